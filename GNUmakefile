@@ -1,0 +1,49 @@
+# Everything is written under $(BUILD). Targets: all, deps, run, test, lint, format, bench,
+# install, uninstall, clean. WERROR=1 makes warnings errors; SANITIZE=1 builds with ASan and UBSan.
+
+VERSION := 1.0.0
+PREFIX ?= /usr/local
+BUILD ?= build$(if $(SANITIZE),/sanitize)
+PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+# The other goals wait for a second make, which can see the libraries that this one installs.
+LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: deps $(LATER_GOALS)
+deps:
+	@packaging/install-deps.sh $(LATER_GOALS) >&2
+	$(if $(LATER_GOALS),@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) $(LATER_GOALS))
+$(LATER_GOALS): deps
+	@:
+
+else
+
+include make/build.mk
+include make/check.mk
+-include $(filter-out make/build.mk make/check.mk,$(wildcard make/*.mk))
+
+.PHONY: run install uninstall clean
+
+# The build talks on stderr, so that stdout is ketch's alone.
+run:
+	@$(MAKE) --silent all >&2
+	@$(FRONT) $(ARGS)
+
+install: all
+	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/libexec/ketch' $(WORKERS)
+	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/bin' $(FRONT)
+
+uninstall:
+	rm -rf '$(DESTDIR)$(PREFIX)/bin/ketch' '$(DESTDIR)$(PREFIX)/libexec/ketch'
+
+clean:
+	rm -rf $(BUILD)
+
+endif

@@ -1,0 +1,35 @@
+/* What a parser makes of a page, and what the cache keeps. All of its text is valid UTF-8. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/strlist.h"
+
+/* Raise this when the same page would convert differently: older cache entries turn stale. */
+#define EXTRACTOR_VERSION 1
+
+enum extract_mode { EXTRACT_CLEAN, EXTRACT_COMPLETE, EXTRACT_FULL };
+
+struct document {
+	/* Each is NULL unless the page declares it, and at most FACT_MAX_BYTES long. */
+	char *title;
+	char *author;
+	char *published;
+	char *updated;
+	char *description;
+	char *language;
+	char *canonical_url;
+
+	int64_t hidden_chars; /* dropped because no reader would see them */
+	bool is_html;
+	struct strlist warnings;
+
+	struct buf markdown; /* with no newline at its end */
+	struct buf source;   /* on request: the page's own text, decoded */
+	struct buf links;    /* on request: distinct absolute http(s) URLs, each ended by LF */
+};
+
+/* Indexed by enum extract_mode, and ended by NULL. */
+extern const char *const extract_mode_names[];
+
+void document_release(struct document *doc);
+DEFINE_AUTO_RELEASE(document)

@@ -1,0 +1,45 @@
+#include "base/error.h"
+
+#include "base/alloc.h"
+
+void error_release(struct error *err)
+{
+	free(err->message);
+	*err = (struct error){ 0 };
+}
+
+void error_set(struct error *err, enum error_kind kind, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *message = xvasprintf(format, args);
+	va_end(args);
+	free(err->message);
+	*err = (struct error){ kind, message };
+}
+
+void error_prefix(struct error *err, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	AUTO_FREE char *context = xvasprintf(format, args);
+	va_end(args);
+	error_set(err, err->kind, "%s: %s", context, err->message);
+}
+
+const char *error_kind_name(enum error_kind kind)
+{
+	static const char *const names[] = {
+		[ERROR_NONE] = "none",
+		[ERROR_INTERNAL] = "internal",
+		[ERROR_VALIDATION] = "validation",
+		[ERROR_NOT_FOUND] = "not_found",
+		[ERROR_UPSTREAM] = "upstream",
+		[ERROR_PRECONDITION] = "precondition",
+		[ERROR_CANCELLED] = "cancelled",
+	};
+
+	return names[kind];
+}

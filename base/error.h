@@ -1,0 +1,35 @@
+/* An expected failure, on its way to the front, which prints it once. */
+#pragma once
+
+#include "base/common.h"
+
+/* Each kind's value is its exit status. */
+enum error_kind {
+	ERROR_NONE,
+	ERROR_INTERNAL,
+	ERROR_VALIDATION,
+	ERROR_NOT_FOUND,
+	ERROR_UPSTREAM,
+	ERROR_PRECONDITION,
+	ERROR_CANCELLED,
+};
+
+struct error {
+	enum error_kind kind;
+	char *message; /* one line: the cause, then the fix. May hold outside text */
+};
+
+void error_release(struct error *err);
+DEFINE_AUTO_RELEASE(error)
+
+/* Replaces the error; the arguments may include its old message. */
+void error_set(struct error *err, enum error_kind kind, const char *format, ...) PRINTF(3, 4);
+
+/* Puts "context: " before the message. */
+void error_prefix(struct error *err, const char *format, ...) PRINTF(2, 3);
+
+const char *error_kind_name(enum error_kind kind);
+
+/* For `return fail(err, ERROR_UPSTREAM, "HTTP %d", status);`. */
+#define fail(err, kind, ...) (error_set(err, kind, __VA_ARGS__), false)
+#define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), false)

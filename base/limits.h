@@ -1,0 +1,19 @@
+/* The fixed limits that more than one process must know. docs/limits.md states them for users. */
+#pragma once
+
+#include "base/common.h"
+
+#define URL_MAX_BYTES (8 * KIB)
+#define SELECTOR_MAX_BYTES (8 * KIB)
+#define PDF_MAX_BYTES (50 * MIB)
+
+/* The most that config max_bytes may be, and the most text that a parser may return. */
+#define BODY_MAX_BYTES (256 * MIB)
+
+/* A title, author or other fact that a page declares about itself. */
+#define FACT_MAX_BYTES (4 * KIB)
+#define LINKS_MAX 100000
+
+#define PARSER_CPU_SECONDS 10
+#define PDF_CPU_SECONDS 60
+#define PARSER_MEMORY_BYTES GIB

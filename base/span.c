@@ -1,0 +1,109 @@
+#include "base/span.h"
+
+#include "base/alloc.h"
+
+bool span_starts(struct span text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return len == 0 || (text.len >= len && memcmp(text.data, prefix, len) == 0);
+}
+
+bool span_starts_nocase(struct span text, const char *prefix)
+{
+	for (size_t i = 0; prefix[i]; i++)
+		if (i == text.len || ascii_lower(text.data[i]) != ascii_lower(prefix[i]))
+			return false;
+	return true;
+}
+
+bool span_equals(struct span text, const char *other)
+{
+	return text.len == strlen(other) && span_starts(text, other);
+}
+
+bool span_equals_nocase(struct span text, const char *other)
+{
+	return text.len == strlen(other) && span_starts_nocase(text, other);
+}
+
+static struct span span_last(struct span text, size_t count)
+{
+	return span_after(text, text.len - MIN(count, text.len));
+}
+
+bool span_ends(struct span text, const char *suffix)
+{
+	return span_equals(span_last(text, strlen(suffix)), suffix);
+}
+
+bool span_ends_nocase(struct span text, const char *suffix)
+{
+	return span_equals_nocase(span_last(text, strlen(suffix)), suffix);
+}
+
+const char *span_find(struct span text, const char *needle)
+{
+	return text.len ? memmem(text.data, text.len, needle, strlen(needle)) : NULL;
+}
+
+struct span span_trim(struct span text)
+{
+	while (text.len && ascii_is_space(text.data[0]))
+		text = span_after(text, 1);
+	while (text.len && ascii_is_space(text.data[text.len - 1]))
+		text.len--;
+	return text;
+}
+
+struct span span_cut(struct span *rest, char separator)
+{
+	const char *end = rest->len ? memchr(rest->data, separator, rest->len) : NULL;
+	struct span piece = { rest->data, end ? (size_t)(end - rest->data) : rest->len };
+
+	*rest = span_after(*rest, piece.len + 1);
+	return piece;
+}
+
+bool span_next_line(struct span *rest, struct span *line)
+{
+	size_t len = 0;
+
+	if (rest->len == 0)
+		return false;
+	while (len < rest->len && rest->data[len] != '\n' && rest->data[len] != '\r')
+		len++;
+	*line = span_first(*rest, len);
+	*rest = span_after(*rest, len);
+	*rest = span_after(*rest, span_starts(*rest, "\r\n") ? 2 : 1);
+	return true;
+}
+
+bool span_to_int(struct span text, int64_t *value)
+{
+	bool negative = span_starts(text, "-");
+	int64_t sum = 0;
+
+	if (negative || span_starts(text, "+"))
+		text = span_after(text, 1);
+	for (size_t i = 0; i < text.len; i++)
+		if (!ascii_is_digit(text.data[i]) || __builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, text.data[i] - '0', &sum))
+			return false;
+	*value = negative ? -sum : sum;
+	return text.len > 0;
+}
+
+char *span_dup(struct span text)
+{
+	return xstrndup(text.data, text.len);
+}
+
+char *span_dup_lower(struct span text)
+{
+	char *copy = span_dup(text);
+
+	for (char *c = copy; *c; c++)
+		*c = ascii_lower(*c);
+	return copy;
+}

@@ -1,0 +1,140 @@
+#include "base/uri.h"
+
+#include "base/alloc.h"
+
+static int hex_value(char c)
+{
+	c = ascii_lower(c);
+	return ascii_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+static bool starts_with_escape(struct span text)
+{
+	return text.len >= 3 && text.data[0] == '%' && hex_value(text.data[1]) >= 0 &&
+	       hex_value(text.data[2]) >= 0;
+}
+
+static void add_escape(struct buf *out, unsigned char byte)
+{
+	static const char digits[] = "0123456789ABCDEF";
+
+	buf_add(out, (char[]){ '%', digits[byte >> 4], digits[byte & 15] }, 3);
+}
+
+static bool is_one_of(char c, const char *set)
+{
+	return c && strchr(set, c);
+}
+
+static bool is_unreserved(char c)
+{
+	return ascii_is_alnum(c) || is_one_of(c, "-._~");
+}
+
+/* Brackets are legal only round an IPv6 host: after "//", and before the next slash. */
+static bool ends_within_host(struct span start)
+{
+	const char *slash = memchr(start.data, '/', start.len);
+	struct span rest = span_after(start, slash ? (size_t)(slash - start.data) : start.len);
+
+	return span_starts(rest, "//") && !memchr(rest.data + 2, '/', rest.len - 2);
+}
+
+static char *repair(struct span text)
+{
+	enum { BEFORE_QUERY, QUERY, FRAGMENT } part = BEFORE_QUERY;
+	struct buf out = { 0 };
+	int brackets = 0;
+
+	text = span_trim(text);
+	buf_reserve(&out, text.len);
+	for (; text.len; text = span_after(text, 1)) {
+		char c = text.data[0];
+		bool legal = ascii_is_alnum(c) || is_one_of(c, "/.-_:=&?~!$'()*+,;@");
+
+		if (c == '\t' || c == '\n' || c == '\r')
+			continue;
+		if (c == '\\' && part == BEFORE_QUERY) {
+			c = '/';
+			legal = true;
+		} else if (c == '?' && part == BEFORE_QUERY) {
+			part = QUERY;
+		} else if (c == '#') {
+			legal = part != FRAGMENT;
+			part = FRAGMENT;
+		} else if (c == '%') {
+			legal = starts_with_escape(text);
+		} else if (c == '[' || c == ']') {
+			legal = part == BEFORE_QUERY && brackets++ < 2 &&
+				ends_within_host(buf_span(&out));
+		}
+		if (legal)
+			buf_add_char(&out, c);
+		else
+			add_escape(&out, (unsigned char)c);
+	}
+	return buf_detach(&out);
+}
+
+bool uri_parse(struct uri *uri, struct span text)
+{
+	AUTO_FREE char *repaired = repair(text);
+
+	if (uriParseSingleUriA(&uri->parts, repaired, NULL) != URI_SUCCESS)
+		return false;
+	uri->text = TAKE(repaired);
+	return true;
+}
+
+void uri_release(struct uri *uri)
+{
+	if (uri->text)
+		uriFreeUriMembersA(&uri->parts);
+	free(uri->text);
+	*uri = (struct uri){ 0 };
+}
+
+char *uri_resolve(const struct uri *base, struct span reference)
+{
+	AUTO(uri) struct uri parsed = { 0 };
+	UriUriA absolute;
+	int len;
+
+	if (!uri_parse(&parsed, reference))
+		return NULL;
+
+	const UriUriA *against = base && base->text ? &base->parts : &parsed.parts;
+
+	if (uriAddBaseUriA(&absolute, &parsed.parts, against) != URI_SUCCESS)
+		return xstrdup(parsed.text);
+
+	char *text = NULL;
+
+	if (uriToStringCharsRequiredA(&absolute, &len) == URI_SUCCESS) {
+		text = xcalloc((size_t)len + 1, 1);
+		uriToStringA(text, &absolute, len + 1, NULL);
+	}
+	uriFreeUriMembersA(&absolute);
+	return text;
+}
+
+void uri_add_escaped(struct buf *out, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (is_unreserved(text.data[i]))
+			buf_add_char(out, text.data[i]);
+		else
+			add_escape(out, (unsigned char)text.data[i]);
+}
+
+void uri_add_unescaped(struct buf *out, struct span text)
+{
+	while (text.len) {
+		bool escaped = starts_with_escape(text);
+		int byte = escaped ? hex_value(text.data[1]) * 16 + hex_value(text.data[2])
+				   : text.data[0];
+
+		buf_add_char(out, (char)byte);
+		text = span_after(text, escaped ? 3 : 1);
+	}
+}

@@ -1,0 +1,26 @@
+/* URI references as pages write them: repaired as a browser would, then resolved by RFC 3986. */
+#pragma once
+
+#include <uriparser/Uri.h>
+
+#include "base/buf.h"
+
+struct uri {
+	char *text; /* repaired; `parts` points into it */
+	UriUriA parts;
+};
+
+/* False if even the repaired text is no URI reference. */
+MUST_CHECK bool uri_parse(struct uri *uri, struct span text);
+void uri_release(struct uri *uri);
+DEFINE_AUTO_RELEASE(uri)
+
+/*
+ * Returns the reference as an absolute URI of any scheme, in ASCII, or NULL if it is malformed.
+ * Without a base (NULL, or never parsed) a relative reference stays relative.
+ */
+char *uri_resolve(const struct uri *base, struct span reference);
+
+/* Adds text with everything but unreserved characters percent-encoded. */
+void uri_add_escaped(struct buf *out, struct span text);
+void uri_add_unescaped(struct buf *out, struct span text);

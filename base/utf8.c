@@ -1,0 +1,158 @@
+#include "base/utf8.h"
+
+#define INVALID UINT32_MAX
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+static uint32_t decode(struct span *rest)
+{
+	static const uint32_t shortest[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	const unsigned char *bytes = (const unsigned char *)rest->data;
+	size_t available = rest->len;
+	uint32_t c = bytes[0];
+
+	*rest = span_after(*rest, 1);
+	if (c < 0x80)
+		return c;
+
+	size_t len = c >= 0xF0 ? 4 : c >= 0xE0 ? 3 : 2;
+
+	if (c < 0xC2 || c > 0xF4 || len > available)
+		return INVALID;
+	c &= 0x7FU >> len;
+	for (size_t i = 1; i < len; i++) {
+		if ((bytes[i] & 0xC0) != 0x80)
+			return INVALID;
+		c = c << 6 | (bytes[i] & 0x3FU);
+	}
+	if (c < shortest[len] || c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
+		return INVALID;
+	*rest = span_after(*rest, len - 1);
+	return c;
+}
+
+uint32_t utf8_next(struct span *rest)
+{
+	uint32_t c = decode(rest);
+
+	return c == INVALID ? UTF8_REPLACEMENT : c;
+}
+
+void utf8_add(struct buf *out, uint32_t code_point)
+{
+	if (code_point < 0x80) {
+		buf_add_char(out, (char)code_point);
+		return;
+	}
+
+	size_t len = code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
+	unsigned char bytes[4];
+
+	for (size_t i = len - 1; i > 0; i--, code_point >>= 6)
+		bytes[i] = 0x80 | (code_point & 0x3F);
+	bytes[0] = (unsigned char)(0xFF00U >> len | code_point);
+	buf_add(out, bytes, len);
+}
+
+/* Pages are mostly ASCII, so it is passed over 32 bytes at a time. */
+static struct span skip_ascii(struct span text)
+{
+	uint64_t words[4];
+	size_t at = 0;
+
+	for (; text.len - at >= sizeof(words); at += sizeof(words)) {
+		memcpy(words, text.data + at, sizeof(words));
+		if ((words[0] | words[1] | words[2] | words[3]) & EACH_BYTE(0x80))
+			break;
+	}
+	while (at < text.len && !(text.data[at] & 0x80))
+		at++;
+	return span_after(text, at);
+}
+
+bool utf8_is_valid(struct span text)
+{
+	while ((text = skip_ascii(text)).len)
+		do {
+			if (decode(&text) == INVALID)
+				return false;
+		} while (text.len && text.data[0] & 0x80);
+	return true;
+}
+
+struct span utf8_skip_bom(struct span text)
+{
+	return span_starts(text, "\xEF\xBB\xBF") ? span_after(text, 3) : text;
+}
+
+bool utf8_is_space(uint32_t code_point)
+{
+	uint32_t c = code_point;
+
+	if (c < 0x80)
+		return ascii_is_space((int)c);
+	return c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) ||
+	       c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
+}
+
+size_t utf8_count_words(struct span text)
+{
+	size_t words = 0;
+	bool after_space = true;
+
+	while (text.len) {
+		bool space = ascii_is_space(text.data[0]);
+
+		if (text.data[0] & 0x80)
+			space = utf8_is_space(utf8_next(&text));
+		else
+			text = span_after(text, 1);
+		words += after_space && !space;
+		after_space = space;
+	}
+	return words;
+}
+
+struct span utf8_first(struct span text, size_t count)
+{
+	struct span rest = text;
+
+	for (; count && rest.len; count--)
+		decode(&rest);
+	return span_first(text, text.len - rest.len);
+}
+
+static bool is_control(uint32_t c)
+{
+	return c < 0x20 || (c >= 0x7F && c < 0xA0);
+}
+
+void utf8_add_safe_text(struct buf *out, struct span text)
+{
+	while (text.len) {
+		size_t plain = 0;
+
+		while (plain < text.len && (unsigned char)(text.data[plain] - ' ') < 0x5F)
+			plain++;
+		buf_add(out, text.data, plain);
+		text = span_after(text, plain);
+		if (!text.len)
+			break;
+
+		uint32_t c = utf8_next(&text);
+
+		/* A lone CR would let a line overwrite itself. */
+		if (c == '\r')
+			buf_add_char(out, span_starts(text, "\n") ? '\r' : '\n');
+		else if (!is_control(c) || c == '\n' || c == '\t')
+			utf8_add(out, c);
+	}
+}
+
+void utf8_add_safe_line(struct buf *out, struct span text)
+{
+	while (text.len) {
+		uint32_t c = utf8_next(&text);
+
+		utf8_add(out, is_control(c) || c == 0x2028 || c == 0x2029 ? ' ' : c);
+	}
+}

@@ -1,0 +1,29 @@
+/* Bytes in, document out. This library does no I/O, and needs only memory once initialised. */
+#pragma once
+
+#include "base/document.h"
+#include "base/error.h"
+
+struct extract_options {
+	const char *url;	  /* what links resolve against; may be NULL */
+	const char *content_type; /* as the server declared it; NULL for a file or stdin */
+	const char *selector;	  /* convert what this matches, and skip content selection */
+	enum extract_mode mode;
+	bool want_source;
+	bool want_links;
+};
+
+/* Loads all that the libraries would otherwise load on first use. Call it before the sandbox. */
+void extract_init(void);
+
+/*
+ * Converts anything but a PDF. Fails with ERROR_VALIDATION for a bad selector or a type that
+ * holds no text, ERROR_NOT_FOUND if the selector yields nothing, and else ERROR_UPSTREAM.
+ */
+MUST_CHECK bool extract_document(struct span body, const struct extract_options *options,
+				 struct document *doc, struct error *err);
+
+MUST_CHECK bool extract_check_selector(const char *selector, struct error *err);
+
+/* Adds Markdown without its emphasis, images, link targets and heading marks. */
+void extract_trim(struct buf *out, struct span markdown);

@@ -1,0 +1,75 @@
+# The front, the workers, and one static library for each shared folder.
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes \
+	-Wwrite-strings -Wundef -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
+	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection,-mbranch-protection=standard)
+ifdef SANITIZE
+HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else
+HARDENING += -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3
+endif
+
+# What each part may link. --as-needed drops whatever a program does not call.
+BASE_PACKAGES := json-c liburiparser libidn2
+FRONT_PACKAGES := libpcre2-8 libmd
+EXTRACT_PACKAGES := libxml-2.0 icu-uc libpcre2-8
+fetch_PACKAGES := libseccomp libcurl
+extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
+store_PACKAGES := libseccomp sqlite3
+WORKER_NAMES := $(patsubst workers/%/main.c,%,$(wildcard workers/*/main.c))
+ALL_PACKAGES := $(sort $(BASE_PACKAGES) $(FRONT_PACKAGES) $(EXTRACT_PACKAGES) libseccomp \
+	$(foreach worker,$(WORKER_NAMES),$($(worker)_PACKAGES)))
+
+INCLUDES := -iquote . $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(ALL_PACKAGES)))
+SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DKETCH_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS)
+COMPILE := $(CC) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
+LINK := $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+archives = $(1:%=$(BUILD)/lib/lib%.a)
+
+# $(call link,PACKAGES) links a rule's objects and archives into its target.
+define link
+@mkdir -p $(@D)
+@echo '  LINK  $@'
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs $(1) $(BASE_PACKAGES)) -lm
+endef
+
+FRONT := $(BUILD)/bin/ketch
+WORKERS := $(WORKER_NAMES:%=$(BUILD)/libexec/ketch/ketch-%)
+
+.PHONY: all FORCE
+all: $(FRONT) $(WORKERS)
+
+.SECONDEXPANSION:
+
+$(FRONT): $(call archives,ketch ipc base)
+	$(call link,$(FRONT_PACKAGES))
+
+$(BUILD)/libexec/ketch/ketch-%: $$(call objects,workers/$$*) $(call archives,workers extract sandbox ipc base)
+	$(call link,$($*_PACKAGES))
+
+# What workers share lies directly in workers/.
+$(BUILD)/lib/libworkers.a: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard workers/*.c))
+$(call archives,ketch extract sandbox ipc base): $(BUILD)/lib/lib%.a: $$(call objects,$$*)
+$(call archives,ketch workers extract sandbox ipc base):
+	@mkdir -p $(@D)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo '  CC    $<'
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# Rewritten only when the flags change, which then rebuilds everything.
+$(BUILD)/flags: FORCE
+	@pkg-config --exists --print-errors $(ALL_PACKAGES) || \
+		{ echo 'Libraries are missing: run "make deps" first.' >&2; exit 1; }
+	@mkdir -p $(@D)
+	@echo $(COMPILE) $(LINK) | cmp -s - $@ || echo $(COMPILE) $(LINK) > $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,39 @@
+# Tests, linters and benchmarks.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+# Small programs that end-to-end tests and benchmarks run beside ketch.
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call archives,ketch workers extract sandbox ipc base)
+	$(call link,cmocka libseccomp $(FRONT_PACKAGES) $(EXTRACT_PACKAGES))
+
+.PHONY: test lint format bench
+
+# TESTS='-k cookies' passes arguments to pytest, which runs the unit tests too.
+test: all $(UNIT_TESTS) $(TEST_PROGRAMS)
+	@KETCH_BUILD='$(abspath $(BUILD))' KETCH_SANITIZE='$(SANITIZE)' \
+		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
+
+bench: all $(TEST_PROGRAMS)
+	@KETCH_BUILD='$(abspath $(BUILD))' tests/isolated $(PYTHON) -B tests/bench/run.py $(BENCH)
+
+CODE_FOLDERS := $(wildcard base extract ipc ketch sandbox tests tools workers)
+C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
+PYTHON_SOURCE = $(shell find $(filter-out tests,$(CODE_FOLDERS)) -name '*.py')
+SHELL_FILES = .ci/run tests/isolated $(wildcard packaging/*.sh)
+
+lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	$(PYTHON) -m flake8
+	$(if $(PYTHON_SOURCE),$(PYTHON) -m mypy $(PYTHON_SOURCE))
+	shellcheck $(SHELL_FILES)
+
+# The object stands in for the headers that the file includes.
+$(BUILD)/tidy/%.c.ok: $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@echo '  TIDY  $*.c'
+	@clang-tidy --quiet $*.c -- $(SOURCE_FLAGS) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	@clang-format -i $(C_FILES)
