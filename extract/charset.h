@@ -1,0 +1,13 @@
+/* Which character set a document says it is in, and its text as UTF-8. */
+#pragma once
+
+#include "base/buf.h"
+
+/* Where a format may declare its character set, after the byte order mark and the header. */
+enum charset_rules { CHARSET_HTML, CHARSET_XML, CHARSET_TEXT };
+
+void charset_init(void);
+
+/* Returns valid UTF-8 with no byte order mark, held by `body` or else by `storage`. */
+struct span charset_decode(struct span body, const char *content_type, enum charset_rules rules,
+			   struct buf *storage);

@@ -1,0 +1,147 @@
+#include "extract/html/tree.h"
+
+void tree_release(struct tree *tree)
+{
+	arena_release(&tree->arena);
+	*tree = (struct tree){ 0 };
+}
+
+struct node *tree_new_element(struct tree *tree, enum tag tag, size_t attribute_room)
+{
+	struct node *node =
+		arena_take(&tree->arena, sizeof(*node) + attribute_room * sizeof(struct attribute));
+
+	*node = (struct node){ .tag = tag, .index = tree->element_count++ };
+	return node;
+}
+
+struct node *tree_new_text(struct tree *tree, struct span text)
+{
+	struct node *node = arena_take(&tree->arena, sizeof(*node));
+
+	*node = (struct node){ .tag = TAG_TEXT, .data = text.data, .text_len = (uint32_t)text.len };
+	return node;
+}
+
+void node_insert(struct node *parent, struct node *child, struct node *before)
+{
+	struct node *first = parent->first_child;
+
+	child->parent = parent;
+	child->next = before;
+	if (!first) {
+		parent->first_child = child->ring_previous = child;
+		return;
+	}
+
+	struct node *ring_next = before ? before : first;
+
+	child->ring_previous = ring_next->ring_previous;
+	ring_next->ring_previous = child;
+	if (before == first)
+		parent->first_child = child;
+	else
+		child->ring_previous->next = child;
+}
+
+void node_detach(struct node *node)
+{
+	struct node *parent = node->parent;
+
+	if (!parent)
+		return;
+	(node->next ? node->next : parent->first_child)->ring_previous = node->ring_previous;
+	if (parent->first_child == node)
+		parent->first_child = node->next;
+	else
+		node->ring_previous->next = node->next;
+	node->parent = node->next = node->ring_previous = NULL;
+}
+
+struct span node_attribute_named(const struct node *node, const char *name)
+{
+	size_t len = strlen(name);
+
+	for (size_t i = 0; i < node->attribute_count; i++) {
+		const struct attribute *attribute = &node->attributes[i];
+
+		if (attribute->name_len == len &&
+		    span_starts_nocase(attribute_name(attribute), name))
+			return attribute_value(attribute);
+	}
+	return (struct span){ 0 };
+}
+
+struct span node_name(const struct node *node)
+{
+	struct span name = { node->data, 0 };
+
+	if (node->tag != TAG_UNKNOWN)
+		return span_of(tag_name(node->tag));
+	/* The name still lies in its tag, so a ">" follows it. */
+	while (name.len < NODE_NAME_MAX_BYTES && name.data[name.len] != '>' &&
+	       name.data[name.len] != '/' && !ascii_is_space(name.data[name.len]))
+		name.len++;
+	return name;
+}
+
+bool node_is_named(const struct node *node, const char *name)
+{
+	return span_equals_nocase(node_name(node), name);
+}
+
+bool next_word(struct span *rest, struct span *word)
+{
+	size_t start = 0;
+
+	while (start < rest->len && ascii_is_space(rest->data[start]))
+		start++;
+
+	size_t end = start;
+
+	while (end < rest->len && !ascii_is_space(rest->data[end]))
+		end++;
+	*word = span_after(span_first(*rest, end), start);
+	*rest = span_after(*rest, end);
+	return word->len;
+}
+
+bool has_word(struct span words, const char *word)
+{
+	size_t len = strlen(word);
+	struct span each;
+
+	while (words.len >= len && next_word(&words, &each))
+		if (each.len == len && memcmp(each.data, word, len) == 0)
+			return true;
+	return false;
+}
+
+bool node_has_class(const struct node *node, const char *name)
+{
+	return has_word(node_attribute(node, ATTR_CLASS), name);
+}
+
+struct node *node_find(const struct node *within, enum tag tag)
+{
+	struct node *node = within->first_child;
+
+	while (node && node->tag != tag)
+		node = node_walk(node, within);
+	return node;
+}
+
+void node_add_text(struct buf *out, const struct node *node)
+{
+	if (node_is_text(node))
+		buf_add_span(out, node_text(node));
+	FOR_EACH_CHILD(child, node) {
+		bool breaks = node_is(child, IS_BLOCK) || child->tag == TAG_BR;
+
+		if (node_is_omitted(child))
+			continue;
+		buf_add_repeated(out, ' ', breaks);
+		node_add_text(out, child);
+		buf_add_repeated(out, ' ', breaks);
+	}
+}

@@ -1,0 +1,167 @@
+/*
+ * A parsed page. Each is parsed in a fresh process, where every page of memory touched costs a
+ * fault, so nodes are small, live in an arena, and borrow their text from the input.
+ *
+ * Text is valid UTF-8 without NUL, with references decoded; CR is left as written. Comments are
+ * gone, so text nodes may be neighbours. Outside pre and code, blank text that holds a line end
+ * and follows a block's tag is left out. Depth is bounded, so walks may recurse.
+ */
+#pragma once
+
+#include "base/buf.h"
+#include "extract/arena.h"
+#include "extract/html/names.h"
+
+#define HTML_MAX_DEPTH 512
+/* Names are told apart by this much, so that comparing them has a bounded cost. */
+#define NODE_NAME_MAX_BYTES 64
+
+enum node_flag {
+	/* Each of these three leaves the node, and all inside it, out of the Markdown. */
+	NODE_HIDDEN = 1 << 0,	 /* text that no reader sees */
+	NODE_FURNITURE = 1 << 1, /* never text: scripts, controls, icons, permalinks, gutters */
+	NODE_DROPPED = 1 << 2,	 /* not part of the main content */
+
+	NODE_FOREIGN = 1 << 3,	  /* svg, math, or an element of theirs */
+	NODE_HOLDS_HTML = 1 << 4, /* foreign, but its children are HTML */
+	NODE_OPEN = 1 << 5,	  /* on the parser's stack */
+};
+
+#define NODE_OMITTED (NODE_HIDDEN | NODE_FURNITURE | NODE_DROPPED)
+
+struct attribute {
+	const char *name; /* in its original case; the value lies value_offset bytes on */
+	uint32_t value_len;
+	uint16_t value_offset;
+	uint8_t name_len;
+	uint8_t id; /* enum attribute_id */
+};
+
+struct node {
+	struct node *parent;
+	struct node *first_child;
+	struct node *next;
+	struct node *ring_previous; /* the first child's is the last child */
+	const char *data;	    /* read by node_text() and node_name() */
+	union {
+		uint32_t text_len;
+		uint32_t index; /* of an element: unique, and below the tree's element_count */
+	};
+	uint16_t flags;
+	uint8_t tag; /* enum tag */
+	uint8_t attribute_count;
+	struct attribute attributes[];
+};
+
+struct tree {
+	struct arena arena;
+	struct node *root, *head, *body; /* always there */
+	uint32_t element_count;
+	bool flattened; /* some elements lay deeper than HTML_MAX_DEPTH */
+};
+
+void tree_release(struct tree *tree);
+DEFINE_AUTO_RELEASE(tree)
+
+/* A node without a parent. An element has room for that many attributes, and none yet. */
+struct node *tree_new_element(struct tree *tree, enum tag tag, size_t attribute_room);
+struct node *tree_new_text(struct tree *tree, struct span text);
+
+/* The child must have no parent. A NULL `before` appends. */
+void node_insert(struct node *parent, struct node *child, struct node *before);
+void node_detach(struct node *node);
+
+#define FOR_EACH_CHILD(child, parent)                                                              \
+	for (struct node * (child) = (parent)->first_child; (child); (child) = (child)->next)
+
+static inline bool node_is_text(const struct node *node)
+{
+	return node->tag == TAG_TEXT;
+}
+
+/* Whether the tag has any of these traits. */
+static inline bool node_is(const struct node *node, unsigned traits)
+{
+	return tag_traits[node->tag] & traits;
+}
+
+static inline bool node_is_omitted(const struct node *node)
+{
+	return node->flags & NODE_OMITTED;
+}
+
+/* Of a text node. */
+static inline struct span node_text(const struct node *node)
+{
+	return (struct span){ node->data, node->text_len };
+}
+
+static inline struct node *node_previous(const struct node *node)
+{
+	return node->parent && node->parent->first_child != node ? node->ring_previous : NULL;
+}
+
+static inline struct node *node_last_child(const struct node *node)
+{
+	return node->first_child ? node->first_child->ring_previous : NULL;
+}
+
+/* The next node in document order that is inside `within` and not inside `node`. */
+static inline struct node *node_skip(const struct node *node, const struct node *within)
+{
+	while (node != within && !node->next)
+		node = node->parent;
+	return node == within ? NULL : node->next;
+}
+
+/* The next node in document order that is inside `within`. */
+static inline struct node *node_walk(const struct node *node, const struct node *within)
+{
+	return node->first_child ? node->first_child : node_skip(node, within);
+}
+
+/* The same, passing over what is omitted. */
+static inline struct node *node_walk_shown(const struct node *node, const struct node *within)
+{
+	struct node *next = node_walk(node, within);
+
+	while (next && node_is_omitted(next))
+		next = node_skip(next, within);
+	return next;
+}
+
+static inline struct span attribute_name(const struct attribute *attribute)
+{
+	return (struct span){ attribute->name, attribute->name_len };
+}
+
+static inline struct span attribute_value(const struct attribute *attribute)
+{
+	return (struct span){ attribute->name + attribute->value_offset, attribute->value_len };
+}
+
+/* An absent attribute is empty, and its data is NULL. */
+static inline struct span node_attribute(const struct node *node, enum attribute_id id)
+{
+	for (size_t i = 0; i < node->attribute_count; i++)
+		if (node->attributes[i].id == id)
+			return attribute_value(&node->attributes[i]);
+	return (struct span){ 0 };
+}
+
+struct span node_attribute_named(const struct node *node, const char *name);
+
+/* An element's name, in its original case if it is TAG_UNKNOWN. */
+struct span node_name(const struct node *node);
+bool node_is_named(const struct node *node, const char *name);
+
+/* Takes the next of the words that white space separates, as in a class attribute. */
+bool next_word(struct span *rest, struct span *word);
+bool has_word(struct span words, const char *word);
+bool node_has_class(const struct node *node, const char *name);
+
+/* The first element with this tag inside `within`, omitted or not. */
+struct node *node_find(const struct node *within, enum tag tag);
+
+/* Adds the text inside a node as it stands, with a space at breaks, less what is omitted. */
+void node_add_text(struct buf *out, const struct node *node);
