@@ -1,11 +1,20 @@
 #include "extract/content/content.h"
 
+#include "extract/content/chrome.h"
+
 void content_select(struct page *page, enum extract_mode mode)
 {
-	struct node *body = page->tree.body;
+	static const struct lexicon no_lexicon;
+	AUTO(outline) struct outline outline = { 0 };
+	bool any_text = false;
 
-	for (struct node *node = body; node; node = node_walk_shown(node, body))
-		if (node->tag == TAG_NAV || node->tag == TAG_FOOTER ||
-		    (node->tag == TAG_ASIDE && mode == EXTRACT_CLEAN))
-			node->flags |= NODE_DROPPED;
+	(void)mode;
+	outline_read(&outline, page, &no_lexicon, NULL);
+	chrome_condemn(&outline);
+	FOR_EACH_BLOCK(block, &outline, outline.boxes) {
+		block->kept = !block->condemned;
+		any_text |= block->kept && block->amount.letters;
+	}
+	if (any_text)
+		outline_prune(&outline);
 }

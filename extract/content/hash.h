@@ -1,0 +1,20 @@
+/* Hashing for statistics. A collision blurs one of them and can do no other harm. */
+#pragma once
+
+#include "base/common.h"
+
+/* The upper bits are the good ones. */
+static inline uint64_t hash_spread(uint64_t value)
+{
+	return value * 0x9E3779B97F4A7C15;
+}
+
+static inline uint32_t hash_mix(uint32_t hash, uint64_t value)
+{
+	return hash_spread(hash_spread(hash + 1ULL) ^ value) >> 32;
+}
+
+static inline size_t hash_slot(uint64_t value, int bits)
+{
+	return hash_spread(value) >> (64 - bits);
+}

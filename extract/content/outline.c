@@ -1,0 +1,311 @@
+#include "extract/content/outline.h"
+
+#include "base/alloc.h"
+
+/* How many of the inline elements around a block or box lend it their names. */
+#define INLINE_NAMES_MAX 3
+#define FORMULA_LETTERS 8
+#define SENTENCE_MIN_LETTERS 30
+#define PARAGRAPH_MIN_LETTERS 100
+
+struct reader {
+	struct outline *outline;
+	size_t block_room, box_room;
+	const struct lexicon *lexicon;
+	word_observer *observer;
+	const struct node *headline;
+	struct opening title;
+
+	uint32_t box;
+	bool in_pre, in_emphasis;
+	const struct node *link, *counted_link;
+
+	/* The block being read, which exists once it has a first node. */
+	struct block block;
+	struct text_measure measure;
+	struct opening opening;
+	uint32_t emphasised;
+	bool after_break;
+};
+
+static int weigh(const struct reader *reader, enum word_use use, uint32_t index, uint64_t word)
+{
+	size_t slot = lexicon_slot(word);
+
+	if (reader->observer)
+		reader->observer(use, index, slot);
+	return (use == OPENS_BLOCK ? reader->lexicon->words : reader->lexicon->names)[slot];
+}
+
+struct naming {
+	uint32_t marks;
+	int weight;
+	uint64_t first_word;
+};
+
+/* Reads the names of an element and of the inline ones between it and the current box. */
+static struct naming read_names(const struct reader *reader, const struct node *element,
+				enum word_use use, uint32_t index)
+{
+	const struct node *outer = reader->outline->boxes[reader->box].node;
+	struct naming naming = { 0 };
+	struct name_words names;
+
+	for (int i = 0; i <= INLINE_NAMES_MAX && element != outer; i++, element = element->parent) {
+		name_words_read(&names, element);
+		naming.marks |= marks_of(element, &names);
+		for (size_t n = 0; n < names.count; n++)
+			naming.weight += weigh(reader, use, index, names.words[n]);
+		if (i == 0 && names.count && node_attribute(element, ATTR_CLASS).len)
+			naming.first_word = names.words[0];
+	}
+	return naming;
+}
+
+static void read_opening(struct reader *reader, struct block *block, uint32_t index)
+{
+	block->hash = block->amount.letters;
+	block->opening_words = reader->opening.count;
+	for (size_t i = 0; i < reader->opening.count; i++) {
+		uint32_t word = reader->opening.words[i];
+		int in_title = 0;
+
+		for (size_t n = 0; n < OPENING_WORDS_MAX; n++)
+			in_title |= reader->title.words[n] == word;
+		block->title_words += in_title;
+		block->hash = block->hash * 31 + word;
+		block->word_weight += weigh(reader, OPENS_BLOCK, index, word);
+	}
+}
+
+static bool reads_as_prose(const struct text_measure *text, uint32_t linked)
+{
+	uint32_t plain = text->letters - linked;
+
+	return plain > linked &&
+	       plain >= (text->ends_sentence ? SENTENCE_MIN_LETTERS : PARAGRAPH_MIN_LETTERS);
+}
+
+static void end_block(struct reader *reader)
+{
+	struct outline *outline = reader->outline;
+	const struct text_measure *text = &reader->measure;
+	struct block *block = &reader->block;
+
+	if (!block->first)
+		return;
+
+	const struct node *around =
+		block->first->tag == TAG_HR ? block->first : block->first->parent;
+	struct naming naming = read_names(reader, around, NAMES_BLOCK, outline->block_count);
+
+	block->box = reader->box;
+	block->marks = naming.marks;
+	block->name_weight = naming.weight;
+	block->amount.letters = text->letters;
+	if (reads_as_prose(text, block->amount.linked))
+		block->amount.prose = text->letters;
+	block->digits = MIN(text->digits, UINT8_MAX);
+	block->capitals = MIN(text->capitals, UINT8_MAX);
+	block->stops = MIN(text->stops, UINT8_MAX);
+	block->commas = MIN(text->commas, UINT8_MAX);
+	block->emphasised = MIN(reader->emphasised, UINT8_MAX);
+	block->ends_sentence = text->ends_sentence;
+	read_opening(reader, block, outline->block_count);
+	amount_add(&outline->boxes[reader->box].amount, &block->amount);
+
+	outline->blocks =
+		xgrow(outline->blocks, &reader->block_room, outline->block_count, sizeof(*block));
+	outline->blocks[outline->block_count++] = TAKE(*block);
+	reader->measure = (struct text_measure){ 0 };
+	reader->opening.count = reader->emphasised = 0;
+	reader->counted_link = NULL;
+}
+
+static void add_leaf(struct reader *reader, struct node *leaf, uint32_t letters)
+{
+	struct block *block = &reader->block;
+
+	if (!block->first)
+		block->first = leaf;
+	block->last = leaf;
+	reader->after_break = false;
+	if (reader->in_emphasis)
+		reader->emphasised += letters;
+	if (!reader->link)
+		return;
+	block->amount.linked += letters;
+	if (reader->link != reader->counted_link) {
+		struct span target = node_attribute(reader->link, ATTR_HREF);
+
+		block->links_within_page = target.len > 1 && *target.data == '#';
+		block->amount.links++;
+		reader->counted_link = reader->link;
+	}
+}
+
+static void read_text(struct reader *reader, struct node *node)
+{
+	struct span text = span_trim(node_text(node));
+	uint32_t before = reader->measure.letters;
+
+	if (!text.len)
+		return;
+	text_measure_add(&reader->measure, text);
+	opening_add(&reader->opening, text);
+	add_leaf(reader, node, reader->measure.letters - before);
+}
+
+static void read_node(struct reader *reader, struct node *node);
+
+static void read_children(struct reader *reader, const struct node *element)
+{
+	FOR_EACH_CHILD(child, element)
+		if (!node_is_omitted(child))
+			read_node(reader, child);
+}
+
+static void read_inline(struct reader *reader, const struct node *element)
+{
+	const struct node *link = reader->link;
+	bool in_emphasis = reader->in_emphasis;
+	enum tag tag = element->tag;
+
+	if (tag == TAG_A && !reader->in_pre && node_attribute(element, ATTR_HREF).data)
+		reader->link = element;
+	reader->in_emphasis |= tag == TAG_B || tag == TAG_STRONG || tag == TAG_I || tag == TAG_EM;
+	read_children(reader, element);
+	reader->link = link;
+	reader->in_emphasis = in_emphasis;
+}
+
+/* Reads what is inside the newest box. */
+static void fill_box(struct reader *reader, struct node *element)
+{
+	struct outline *outline = reader->outline;
+	uint32_t index = outline->box_count - 1, parent = reader->box;
+
+	reader->box = index;
+	reader->in_pre = element->tag == TAG_PRE;
+	if (element->tag == TAG_HR)
+		add_leaf(reader, element, 0);
+	read_children(reader, element);
+	end_block(reader);
+	reader->in_pre = false;
+	reader->box = parent;
+	outline->boxes[index].end = outline->block_count;
+	outline->boxes[index].box_end = outline->box_count;
+}
+
+static void read_box(struct reader *reader, struct node *element)
+{
+	struct outline *outline = reader->outline;
+
+	end_block(reader);
+
+	uint32_t index = outline->box_count++;
+
+	outline->boxes = xgrow(outline->boxes, &reader->box_room, index, sizeof(struct box));
+	outline->boxes[index] = (struct box){ .node = element,
+					      .parent = reader->box,
+					      .first = outline->block_count,
+					      .depth = outline->boxes[reader->box].depth + 1 };
+	fill_box(reader, element);
+
+	struct box *box = &outline->boxes[index];
+
+	if (!box_block_count(box)) {
+		outline->box_count--;
+		return;
+	}
+
+	struct naming naming = read_names(reader, element, NAMES_BOX, index);
+
+	box->marks = naming.marks;
+	box->name_weight = naming.weight;
+	box->kind = hash_mix(element->tag, naming.first_word);
+	amount_add(&outline->boxes[box->parent].amount, &box->amount);
+	if (element == reader->headline)
+		outline->headline = box->first;
+}
+
+static void read_node(struct reader *reader, struct node *node)
+{
+	switch (node->tag) {
+	case TAG_TEXT:
+		read_text(reader, node);
+		break;
+	case TAG_IMG:
+		reader->block.amount.images++;
+		add_leaf(reader, node, 0);
+		break;
+	case TAG_MATH:
+		reader->measure.letters += FORMULA_LETTERS;
+		add_leaf(reader, node, FORMULA_LETTERS);
+		break;
+	case TAG_BR:
+		if (reader->after_break && !reader->in_pre)
+			end_block(reader);
+		reader->after_break = true;
+		break;
+	default:
+		if (node_is(node, IS_BLOCK) && !reader->in_pre)
+			read_box(reader, node);
+		else
+			read_inline(reader, node);
+	}
+}
+
+void outline_read(struct outline *outline, const struct page *page, const struct lexicon *lexicon,
+		  word_observer *observer)
+{
+	/* Room that is never touched costs nothing, and this is nearly always enough. */
+	size_t room = MIN(page->tree.element_count, 4096);
+	struct reader reader = { outline, room, room, lexicon, observer, page->headline };
+
+	marks_init();
+	opening_add(&reader.title, span_of(page->title));
+	*outline = (struct outline){ .blocks = xreallocarray(NULL, room, sizeof(struct block)),
+				     .boxes = xreallocarray(NULL, room, sizeof(struct box)),
+				     .box_count = 1,
+				     .headline = NO_BLOCK };
+	outline->boxes[0] = (struct box){ .node = page->tree.body };
+	fill_box(&reader, page->tree.body);
+	FOR_EACH_BOX(box, outline)
+		box->all_marks = box->marks | outline->boxes[box->parent].all_marks;
+}
+
+static void drop_block(const struct block *block, const struct node *within)
+{
+	for (struct node *node = block->first; node != block->last; node = node_walk(node, within))
+		if (!node->first_child || node->tag == TAG_MATH)
+			node->flags |= NODE_DROPPED;
+	block->last->flags |= NODE_DROPPED;
+}
+
+void outline_prune(const struct outline *outline)
+{
+	uint32_t next_kept = 0;
+
+	for (uint32_t i = 1; i < outline->box_count; i++) {
+		const struct box *box = &outline->boxes[i];
+
+		next_kept = MAX(next_kept, box->first);
+		while (next_kept < outline->block_count && !outline->blocks[next_kept].kept)
+			next_kept++;
+		if (next_kept >= box->end) {
+			box->node->flags |= NODE_DROPPED;
+			i = box->box_end - 1;
+		}
+	}
+	FOR_EACH_BLOCK(block, outline, outline->boxes)
+		if (!block->kept)
+			drop_block(block, outline->boxes[block->box].node);
+}
+
+void outline_release(struct outline *outline)
+{
+	free(outline->blocks);
+	free(outline->boxes);
+	*outline = (struct outline){ 0 };
+}

@@ -1,0 +1,106 @@
+/*
+ * A page as content selection sees it. A block is a run of inline content that a browser sets on
+ * lines of its own, and a box is a block-level element that holds blocks. Both are numbered in
+ * document order, so a box holds a range of blocks, and comes before the boxes inside it.
+ */
+#pragma once
+
+#include "extract/content/marks.h"
+#include "extract/content/model.h"
+#include "extract/content/text.h"
+#include "extract/page.h"
+
+#define NO_BLOCK UINT32_MAX
+
+struct amount {
+	uint32_t letters;
+	uint32_t linked; /* letters in links */
+	uint32_t prose;	 /* letters in blocks that read as sentences */
+	uint32_t links;
+	uint32_t images;
+};
+
+struct block {
+	struct node *first, *last; /* text, images and the like */
+	uint32_t box;
+	struct amount amount;
+	uint32_t marks; /* of the inline elements around its start */
+	uint32_t hash;
+	int16_t name_weight, word_weight;
+	/* These stop at UINT8_MAX. */
+	uint8_t digits, capitals, stops, commas, emphasised, opening_words, title_words;
+	bool ends_sentence;
+	bool links_within_page;
+
+	bool condemned;
+	bool kept;
+	float chance; /* of being main content */
+};
+
+struct box {
+	struct node *node;
+	uint32_t parent;     /* box 0 is the body, and its own parent */
+	uint32_t first, end; /* blocks */
+	uint32_t box_end;    /* the next box that is not inside this one */
+	struct amount amount;
+	uint32_t marks;
+	uint32_t all_marks; /* with those of the boxes around it */
+	uint32_t kind;	    /* the same for boxes with the same tag and first name */
+	int16_t name_weight;
+	uint16_t depth;
+};
+
+struct outline {
+	struct block *blocks;
+	struct box *boxes;
+	uint32_t block_count, box_count;
+	uint32_t headline; /* a block, or NO_BLOCK */
+};
+
+enum word_use { NAMES_BOX, NAMES_BLOCK, OPENS_BLOCK };
+
+/* For the trainer: is told of each look-up in the lexicon, and the box or block that it is for. */
+typedef void word_observer(enum word_use use, uint32_t index, size_t slot);
+
+/* The observer may be NULL. */
+void outline_read(struct outline *outline, const struct page *page, const struct lexicon *lexicon,
+		  word_observer *observer);
+
+/* Sets NODE_DROPPED on all that belongs to no kept block. */
+void outline_prune(const struct outline *outline);
+
+void outline_release(struct outline *outline);
+DEFINE_AUTO_RELEASE(outline)
+
+#define FOR_EACH_BLOCK(block, outline, box)                                                        \
+	for (struct block * (block) = (outline)->blocks + (box)->first;                            \
+	     (block) < (outline)->blocks + (box)->end; (block)++)
+
+#define FOR_EACH_BOX(each, outline)                                                                \
+	for (struct box * (each) = (outline)->boxes;                                               \
+	     (each) < (outline)->boxes + (outline)->box_count; (each)++)
+
+/* The boxes directly inside a box. */
+#define FOR_EACH_INNER(inner, outline, outer)                                                      \
+	for (const struct box *(inner) = (outer) + 1;                                              \
+	     (inner) < (outline)->boxes + (outer)->box_end;                                        \
+	     (inner) = (outline)->boxes + (inner)->box_end)
+
+static inline void amount_add(struct amount *sum, const struct amount *more)
+{
+	sum->letters += more->letters;
+	sum->linked += more->linked;
+	sum->prose += more->prose;
+	sum->links += more->links;
+	sum->images += more->images;
+}
+
+static inline uint32_t box_block_count(const struct box *box)
+{
+	return box->end - box->first;
+}
+
+static inline bool box_holds(const struct box *box, uint32_t block)
+{
+	return block >= box->first && block < box->end;
+}
