@@ -13,12 +13,21 @@
 #include <unistd.h>
 
 #undef strcpy
+#define strcpy(...) strcpy_is_banned
 #undef strcat
+#define strcat(...) strcat_is_banned
 #undef strncpy
+#define strncpy(...) strncpy_is_banned
 #undef strncat
+#define strncat(...) strncat_is_banned
 #undef sprintf
+#define sprintf(...) sprintf_is_banned
 #undef vsprintf
-#pragma GCC poison strcpy strcat strncpy strncat sprintf vsprintf strtok atoi atol
+#define vsprintf(...) vsprintf_is_banned
+#undef strtok
+#define strtok(...) strtok_is_banned
+#undef atoi
+#define atoi(...) atoi_is_banned
 
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))

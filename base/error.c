@@ -23,6 +23,8 @@ void error_prefix(struct error *err, const char *format, ...)
 {
 	va_list args;
 
+	if (err->kind == ERROR_CANCELLED)
+		return;
 	va_start(args, format);
 	AUTO_FREE char *context = xvasprintf(format, args);
 	va_end(args);

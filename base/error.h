@@ -25,7 +25,7 @@ DEFINE_AUTO_RELEASE(error)
 /* Replaces the error; the arguments may include its old message. */
 void error_set(struct error *err, enum error_kind kind, const char *format, ...) PRINTF(3, 4);
 
-/* Puts "context: " before the message. */
+/* Puts "context: " before the message, unless it is a cancellation, which is the same anywhere. */
 void error_prefix(struct error *err, const char *format, ...) PRINTF(2, 3);
 
 const char *error_kind_name(enum error_kind kind);

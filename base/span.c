@@ -94,6 +94,19 @@ bool span_to_int(struct span text, int64_t *value)
 	return text.len > 0;
 }
 
+bool span_to_bool(struct span text, bool *value)
+{
+	static const char *const words[] = { "false", "true", "f",  "t", "no",
+					     "yes",   "off",  "on", "0", "1" };
+
+	for (size_t i = 0; i < LENGTH(words); i++)
+		if (span_equals_nocase(text, words[i])) {
+			*value = i % 2 == 1;
+			return true;
+		}
+	return false;
+}
+
 char *span_dup(struct span text)
 {
 	return xstrndup(text.data, text.len);

@@ -73,6 +73,9 @@ bool span_next_line(struct span *rest, struct span *line);
 /* Reads a whole span as a decimal integer with an optional sign. */
 MUST_CHECK bool span_to_int(struct span text, int64_t *value);
 
+/* Reads true, t, yes, on or 1, or their opposites, in any case. */
+MUST_CHECK bool span_to_bool(struct span text, bool *value);
+
 /* Owned copies, ended by NUL. */
 char *span_dup(struct span text);
 char *span_dup_lower(struct span text);

@@ -1,0 +1,33 @@
+#include "base/clock.h"
+
+#include <time.h>
+
+#include "base/alloc.h"
+
+static int64_t read_ms(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * SECOND_MS + now.tv_nsec / 1000000;
+}
+
+int64_t monotonic_ms(void)
+{
+	return read_ms(CLOCK_MONOTONIC);
+}
+
+int64_t wall_clock_ms(void)
+{
+	return read_ms(CLOCK_REALTIME);
+}
+
+char *timestamp_text(int64_t wall_ms)
+{
+	time_t seconds = wall_ms / SECOND_MS;
+	struct tm utc = { 0 };
+	char text[64];
+
+	gmtime_r(&seconds, &utc);
+	return xstrndup(text, strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", &utc));
+}

@@ -1,0 +1,158 @@
+#include "base/json.h"
+
+#include <limits.h>
+
+#include "base/alloc.h"
+#include "base/utf8.h"
+
+#define MAX_DEPTH 64
+
+DEFINE_AUTO_FREE(tokener, json_tokener *, json_tokener_free)
+
+static bool fail_at(struct span text, size_t offset, const char *problem, struct error *err)
+{
+	size_t line = 1, column = 1;
+
+	for (size_t i = 0; i < MIN(offset, text.len); i++) {
+		line += text.data[i] == '\n';
+		column = text.data[i] == '\n' ? 1 : column + 1;
+	}
+	return fail(err, ERROR_VALIDATION, "not valid JSON (%s at line %zu, column %zu)", problem,
+		    line, column);
+}
+
+bool json_parse(struct span text, json_object **value, struct error *err)
+{
+	AUTO(tokener) json_tokener *tokener = allocated(json_tokener_new_ex(MAX_DEPTH));
+
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+
+	AUTO(json)
+	json_object *parsed =
+		json_tokener_parse_ex(tokener, text.data, (int)MIN(text.len, INT_MAX));
+	size_t end = json_tokener_get_parse_end(tokener);
+
+	/* Only a NUL tells json-c that no more is coming. */
+	if (json_tokener_get_error(tokener) == json_tokener_continue)
+		parsed = json_tokener_parse_ex(tokener, "", 1);
+	if (json_tokener_get_error(tokener) != json_tokener_success)
+		return fail_at(text, end, json_tokener_error_desc(json_tokener_get_error(tokener)),
+			       err);
+	if (span_trim(span_after(text, end)).len)
+		return fail_at(text, end, "text after the value", err);
+	*value = TAKE(parsed);
+	return true;
+}
+
+static struct span serialize(json_object *value, int flags)
+{
+	struct span text;
+
+	text.data = json_object_to_json_string_length(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE,
+						      &text.len);
+	if (!text.data)
+		out_of_memory();
+	return text;
+}
+
+struct span json_compact(json_object *value)
+{
+	return serialize(value, JSON_C_TO_STRING_PLAIN);
+}
+
+struct span json_indented(json_object *value)
+{
+	return serialize(value, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
+}
+
+const char *json_as_string(json_object *value)
+{
+	if (!json_object_is_type(value, json_type_string))
+		return NULL;
+
+	const char *text = json_object_get_string(value);
+
+	return strlen(text) == (size_t)json_object_get_string_len(value) ? text : NULL;
+}
+
+size_t json_length(json_object *value)
+{
+	return json_object_is_type(value, json_type_array) ? json_object_array_length(value) : 0;
+}
+
+json_object *json_member(json_object *object, const char *key)
+{
+	return json_object_object_get(object, key);
+}
+
+json_object *json_member_nocase(json_object *object, const char *key)
+{
+	json_object *found = NULL;
+
+	if (!json_object_is_type(object, json_type_object))
+		return NULL;
+	json_object_object_foreach(object, name, value)
+		if (span_equals_nocase(span_trim(span_of(name)), key))
+			found = value;
+	return found;
+}
+
+json_object *json_new_object(void)
+{
+	return allocated(json_object_new_object());
+}
+
+json_object *json_new_array(void)
+{
+	return allocated(json_object_new_array());
+}
+
+json_object *json_new_text(struct span text)
+{
+	AUTO(buf) struct buf safe = { 0 };
+
+	utf8_add_safe_text(&safe, text);
+	return allocated(json_object_new_string_len(buf_string(&safe), (int)safe.len));
+}
+
+json_object *json_new_strings(const struct strlist *list)
+{
+	json_object *array = json_new_array();
+
+	for (size_t i = 0; i < list->count; i++)
+		json_append(array, json_new_text(span_of(list->items[i])));
+	return array;
+}
+
+void json_put(json_object *object, const char *key, json_object *value)
+{
+	if (json_object_object_add(object, key, value) < 0)
+		out_of_memory();
+}
+
+void json_append(json_object *array, json_object *value)
+{
+	if (json_object_array_add(array, value) < 0)
+		out_of_memory();
+}
+
+void json_put_string(json_object *object, const char *key, const char *text)
+{
+	json_put(object, key, json_new_text(span_of(text)));
+}
+
+void json_put_optional(json_object *object, const char *key, const char *text)
+{
+	if (text && *text)
+		json_put_string(object, key, text);
+}
+
+void json_put_int(json_object *object, const char *key, int64_t number)
+{
+	json_put(object, key, allocated(json_object_new_int64(number)));
+}
+
+void json_put_bool(json_object *object, const char *key, bool truth)
+{
+	json_put(object, key, allocated(json_object_new_boolean(truth)));
+}

@@ -1,0 +1,45 @@
+/* What json-c leaves to its callers: strict parsing, typed reads, and safe strings. */
+#pragma once
+
+#include <json.h>
+
+#include "base/error.h"
+#include "base/strlist.h"
+
+/* For an owned reference only, never a borrowed child. */
+DEFINE_AUTO_FREE(json, json_object *, json_object_put)
+
+/* Parses exactly one value; JSON's null is NULL. An error gives the place, and quotes nothing. */
+MUST_CHECK bool json_parse(struct span text, json_object **value, struct error *err);
+
+/* The text lives as long as the value. */
+struct span json_compact(json_object *value);
+struct span json_indented(json_object *value);
+
+/* NULL unless the value is a string without NUL. */
+const char *json_as_string(json_object *value);
+
+/* 0 unless the value is an array. */
+size_t json_length(json_object *value);
+
+/* NULL unless `object` is an object that has the key. */
+json_object *json_member(json_object *object, const char *key);
+
+/* For files that people write. Of several spellings, the last wins. */
+json_object *json_member_nocase(json_object *object, const char *key);
+
+json_object *json_new_object(void);
+json_object *json_new_array(void);
+
+/* A string that is valid UTF-8 and free of terminal controls, whatever the text was. */
+json_object *json_new_text(struct span text);
+json_object *json_new_strings(const struct strlist *list);
+
+/* These take over the value. */
+void json_put(json_object *object, const char *key, json_object *value);
+void json_append(json_object *array, json_object *value);
+
+void json_put_string(json_object *object, const char *key, const char *text);	/* NULL is "" */
+void json_put_optional(json_object *object, const char *key, const char *text); /* unless empty */
+void json_put_int(json_object *object, const char *key, int64_t number);
+void json_put_bool(json_object *object, const char *key, bool truth);

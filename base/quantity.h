@@ -1,0 +1,13 @@
+/* Durations and sizes as people write and read them. */
+#pragma once
+
+#include "base/error.h"
+#include "base/span.h"
+
+/* "0", or numbers with the units ns, us, ms, s, m, h and d: "1h30m". */
+MUST_CHECK bool duration_parse(const char *text, int64_t *ms, struct error *err);
+char *duration_text(int64_t ms);
+
+/* Bytes, or a number with K, M, G or T, which may end in B or iB. All are powers of 1024. */
+MUST_CHECK bool size_parse(const char *text, int64_t *bytes, struct error *err);
+char *size_text(int64_t bytes);
