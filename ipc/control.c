@@ -1,0 +1,19 @@
+#include "ipc/control.h"
+
+const char *const sandbox_mode_names[] = { "on", "strict", "off", NULL };
+
+static const struct field hello_fields[] = {
+	FIELD_INT(struct hello, protocol, .min = 1, .max = INT32_MAX),
+	FIELD_BOOL(struct hello, seccomp),
+	FIELD_INT(struct hello, landlock_abi, .max = INT32_MAX),
+};
+DEFINE_RECORD(hello);
+
+static const struct field failure_fields[] = {
+	FIELD_INT(struct failure, kind, .min = ERROR_INTERNAL, .max = ERROR_PRECONDITION),
+	FIELD_STRING(struct failure, message, .max = FAILURE_MAX_BYTES, .required = true),
+};
+DEFINE_RECORD(failure);
+
+const struct record_type cancel_type = { .name = "cancel" };
+const struct record_type done_type = { .name = "done" };

@@ -1,0 +1,47 @@
+#include "ipc/pages.h"
+
+#include "base/address.h"
+#include "base/limits.h"
+#include "ipc/parse.h"
+
+static const struct field hop_fields[] = {
+	FIELD_STRING(struct hop, url, .max = 2 * URL_MAX_BYTES, .required = true),
+	FIELD_STRING(struct hop, address, .max = ADDRESS_TEXT_BYTES),
+};
+DEFINE_RECORD(hop);
+
+static const struct field page_fields[] = {
+	FIELD_RECORDS(struct page, hops, hop, .max_count = 1 + REDIRECTS_MAX, .required = true),
+	FIELD_STRING(struct page, etag, .max = VALIDATOR_MAX_BYTES),
+	FIELD_STRING(struct page, last_modified, .max = VALIDATOR_MAX_BYTES),
+	FIELD_INT(struct page, fetched_at_ms, .max = INT64_MAX / 2),
+	FIELD_INT(struct page, extractor_version, .max = INT32_MAX),
+	FIELD_BOOL(struct page, absent),
+	FIELD_BOOL(struct page, negotiated),
+	FIELD_BOOL(struct page, has_source),
+	FIELD_BOOL(struct page, has_links),
+	FIELD_RECORD(struct page, doc, document),
+};
+DEFINE_RECORD(page);
+
+static const struct field page_get_fields[] = {
+	FIELD_STRING(struct page_get, key, .max = PAGE_KEY_BYTES, .required = true),
+	FIELD_BOOL(struct page_get, want_source),
+	FIELD_BOOL(struct page_get, want_links),
+};
+DEFINE_RECORD(page_get);
+
+static const struct field page_put_fields[] = {
+	FIELD_STRING(struct page_put, key, .max = PAGE_KEY_BYTES, .required = true),
+	FIELD_INT(struct page_put, max_cache_bytes, .max = INT64_MAX),
+	FIELD_RECORD(struct page_put, page, page),
+};
+DEFINE_RECORD(page_put);
+
+const struct record_type pages_count_type = { .name = "pages_count" };
+const struct record_type pages_clear_type = { .name = "pages_clear" };
+
+static const struct field pages_usage_fields[] = {
+	FIELD_INT(struct pages_usage, entries, .max = INT64_MAX),
+};
+DEFINE_RECORD(pages_usage);

@@ -1,0 +1,61 @@
+/* Messages of ketch-store's page cache. Any of them may fail as busy, with ERROR_PRECONDITION. */
+#pragma once
+
+#include "base/document.h"
+#include "ipc/record.h"
+
+#define PAGES_FILE_NAME "pages.db"
+#define PAGE_KEY_BYTES 64
+#define REDIRECTS_MAX 10
+#define VALIDATOR_MAX_BYTES KIB
+
+/* One request on the way to a page, kept so that policy can judge the way again. */
+struct hop {
+	char *url;
+	char *address; /* NULL through a proxy */
+};
+DECLARE_RECORD(hop)
+
+struct page {
+	struct records hops; /* of struct hop; the last one answered */
+	char *etag;
+	char *last_modified;
+	int64_t fetched_at_ms;
+	int64_t extractor_version;
+	bool absent;	 /* the server has no such file */
+	bool negotiated; /* Markdown was asked for and sent, so this is not the page's HTML */
+	bool has_source;
+	bool has_links;
+	struct document doc;
+};
+DECLARE_RECORD(page)
+
+static inline const char *page_final_url(const struct page *page)
+{
+	return ((const struct hop *)page->hops.items)[page->hops.count - 1].url;
+}
+
+/* Answered with a page, or fails with ERROR_NOT_FOUND. */
+struct page_get {
+	char *key;
+	bool want_source;
+	bool want_links;
+};
+DECLARE_RECORD(page_get)
+
+/* Answered with done, after the pages used longest ago have made room. */
+struct page_put {
+	char *key;
+	int64_t max_cache_bytes;
+	struct page page;
+};
+DECLARE_RECORD(page_put)
+
+/* Answered with pages_usage, and with done. */
+extern const struct record_type pages_count_type;
+extern const struct record_type pages_clear_type;
+
+struct pages_usage {
+	int64_t entries;
+};
+DECLARE_RECORD(pages_usage)

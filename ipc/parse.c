@@ -1,0 +1,51 @@
+#include "ipc/parse.h"
+
+#include "base/limits.h"
+
+const struct record_type fork_type = { .name = "fork" };
+
+static const struct field child_end_fields[] = {
+	FIELD_INT(struct child_end, signal, .max = 127),
+	FIELD_INT(struct child_end, exit_status, .max = 255),
+	FIELD_BOOL(struct child_end, cancelled),
+};
+DEFINE_RECORD(child_end);
+
+static const struct field convert_request_fields[] = {
+	FIELD_STRING(struct convert_request, url, .max = URL_MAX_BYTES),
+	FIELD_STRING(struct convert_request, content_type, .max = MIB),
+	FIELD_STRING(struct convert_request, selector, .max = SELECTOR_MAX_BYTES),
+	FIELD_INT(struct convert_request, mode, .max = EXTRACT_FULL),
+	FIELD_BOOL(struct convert_request, want_source),
+	FIELD_BOOL(struct convert_request, want_links),
+	FIELD_BYTES(struct convert_request, body, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(convert_request);
+
+static const struct field document_fields[] = {
+	FIELD_STRING(struct document, title, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, author, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, published, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, updated, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, description, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, language, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, canonical_url, .max = URL_MAX_BYTES),
+	FIELD_INT(struct document, hidden_chars, .max = INT64_MAX),
+	FIELD_BOOL(struct document, is_html),
+	FIELD_STRINGS(struct document, warnings, .max = FACT_MAX_BYTES, .max_count = 16),
+	FIELD_TEXT(struct document, markdown, .max = BODY_MAX_BYTES),
+	FIELD_TEXT(struct document, source, .max = BODY_MAX_BYTES),
+	FIELD_TEXT(struct document, links, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(document);
+
+static const struct field selector_request_fields[] = {
+	FIELD_STRING(struct selector_request, selector, .max = SELECTOR_MAX_BYTES,
+		     .required = true),
+};
+DEFINE_RECORD(selector_request);
+
+static const struct field trim_fields[] = {
+	FIELD_TEXT(struct trim, markdown, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(trim);

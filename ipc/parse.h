@@ -1,0 +1,41 @@
+/* Messages of the parser workers: to a template over its socket, and to one child over pipes. */
+#pragma once
+
+#include "base/document.h"
+#include "ipc/record.h"
+
+/* Comes with the child's two pipes, and is answered when the child is gone. A cancel kills it. */
+extern const struct record_type fork_type;
+
+struct child_end {
+	int64_t signal; /* 0 if it exited */
+	int64_t exit_status;
+	bool cancelled; /* killed on request */
+};
+DECLARE_RECORD(child_end)
+
+/* Answered with a document. */
+struct convert_request {
+	char *url;
+	char *content_type;
+	char *selector;
+	int64_t mode; /* enum extract_mode */
+	bool want_source;
+	bool want_links;
+	struct buf body;
+};
+DECLARE_RECORD(convert_request)
+
+extern const struct record_type document_type;
+
+/* Answered with done. */
+struct selector_request {
+	char *selector;
+};
+DECLARE_RECORD(selector_request)
+
+/* Answered with another. */
+struct trim {
+	struct buf markdown;
+};
+DECLARE_RECORD(trim)
