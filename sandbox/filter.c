@@ -1,0 +1,78 @@
+#include "sandbox/filter.h"
+
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+
+#define PROGRAM_MAX_BYTES (BPF_MAXINSNS * sizeof(struct sock_filter))
+
+DEFINE_AUTO_FREE(seccomp, scmp_filter_ctx, seccomp_release)
+
+void filter_release(struct filter *filter)
+{
+	buf_release(&filter->program);
+}
+
+/* Returns 0 or a negative errno, as libseccomp does. */
+static int add_rules(scmp_filter_ctx context, const struct syscall_rule *rules)
+{
+	int status = 0;
+
+	for (const struct syscall_rule *rule = rules; status == 0 && rule->why; rule++) {
+		unsigned conditions = 0;
+
+		FOR_EACH(condition, rule->when)
+			conditions += condition->op != 0;
+		/* A negative number is a call that this architecture does not have. */
+		if (rule->included)
+			status = add_rules(context, rule->included);
+		else if (rule->number >= 0)
+			status = seccomp_rule_add_array(context, rule->action, rule->number,
+							conditions, rule->when);
+	}
+	return status;
+}
+
+bool filter_compile(struct filter *filter, const struct syscall_rule *rules, struct error *err)
+{
+	AUTO(seccomp) scmp_filter_ctx context = seccomp_init(SCMP_ACT_KILL_PROCESS);
+	int ends[2];
+
+	if (!context)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"this system offers no seccomp filters, which ketch needs (Linux 4.14 or later); config sandbox = off runs without protection");
+	/* libseccomp exports only to a descriptor. */
+	if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0)
+		return fail(err, ERROR_INTERNAL, "cannot make a pipe: %m");
+
+	AUTO_CLOSE int from = ends[0], to = ends[1];
+	int status = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
+
+	status = status ?: add_rules(context, rules);
+	status = status ?: seccomp_export_bpf(context, to);
+
+	char *room = buf_reserve(&filter->program, PROGRAM_MAX_BYTES);
+	ssize_t len = status ? -1 : read(from, room, PROGRAM_MAX_BYTES);
+
+	if (len <= 0)
+		return fail(err, ERROR_INTERNAL, "cannot compile the system-call filter: %s",
+			    strerror(status ? -status : errno));
+	buf_set_len(&filter->program, (size_t)len);
+	return true;
+}
+
+bool filter_load(const struct filter *filter, struct error *err)
+{
+	struct sock_fprog program = {
+		.len = (unsigned short)(filter->program.len / sizeof(struct sock_filter)),
+		.filter = (struct sock_filter *)filter->program.data,
+	};
+
+	if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) < 0)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"cannot load a seccomp filter, which ketch needs: %m; config sandbox = off runs without protection");
+	return true;
+}

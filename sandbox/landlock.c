@@ -1,0 +1,99 @@
+#include "sandbox/landlock.h"
+
+#include <fcntl.h>
+#include <linux/landlock.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+/* From after ABI 2, where Debian 12's header stops. */
+#define ACCESS_FS_TRUNCATE (1ULL << 14)
+#define ACCESS_FS_IOCTL_DEV (1ULL << 15)
+#define ACCESS_NET_BIND_TCP (1ULL << 0)
+#define ACCESS_NET_CONNECT_TCP (1ULL << 1)
+#define SCOPE_ABSTRACT_UNIX_SOCKET (1ULL << 0)
+#define SCOPE_SIGNAL (1ULL << 1)
+
+#define ACCESS_FS_OF_ABI_1 ((LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1)
+
+/* An older kernel accepts the longer struct as long as the rest is zeros. */
+struct ruleset {
+	uint64_t files, network, scopes;
+};
+
+int landlock_version(void)
+{
+	long abi = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+
+	return (int)MAX(abi, 0);
+}
+
+static struct ruleset ruleset_for(int abi, bool connects)
+{
+	struct ruleset handled = { .files = ACCESS_FS_OF_ABI_1 };
+
+	if (abi >= 2)
+		handled.files |= LANDLOCK_ACCESS_FS_REFER;
+	if (abi >= 3)
+		handled.files |= ACCESS_FS_TRUNCATE;
+	if (abi >= 4)
+		handled.network = ACCESS_NET_BIND_TCP | (connects ? 0 : ACCESS_NET_CONNECT_TCP);
+	if (abi >= 5)
+		handled.files |= ACCESS_FS_IOCTL_DEV;
+	if (abi >= 6)
+		handled.scopes = SCOPE_ABSTRACT_UNIX_SOCKET | SCOPE_SIGNAL;
+	return handled;
+}
+
+static uint64_t rights_for(enum path_access access, bool folder)
+{
+	uint64_t rights = LANDLOCK_ACCESS_FS_READ_FILE;
+
+	if (folder)
+		rights |= LANDLOCK_ACCESS_FS_READ_DIR;
+	if (access == PATH_OWN)
+		rights |= LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_FS_TRUNCATE;
+	if (access == PATH_OWN && folder)
+		rights |= LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
+	return rights;
+}
+
+static bool add_paths(int ruleset, uint64_t handled, const struct path_rule *rules,
+		      struct error *err)
+{
+	for (const struct path_rule *rule = rules; rule && rule->path; rule++) {
+		AUTO_CLOSE int fd = open(rule->path, O_PATH | O_CLOEXEC);
+		struct stat status;
+
+		if (fd < 0 || fstat(fd, &status) < 0)
+			continue;
+
+		struct landlock_path_beneath_attr beneath = {
+			.allowed_access =
+				handled & rights_for(rule->access, S_ISDIR(status.st_mode)),
+			.parent_fd = fd,
+		};
+
+		if (syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &beneath,
+			    0))
+			return fail(err, ERROR_PRECONDITION, "Landlock cannot admit %s: %m",
+				    rule->path);
+	}
+	return true;
+}
+
+bool landlock_confine(int abi, const struct path_rule *fixed, const struct path_rule *own,
+		      bool connects, struct error *err)
+{
+	struct ruleset handled = ruleset_for(abi, connects);
+	AUTO_CLOSE int ruleset =
+		(int)syscall(SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
+
+	if (ruleset < 0)
+		return fail(err, ERROR_PRECONDITION, "cannot make a Landlock ruleset: %m");
+	if (!add_paths(ruleset, handled.files, fixed, err) ||
+	    !add_paths(ruleset, handled.files, own, err))
+		return false;
+	if (syscall(SYS_landlock_restrict_self, ruleset, 0) < 0)
+		return fail(err, ERROR_PRECONDITION, "cannot apply Landlock: %m");
+	return true;
+}

@@ -1,0 +1,25 @@
+/* Landlock: the files that a process may open, at whatever ABI the kernel speaks. */
+#pragma once
+
+#include "base/error.h"
+
+enum path_access {
+	PATH_READ,
+	PATH_OWN, /* also write, and in a folder make and remove regular files, but no links */
+};
+
+/* A folder covers all below it. A path that does not exist is skipped. NULL ends a table. */
+struct path_rule {
+	const char *path;
+	enum path_access access;
+};
+
+/* 0 if the kernel has no Landlock. */
+int landlock_version(void);
+
+/*
+ * Forbids all but the paths of both tables, either of which may be NULL. Newer kernels also forbid
+ * signals to outsiders, abstract sockets, listening and, unless `connects`, TCP.
+ */
+MUST_CHECK bool landlock_confine(int abi, const struct path_rule *fixed,
+				 const struct path_rule *own, bool connects, struct error *err);

@@ -1,0 +1,16 @@
+/* What each worker may do. tests/e2e/test_sandbox.py tries the forbidden calls under each. */
+#pragma once
+
+#include "sandbox/sandbox.h"
+
+/* Memory, the clock, exit, and descriptors that are already open. */
+extern const struct syscall_rule basic_calls[];
+
+/* Opening for reading, and reading. Landlock decides which files. */
+extern const struct syscall_rule file_reading_calls[];
+
+extern const struct sandbox_policy fetch_policy;
+extern const struct sandbox_policy store_policy;
+
+/* A template forks a child for each document, which narrows its sandbox before it reads. */
+extern const struct sandbox_policy extract_template_policy, extract_policy;

@@ -1,0 +1,95 @@
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <netinet/in.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include "sandbox/policies.h"
+
+#define SOCKET_KIND_MASK 0xf
+#define THREAD_FLAGS                                                                               \
+	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |        \
+	 CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
+
+#define ALLOW_IP_SOCKET(family, kind, protocol)                                                    \
+	ALLOW(socket, "HTTP and DNS", ARG_IS(0, family), ARG_BITS(1, SOCKET_KIND_MASK, kind),      \
+	      ARG_IS(2, protocol))
+#define ALLOW_TCP_AND_UDP(family)                                                                  \
+	ALLOW_IP_SOCKET(family, SOCK_STREAM, 0),                                                   \
+		ALLOW_IP_SOCKET(family, SOCK_STREAM, IPPROTO_TCP),                                 \
+		ALLOW_IP_SOCKET(family, SOCK_DGRAM, 0)
+
+static const struct syscall_rule fetch_calls[] = {
+	INCLUDE(basic_calls),
+	INCLUDE(file_reading_calls),
+
+	ALLOW_TCP_AND_UDP(AF_INET),
+	ALLOW_TCP_AND_UDP(AF_INET6),
+	REFUSE(socket, EACCES, "glibc tries nscd", ARG_IS(0, AF_UNIX)),
+	REFUSE(socket, EACCES, "glibc asks which addresses we have", ARG_IS(0, AF_NETLINK)),
+	/* A datagram pair could send to any socket that has a path; a stream pair cannot. */
+	ALLOW(socketpair, "libcurl wakes itself", ARG_IS(0, AF_UNIX),
+	      ARG_BITS(1, SOCKET_KIND_MASK, SOCK_STREAM)),
+	ALLOW(pipe2, "likewise, from libcurl 8.5"),
+	ALLOW(eventfd2, "likewise, from libcurl 8.9"),
+	ALLOW(connect, "servers and resolvers"),
+	ALLOW(sendto, "requests"),
+	ALLOW(sendmmsg, "A and AAAA queries together"),
+	ALLOW(recvfrom, "replies"),
+	ALLOW(shutdown, "the end of a connection"),
+	ALLOW(getsockname, "our own address"),
+	ALLOW(getpeername, "the server's address"),
+	ALLOW(getsockopt, "whether connect worked"),
+	ALLOW(setsockopt, "TCP_NODELAY", ARG_IS(1, IPPROTO_TCP)),
+	ALLOW(setsockopt, "the resolver wants ICMP errors", ARG_IS(1, IPPROTO_IP),
+	      ARG_IS(2, IP_RECVERR)),
+	ALLOW(setsockopt, "likewise", ARG_IS(1, IPPROTO_IPV6), ARG_IS(2, IPV6_RECVERR)),
+	ALLOW(ioctl, "the size of a DNS answer", ARG_IS(1, FIONREAD)),
+	ALLOW(fcntl, "non-blocking sockets", ARG_IS(1, F_GETFL)),
+	ALLOW(fcntl, "likewise", ARG_IS(1, F_SETFL)),
+	ALLOW(fcntl, "close on exec", ARG_IS(1, F_SETFD)),
+	ALLOW(poll, "the loop"),
+	ALLOW(ppoll, "likewise, on arm64"),
+
+	ALLOW(clone, "a resolver thread, never a process", ARG_IS(0, THREAD_FLAGS)),
+	REFUSE(clone3, ENOSYS, "its flags cannot be filtered; glibc falls back to clone"),
+	ALLOW(exit, "a thread ends"),
+	ALLOW(futex, "joining a thread", ARG_BITS(1, FUTEX_PRIVATE_FLAG, 0)),
+	ALLOW(mprotect, "a thread's stack and heap", ARG_BITS(2, PROT_EXEC, 0)),
+	ALLOW(set_robust_list, "a thread starts"),
+	ALLOW(rseq, "likewise"),
+	ALLOW(rt_sigprocmask, "likewise"),
+	ALLOW(rt_sigaction, "likewise"),
+	REFUSE(mmap, EPERM, "NSS plug-ins, where Landlock does not hide them",
+	       ARG_BITS(2, PROT_EXEC, PROT_EXEC)),
+
+	ALLOW(getpid, "OpenSSL looks for a fork"),
+	ALLOW(getuid, "OpenSSL asks whether to trust the environment"),
+	ALLOW(geteuid, "likewise"),
+	ALLOW(getgid, "likewise"),
+	ALLOW(getegid, "likewise"),
+	ALLOW(uname, "the resolver's search domain"),
+	{ 0 },
+};
+
+static const struct path_rule fetch_paths[] = {
+	{ "/etc/resolv.conf", PATH_READ },
+	{ "/etc/hosts", PATH_READ },
+	{ "/etc/nsswitch.conf", PATH_READ },
+	{ "/etc/host.conf", PATH_READ },
+	{ "/etc/gai.conf", PATH_READ },
+	/* Where the links in the folder of certificates lead. */
+	{ "/usr/share/ca-certificates", PATH_READ },
+	{ "/usr/local/share/ca-certificates", PATH_READ },
+	{ "/etc/ca-certificates/extracted", PATH_READ },
+	{ "/etc/pki/ca-trust/extracted", PATH_READ },
+	{ 0 },
+};
+
+const struct sandbox_policy fetch_policy = {
+	.calls = fetch_calls,
+	.paths = fetch_paths,
+	.connects = true,
+};

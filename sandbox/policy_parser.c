@@ -1,0 +1,40 @@
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include "base/limits.h"
+#include "sandbox/policies.h"
+
+#define FORK_FLAGS (CLONE_CHILD_CLEARTID | CLONE_CHILD_SETTID | SIGCHLD)
+
+/* A child inherits these, and its own filter then takes them away. */
+static const struct syscall_rule template_calls[] = {
+	ALLOW(recvmsg, "requests, with a child's pipes", ARG_IS(0, STDIN_FILENO)),
+	ALLOW(poll, "a request, or a child's end"),
+	ALLOW(ppoll, "likewise, on arm64"),
+	ALLOW(clone, "fork, and no namespaces", ARG_IS(0, FORK_FLAGS)),
+	ALLOW(set_robust_list, "glibc, in the child"),
+	ALLOW(rt_sigprocmask, "glibc blocks signals across a fork, from 2.41"),
+	ALLOW(wait4, "how a child ended"),
+	ALLOW(kill, "a child that is cancelled", ARG_IS(1, SIGKILL)),
+	ALLOW(getppid, "the child checks that its parent still lives"),
+	ALLOW(prctl, "the child dies with its parent", ARG_IS(0, PR_SET_PDEATHSIG)),
+	ALLOW(prctl, "the child's filter", ARG_IS(0, PR_SET_SECCOMP)),
+	ALLOW(prlimit64, "the child's limits", ARG_IS(0, 0)),
+	{ 0 },
+};
+
+static const struct syscall_rule extract_template_calls[] = {
+	INCLUDE(basic_calls),
+	INCLUDE(template_calls),
+	{ 0 },
+};
+
+const struct sandbox_policy extract_template_policy = { .calls = extract_template_calls };
+
+const struct sandbox_policy extract_policy = {
+	.calls = basic_calls,
+	.memory_bytes = PARSER_MEMORY_BYTES,
+	.cpu_seconds = PARSER_CPU_SECONDS,
+};

@@ -1,0 +1,37 @@
+#include <fcntl.h>
+
+#include "sandbox/policies.h"
+
+static const struct syscall_rule store_calls[] = {
+	INCLUDE(basic_calls),
+
+	/* Before its ABI 3, Landlock does not see O_TRUNC. */
+	ALLOW(openat, "the database, its log and its index", ARG_BITS(2, O_TRUNC, 0)),
+	ALLOW(unlink, "the log and the index"),
+	ALLOW(unlinkat, "likewise, on arm64"),
+	ALLOW(pread64, "pages"),
+	ALLOW(pwrite64, "pages"),
+	ALLOW(ftruncate, "giving space back"),
+	ALLOW(fsync, "durability"),
+	ALLOW(fdatasync, "durability"),
+	ALLOW(newfstatat, "sizes, and links in the path"),
+	ALLOW(fstat, "likewise, from glibc 2.39"),
+	ALLOW(fcntl, "locks between processes", ARG_IS(1, F_SETLK)),
+	ALLOW(fcntl, "likewise", ARG_IS(1, F_GETLK)),
+	ALLOW(clock_nanosleep, "waiting for a lock"),
+	ALLOW(getpid, "SQLite looks for a fork"),
+	ALLOW(geteuid, "SQLite asks whether to chown"),
+
+	/* Landlock does not govern these, and files that we create are right already. */
+	REFUSE(fchown, EPERM, "SQLite, as root, copies the database's owner"),
+	REFUSE(fchmod, EPERM, "SQLite copies the database's mode"),
+	REFUSE(access, ENOENT, "SQLite asks why a file could not be created"),
+	REFUSE(faccessat, ENOENT, "likewise, on arm64"),
+	{ 0 },
+};
+
+const struct sandbox_policy store_policy = {
+	.calls = store_calls,
+	.writes_files = true,
+	.memory_bytes = 2 * GIB,
+};

@@ -1,0 +1,34 @@
+/* Locks a process down to its policy: capabilities, resource limits, Landlock and seccomp. */
+#pragma once
+
+#include "base/error.h"
+#include "sandbox/filter.h"
+#include "sandbox/landlock.h"
+
+/* The sanitizers need /proc, ptrace and terabytes of address space. */
+#ifdef __SANITIZE_ADDRESS__
+#define SANDBOX_RELAXED true
+#else
+#define SANDBOX_RELAXED false
+#endif
+
+struct sandbox_policy {
+	const struct syscall_rule *calls;
+	const struct path_rule *paths;
+	bool connects;
+	bool writes_files;
+	int64_t memory_bytes; /* 0 for no limit */
+	int cpu_seconds;      /* likewise */
+};
+
+/*
+ * `own_paths` are those known only at run time, and may be NULL. Sets *landlock_abi to 0 if the
+ * kernel has no Landlock, which is an error only if it is required.
+ */
+MUST_CHECK bool sandbox_enter(const struct sandbox_policy *policy,
+			      const struct path_rule *own_paths, bool require_landlock,
+			      int *landlock_abi, struct error *err);
+
+/* Narrows the sandbox of a forked child. `filter` must have been compiled from policy->calls. */
+MUST_CHECK bool sandbox_narrow(const struct sandbox_policy *policy, const struct filter *filter,
+			       struct error *err);
