@@ -1,0 +1,115 @@
+#include "workers/worker.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+
+#include "base/alloc.h"
+#include "base/utf8.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+#define HANDLERS_MAX 16
+
+struct channel worker_channel = { .in = STDIN_FILENO, .out = STDOUT_FILENO };
+
+static enum sandbox_mode mode;
+
+char **worker_begin(int argc, char **argv)
+{
+	/* Had the front died already, stdin would be at its end, which serves as well. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	signal(SIGPIPE, SIG_IGN);
+	/* A file size limit should fail a write, as a full disk does. */
+	signal(SIGXFSZ, SIG_IGN);
+	/* json-c seeds its hash function on first use. */
+	json_object_put(json_tokener_parse("{\"\":0}"));
+
+	for (mode = 0; argc > 1 && sandbox_mode_names[mode]; mode++)
+		if (strcmp(argv[1], sandbox_mode_names[mode]) == 0)
+			return argv + 2;
+	fprintf(stderr, "%s is a part of ketch, which starts it when it is needed\n",
+		program_invocation_short_name);
+	exit(ERROR_VALIDATION);
+}
+
+bool worker_is_sandboxed(void)
+{
+	return mode != SANDBOX_OFF && !SANDBOX_RELAXED;
+}
+
+void worker_lock_down(const struct sandbox_policy *policy, const struct path_rule *own_paths)
+{
+	AUTO(error) struct error err = { 0 };
+	struct hello hello = { .protocol = PROTOCOL_VERSION, .seccomp = worker_is_sandboxed() };
+	int landlock_abi = 0;
+
+	if (hello.seccomp &&
+	    !sandbox_enter(policy, own_paths, mode == SANDBOX_STRICT, &landlock_abi, &err))
+		worker_give_up(&err);
+	hello.landlock_abi = landlock_abi;
+	channel_send(&worker_channel, &hello_type, 0, &hello);
+}
+
+void worker_give_up(const struct error *err)
+{
+	worker_send_failure(0, err);
+	worker_exit(EXIT_FAILURE);
+}
+
+void worker_send_failure(int64_t id, const struct error *err)
+{
+	/* A code point takes at most four bytes. */
+	AUTO_FREE char *message =
+		span_dup(utf8_first(span_of(err->message), FAILURE_MAX_BYTES / 4));
+
+	channel_send(&worker_channel, &failure_type, id, &(struct failure){ err->kind, message });
+}
+
+bool worker_serve_one(const struct handler *handlers)
+{
+	const struct record_type *accepted[HANDLERS_MAX + 1] = { 0 };
+	AUTO(message) struct message request = { 0 };
+	AUTO(error) struct error err = { 0 };
+	enum channel_status status;
+
+	for (size_t i = 0; handlers[i].run; i++) {
+		assert(i < HANDLERS_MAX);
+		accepted[i] = handlers[i].request_type;
+	}
+	do
+		status = channel_receive(&worker_channel, accepted, &request, &err);
+	while (status == CHANNEL_AGAIN);
+	if (status == CHANNEL_BROKEN) {
+		error_prefix(&err, "%s refused a request", program_invocation_short_name);
+		worker_send_failure(worker_channel.partial.id, &err);
+	}
+	if (status != CHANNEL_MESSAGE)
+		return false;
+
+	const struct handler *handler = handlers;
+
+	while (handler->request_type != request.type)
+		handler++;
+
+	AUTO(message)
+	struct message reply = {
+		.type = handler->reply_type,
+		.record = xcalloc(1, MAX(handler->reply_type->size, 1)),
+	};
+
+	if (handler->run(request.record, reply.record, &err))
+		channel_send(&worker_channel, reply.type, request.id, reply.record);
+	else
+		worker_send_failure(request.id, &err);
+	return true;
+}
+
+void worker_exit(int status)
+{
+#ifdef __SANITIZE_ADDRESS__
+	__lsan_do_leak_check();
+#endif
+	_exit(status);
+}
