@@ -2,7 +2,7 @@
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes \
-	-Wwrite-strings -Wundef -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+	-Wwrite-strings -Wundef -Wno-missing-field-initializers -Wno-unused-parameter $(if $(WERROR),-Werror)
 HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
 	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection,-mbranch-protection=standard)
 ifdef SANITIZE
@@ -22,7 +22,7 @@ WORKER_NAMES := $(patsubst workers/%/main.c,%,$(wildcard workers/*/main.c))
 ALL_PACKAGES := $(sort $(BASE_PACKAGES) $(FRONT_PACKAGES) $(EXTRACT_PACKAGES) libseccomp \
 	$(foreach worker,$(WORKER_NAMES),$($(worker)_PACKAGES)))
 
-INCLUDES := -iquote . $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(ALL_PACKAGES)))
+INCLUDES := -iquote . -iquote $(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(ALL_PACKAGES)))
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DKETCH_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS)
 COMPILE := $(CC) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
@@ -71,5 +71,11 @@ $(BUILD)/flags: FORCE
 		{ echo 'Libraries are missing: run "make deps" first.' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo $(COMPILE) $(LINK) | cmp -s - $@ || echo $(COMPILE) $(LINK) > $@
+
+$(BUILD)/obj/ketch/cli/version.o: $(BUILD)/build_info.h
+$(BUILD)/build_info.h: FORCE
+	@mkdir -p $(@D)
+	@make/build-info.sh $(ALL_PACKAGES) > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -15,12 +15,12 @@ test: all $(UNIT_TESTS) $(TEST_PROGRAMS)
 		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
 
 bench: all $(TEST_PROGRAMS)
-	@KETCH_BUILD='$(abspath $(BUILD))' tests/isolated $(PYTHON) -B tests/bench/run.py $(BENCH)
+	@KETCH_BUILD='$(abspath $(BUILD))' PYTHONPATH=tests tests/isolated $(PYTHON) -B tests/bench/run.py $(BENCH)
 
 CODE_FOLDERS := $(wildcard base extract ipc ketch sandbox tests tools workers)
 C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_SOURCE = $(shell find $(filter-out tests,$(CODE_FOLDERS)) -name '*.py')
-SHELL_FILES = .ci/run tests/isolated $(wildcard packaging/*.sh)
+SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh)
 
 lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)

@@ -1,0 +1,189 @@
+#include "ketch/cli/command.h"
+
+#include "base/alloc.h"
+#include "base/quantity.h"
+#include "ketch/cli/flags.h"
+#include "ketch/suggest.h"
+
+void invocation_release(struct invocation *invocation)
+{
+	strlist_release(&invocation->path);
+	strlist_release(&invocation->args);
+	free(invocation->given);
+	config_release(&invocation->config);
+	*invocation = (struct invocation){ 0 };
+}
+
+static const struct given_flag *last_given(const struct invocation *invocation,
+					   const struct flag *flag)
+{
+	for (size_t i = invocation->given_count; i-- > 0;)
+		if (invocation->given[i].flag == flag)
+			return &invocation->given[i];
+	return NULL;
+}
+
+const char *flag_text(const struct invocation *invocation, const struct flag *flag)
+{
+	const struct given_flag *given = last_given(invocation, flag);
+
+	return given ? given->text : NULL;
+}
+
+int64_t flag_number(const struct invocation *invocation, const struct flag *flag)
+{
+	const struct given_flag *given = last_given(invocation, flag);
+
+	return given ? given->number : flag->fallback;
+}
+
+bool flag_is_on(const struct invocation *invocation, const struct flag *flag)
+{
+	return flag_number(invocation, flag) != 0;
+}
+
+static bool fail_as_unknown(const struct invocation *invocation, const char *kind,
+			    const char *dashes, const struct suggestion *suggestion,
+			    struct error *err)
+{
+	AUTO_FREE char *path = strlist_join(&invocation->path, " ");
+
+	if (suggestion->best)
+		return fail(err, ERROR_VALIDATION, "unknown %s \"%s%.*s\"; did you mean \"%s%s\"?",
+			    kind, dashes, SPAN_ARGS(suggestion->typed), *dashes ? "--" : "",
+			    suggestion->best);
+	return fail(err, ERROR_VALIDATION, "unknown %s \"%s%.*s\"; see: %s --help", kind, dashes,
+		    SPAN_ARGS(suggestion->typed), path);
+}
+
+static const struct command *find_subcommand(const struct command *command, struct suggestion *name)
+{
+	for (const struct command *const *sub = command->subcommands; sub && *sub; sub++)
+		if (suggestion_matches(name, (*sub)->name))
+			return *sub;
+	return NULL;
+}
+
+bool invocation_descend(struct invocation *invocation, const char *name, struct error *err)
+{
+	struct suggestion suggestion = { span_of(name) };
+	const struct command *sub = find_subcommand(invocation->command, &suggestion);
+
+	if (!sub)
+		return fail_as_unknown(invocation, "command", "", &suggestion, err);
+	invocation->command = sub;
+	strlist_add(&invocation->path, sub->name);
+	return true;
+}
+
+static const struct flag *find_flag(const struct command *command, char letter,
+				    struct suggestion *name)
+{
+	const struct flag *const *lists[] = { command->flags, global_flags };
+
+	FOR_EACH(list, lists)
+		for (const struct flag *const *flag = *list; flag && *flag; flag++)
+			if ((letter && (*flag)->letter == letter) ||
+			    (suggestion_matches(name, (*flag)->name) && !letter))
+				return *flag;
+	return NULL;
+}
+
+static bool read_value(struct given_flag *given, struct error *err)
+{
+	struct span text = span_trim(span_of(given->text));
+	bool on;
+
+	switch (given->flag->type) {
+	case FLAG_SWITCH:
+		if (!span_to_bool(text, &on))
+			return fail(err, ERROR_VALIDATION, "must be true or false");
+		given->number = on;
+		return true;
+	case FLAG_INTEGER:
+		return span_to_int(text, &given->number) ||
+		       fail(err, ERROR_VALIDATION, "must be an integer");
+	case FLAG_COUNT:
+		return (span_to_int(text, &given->number) && given->number >= 1) ||
+		       fail(err, ERROR_VALIDATION, "must be an integer, 1 or more");
+	case FLAG_DURATION:
+		return duration_parse(given->text, &given->number, err);
+	default:
+		return true;
+	}
+}
+
+/* Takes the flag at **argv, and the next argument too if that is its value. */
+static bool take_flag(struct invocation *invocation, char *const **argv, struct error *err)
+{
+	bool is_long = (**argv)[1] == '-';
+	const char *name = **argv + 1 + is_long;
+	struct suggestion typed = { { name, strcspn(name, "=") } };
+	const struct flag *flag = find_flag(invocation->command, is_long ? '\0' : name[0], &typed);
+
+	if (!flag)
+		return fail_as_unknown(invocation, "flag", is_long ? "--" : "-", &typed, err);
+
+	const char *rest = name + (is_long ? typed.typed.len : 1);
+	struct given_flag given = { flag, rest + (*rest == '=') };
+
+	if (!*rest)
+		given.text = flag->type == FLAG_SWITCH ? "true" : *++*argv;
+	if (!given.text)
+		return fail(err, ERROR_VALIDATION, "--%s needs a value: --%s %s", flag->name,
+			    flag->name, flag->value_name);
+	if (!read_value(&given, err))
+		return fail(err, ERROR_VALIDATION, "invalid value \"%s\": --%s %s", given.text,
+			    flag->name, err->message);
+	invocation->given = xgrow(invocation->given, &invocation->given_capacity,
+				  invocation->given_count, sizeof(given));
+	invocation->given[invocation->given_count++] = given;
+	return true;
+}
+
+static bool take_word(struct invocation *invocation, const char *word, struct error *err)
+{
+	const struct command *command = invocation->command;
+	struct suggestion name = { span_of(word) };
+
+	if (command->subcommands && invocation->args.count == 0 &&
+	    (command->max_args == 0 || find_subcommand(command, &name)))
+		return invocation_descend(invocation, word, err);
+	strlist_add(&invocation->args, word);
+	return true;
+}
+
+static bool check_argument_count(const struct invocation *invocation, struct error *err)
+{
+	const struct command *command = invocation->command;
+	size_t count = invocation->args.count;
+	AUTO_FREE char *path = strlist_join(&invocation->path, " ");
+
+	return flag_is_on(invocation, &flag_help) ||
+	       (count >= command->min_args && count <= command->max_args) ||
+	       fail(err, ERROR_VALIDATION, "too %s arguments; the usage is: %s%s%s",
+		    count < command->min_args ? "few" : "many", path,
+		    command->args_usage ? " " : "", command->args_usage ?: "");
+}
+
+bool invocation_parse(struct invocation *invocation, const struct command *root, char *const *argv,
+		      struct error *err)
+{
+	invocation->command = root;
+	strlist_add(&invocation->path, root->name);
+	/* So that a mistake anywhere on the line is reported in JSON. */
+	for (char *const *arg = argv; *arg && strcmp(*arg, "--") != 0; arg++)
+		invocation->json |= strcmp(*arg, "--json") == 0;
+
+	for (; *argv && strcmp(*argv, "--") != 0; argv++) {
+		bool is_flag = (*argv)[0] == '-' && (*argv)[1];
+
+		if (!(is_flag ? take_flag(invocation, &argv, err)
+			      : take_word(invocation, *argv, err)))
+			return false;
+	}
+	for (argv += *argv != NULL; *argv; argv++)
+		strlist_add(&invocation->args, *argv);
+	invocation->json = flag_is_on(invocation, &flag_json);
+	return check_argument_count(invocation, err);
+}

@@ -1,0 +1,13 @@
+/* The commands. Each is a thin adapter, in a file of its own, over an operation. */
+#pragma once
+
+#include "ketch/cli/command.h"
+
+extern const struct command root_command;
+
+extern const struct command scrape_command;
+extern const struct command extract_command;
+extern const struct command cache_command;
+extern const struct command config_command;
+extern const struct command version_command;
+extern const struct command help_command;

@@ -1,0 +1,63 @@
+#include "ketch/cli/flags.h"
+
+const struct flag flag_json = { "json", .help = "Print JSON" };
+const struct flag flag_timeout = { "timeout", FLAG_DURATION, "DURATION",
+				   "Give up after this long, such as 30s, and exit 6" };
+const struct flag flag_help = { "help", .help = "Show this help", .letter = 'h' };
+const struct flag *const global_flags[] = { &flag_json, &flag_timeout, &flag_help, NULL };
+
+const struct flag flag_select = { "select", FLAG_STRING, "CSS",
+				  "Convert only the elements that match" };
+const struct flag flag_trim = { "trim",
+				.help = "Drop emphasis, images, link targets and heading marks" };
+const struct flag flag_max_chars = { "max-chars", FLAG_INTEGER, "N",
+				     "Keep the first N characters of each page" };
+const struct flag flag_extract_mode = { "extract-mode", FLAG_STRING, "MODE",
+					"How much to keep: clean, complete or full",
+					.setting = "extract_mode" };
+const struct flag flag_quiet = { "quiet", .help = "Print the body without frontmatter",
+				 .letter = 'q' };
+
+const struct flag flag_concurrency = { "concurrency", FLAG_COUNT, "N",
+				       "How many pages to work on at once", .fallback = 5 };
+const struct flag flag_fail = { "fail",
+				.help = "If any page fails, exit with the first failure's code" };
+const struct flag flag_no_cache = { "no-cache", .help = "Neither read nor write the cache" };
+const struct flag flag_offline = { "offline",
+				   .help = "Answer only from the cache; a miss exits 3" };
+
+const struct flag flag_cookie_file = { "cookie-file", FLAG_STRING, "FILE",
+				       "Send cookies from a Netscape cookies.txt; \"\" for none",
+				       .setting = "cookie_file" };
+const struct flag flag_user_agent = { "user-agent", FLAG_STRING, "TEXT",
+				      "The User-Agent header; \"\" for the default",
+				      .setting = "user_agent" };
+const struct flag flag_allow_private_hosts = { "allow-private-hosts",
+					       .help = "Let any host have a private address",
+					       .setting = "private_hosts", .sets_to = "allow" };
+
+const char *flags_selector(const struct invocation *invocation)
+{
+	const char *selector = flag_text(invocation, &flag_select);
+
+	return selector && *selector ? selector : NULL;
+}
+
+struct shaping flags_shaping(const struct invocation *invocation)
+{
+	return (struct shaping){
+		.trim = flag_is_on(invocation, &flag_trim),
+		.max_chars = flag_number(invocation, &flag_max_chars),
+	};
+}
+
+bool flags_cache_use(const struct invocation *invocation, enum cache_use *use, struct error *err)
+{
+	bool bypass = flag_is_on(invocation, &flag_no_cache),
+	     only = flag_is_on(invocation, &flag_offline);
+
+	*use = bypass ? CACHE_BYPASS : only ? CACHE_ONLY : CACHE_USE;
+	return !(bypass && only) ||
+	       fail(err, ERROR_VALIDATION,
+		    "--offline reads only the cache, and --no-cache never does; use one of them");
+}

@@ -1,0 +1,122 @@
+#include "ketch/cli/help.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "ketch/cli/commands.h"
+#include "ketch/cli/flags.h"
+#include "ketch/cli/output.h"
+
+#define TERM_WIDTH 26
+
+void help_add_row(struct buf *help, const char *term, const char *meaning)
+{
+	if (strlen(term) > TERM_WIDTH) {
+		buf_addf(help, "  %s\n", term);
+		term = "";
+	}
+	buf_addf(help, "  %-*s  %s\n", TERM_WIDTH, term, meaning);
+}
+
+static void add_flags(struct buf *help, const struct flag *const *flags)
+{
+	for (; flags && *flags; flags++) {
+		const struct flag *flag = *flags;
+		AUTO(buf) struct buf term = { 0 }, meaning = { 0 };
+
+		if (flag->letter)
+			buf_addf(&term, "-%c, ", flag->letter);
+		buf_addf(&term, "%s--%s", flag->letter ? "" : "    ", flag->name);
+		if (flag->value_name)
+			buf_addf(&term, " %s", flag->value_name);
+		buf_add_string(&meaning, flag->help);
+		if (flag->fallback)
+			buf_addf(&meaning, " (default %" PRId64 ")", flag->fallback);
+		help_add_row(help, buf_string(&term), buf_string(&meaning));
+	}
+}
+
+static json_object *flags_json(const struct flag *const *flags)
+{
+	json_object *list = json_new_array();
+
+	for (; flags && *flags; flags++) {
+		json_object *row = json_new_object();
+
+		json_put_string(row, "name", (*flags)->name);
+		json_put_optional(row, "value", (*flags)->value_name);
+		json_put_string(row, "help", (*flags)->help);
+		json_append(list, row);
+	}
+	return list;
+}
+
+static json_object *command_json(const struct command *command)
+{
+	json_object *object = json_new_object(), *subcommands = json_new_array(),
+		    *examples = json_new_array();
+
+	for (const struct command *const *sub = command->subcommands; sub && *sub; sub++)
+		json_append(subcommands, command_json(*sub));
+	for (const char *const *example = command->examples; example && *example; example++)
+		json_append(examples, json_new_text(span_of(*example)));
+	json_put_string(object, "name", command->name);
+	json_put_optional(object, "arguments", command->args_usage);
+	json_put_string(object, "summary", command->summary);
+	json_put(object, "flags", flags_json(command->flags));
+	json_put(object, "examples", examples);
+	json_put(object, "commands", subcommands);
+	return object;
+}
+
+bool help_print(struct invocation *invocation, struct error *err)
+{
+	const struct command *command = invocation->command;
+	AUTO_FREE char *path = strlist_join(&invocation->path, " ");
+	AUTO(buf) struct buf help = { 0 };
+
+	if (invocation->json)
+		return output_json(command_json(command), err);
+	buf_addf(&help, "%s.\n\nUsage: %s ", command->summary, path);
+	if (command->args_usage || command->subcommands)
+		buf_addf(&help, "%s ", command->args_usage ?: "[COMMAND]");
+	buf_add_string(&help, "[FLAGS]\n");
+	if (command->details)
+		buf_addf(&help, "\n%s", command->details);
+	if (command->subcommands)
+		buf_add_string(&help, "\nCommands:\n");
+	for (const struct command *const *sub = command->subcommands; sub && *sub; sub++)
+		help_add_row(&help, (*sub)->name, (*sub)->summary);
+	if (command->add_help)
+		command->add_help(&help);
+	buf_add_string(&help, "\nFlags:\n");
+	add_flags(&help, command->flags);
+	add_flags(&help, global_flags);
+	if (command->examples)
+		buf_add_string(&help, "\nExamples:\n");
+	for (const char *const *example = command->examples; example && *example; example++)
+		buf_addf(&help, "  %s\n", *example);
+	return output_write(buf_span(&help), err);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	AUTO(invocation)
+	struct invocation topic = { .command = &root_command, .json = invocation->json };
+
+	strlist_add(&topic.path, root_command.name);
+	for (size_t i = 0; i < invocation->args.count; i++)
+		if (!invocation_descend(&topic, invocation->args.items[i], err))
+			return false;
+	return help_print(&topic, err);
+}
+
+const struct command help_command = {
+	.name = "help",
+	.args_usage = "[COMMAND...]",
+	.summary = "Show the help of a command",
+	.examples = EXAMPLES("ketch help config set"),
+	.max_args = ANY_NUMBER,
+	.without_config = true,
+	.run = run,
+};

@@ -1,0 +1,41 @@
+#include "ketch/cli/output.h"
+
+#include "ketch/console.h"
+#include "ketch/loop/io.h"
+
+static bool closed;
+
+bool output_write(struct span text, struct error *err)
+{
+	console_clear_progress();
+	if (io_write_all(STDOUT_FILENO, text, err))
+		return true;
+	closed = err->kind == ERROR_INTERNAL && errno == EPIPE;
+	return fail_within(err, "cannot write to stdout");
+}
+
+static bool write_line(struct span (*serialize)(json_object *), json_object *value,
+		       struct error *err)
+{
+	AUTO(json) json_object *owned = value;
+	AUTO(buf) struct buf line = { 0 };
+
+	buf_add_span(&line, serialize(owned));
+	buf_add_char(&line, '\n');
+	return output_write(buf_span(&line), err);
+}
+
+bool output_json(json_object *value, struct error *err)
+{
+	return write_line(json_compact, value, err);
+}
+
+bool output_json_indented(json_object *value, struct error *err)
+{
+	return write_line(json_indented, value, err);
+}
+
+bool output_is_closed(void)
+{
+	return closed;
+}

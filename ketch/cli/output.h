@@ -1,0 +1,13 @@
+/* Stdout. While a slow reader holds it up, workers are still served and Ctrl-C still works. */
+#pragma once
+
+#include "base/json.h"
+
+MUST_CHECK bool output_write(struct span text, struct error *err);
+
+/* Prints a value on one line, or indented, and frees it. */
+MUST_CHECK bool output_json(json_object *value, struct error *err);
+MUST_CHECK bool output_json_indented(json_object *value, struct error *err);
+
+/* True once a write has found that nobody is reading, which is no failure of ours. */
+bool output_is_closed(void);

@@ -1,0 +1,189 @@
+#include "ketch/cli/pages.h"
+
+#include "base/alloc.h"
+#include "base/utf8.h"
+#include "ketch/cli/flags.h"
+#include "ketch/cli/frontmatter.h"
+#include "ketch/cli/output.h"
+#include "ketch/console.h"
+#include "ketch/loop/batch.h"
+#include "ketch/ops/shapes.h"
+
+struct printing {
+	struct invocation *invocation;
+	const struct page_source *source;
+	struct scrape_result **results; /* between being got and being printed */
+	size_t done, failed, printed;
+	struct error verdict; /* decides the exit status, once all is printed */
+};
+
+bool prints_json_objects(const struct invocation *invocation)
+{
+	const struct config *config = &invocation->config;
+
+	return invocation->json && !(config->defaults && config_is_chosen(config, "json_style"));
+}
+
+void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter)
+{
+	if (with_frontmatter) {
+		buf_add_string(out, FRONTMATTER_RULE);
+		frontmatter_add_optional(out, "url", result->url);
+		frontmatter_add_optional(out, "path", result->path);
+		frontmatter_add_optional(out, "fetched_url", result->fetched_url);
+		frontmatter_add(out, "title", result->page.doc.title);
+		frontmatter_add_number(out, "words",
+				       (int64_t)utf8_count_words(buf_span(&result->body)));
+		buf_add_string(out, FRONTMATTER_RULE);
+	}
+	buf_add_span(out, buf_span(&result->body));
+	if (!span_ends(buf_span(&result->body), "\n"))
+		buf_add_char(out, '\n');
+}
+
+static void add_page(struct buf *out, const struct printing *printing,
+		     const struct scrape_result *result)
+{
+	const struct strlist *warnings = &result->page.doc.warnings;
+	bool raw = printing->source->raw;
+
+	for (size_t i = 0; i < warnings->count; i++)
+		console_warn("%s: %s", result->path ?: result->url ?: "stdin", warnings->items[i]);
+	if (printing->invocation->json) {
+		AUTO(json) json_object *object = page_json(result, raw);
+
+		buf_add_span(out, json_compact(object));
+	} else {
+		page_add_block(out, result, !raw && !flag_is_on(printing->invocation, &flag_quiet));
+	}
+}
+
+static bool print_one(const struct printing *printing, struct error *err)
+{
+	AUTO(scrape_result) struct scrape_result result = { 0 };
+	AUTO(buf) struct buf out = { 0 };
+
+	printing->source->get(printing->source->arg, 0, &result);
+	if (result.error.kind)
+		return fail(err, result.error.kind, "%s", result.error.message);
+	add_page(&out, printing, &result);
+	buf_add_string(&out, printing->invocation->json ? "\n" : "");
+	return output_write(buf_span(&out), err);
+}
+
+static void show_progress(const struct printing *printing)
+{
+	if (printing->failed)
+		console_progress("%zu/%zu pages, %zu failed", printing->done,
+				 printing->source->count, printing->failed);
+	else
+		console_progress("%zu/%zu pages", printing->done, printing->source->count);
+}
+
+static size_t get_page(void *arg, size_t index)
+{
+	struct printing *printing = arg;
+	struct scrape_result *result = xcalloc(1, sizeof(*result));
+
+	printing->results[index] = result;
+	printing->source->get(printing->source->arg, index, result);
+	printing->done++;
+	printing->failed += result->error.kind != ERROR_NONE;
+	show_progress(printing);
+	return sizeof(*result) + result->body.capacity + result->page.doc.markdown.capacity;
+}
+
+static void result_free(struct scrape_result *result)
+{
+	scrape_result_release(result);
+	free(result);
+}
+DEFINE_AUTO_FREE(result, struct scrape_result *, result_free)
+
+static const char *list_opening(const struct invocation *invocation)
+{
+	return prints_json_objects(invocation) ? "{\"results\":[" : "[";
+}
+
+static bool print_page(void *arg, size_t index, struct error *err)
+{
+	struct printing *printing = arg;
+	const struct invocation *invocation = printing->invocation;
+	AUTO(result) struct scrape_result *result = TAKE(printing->results[index]);
+	AUTO(buf) struct buf out = { 0 };
+
+	if (result->error.kind) {
+		console_warn("%s", result->error.message);
+		if (!printing->verdict.kind &&
+		    (result->fails_batch || flag_is_on(invocation, &flag_fail)))
+			error_set(&printing->verdict, result->error.kind, "%s",
+				  result->error.message);
+	}
+	if (!result->error.kind || prints_json_objects(invocation)) {
+		if (invocation->json)
+			buf_add_string(&out, printing->printed ? "," : list_opening(invocation));
+		else
+			buf_add_string(&out, printing->printed ? "\n" : "");
+		add_page(&out, printing, result);
+		printing->printed++;
+	}
+	if (!output_write(buf_span(&out), err))
+		return false;
+	show_progress(printing);
+	return true;
+}
+
+/* Stdout holds one JSON value even if the batch was cut short; then the value says why. */
+static bool close_list(struct printing *printing, const struct error *cut_short, struct error *err)
+{
+	struct invocation *invocation = printing->invocation;
+	AUTO(buf) struct buf out = { 0 };
+
+	buf_addf(&out, "%s]", printing->printed ? "" : list_opening(invocation));
+	if (prints_json_objects(invocation) && cut_short->kind) {
+		AUTO(json) json_object *error = error_json(cut_short);
+
+		buf_addf(&out, ",\"error\":%.*s", SPAN_ARGS(json_compact(error)));
+	}
+	buf_add_string(&out, prints_json_objects(invocation) ? "}\n" : "\n");
+	invocation->error_is_printed = true;
+	return output_write(buf_span(&out), err);
+}
+
+static bool print_batch(struct printing *printing, struct error *err)
+{
+	size_t count = printing->source->count;
+	AUTO_FREE struct scrape_result **results = xcalloc(count, sizeof(*results));
+	AUTO(error) struct error cut_short = { 0 };
+	struct batch batch = {
+		.count = count,
+		.concurrency = flag_number(printing->invocation, &flag_concurrency),
+		.arg = printing,
+		.run = get_page,
+		.deliver = print_page,
+	};
+
+	printing->results = results;
+	show_progress(printing);
+
+	bool finished = batch_run(&batch, &cut_short);
+
+	console_clear_progress();
+	for (size_t i = 0; i < count; i++)
+		result_cleanup(&results[i]);
+	if (printing->invocation->json && !close_list(printing, &cut_short, err) && finished)
+		return false;
+
+	const struct error *outcome = finished ? &printing->verdict : &cut_short;
+
+	return !outcome->kind || fail(err, outcome->kind, "%s", outcome->message);
+}
+
+bool pages_print(struct invocation *invocation, const struct page_source *source, struct error *err)
+{
+	struct printing printing = { invocation, source };
+	bool printed = source->is_batch ? print_batch(&printing, err) : print_one(&printing, err);
+
+	error_release(&printing.verdict);
+	return printed;
+}

@@ -1,0 +1,22 @@
+/* Gets one page or a batch of them, and prints each as soon as those before it are out. */
+#pragma once
+
+#include "ketch/cli/command.h"
+#include "ketch/ops/scrape.h"
+
+struct page_source {
+	size_t count;
+	bool is_batch; /* print the batch shape, in which a page may fail alone */
+	bool raw;
+	void (*get)(void *arg, size_t index, struct scrape_result *result);
+	void *arg;
+};
+
+MUST_CHECK bool pages_print(struct invocation *invocation, const struct page_source *source,
+			    struct error *err);
+
+/* Adds a page's frontmatter and body. */
+void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter);
+
+/* True with --json unless config json_style asks for the Go ketch's bare arrays. */
+bool prints_json_objects(const struct invocation *invocation);

@@ -1,0 +1,85 @@
+#include "ketch/cli/commands.h"
+#include "ketch/cli/flags.h"
+#include "ketch/cli/pages.h"
+#include "ketch/cli/url_list.h"
+
+static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of Markdown" };
+static const struct flag flag_no_llms_txt = {
+	"no-llms-txt", .help = "Read a site's home page, and not its llms.txt"
+};
+
+struct scraping {
+	struct client *client;
+	struct scrape_options options;
+	const struct strlist *urls;
+};
+
+static void get(void *arg, size_t index, struct scrape_result *result)
+{
+	const struct scraping *scraping = arg;
+
+	scrape_url(scraping->client, &scraping->options, scraping->urls->items[index], result);
+}
+
+/* A list in which nothing is a URL is some other file, and one message says so best. */
+static bool name_urls(struct client *client, const struct strlist *urls, struct error *err)
+{
+	AUTO(url) struct url first = { 0 };
+	size_t valid = 0;
+
+	for (size_t i = 0; i < urls->count; i++)
+		valid += client_name(client, urls->items[i]);
+	return valid > 0 || client_locate(client, urls->items[0], &first, NULL, err);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	AUTO(client) struct client client = { 0 };
+	AUTO(strlist) struct strlist urls = { 0 };
+	struct scraping scraping = {
+		.client = &client,
+		.options.selector = flags_selector(invocation),
+		.options.raw = flag_is_on(invocation, &flag_raw),
+		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
+		.options.shaping = flags_shaping(invocation),
+		.urls = &urls,
+	};
+	bool is_list;
+
+	if (!flags_cache_use(invocation, &scraping.options.cache_use, err) ||
+	    !scrape_check(&scraping.options, err) ||
+	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
+	    !client_open(&client, &invocation->config, err) || !name_urls(&client, &urls, err))
+		return false;
+
+	struct page_source source = {
+		.count = urls.count,
+		/* In the Go ketch's shapes, a list of one is a single page. */
+		.is_batch = config_is_chosen(&invocation->config, "json_style") ? urls.count > 1
+										: is_list,
+		.raw = scraping.options.raw,
+		.get = get,
+		.arg = &scraping,
+	};
+
+	return pages_print(invocation, &source, err);
+}
+
+const struct command scrape_command = {
+	.name = "scrape",
+	.args_usage = "[URL... | FILE | JSON-ARRAY]",
+	.summary = "Turn web pages into Markdown",
+	.details = "A file, or stdin, has one URL on each line. In a batch a page that fails\n"
+		   "costs a warning, and the others are printed in the order given.\n",
+	.examples = EXAMPLES(
+		"ketch scrape https://example.com",
+		"ketch scrape --json --max-chars 4000 https://example.com/a https://example.com/b",
+		"ketch scrape --select 'table.prices' https://example.com/plans",
+		"ketch scrape --fail urls.txt"),
+	.flags = FLAGS(&flag_select, &flag_raw, &flag_trim, &flag_max_chars, &flag_extract_mode,
+		       &flag_quiet, &flag_no_llms_txt, &flag_no_cache, &flag_offline,
+		       &flag_concurrency, &flag_fail, &flag_cookie_file, &flag_user_agent,
+		       &flag_allow_private_hosts),
+	.max_args = ANY_NUMBER,
+	.run = run,
+};

@@ -1,0 +1,158 @@
+#include "ketch/config/checks.h"
+
+#include <sys/stat.h>
+
+#include "base/address.h"
+#include "base/alloc.h"
+#include "base/strset.h"
+#include "base/url.h"
+#include "base/utf8.h"
+#include "ketch/config/paths.h"
+#include "ketch/policy/cookies.h"
+#include "ketch/policy/rewrites.h"
+
+#define HEADER_VALUE_MAX_BYTES (8 * KIB)
+
+const char *const mcp_tool_names[] = { "search", "code", "docs", "scrape", "crawl", "tag", NULL };
+
+static const char *string_at(json_object *array, size_t index)
+{
+	return json_object_get_string(json_object_array_get_idx(array, index));
+}
+
+bool check_converter_command(json_object *value, struct error *err)
+{
+	const char *input = strstr(json_object_get_string(value), "{input}");
+
+	return (input && !strstr(input + 1, "{input}")) ||
+	       fail(err, ERROR_VALIDATION,
+		    "must hold {input} exactly once, as in: pdftotext {input} -");
+}
+
+bool check_cookie_file(json_object *value, struct error *err)
+{
+	AUTO(cookie_jar) struct cookie_jar jar = { 0 };
+
+	return cookie_jar_load(&jar, json_object_get_string(value), err) ||
+	       fail(err, ERROR_VALIDATION, "%s", err->message);
+}
+
+bool check_header_value(json_object *value, struct error *err)
+{
+	const char *text = json_as_string(value);
+	AUTO(buf) struct buf safe = { 0 };
+
+	utf8_add_safe_line(&safe, span_of(text));
+	return (text && safe.len <= HEADER_VALUE_MAX_BYTES && span_equals(buf_span(&safe), text)) ||
+	       fail(err, ERROR_VALIDATION,
+		    "must be one line of at most 8 KiB, without control characters");
+}
+
+bool check_hosts_and_ranges(json_object *value, struct error *err)
+{
+	struct address_range range;
+
+	for (size_t i = 0; i < json_length(value); i++) {
+		AUTO_FREE char *host = host_normalize(span_of(string_at(value, i)));
+
+		if (!host && !address_range_parse(&range, string_at(value, i)))
+			return fail(
+				err, ERROR_VALIDATION,
+				"entry %zu must be a host name, an address or a CIDR range, with no scheme or port",
+				i + 1);
+	}
+	return true;
+}
+
+static bool is_header_name(const char *name)
+{
+	const char *c = name;
+
+	while (*c && (ascii_is_alnum(*c) || strchr("!#$%&'*+-.^_`|~", *c)))
+		c++;
+	return c != name && !*c;
+}
+
+static bool check_headers(json_object *headers, struct error *err)
+{
+	AUTO(strset) struct strset names = { 0 };
+
+	if (!json_object_is_type(headers, json_type_object))
+		return fail(err, ERROR_VALIDATION,
+			    "must map to an object of header names and values");
+	json_object_object_foreach(headers, name, value) {
+		AUTO_FREE char *lower = span_dup_lower(span_of(name));
+
+		if (!is_header_name(name))
+			return fail(err, ERROR_VALIDATION,
+				    "has a header name that is not a valid one");
+		if (!strset_add(&names, lower))
+			return fail(err, ERROR_VALIDATION, "has the header %s twice; keep one",
+				    name);
+		if (!check_header_value(value, err))
+			return fail_within(err, "the value of %s", name);
+	}
+	return true;
+}
+
+bool check_http_headers(json_object *value, struct error *err)
+{
+	AUTO(strset) struct strset origins = { 0 };
+
+	json_object_object_foreach(value, origin, headers) {
+		AUTO(url) struct url url = { 0 };
+
+		if (!url_parse(&url, origin, err) || url.credentials || url.query || url.fragment ||
+		    strcmp(url.path, "/") != 0)
+			return fail(
+				err, ERROR_VALIDATION,
+				"each key must be an origin, http(s)://host[:port], with nothing more");
+		if (!strset_add(&origins, url.origin))
+			return fail(err, ERROR_VALIDATION, "has the origin %s twice; keep one",
+				    url.origin);
+		if (!check_headers(headers, err))
+			return fail_within(err, "%s", url.origin);
+	}
+	return true;
+}
+
+bool check_mcp_tools(json_object *value, struct error *err)
+{
+	size_t known = 0;
+
+	for (const char *const *tool = mcp_tool_names; *tool; tool++)
+		for (size_t i = 0; i < json_length(value); i++)
+			if (span_equals_nocase(span_of(string_at(value, i)), *tool)) {
+				known++;
+				break;
+			}
+	return known == json_length(value) ||
+	       fail(err, ERROR_VALIDATION,
+		    "must list some of search, code, docs, scrape, crawl and tag, each once");
+}
+
+bool check_no_blanks(json_object *value, struct error *err)
+{
+	for (size_t i = 0; i < json_length(value); i++)
+		if (!*string_at(value, i))
+			return fail(err, ERROR_VALIDATION, "entry %zu is blank; remove it", i + 1);
+	return true;
+}
+
+bool check_readable_file(json_object *value, struct error *err)
+{
+	AUTO_FREE char *path = path_expand_home(json_object_get_string(value));
+	struct stat status;
+
+	if (access(path, R_OK) < 0 || stat(path, &status) < 0)
+		return fail(err, ERROR_VALIDATION, "must name a readable file (%s: %m)", path);
+	return S_ISREG(status.st_mode) ||
+	       fail(err, ERROR_VALIDATION, "must name a regular file, which %s is not", path);
+}
+
+bool check_url_rewrites(json_object *value, struct error *err)
+{
+	AUTO(rewrites) struct rewrites rewrites = { 0 };
+
+	return rewrites_load(&rewrites, value, err);
+}

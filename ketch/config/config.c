@@ -1,0 +1,235 @@
+#include "ketch/config/config.h"
+
+#include "base/alloc.h"
+#include "base/quantity.h"
+#include "ketch/config/file.h"
+#include "ketch/config/paths.h"
+#include "ketch/console.h"
+#include "ketch/policy/secrets.h"
+
+void config_release(struct config *config)
+{
+	free(config->path);
+	json_object_put(config->defaults);
+	json_object_put(config->file);
+	json_object_put(config->variables);
+	json_object_put(config->flags);
+	*config = (struct config){ 0 };
+}
+
+static void add_secrets(json_object *value)
+{
+	AUTO(strlist) struct strlist parts = { 0 };
+
+	if (json_object_is_type(value, json_type_object)) {
+		json_object_object_foreach(value, name, member) {
+			(void)name;
+			add_secrets(member);
+		}
+	}
+	for (size_t i = 0; i < json_length(value); i++)
+		add_secrets(json_object_array_get_idx(value, i));
+	/* A variable may list several keys, and a header may read "Bearer KEY". */
+	secrets_add(span_of(json_as_string(value)));
+	strlist_add_split(&parts, span_of(json_as_string(value)), ',');
+	strlist_add_split(&parts, span_of(json_as_string(value)), ' ');
+	for (size_t i = 0; i < parts.count; i++)
+		secrets_add(span_of(parts.items[i]));
+}
+
+/* Takes over the value. */
+static bool store(json_object *layer, const struct setting *setting, json_object *value,
+		  struct error *err)
+{
+	if (!value)
+		return true;
+	json_put(layer, setting->name, value);
+	if (setting->secret)
+		add_secrets(value);
+	return !setting->check || setting->checked_at_use || setting->check(value, err);
+}
+
+static bool store_text(json_object *layer, const struct setting *setting, const char *text,
+		       struct error *err)
+{
+	json_object *value;
+
+	return setting_parse(setting, text, &value, err) && store(layer, setting, value, err);
+}
+
+static bool load_key(struct config *config, const struct setting *setting, json_object *given,
+		     struct error *err)
+{
+	json_object *value;
+
+	json_object_object_del(config->file, setting->name);
+	if (setting_accept(setting, given, &value, err) && store(config->file, setting, value, err))
+		return true;
+	/* Files written for the Go ketch may rely on its reading of a bad lifetime. */
+	if (strcmp(setting->name, "cache_ttl") == 0 && json_as_string(given)) {
+		console_warn("%s: cache_ttl %s; using 1h", config->path, err->message);
+		return store_text(config->file, setting, "1h", err);
+	}
+	return fail(err, ERROR_VALIDATION,
+		    "invalid configuration: %s: %s: %s; correct it with: ketch config set %s VALUE",
+		    config->path, setting->name, err->message, setting->name);
+}
+
+static bool load_file(struct config *config, struct error *err)
+{
+	AUTO(json) json_object *object = NULL;
+
+	if (!config_file_read(config->path, &object, err))
+		return false;
+	json_object_object_foreach(object, name, given) {
+		const struct setting *setting = settings_find(name);
+
+		if (setting && !load_key(config, setting, given, err))
+			return false;
+	}
+	return true;
+}
+
+static bool load_variable(struct config *config, const struct setting *setting, struct error *err)
+{
+	AUTO_FREE char *variable = setting_variable(setting);
+	const char *text = setting->file_only ? NULL : getenv(variable);
+
+	if (!text)
+		return true;
+	if (!store_text(config->variables, setting, text, err))
+		return fail(err, ERROR_VALIDATION,
+			    "invalid configuration: %s: %s; correct it, or unset it", variable,
+			    err->message);
+	if (setting->secret && strchr(text, ',') && text[strspn(text, ", ")] == '\0')
+		return fail(err, ERROR_VALIDATION,
+			    "invalid configuration: %s lists no key; add one, or unset it",
+			    variable);
+	return true;
+}
+
+bool config_load(struct config *config, struct error *err)
+{
+	*config = (struct config){
+		.path = path_of_config(),
+		.defaults = json_new_object(),
+		.file = json_new_object(),
+		.variables = json_new_object(),
+		.flags = json_new_object(),
+	};
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
+		if (!store_text(config->defaults, setting, setting->fallback, err) ||
+		    !load_variable(config, setting, err))
+			return false;
+	return load_file(config, err);
+}
+
+static const struct setting *known_setting(const char *name)
+{
+	const struct setting *setting = settings_find(name);
+
+	assert(setting);
+	return setting;
+}
+
+bool config_override(struct config *config, const char *name, const char *text, struct error *err)
+{
+	/* JSON's null here hides the layers below it. */
+	json_put(config->flags, name, NULL);
+	return store_text(config->flags, known_setting(name), text, err);
+}
+
+static json_object *chosen_value(const struct config *config, const char *name)
+{
+	json_object *value;
+
+	if (json_object_object_get_ex(config->flags, name, &value))
+		return value;
+	return json_member(config->variables, name) ?: json_member(config->file, name);
+}
+
+bool config_is_chosen(const struct config *config, const char *name)
+{
+	return !json_object_equal(config_value(config, name), json_member(config->defaults, name));
+}
+
+json_object *config_value(const struct config *config, const char *name)
+{
+	json_object *value = chosen_value(config, name) ?: json_member(config->defaults, name);
+
+	assert(value || settings_find(name));
+	return value;
+}
+
+bool config_check(const struct config *config, const char *name, struct error *err)
+{
+	json_object *value = config_value(config, name);
+
+	return !value || known_setting(name)->check(value, err) ||
+	       fail(err, ERROR_PRECONDITION, "config %s: %s", name, err->message);
+}
+
+const char *config_string(const struct config *config, const char *name)
+{
+	return json_object_get_string(config_value(config, name));
+}
+
+bool config_bool(const struct config *config, const char *name)
+{
+	return json_object_get_boolean(config_value(config, name));
+}
+
+int config_choice(const struct config *config, const char *name)
+{
+	const char *const *choices = known_setting(name)->choices;
+	int index = 0;
+
+	while (strcmp(choices[index], config_string(config, name)) != 0)
+		index++;
+	return index;
+}
+
+int64_t config_number(const struct config *config, const char *name)
+{
+	json_object *value = config_value(config, name);
+	const char *text = json_as_string(value);
+	int64_t number = json_object_get_int64(value);
+	struct error impossible = { 0 };
+
+	if (text && !(known_setting(name)->type == SETTING_SIZE ? size_parse : duration_parse)(
+			    text, &number, &impossible))
+		abort();
+	return number;
+}
+
+struct strlist config_list(const struct config *config, const char *name)
+{
+	json_object *array = config_value(config, name);
+	struct strlist list = { 0 };
+
+	for (size_t i = 0; i < json_length(array); i++)
+		strlist_add(&list, json_object_get_string(json_object_array_get_idx(array, i)));
+	return list;
+}
+
+static void add_new_keys(struct strlist *pool, struct strlist keys)
+{
+	for (size_t i = 0; i < keys.count; i++)
+		if (*keys.items[i] && !strlist_contains(pool, keys.items[i]))
+			strlist_add(pool, keys.items[i]);
+	strlist_release(&keys);
+}
+
+struct strlist config_keys(const struct config *config, const char *name)
+{
+	AUTO_FREE char *plural = xasprintf("%ss", name);
+	bool from_variable = json_member(config->variables, name) != NULL;
+	struct strlist pool = { 0 }, first = { 0 };
+
+	/* A variable is a comma list, and replaces the whole pool. */
+	strlist_add_split(&first, span_of(config_string(config, name)), from_variable ? ',' : '\0');
+	add_new_keys(&pool, first);
+	if (!from_variable && settings_find(plural))
+		add_new_keys(&pool, config_list(config, plural));
+	return pool;
+}

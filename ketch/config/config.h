@@ -1,0 +1,40 @@
+/* The settings in force: a flag wins over a variable, a variable over the file, the file over the
+ * default. */
+#pragma once
+
+#include "ketch/config/settings.h"
+
+struct config {
+	char *path; /* NULL without a home */
+	/* Each maps names to values in normal form. */
+	json_object *defaults, *file, *variables, *flags;
+};
+
+/* Fails with ERROR_VALIDATION, in a message that starts "invalid configuration:". */
+MUST_CHECK bool config_load(struct config *config, struct error *err);
+void config_release(struct config *config);
+DEFINE_AUTO_RELEASE(config)
+
+/* Applies a flag. Empty text restores the default. */
+MUST_CHECK bool config_override(struct config *config, const char *name, const char *text,
+				struct error *err);
+
+/* For a key that is checked at use. Fails with ERROR_PRECONDITION. */
+MUST_CHECK bool config_check(const struct config *config, const char *name, struct error *err);
+
+/* True unless the value in force is the default's own. */
+bool config_is_chosen(const struct config *config, const char *name);
+
+/* These abort on an unknown name. A key without a value gives NULL or an empty list. */
+json_object *config_value(const struct config *config, const char *name);
+const char *config_string(const struct config *config, const char *name);
+bool config_bool(const struct config *config, const char *name);
+int config_choice(const struct config *config, const char *name); /* its index */
+struct strlist config_list(const struct config *config, const char *name);
+
+/* An integer, a size in bytes, or a duration in milliseconds. */
+int64_t config_number(const struct config *config, const char *name);
+
+/* The pool of a key such as brave_api_key: itself and then its plural, without blanks or repeats.
+ */
+struct strlist config_keys(const struct config *config, const char *name);

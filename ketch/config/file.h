@@ -1,0 +1,14 @@
+/* config.json: one flat JSON object, whose keys match in any case. */
+#pragma once
+
+#include "base/json.h"
+
+/* A missing or blank file, or a NULL path, gives an empty object. Fails with ERROR_VALIDATION. */
+MUST_CHECK bool config_file_read(const char *path, json_object **object, struct error *err);
+
+/* Sets one key, or removes it given NULL, and keeps all the others, known or not. */
+MUST_CHECK bool config_file_update(const char *path, const char *key, json_object *value,
+				   struct error *err);
+
+/* Fails with ERROR_PRECONDITION if the file exists. */
+MUST_CHECK bool config_file_create(const char *path, json_object *object, struct error *err);

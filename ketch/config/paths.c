@@ -1,0 +1,79 @@
+#include "ketch/config/paths.h"
+
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+#include "base/span.h"
+
+static const char *variable(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? value : NULL;
+}
+
+char *path_expand_home(const char *path)
+{
+	const char *home = variable("HOME");
+
+	return home && span_starts(span_of(path), "~/") ? xasprintf("%s%s", home, path + 1)
+							: xstrdup(path);
+}
+
+/* The XDG specification says to ignore a relative path. */
+static char *within_base(const char *base_variable, const char *below_home, const char *name)
+{
+	const char *base = variable(base_variable), *home = variable("HOME");
+
+	if (base && base[0] == '/')
+		return xasprintf("%s/ketch/%s", base, name);
+	return home ? xasprintf("%s/%s/ketch/%s", home, below_home, name) : NULL;
+}
+
+static char *config_file(const char *override, const char *name)
+{
+	return variable(override) ? path_expand_home(variable(override))
+				  : within_base("XDG_CONFIG_HOME", ".config", name);
+}
+
+static char *cache_folder(const char *name)
+{
+	if (!variable("KETCH_CACHE_DIR"))
+		return within_base("XDG_CACHE_HOME", ".cache", name);
+
+	AUTO_FREE char *cache = path_expand_home(variable("KETCH_CACHE_DIR"));
+
+	return xasprintf("%s/%s", cache, name);
+}
+
+char *path_of_config(void)
+{
+	return config_file("KETCH_CONFIG", "config.json");
+}
+
+char *path_of_tags(void)
+{
+	return config_file("KETCH_TAGS_PATH", "tags.db");
+}
+
+char *path_of_pages(void)
+{
+	return cache_folder("pages");
+}
+
+bool path_make_folder(const char *path, struct error *err)
+{
+	const char *slash = strrchr(path, '/');
+
+	if (mkdir(path, 0700) == 0 || errno == EEXIST)
+		return true;
+	if (errno == ENOENT && slash && slash != path) {
+		AUTO_FREE char *parent = xstrndup(path, (size_t)(slash - path));
+
+		if (!path_make_folder(parent, err))
+			return false;
+		if (mkdir(path, 0700) == 0 || errno == EEXIST)
+			return true;
+	}
+	return fail(err, ERROR_INTERNAL, "cannot make the folder %s: %m", path);
+}

@@ -1,0 +1,170 @@
+#include "ketch/config/setting.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "base/buf.h"
+#include "base/quantity.h"
+
+char *setting_variable(const struct setting *setting)
+{
+	char *name = xasprintf("KETCH_%s", setting->name);
+
+	for (char *c = name; *c; c++)
+		if (*c >= 'a' && *c <= 'z')
+			*c -= 'a' - 'A';
+	return name;
+}
+
+/* Not json_new_text(), which would hide control characters from the checks. */
+static json_object *new_string(struct span text)
+{
+	return allocated(json_object_new_string_len(text.data, (int)text.len));
+}
+
+static json_object *split_words(struct span text)
+{
+	json_object *array = json_new_array();
+
+	while (text.len)
+		json_append(array, new_string(span_cut(&text, ',')));
+	return array;
+}
+
+bool setting_parse(const struct setting *setting, const char *text, json_object **value,
+		   struct error *err)
+{
+	struct span typed = span_trim(span_of(text));
+	AUTO(json) json_object *given = NULL;
+	int64_t number;
+	bool truth;
+
+	if (typed.len == 0)
+		return setting_accept(setting, NULL, value, err);
+	if ((setting->type == SETTING_INTEGER || setting->type == SETTING_SIZE) &&
+	    span_to_int(typed, &number))
+		given = json_object_new_int64(number);
+	else if (setting->type == SETTING_BOOLEAN && span_to_bool(typed, &truth))
+		given = json_object_new_boolean(truth);
+	else if (setting->type == SETTING_WORDS && !span_starts(typed, "["))
+		given = split_words(typed);
+	/* What is not JSON stays a string, and is then refused for its type. */
+	else if (setting->type < SETTING_WORDS || !json_parse(typed, &given, err) || !given)
+		given = new_string(typed);
+	return setting_accept(setting, given, value, err);
+}
+
+static bool in_range(const struct setting *setting, int64_t number)
+{
+	return number >= setting->min && (!setting->max || number <= setting->max);
+}
+
+static bool accept_choice(const struct setting *setting, struct span text, json_object **value,
+			  struct error *err)
+{
+	AUTO(buf) struct buf valid = { 0 };
+
+	for (const char *const *choice = setting->choices; *choice; choice++) {
+		if (span_equals_nocase(text, *choice)) {
+			*value = new_string(span_of(*choice));
+			return true;
+		}
+		buf_addf(&valid, "%s%s", !valid.len ? "" : choice[1] ? ", " : " or ", *choice);
+	}
+	return fail(err, ERROR_VALIDATION, "must be %s", buf_string(&valid));
+}
+
+static bool check_size(const struct setting *setting, json_object *given, struct error *err)
+{
+	int64_t bytes;
+
+	if (!size_parse(json_object_get_string(given), &bytes, err))
+		return false;
+	if (in_range(setting, bytes))
+		return true;
+
+	AUTO_FREE char *max = size_text(setting->max);
+
+	return fail(err, ERROR_VALIDATION, "must be above 0, and at most %s", max);
+}
+
+static bool check_duration(const struct setting *setting, const char *text, struct error *err)
+{
+	int64_t ms;
+
+	return duration_parse(text, &ms, err) &&
+	       (in_range(setting, ms) || fail(err, ERROR_VALIDATION, "must be above 0"));
+}
+
+static bool accept_strings(json_object *given, json_object **value, struct error *err)
+{
+	AUTO(json) json_object *trimmed = json_new_array();
+	bool valid = json_object_is_type(given, json_type_array);
+
+	for (size_t i = 0; valid && i < json_length(given); i++) {
+		const char *text = json_as_string(json_object_array_get_idx(given, i));
+
+		valid = text != NULL;
+		json_append(trimmed, new_string(span_trim(span_of(text))));
+	}
+	if (!valid)
+		return fail(err, ERROR_VALIDATION,
+			    "must be a JSON array of strings, such as [\"a\", \"b\"]");
+	*value = json_length(trimmed) ? TAKE(trimmed) : NULL;
+	return true;
+}
+
+static bool check_type(const struct setting *setting, json_object *given, struct error *err)
+{
+	const char *text = json_as_string(given);
+
+	switch (setting->type) {
+	case SETTING_INTEGER:
+		return (json_object_is_type(given, json_type_int) &&
+			in_range(setting, json_object_get_int64(given))) ||
+		       fail(err, ERROR_VALIDATION, "must be an integer, %" PRId64 " or more",
+			    setting->min);
+	case SETTING_BOOLEAN:
+		return json_object_is_type(given, json_type_boolean) ||
+		       fail(err, ERROR_VALIDATION, "must be true or false");
+	case SETTING_DURATION:
+		return check_duration(setting, text, err);
+	case SETTING_SIZE:
+		return check_size(setting, given, err);
+	case SETTING_ARRAY:
+		return json_object_is_type(given, json_type_array) ||
+		       fail(err, ERROR_VALIDATION, "must be a JSON array");
+	case SETTING_OBJECT:
+		return json_object_is_type(given, json_type_object) ||
+		       fail(err, ERROR_VALIDATION, "must be a JSON object");
+	default:
+		return text || fail(err, ERROR_VALIDATION, "must be a string");
+	}
+}
+
+static bool is_empty_container(json_object *given)
+{
+	if (json_object_is_type(given, json_type_object))
+		return json_object_object_length(given) == 0;
+	return json_object_is_type(given, json_type_array) && json_length(given) == 0;
+}
+
+bool setting_accept(const struct setting *setting, json_object *given, json_object **value,
+		    struct error *err)
+{
+	const char *text = json_as_string(given);
+	struct span trimmed = span_trim(span_of(text));
+
+	*value = NULL;
+	if (!given || (text && trimmed.len == 0))
+		return true;
+	if (setting->type == SETTING_CHOICE)
+		return accept_choice(setting, trimmed, value, err);
+	if (setting->type == SETTING_WORDS || setting->type == SETTING_STRINGS)
+		return accept_strings(given, value, err);
+	if (!check_type(setting, given, err))
+		return false;
+	if (!is_empty_container(given))
+		*value = text ? new_string(trimmed) : json_object_get(given);
+	return true;
+}

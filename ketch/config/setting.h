@@ -1,0 +1,47 @@
+/* A config key: its type, its default and its rule. Values are JSON, and NULL means "not set". */
+#pragma once
+
+#include "base/json.h"
+
+enum setting_type {
+	SETTING_STRING,
+	SETTING_CHOICE,
+	SETTING_INTEGER,
+	SETTING_BOOLEAN,
+	SETTING_DURATION,
+	SETTING_SIZE,
+	SETTING_WORDS,	 /* an array of strings, which may be typed as a comma list */
+	SETTING_STRINGS, /* an array of strings */
+	SETTING_ARRAY,
+	SETTING_OBJECT,
+};
+
+struct setting {
+	const char *name;
+	enum setting_type type;
+	const char *fallback; /* the default, as it would be typed */
+	const char *help;
+
+	const char *const *choices; /* ended by NULL */
+	int64_t min, max;	    /* for numbers of any unit; a max of 0 is none */
+	bool (*check)(json_object *value, struct error *err);
+
+	bool checked_at_use; /* loading skips `check`, so a bad value stops only what needs it */
+	bool secret;
+	bool file_only;	  /* has no variable */
+	bool in_template; /* `config init` writes it */
+};
+
+/* Reads a value as typed or as given in a variable. Empty text gives NULL. */
+MUST_CHECK bool setting_parse(const struct setting *setting, const char *text, json_object **value,
+			      struct error *err);
+
+/*
+ * Checks a value's type and range, and returns it in normal form, or NULL if it is blank. Errors
+ * start with "must be", and quote nothing.
+ */
+MUST_CHECK bool setting_accept(const struct setting *setting, json_object *given,
+			       json_object **value, struct error *err);
+
+/* KETCH_ and the name in upper case. */
+char *setting_variable(const struct setting *setting);

@@ -1,0 +1,153 @@
+#include "ketch/config/summary.h"
+
+#include "base/alloc.h"
+#include "base/url.h"
+
+/* The Go ketch's keys keep its order. All others follow, in the order of their table. */
+static const char *const leading_keys[] = { "config_path",
+					    "backend",
+					    "searxng_url",
+					    "brave_api_key",
+					    "exa_api_key",
+					    "firecrawl_api_key",
+					    "firecrawl_url",
+					    "keenable_api_key",
+					    "tavily_api_key",
+					    "serpbase_api_key",
+					    "limit",
+					    "youcom_api_key",
+					    "cache_ttl",
+					    "browser",
+					    "cookie_file",
+					    "user_agent",
+					    "code_backend",
+					    "docs_backend",
+					    "context7_api_key",
+					    "sourcegraph_url",
+					    "github_token",
+					    "extract_mode",
+					    "url_rewrites",
+					    "spa_markers",
+					    "mcp_tools",
+					    "external_pdf_to_md_converter_command",
+					    "external_pdf_to_md_converter_timeout_sec",
+					    "http_headers",
+					    "env_overrides",
+					    "tinyfish_api_key",
+					    "parallel_api_key",
+					    "degoog_url",
+					    "serply_api_key" };
+
+json_object *config_shown_value(const struct setting *setting, json_object *value)
+{
+	const char *text = json_as_string(value);
+
+	if (!span_ends(span_of(setting->name), "_url"))
+		return text ? json_new_text(span_of(text)) : json_object_get(value);
+
+	AUTO_FREE char *masked = url_without_password(text ?: "");
+
+	return json_new_text(span_of(masked));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(json_object_get_string(*(json_object *const *)a),
+		      json_object_get_string(*(json_object *const *)b));
+}
+
+static json_object *sorted_names(json_object *headers)
+{
+	json_object *names = json_new_array();
+
+	json_object_object_foreach(headers, name, value) {
+		(void)value;
+		json_append(names, json_new_text(span_of(name)));
+	}
+	json_object_array_sort(names, compare_names);
+	return names;
+}
+
+static void put_header_names(json_object *summary, json_object *origins)
+{
+	json_object *by_origin = json_new_object();
+
+	json_object_object_foreach(origins, origin, headers)
+		json_put(by_origin, origin, sorted_names(headers));
+	json_put(summary, "http_header_names", by_origin);
+}
+
+static void put_overrides(json_object *summary, const struct config *config)
+{
+	AUTO(json) json_object *overrides = json_new_array();
+
+	for (const struct setting *setting = settings_all(); setting->name; setting++) {
+		const char *name = setting->name;
+
+		if (!json_member(config->variables, name) || strcmp(name, "github_token") == 0)
+			continue;
+
+		json_object *below =
+			json_member(config->file, name) ?: json_member(config->defaults, name);
+		AUTO(json)
+		json_object *previous = setting->secret ? NULL : config_shown_value(setting, below);
+		AUTO_FREE char *variable = setting_variable(setting);
+		json_object *override = json_new_object();
+
+		json_put_string(override, "key", name);
+		json_put_string(override, "var", variable);
+		json_put_optional(override, "previous", json_object_get_string(previous));
+		json_append(overrides, override);
+	}
+	if (json_length(overrides))
+		json_put(summary, "env_overrides", TAKE(overrides));
+}
+
+static void put_key_count(json_object *summary, const struct config *config, const char *name)
+{
+	AUTO(strlist) struct strlist pool = config_keys(config, name);
+	AUTO_FREE char *set = xasprintf("%s_set", name), *plural = xasprintf("%ss", name);
+	AUTO_FREE char *count = xasprintf("%s_count", plural);
+
+	json_put_bool(summary, set, pool.count > 0);
+	if (settings_find(plural))
+		json_put_int(summary, count, (int64_t)pool.count);
+}
+
+/* A key that is put a second time keeps its first place. */
+static void put_key(json_object *summary, const struct config *config, const char *name)
+{
+	if (strcmp(name, "config_path") == 0) {
+		json_put_string(summary, name, config->path);
+		return;
+	}
+	if (strcmp(name, "env_overrides") == 0) {
+		put_overrides(summary, config);
+		return;
+	}
+
+	const struct setting *setting = settings_find(name);
+	json_object *value = config_value(config, name);
+
+	if (!setting->secret) {
+		json_object *shown = config_shown_value(setting, value);
+
+		if (shown)
+			json_put(summary, name, shown);
+	} else if (setting->type == SETTING_STRING) {
+		put_key_count(summary, config, name);
+	} else if (setting->type == SETTING_OBJECT && value) {
+		put_header_names(summary, value);
+	}
+}
+
+json_object *config_summary(const struct config *config)
+{
+	json_object *summary = json_new_object();
+
+	FOR_EACH(name, leading_keys)
+		put_key(summary, config, *name);
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
+		put_key(summary, config, setting->name);
+	return summary;
+}

@@ -1,0 +1,19 @@
+/* Reading and writing descriptors that ketch was handed, and so must not make non-blocking. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/*
+ * Adds a whole file, or stdin given NULL, but stops once `out` has more than max_bytes, which the
+ * caller checks. A failure is ERROR_VALIDATION with errno set, or ERROR_CANCELLED.
+ */
+MUST_CHECK bool io_read_file(const char *path, int64_t max_bytes, struct buf *out,
+			     struct error *err);
+
+/* Reads a text file that must fit in max_bytes, and drops its byte order mark. */
+MUST_CHECK bool io_read_text(const char *path, int64_t max_bytes, struct buf *out,
+			     struct error *err);
+
+/* A failure is ERROR_INTERNAL with errno set, or ERROR_CANCELLED if it would have had to wait. */
+MUST_CHECK bool io_write_all(int fd, struct span bytes, struct error *err);

@@ -1,0 +1,110 @@
+/*
+ * ketch, the front. It alone holds the config, the keys and the cookies, and it decides what may
+ * be fetched. It never parses a body from the network: workers do, and it checks their replies.
+ */
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+#include "base/alloc.h"
+#include "ketch/cli/commands.h"
+#include "ketch/cli/flags.h"
+#include "ketch/cli/help.h"
+#include "ketch/cli/output.h"
+#include "ketch/cli/pages.h"
+#include "ketch/console.h"
+#include "ketch/loop/task.h"
+#include "ketch/ops/shapes.h"
+#include "ketch/supervisor/service.h"
+
+static int exit_status;
+
+static bool load_settings(struct invocation *invocation, struct error *err)
+{
+	if (!config_load(&invocation->config, err))
+		return false;
+	for (size_t i = 0; i < invocation->given_count; i++) {
+		const struct flag *flag = invocation->given[i].flag;
+
+		if (!flag->setting || (flag->sets_to && !flag_is_on(invocation, flag)))
+			continue;
+		if (!config_override(&invocation->config, flag->setting,
+				     flag->sets_to ?: flag_text(invocation, flag), err))
+			return fail(err, ERROR_VALIDATION, "--%s %s", flag->name, err->message);
+	}
+
+	enum sandbox_mode mode = (enum sandbox_mode)config_choice(&invocation->config, "sandbox");
+
+	services_set_sandbox(mode);
+	if (mode == SANDBOX_OFF)
+		console_warn(
+			"the sandbox is off, so a hostile page could reach your files and keys; unset config sandbox and KETCH_SANDBOX to turn it on");
+	return true;
+}
+
+static bool run_command(struct invocation *invocation, struct error *err)
+{
+	const struct command *command = invocation->command;
+	int64_t timeout_ms = flag_number(invocation, &flag_timeout);
+
+	if (flag_is_on(invocation, &flag_help))
+		return help_print(invocation, err);
+	if (timeout_ms) {
+		AUTO_FREE char *reason = xasprintf("timed out after %s (--timeout)",
+						   flag_text(invocation, &flag_timeout));
+
+		task_cancel_at(monotonic_ms() + timeout_ms, reason);
+	}
+	return (command->without_config || load_settings(invocation, err)) &&
+	       command->run(invocation, err);
+}
+
+static void report(const struct invocation *invocation, const struct error *err)
+{
+	AUTO(error) struct error unprinted = { 0 };
+
+	console_say("Error: %s", err->message);
+	if (prints_json_objects(invocation) && !invocation->error_is_printed) {
+		json_object *object = json_new_object();
+
+		json_put(object, "error", error_json(err));
+		if (!output_json(object, &unprinted))
+			return; /* stderr has said it */
+	}
+}
+
+static void run(void *argv)
+{
+	AUTO(invocation) struct invocation invocation = { 0 };
+	AUTO(error) struct error err = { 0 };
+	bool done = invocation_parse(&invocation, &root_command, argv, &err) &&
+		    run_command(&invocation, &err);
+
+	if (!done && !output_is_closed()) {
+		AUTO(error) struct error cancellation = { 0 };
+		const struct error *cause = task_check(&cancellation) ? &err : &cancellation;
+
+		report(&invocation, cause);
+		exit_status = cause->kind;
+	}
+	services_stop();
+}
+
+/* Were one of the three closed, the next pipe or file would take its place. */
+static void fill_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+			exit(ERROR_INTERNAL);
+}
+
+int main(int argc, char **argv)
+{
+#ifndef __SANITIZE_ADDRESS__
+	/* No core dump, and no debugger of the same user, gets at the keys. */
+	prctl(PR_SET_DUMPABLE, 0);
+#endif
+	out_of_memory_status = ERROR_INTERNAL;
+	fill_standard_descriptors();
+	loop_run(run, argv + (argc > 0));
+	return exit_status;
+}

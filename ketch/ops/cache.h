@@ -1,0 +1,21 @@
+/* The page cache, as the front sees it. Trouble with it costs one warning, never an operation. */
+#pragma once
+
+#include "ipc/pages.h"
+#include "ketch/config/config.h"
+#include "ketch/digest.h"
+
+/* False for a miss, for trouble, and for cancellation, which the caller's next wait reports. */
+bool cache_get(const struct page_get *wanted, struct page *page);
+void cache_put(const struct config *config, const struct digest *key, const struct page *page);
+
+struct cache_usage {
+	char *path;
+	int64_t entries;
+	int64_t size_bytes;
+	bool busy; /* and so `entries` is unknown */
+};
+
+/* Creates nothing. The caller frees usage->path, even on failure. */
+MUST_CHECK bool cache_measure(struct cache_usage *usage, struct error *err);
+MUST_CHECK bool cache_clear(struct error *err);

@@ -1,0 +1,30 @@
+/* All that decides how one operation's requests are made. */
+#pragma once
+
+#include "ketch/config/config.h"
+#include "ketch/policy/cookies.h"
+#include "ketch/policy/proxy.h"
+#include "ketch/policy/reach.h"
+#include "ketch/policy/rewrites.h"
+
+struct client {
+	const struct config *config;
+	struct cookie_jar jar;
+	struct rewrites rewrites;
+	struct reach reach;
+	struct proxies proxies;
+	char *ca_bundle;
+};
+
+/* The config must outlive the client. Settings that cannot be loaded are ERROR_PRECONDITION. */
+MUST_CHECK bool client_open(struct client *client, const struct config *config, struct error *err);
+void client_release(struct client *client);
+DEFINE_AUTO_RELEASE(client)
+
+/* Applies the rewrites and parses the result. Sets *rewritten, unless NULL, if a rule changed it.
+ */
+MUST_CHECK bool client_locate(const struct client *client, const char *given, struct url *url,
+			      char **rewritten, struct error *err);
+
+/* Notes that the caller typed this URL, so its host may be private. False if it is not valid. */
+bool client_name(struct client *client, const char *given);

@@ -1,0 +1,97 @@
+#include "ketch/ops/convert.h"
+
+#include "base/limits.h"
+#include "base/utf8.h"
+#include "ipc/fetch.h"
+#include "ketch/policy/secrets.h"
+#include "ketch/supervisor/parser.h"
+
+void convert_warm(void)
+{
+	service_warm(&extract_parser.template);
+}
+
+bool convert_check_selector(const char *selector, struct error *err)
+{
+	struct selector_request check = { (char *)selector };
+
+	if (strlen(selector) > SELECTOR_MAX_BYTES)
+		return fail(err, ERROR_VALIDATION,
+			    "the selector is longer than the limit of 8 KiB");
+	return parser_call(&extract_parser,
+			   &(struct request){ &selector_request_type, &check, &done_type }, NULL,
+			   err);
+}
+
+/* An echo that was spelled with entities, or in another charset, shows only now. */
+static void redact(struct document *doc)
+{
+	char **facts[] = { &doc->title,	      &doc->author,   &doc->published,	  &doc->updated,
+			   &doc->description, &doc->language, &doc->canonical_url };
+
+	FOR_EACH(fact, facts)
+		secrets_redact_string(*fact);
+	secrets_redact(&doc->markdown);
+	secrets_redact(&doc->source);
+	secrets_redact(&doc->links);
+}
+
+bool convert_body(const struct config *config, const struct conversion *conversion,
+		  const struct buf *body, struct document *doc, struct error *err)
+{
+	/* Everything in it is borrowed. */
+	struct convert_request convert = {
+		.url = (char *)conversion->url,
+		.content_type = (char *)conversion->content_type,
+		.selector = (char *)conversion->selector,
+		.mode = config_choice(config, "extract_mode"),
+		.want_source = conversion->want_source,
+		.want_links = conversion->want_links,
+		.body = *body,
+	};
+
+	if (body_is_pdf(conversion->content_type, buf_span(body)))
+		return fail(err, ERROR_VALIDATION, "this is a PDF, which ketch cannot convert");
+	if (!parser_call(&extract_parser,
+			 &(struct request){ &convert_request_type, &convert, &document_type }, doc,
+			 err))
+		return false;
+	redact(doc);
+	return true;
+}
+
+static bool trim(struct buf *markdown, struct error *err)
+{
+	struct trim whole = { *markdown }, trimmed = { 0 };
+
+	if (!parser_call(&extract_parser, &(struct request){ &trim_type, &whole, &trim_type },
+			 &trimmed, err))
+		return false;
+	buf_release(markdown);
+	*markdown = trimmed.markdown;
+	return true;
+}
+
+bool convert_shape(const struct shaping *shaping, struct buf *text, struct error *err)
+{
+	struct buf safe = { 0 };
+
+	if (shaping->trim && !trim(text, err))
+		return false;
+	/* It may have been cached before a secret was configured. */
+	secrets_redact(text);
+	buf_reserve(&safe, text->len);
+	utf8_add_safe_text(&safe, buf_span(text));
+	buf_release(text);
+	*text = safe;
+
+	size_t kept = shaping->max_chars > 0
+			      ? utf8_first(buf_span(text), (size_t)shaping->max_chars).len
+			      : text->len;
+
+	if (kept < text->len) {
+		buf_set_len(text, kept);
+		buf_add_string(text, "\n\n[truncated]");
+	}
+	return true;
+}

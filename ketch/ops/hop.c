@@ -1,0 +1,137 @@
+#include "ketch/ops/hop.h"
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "base/quantity.h"
+#include "ketch/policy/secrets.h"
+
+/* The fetcher keeps the deadline itself, so one that misses it by this much has stalled. */
+#define FETCHER_GRACE_MS (2 * SECOND_MS)
+
+static const struct record_type *const fetcher_replies[] = { &fetch_reply_type, &failure_type,
+							     NULL };
+
+struct service web_fetcher = {
+	.program = "ketch-fetch",
+	.replies = fetcher_replies,
+	.takes_cancel = true,
+};
+
+static int64_t size_limit(const struct fetch_request *sent, const struct fetch_reply *reply)
+{
+	return fetch_reply_is_pdf(reply) ? sent->max_pdf_bytes : sent->max_bytes;
+}
+
+static bool fail_as_too_large(const struct fetch_request *sent, const struct fetch_reply *reply,
+			      struct error *err)
+{
+	AUTO_FREE char *limit = size_text(size_limit(sent, reply));
+
+	return fail(err, ERROR_UPSTREAM,
+		    "%s is larger than the limit of %s; raise config max_bytes to read it",
+		    sent->url, limit);
+}
+
+static bool fail_as_timed_out(const struct hop_request *request, const struct fetch_reply *reply,
+			      struct error *err)
+{
+	AUTO_FREE char *limit = duration_text(request->allowed_ms);
+
+	if (monotonic_ms() + SECOND_MS < request->deadline_ms)
+		return fail(err, ERROR_UPSTREAM, "%s timed out: %s", request->url->text,
+			    reply->detail ?: "");
+	return fail(err, ERROR_UPSTREAM,
+		    "%s timed out after %s; config request_timeout sets the limit",
+		    request->url->text, limit);
+}
+
+static bool check_outcome(const struct hop_request *request, const struct fetch_request *sent,
+			  const struct fetch_reply *reply, struct error *err)
+{
+	const char *url = request->url->text, *detail = reply->detail ?: "no reason was given";
+
+	switch (reply->outcome) {
+	case FETCH_ANSWERED:
+		if (reply->body.len > (size_t)size_limit(sent, reply))
+			return fail_as_too_large(sent, reply, err);
+		return (reply->status >= 100 && (reply->address || sent->proxy)) ||
+		       fail(err, ERROR_UPSTREAM, "%s gave no HTTP reply", url);
+	case FETCH_TOO_LARGE:
+		return fail_as_too_large(sent, reply, err);
+	case FETCH_TIMED_OUT:
+		return fail_as_timed_out(request, reply, err);
+	case FETCH_NO_SUCH_HOST:
+		return fail(
+			err, ERROR_UPSTREAM,
+			"cannot fetch %s: no such host was found; check the name, and the network",
+			url);
+	case FETCH_BAD_CERTIFICATE:
+		return fail(
+			err, ERROR_UPSTREAM,
+			"cannot fetch %s: %s; to trust a private authority, set config ca_bundle",
+			url, detail);
+	default:
+		return fail(err, ERROR_UPSTREAM, "cannot fetch %s%s: %s", url,
+			    sent->proxy ? " through the proxy" : "", detail);
+	}
+}
+
+static void redact(struct fetch_reply *reply)
+{
+	/* Offsets within a PDF must hold, so its text is redacted only once it has been read. */
+	if (!fetch_reply_is_pdf(reply))
+		secrets_redact(&reply->body);
+	/* A redirect must be followed as it was given. */
+	for (size_t i = 0; i < reply->headers.count; i++)
+		if (!span_starts(span_of(reply->headers.items[i]), "location:"))
+			secrets_redact_string(&reply->headers.items[i]);
+}
+
+static bool check_headers(const struct hop_request *request, struct error *err)
+{
+	size_t total = 0;
+
+	for (size_t i = 0; i < request->headers.count; i++)
+		total += strlen(request->headers.items[i]);
+	return (total <= HEADER_MAX_BYTES && request->headers.count <= HEADERS_MAX) ||
+	       fail(err, ERROR_PRECONDITION,
+		    "the cookies and headers for %s pass the limit of 128 KiB or 256 lines; remove some",
+		    request->url->text);
+}
+
+bool hop_fetch(struct client *client, const struct hop_request *request, struct fetch_reply *reply,
+	       struct error *err)
+{
+	const struct url *url = request->url;
+	int64_t max_bytes = config_number(client->config, "max_bytes");
+	/* Everything in it is borrowed. */
+	struct fetch_request sent = {
+		.method = (char *)request->method,
+		.url = url->text,
+		.credentials = url->credentials,
+		.headers = request->headers,
+		.body = request->body,
+		.proxy = (char *)proxy_for(&client->proxies, url),
+		.reach = reach_of(&client->reach, url),
+		.ranges = client->reach.allowed_ranges,
+		.timeout_ms = MAX(request->deadline_ms - monotonic_ms(), 1),
+		.max_bytes = max_bytes,
+		.max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES),
+	};
+	struct request call = { &fetch_request_type, &sent, &fetch_reply_type,
+				sent.timeout_ms + FETCHER_GRACE_MS };
+
+	if (!reach_check(&client->reach, url, NULL, err) || !check_headers(request, err))
+		return false;
+	service_set_argument(request->fetcher, client->ca_bundle);
+	if (!service_call(request->fetcher, &call, reply, err))
+		return fail_within(err, "cannot fetch %s", url->text);
+	if ((reply->outcome == FETCH_REFUSED || reply->outcome == FETCH_ANSWERED) &&
+	    !reach_check(&client->reach, url, reply->address, err))
+		return false;
+	if (!check_outcome(request, &sent, reply, err))
+		return false;
+	reach_learn(&client->reach, url, reply->address);
+	redact(reply);
+	return true;
+}

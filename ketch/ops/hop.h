@@ -1,0 +1,22 @@
+/* One HTTP exchange. Every request that ketch makes passes through here, and so through policy. */
+#pragma once
+
+#include "ipc/fetch.h"
+#include "ketch/ops/client.h"
+#include "ketch/supervisor/service.h"
+
+extern struct service web_fetcher;
+
+struct hop_request {
+	struct service *fetcher;
+	const struct url *url;
+	const char *method;
+	struct strlist headers;
+	struct buf body;
+	int64_t deadline_ms;
+	int64_t allowed_ms; /* the whole of which the deadline is the end, for messages */
+};
+
+/* Succeeds for any HTTP status. Echoed secrets are gone from the reply. */
+MUST_CHECK bool hop_fetch(struct client *client, const struct hop_request *request,
+			  struct fetch_reply *reply, struct error *err);

@@ -1,0 +1,99 @@
+#include "ketch/ops/scrape.h"
+
+#include "base/alloc.h"
+#include "ketch/policy/secrets.h"
+
+#define CONTENT_HASH_DIGITS 16
+
+void scrape_result_release(struct scrape_result *result)
+{
+	free(result->url);
+	free(result->fetched_url);
+	free(result->path);
+	error_release(&result->error);
+	page_release(&result->page);
+	buf_release(&result->body);
+	*result = (struct scrape_result){ 0 };
+}
+
+bool scrape_check(const struct scrape_options *options, struct error *err)
+{
+	if (options->raw && options->selector)
+		return fail(
+			err, ERROR_VALIDATION,
+			"--raw gives the whole HTML, and --select gives Markdown; use one of them");
+	if (options->raw && options->shaping.trim)
+		return fail(err, ERROR_VALIDATION,
+			    "--trim works on Markdown, not on --raw HTML; use one of them");
+	if (options->selector && options->cache_use == CACHE_ONLY)
+		return fail(err, ERROR_VALIDATION,
+			    "--select always fetches, and --offline never does; use one of them");
+	return !options->selector || convert_check_selector(options->selector, err);
+}
+
+/* Asks the site that was typed, before any rewrite. Whatever goes wrong, the page is tried next. */
+static bool try_llms_txt(struct client *client, const struct scrape_options *options,
+			 const char *given, struct scrape_result *result)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+	struct page_request request = { .url = &url, .cache_use = options->cache_use };
+
+	if (!options->llms_txt || options->raw || options->selector ||
+	    !url_parse(&url, given, &ignored) || strcmp(url.path, "/") != 0)
+		return false;
+	if (page_load_llms_txt(client, &request, &result->page, &result->cached, &ignored))
+		return true;
+	page_release(&result->page);
+	return false;
+}
+
+static bool scrape(struct client *client, const struct scrape_options *options, const char *given,
+		   struct scrape_result *result, struct error *err)
+{
+	struct document *doc = &result->page.doc;
+	AUTO(url) struct url url = { 0 };
+	struct page_request request = {
+		.url = &url,
+		.selector = options->selector,
+		.want_source = options->raw,
+		.cache_use = options->selector ? CACHE_BYPASS : options->cache_use,
+	};
+
+	if (!client_locate(client, given, &url, &result->fetched_url, err))
+		return false;
+	if (try_llms_txt(client, options, given, result)) {
+		result->source = "llms_txt";
+		free(TAKE(result->fetched_url));
+	} else if (page_load(client, &request, &result->page, &result->cached, err)) {
+		result->source = "http";
+	} else {
+		return fail_within(err, "scrape failed");
+	}
+	result->content_hash = digest_of(buf_span(&doc->markdown));
+	result->content_hash.hex[CONTENT_HASH_DIGITS] = '\0';
+	result->body = options->raw ? TAKE(doc->source) : TAKE(doc->markdown);
+	return convert_shape(&options->shaping, &result->body, err);
+}
+
+void scrape_url(struct client *client, const struct scrape_options *options, const char *url,
+		struct scrape_result *result)
+{
+	AUTO(error) struct error err = { 0 };
+
+	result->url = url_without_password(url);
+	if (!scrape(client, options, url, result, &err))
+		result->error = TAKE(err);
+	secrets_redact_string(&result->url);
+	secrets_redact_string(&result->fetched_url);
+	secrets_redact_string(&result->error.message);
+}
+
+const char *scrape_final_url(const struct scrape_result *result)
+{
+	const struct hop *first = result->page.hops.items;
+
+	if (result->page.hops.count < 2 || strcmp(first->url, page_final_url(&result->page)) == 0)
+		return NULL;
+	return page_final_url(&result->page);
+}

@@ -1,0 +1,42 @@
+/* The scrape operation: a URL in, and its text out, ready to print. */
+#pragma once
+
+#include "ketch/digest.h"
+#include "ketch/ops/convert.h"
+#include "ketch/ops/page.h"
+
+struct scrape_options {
+	const char *selector;
+	bool raw;
+	bool llms_txt;
+	enum cache_use cache_use;
+	struct shaping shaping;
+};
+
+/* Also what the extract operation yields, which leaves out all that concerns fetching. */
+struct scrape_result {
+	char *url;	   /* as given, less any password */
+	char *fetched_url; /* if a rewrite changed it */
+	char *path;	   /* of a local file */
+	struct error error;
+	bool fails_batch; /* the error decides the exit status even of a batch */
+
+	struct page page; /* its text has moved to `body` */
+	struct buf body;
+	const char *source;
+	bool cached;
+	struct digest content_hash;
+};
+
+void scrape_result_release(struct scrape_result *result);
+DEFINE_AUTO_RELEASE(scrape_result)
+
+/* Refuses options that conflict, and a bad selector, before anything is fetched. */
+MUST_CHECK bool scrape_check(const struct scrape_options *options, struct error *err);
+
+/* A failure is left in result->error. */
+void scrape_url(struct client *client, const struct scrape_options *options, const char *url,
+		struct scrape_result *result);
+
+/* Where a redirect ended, or NULL if there was none. */
+const char *scrape_final_url(const struct scrape_result *result);

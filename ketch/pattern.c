@@ -1,0 +1,61 @@
+#include "ketch/pattern.h"
+
+#include "base/alloc.h"
+
+#define MATCH_STEPS_MAX 1000000
+#define MATCH_HEAP_MAX_KIB 16384
+
+bool pattern_compile(struct pattern *pattern, const char *source, struct error *err)
+{
+	uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY;
+	PCRE2_UCHAR problem[128];
+	PCRE2_SIZE offset;
+	int code;
+
+	pattern->code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &code,
+				      &offset, NULL);
+	if (!pattern->code) {
+		pcre2_get_error_message(code, problem, sizeof(problem));
+		return fail(err, ERROR_VALIDATION,
+			    "the pattern \"%s\" does not compile: %s at offset %zu", source,
+			    problem, offset);
+	}
+	pattern->match = allocated(pcre2_match_data_create_from_pattern(pattern->code, NULL));
+	pattern->limits = allocated(pcre2_match_context_create(NULL));
+	pcre2_set_match_limit(pattern->limits, MATCH_STEPS_MAX);
+	pcre2_set_heap_limit(pattern->limits, MATCH_HEAP_MAX_KIB);
+	return true;
+}
+
+void pattern_release(struct pattern *pattern)
+{
+	pcre2_match_context_free(pattern->limits);
+	pcre2_match_data_free(pattern->match);
+	pcre2_code_free(pattern->code);
+	*pattern = (struct pattern){ 0 };
+}
+
+enum pattern_result pattern_find(const struct pattern *pattern, struct span text, size_t from)
+{
+	int groups = pcre2_match(pattern->code, (PCRE2_SPTR)text.data, text.len, from, 0,
+				 pattern->match, pattern->limits);
+
+	if (groups == PCRE2_ERROR_NOMATCH)
+		return PATTERN_ABSENT;
+	return groups > 0 ? PATTERN_FOUND : PATTERN_GAVE_UP;
+}
+
+struct span pattern_group(const struct pattern *pattern, struct span text, struct span reference)
+{
+	const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(pattern->match);
+	AUTO_FREE char *name = span_dup(reference);
+	PCRE2_SIZE len;
+	int64_t number;
+
+	if (!span_to_int(reference, &number))
+		number = pcre2_substring_number_from_name(pattern->code, (PCRE2_SPTR)name);
+	if (number < 0 || number > UINT16_MAX ||
+	    pcre2_substring_length_bynumber(pattern->match, (uint32_t)number, &len) != 0)
+		return SPAN("");
+	return (struct span){ text.data + bounds[2 * number], len };
+}

@@ -1,0 +1,100 @@
+#include "ketch/policy/reach.h"
+
+#include "base/alloc.h"
+
+void reach_init(struct reach *reach, const struct config *config)
+{
+	AUTO(strlist) struct strlist entries = config_list(config, "private_allow");
+	struct address_range range;
+
+	*reach = (struct reach){ .mode = (enum private_hosts)config_choice(config,
+									   "private_hosts") };
+	for (size_t i = 0; i < entries.count; i++) {
+		const char *entry = entries.items[i];
+
+		if (address_range_parse(&range, entry))
+			strlist_add(&reach->allowed_ranges, entry);
+		else
+			strlist_add_owned(&reach->allowed_hosts,
+					  allocated(host_normalize(span_of(entry))));
+	}
+}
+
+void reach_release(struct reach *reach)
+{
+	strlist_release(&reach->allowed_hosts);
+	strlist_release(&reach->allowed_ranges);
+	strset_release(&reach->named);
+	strset_release(&reach->public_hosts);
+}
+
+/* Ports 80 and 443 count as one, so that a site may move its visitors to https. */
+static char *place_of(const struct url *url)
+{
+	return xasprintf("%s %d", url->host, url->port == 443 ? 80 : url->port);
+}
+
+void reach_name(struct reach *reach, const struct url *url)
+{
+	AUTO_FREE char *place = place_of(url);
+
+	strset_add(&reach->named, place);
+}
+
+void reach_learn(struct reach *reach, const struct url *url, const char *address)
+{
+	struct address parsed;
+
+	if (address && address_parse(&parsed, address) &&
+	    address_classify(&parsed) == ADDRESS_PUBLIC)
+		strset_add(&reach->public_hosts, url->host);
+}
+
+enum address_class reach_of(const struct reach *reach, const struct url *url)
+{
+	AUTO_FREE char *place = place_of(url);
+
+	if (strlist_contains(&reach->allowed_hosts, url->host))
+		return ADDRESS_RESTRICTED;
+	if (reach->mode == PRIVATE_ALLOW)
+		return ADDRESS_PRIVATE;
+	if (reach->mode == PRIVATE_NAMED && strset_contains(&reach->named, place) &&
+	    !strset_contains(&reach->public_hosts, url->host))
+		return ADDRESS_PRIVATE;
+	return ADDRESS_PUBLIC;
+}
+
+/* All that can be checked if a proxy resolves the name. `localhost` never goes to a proxy. */
+static const char *evident_address(const char *host)
+{
+	return strcmp(host, "metadata.google.internal") == 0 ? "169.254.169.254" : host;
+}
+
+static const char *why_not_private(const struct reach *reach, const struct url *url)
+{
+	if (reach->mode == PRIVATE_DENY)
+		return "config private_hosts is deny";
+	if (strset_contains(&reach->public_hosts, url->host))
+		return "the same name was public a moment ago (config private_hosts is named)";
+	return "you did not name that host and port (config private_hosts is named)";
+}
+
+bool reach_check(const struct reach *reach, const struct url *url, const char *address,
+		 struct error *err)
+{
+	const char *text = address ?: evident_address(url->host);
+	struct address parsed;
+
+	if (!address_parse(&parsed, text) ||
+	    address_is_admitted(&parsed, reach_of(reach, url), &reach->allowed_ranges))
+		return true;
+	if (address_classify(&parsed) == ADDRESS_RESTRICTED)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"refused %s: %s is a link-local or cloud metadata address; only an entry in config private_allow permits it",
+			url->text, text);
+	return fail(
+		err, ERROR_PRECONDITION,
+		"refused %s: %s is a private address, and %s; pass --allow-private-hosts, or add the host to config private_allow",
+		url->text, text, why_not_private(reach, url));
+}

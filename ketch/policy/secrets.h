@@ -1,0 +1,16 @@
+/* The values that must never be printed, cached or shown to a parser, even if a server echoes them.
+ */
+#pragma once
+
+#include "base/buf.h"
+
+/* Shorter values are not looked for: a cookie whose value is "en" must not mangle a page. */
+#define SECRET_MIN_BYTES 12
+
+void secrets_add(struct span secret);
+
+/* Replaces each secret with "[redacted]". */
+void secrets_redact(struct buf *text);
+
+/* The same for an owned string, which may be NULL. */
+void secrets_redact_string(char **text);

@@ -1,0 +1,13 @@
+/* Finds the name that someone probably meant. */
+#pragma once
+
+#include "base/span.h"
+
+struct suggestion {
+	struct span typed;
+	const char *best; /* NULL until a candidate comes near */
+	size_t distance;
+};
+
+/* True if the candidate is what was typed. Otherwise it may become the best guess. */
+bool suggestion_matches(struct suggestion *suggestion, const char *candidate);

@@ -1,0 +1,15 @@
+/* Hands one request to a fresh parser process, which is gone when the call returns. */
+#pragma once
+
+#include "ketch/supervisor/service.h"
+
+struct parser {
+	struct service template;
+	int cpu_seconds;
+};
+
+extern struct parser extract_parser;
+
+/* The request's timeout and pipes are not used. The caller releases the reply. */
+MUST_CHECK bool parser_call(struct parser *parser, const struct request *request, void *reply,
+			    struct error *err);

@@ -1,0 +1,129 @@
+#include "ketch/supervisor/process.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include "base/alloc.h"
+
+#define PIPE_DEFAULT_BYTES (64 * KIB)
+#define PIPE_MAX_BYTES MIB
+
+/* Relative to our own executable, so that an install can be moved. */
+static char *worker_path(const char *program)
+{
+	char own[PATH_MAX] = "";
+	ssize_t len = readlink("/proc/self/exe", own, sizeof(own) - 1);
+	const char *slash = len > 0 ? strrchr(own, '/') : NULL;
+
+	return slash ? xasprintf("%.*s/../libexec/ketch/%s", (int)(slash - own), own, program)
+		     : NULL;
+}
+
+static struct strlist worker_environment(void)
+{
+	struct strlist variables = { 0 };
+
+	/* So that libc never looks for a time zone file. */
+	strlist_add(&variables, "TZ=UTC0");
+#ifdef __SANITIZE_ADDRESS__
+	strlist_addf(&variables, "ASAN_OPTIONS=%s", getenv("ASAN_OPTIONS") ?: "");
+	strlist_addf(&variables, "UBSAN_OPTIONS=%s", getenv("UBSAN_OPTIONS") ?: "");
+#endif
+	strlist_add_owned(&variables, NULL);
+	return variables;
+}
+
+bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr, pid_t *pid,
+		   struct error *err)
+{
+	AUTO_FREE char *path = worker_path(argv[0]);
+	AUTO(strlist) struct strlist environment = worker_environment();
+	posix_spawn_file_actions_t files;
+	posix_spawnattr_t attributes;
+
+	if (!path)
+		return fail(err, ERROR_INTERNAL, "cannot find %s without /proc; mount it", argv[0]);
+	/* Outside the terminal's session, a worker sees no Ctrl-C and cannot reach the terminal. */
+	if (posix_spawnattr_init(&attributes) ||
+	    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID) ||
+	    posix_spawn_file_actions_init(&files))
+		out_of_memory();
+
+	int status = posix_spawn_file_actions_adddup2(&files, in, STDIN_FILENO);
+
+	status = status ?: posix_spawn_file_actions_adddup2(&files, out, STDOUT_FILENO);
+	status = status ?: posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+	if (!shares_stderr)
+		status = status
+				 ?: posix_spawn_file_actions_addopen(&files, STDERR_FILENO,
+								     "/dev/null", O_WRONLY, 0);
+	status = status
+			 ?: posix_spawn(pid, path, &files, &attributes, (char **)argv,
+					environment.items);
+	posix_spawn_file_actions_destroy(&files);
+	posix_spawnattr_destroy(&attributes);
+	if (status)
+		return fail(err, ERROR_INTERNAL, "cannot start %s: %s%s", path, strerror(status),
+			    status == ENOENT ? "; install ketch again, with its libexec folder"
+					     : "");
+	return true;
+}
+
+struct child_end process_reap(pid_t pid)
+{
+	int status = 0;
+
+	kill(pid, SIGKILL);
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		;
+	return (struct child_end){
+		.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+		.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+	};
+}
+
+void process_describe_end(const char *program, const struct child_end *end, struct error *err)
+{
+	const char *name = sigabbrev_np((int)end->signal) ?: "NAL";
+
+	switch (end->signal) {
+	case 0:
+		if (end->exit_status == EXIT_OUT_OF_MEMORY)
+			error_set(err, ERROR_UPSTREAM, "%s passed its memory limit", program);
+		else
+			error_set(err, ERROR_INTERNAL, "%s exited with status %d", program,
+				  (int)end->exit_status);
+		break;
+	case SIGXCPU:
+		error_set(err, ERROR_UPSTREAM, "%s passed its limit of CPU time", program);
+		break;
+	case SIGSYS:
+		error_set(err, ERROR_UPSTREAM,
+			  "%s made a forbidden system call, and its sandbox killed it (SIGSYS)",
+			  program);
+		break;
+	case SIGABRT:
+	case SIGBUS:
+	case SIGFPE:
+	case SIGILL:
+	case SIGSEGV:
+		error_set(err, ERROR_UPSTREAM, "%s crashed (SIG%s)", program, name);
+		break;
+	default:
+		error_set(err, ERROR_INTERNAL, "%s was killed (SIG%s)", program, name);
+	}
+}
+
+bool process_pipe(int ends[2], int ours, size_t bytes, struct error *err)
+{
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return fail(err, ERROR_INTERNAL, "cannot make a pipe to a worker: %m");
+	fcntl(ends[ours], F_SETFL, O_NONBLOCK);
+	/* A body that fits saves two context switches for each 64 KiB. Refusal is harmless. */
+	if (bytes > PIPE_DEFAULT_BYTES)
+		fcntl(ends[ours], F_SETPIPE_SZ, (int)MIN(bytes, PIPE_MAX_BYTES));
+	return true;
+}

@@ -1,0 +1,23 @@
+/* Starting a worker's executable, and putting its end into words. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "ipc/parse.h"
+
+/*
+ * Runs libexec/ketch/argv[0] in a session of its own, with a fixed environment, `in` and `out` as
+ * stdin and stdout, and no other descriptor. Stderr is /dev/null unless it is shared.
+ */
+MUST_CHECK bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr,
+			      pid_t *pid, struct error *err);
+
+/* Kills the process if it still lives, and says how it ended. */
+struct child_end process_reap(pid_t pid);
+
+/* ERROR_UPSTREAM if the worker's input can have ended it so, else ERROR_INTERNAL. */
+void process_describe_end(const char *program, const struct child_end *end, struct error *err);
+
+/* A pipe whose end number `ours` does not block, with room for about `bytes`. */
+MUST_CHECK bool process_pipe(int ends[2], int ours, size_t bytes, struct error *err);

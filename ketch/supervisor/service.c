@@ -1,0 +1,58 @@
+#include "ketch/supervisor/service.h"
+
+#include "base/alloc.h"
+#include "ketch/loop/task.h"
+#include "ketch/supervisor/worker.h"
+
+static enum sandbox_mode sandbox_mode;
+
+void services_set_sandbox(enum sandbox_mode mode)
+{
+	sandbox_mode = mode;
+}
+
+void services_stop(void)
+{
+	workers_stop_all();
+}
+
+void service_set_argument(struct service *service, const char *argument)
+{
+	if (span_equals(span_of(service->argument), argument ?: ""))
+		return;
+	service_retire(service);
+	free(service->argument);
+	service->argument = xstrdup_optional(argument);
+}
+
+void service_warm(struct service *service)
+{
+	/* If this fails, so will the first call, which has someone to tell. */
+	AUTO(error) struct error ignored = { 0 };
+
+	if (!service->worker && monotonic_ms() >= service->restart_at_ms)
+		service->worker = worker_start(service, sandbox_mode, &ignored);
+}
+
+void service_retire(struct service *service)
+{
+	if (service->worker)
+		worker_retire(service->worker);
+}
+
+struct call *service_send(struct service *service, const struct request *request, struct error *err)
+{
+	if (!task_check(err) || !task_sleep_until(service->restart_at_ms, err))
+		return NULL;
+	if (!service->worker)
+		service->worker = worker_start(service, sandbox_mode, err);
+	return service->worker ? worker_send(service->worker, request) : NULL;
+}
+
+bool service_call(struct service *service, const struct request *request, void *reply,
+		  struct error *err)
+{
+	AUTO(call) struct call *call = service_send(service, request, err);
+
+	return call && call_wait(call, reply, err);
+}

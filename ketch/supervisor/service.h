@@ -1,0 +1,51 @@
+/*
+ * A service is one kind of worker, started when it is first needed. A worker that dies, stalls or
+ * lies fails the calls that it holds, with a message that names it. The next call starts another.
+ */
+#pragma once
+
+#include "ipc/control.h"
+#include "ipc/frame.h"
+
+struct service {
+	const char *program;
+	const struct record_type *const *replies; /* with failure_type, and ended by NULL */
+	bool takes_cancel;
+	bool is_template; /* requests go over a socket, as in ipc/packet.h */
+
+	char *argument;
+	struct worker *worker;
+	int failures_in_a_row;
+	int64_t restart_at_ms;
+};
+
+struct request {
+	const struct record_type *type;
+	const void *record;
+	const struct record_type *reply_type;
+	int64_t timeout_ms; /* after which the worker counts as stalled */
+	const int *pipes;   /* for a template */
+};
+
+/* Applies to workers started from now on. */
+void services_set_sandbox(enum sandbox_mode mode);
+
+/* Ends every worker, and waits until they are gone. */
+void services_stop(void);
+
+/* Sets the worker's one argument, or NULL. A worker that has another is retired. */
+void service_set_argument(struct service *service, const char *argument);
+
+/* Starts the worker early, so that it gets ready while something else happens. */
+void service_warm(struct service *service);
+
+/* Lets the worker finish its calls and end. New calls go to a new one. */
+void service_retire(struct service *service);
+
+/* NULL on failure. The caller ends the call with call_end(). */
+struct call *service_send(struct service *service, const struct request *request,
+			  struct error *err);
+
+/* Sends a request and waits for its reply, which the caller releases. */
+MUST_CHECK bool service_call(struct service *service, const struct request *request, void *reply,
+			     struct error *err);

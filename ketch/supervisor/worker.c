@@ -1,0 +1,317 @@
+#include "ketch/supervisor/worker.h"
+
+#include <sys/queue.h>
+#include <sys/socket.h>
+
+#include "base/alloc.h"
+#include "ipc/channel.h"
+#include "ipc/packet.h"
+#include "ketch/console.h"
+#include "ketch/loop/task.h"
+#include "ketch/supervisor/process.h"
+
+#define EXIT_GRACE_MS SECOND_MS
+#define FIRST_BACKOFF_MS 10
+#define BACKOFF_DOUBLINGS 7
+
+struct call {
+	int64_t id;
+	const struct record_type *reply_type;
+	int64_t deadline_ms;
+	struct worker *worker; /* NULL once answered */
+	bool abandoned;
+	struct message answer;
+	struct error error; /* in place of an answer */
+	LIST_ENTRY(call) link;
+};
+
+struct worker {
+	struct service *service;
+	pid_t pid;
+	struct channel channel;
+	bool greeted, retired, stopping;
+	int64_t last_id;
+	LIST_HEAD(, call) calls;
+	LIST_ENTRY(worker) link;
+};
+
+static LIST_HEAD(, worker) workers;
+
+bool answer_unpack(struct message *answer, void *reply, struct error *err)
+{
+	const struct failure *failure = answer->record;
+
+	if (answer->type == &failure_type)
+		return fail(err, (enum error_kind)failure->kind, "%s", failure->message);
+	message_take(answer, reply);
+	return true;
+}
+
+static void call_free(struct call *call)
+{
+	message_release(&call->answer);
+	error_release(&call->error);
+	free(call);
+}
+
+static void call_settle(struct call *call)
+{
+	LIST_REMOVE(call, link);
+	call->worker = NULL;
+	if (call->abandoned)
+		call_free(call);
+	else
+		task_announce(call);
+}
+
+bool call_wait(struct call *call, void *reply, struct error *err)
+{
+	while (call->worker)
+		if (!task_wait((struct wait){ .topic = call }, err))
+			return false;
+	if (call->error.kind)
+		return fail(err, call->error.kind, "%s", call->error.message);
+	return answer_unpack(&call->answer, reply, err);
+}
+
+static void send_frame(struct worker *worker, int64_t id, const struct request *request)
+{
+	if (!worker->service->is_template)
+		channel_send(&worker->channel, request->type, id, request->record);
+	else if (!packet_send(worker->channel.out, request->type, id, request->record,
+			      request->pipes))
+		descriptor_cleanup(
+			&worker->channel.out); /* it is dead or deaf, and will be replaced */
+	task_announce(worker);
+}
+
+void call_end(struct call *call)
+{
+	if (!call->worker) {
+		call_free(call);
+		return;
+	}
+	call->abandoned = true;
+	if (call->worker->service->takes_cancel)
+		send_frame(call->worker, call->id, &(struct request){ .type = &cancel_type });
+}
+
+struct call *worker_send(struct worker *worker, const struct request *request)
+{
+	struct call *call = xmalloc(sizeof(*call));
+
+	*call = (struct call){
+		.id = ++worker->last_id,
+		.reply_type = request->reply_type,
+		.deadline_ms = monotonic_ms() + request->timeout_ms,
+		.worker = worker,
+	};
+	LIST_INSERT_HEAD(&worker->calls, call, link);
+	send_frame(worker, call->id, request);
+	return call;
+}
+
+void worker_retire(struct worker *worker)
+{
+	if (worker->service->worker == worker)
+		worker->service->worker = NULL;
+	worker->retired = true;
+	task_announce(worker);
+}
+
+static bool fail_as_liar(const struct worker *worker, const char *lie, struct error *err)
+{
+	return fail(err, worker->greeted ? ERROR_UPSTREAM : ERROR_INTERNAL,
+		    "%s broke the protocol (%s), and was stopped", worker->service->program, lie);
+}
+
+static bool take_greeting(struct worker *worker, struct message *message, struct error *err)
+{
+	static bool warned;
+	struct hello hello;
+
+	if (!answer_unpack(message, &hello, err))
+		return fail_within(err, "%s cannot start", worker->service->program);
+	if (hello.protocol != PROTOCOL_VERSION)
+		return fail(err, ERROR_INTERNAL,
+			    "%s belongs to another release; install ketch again",
+			    worker->service->program);
+	if (hello.seccomp && !hello.landlock_abi && !warned) {
+		console_warn(
+			"this kernel has no Landlock, so the workers that open files could read your others; enable it (Linux 5.13 or later), or refuse to run without it: ketch config set sandbox strict");
+		warned = true;
+	}
+	worker->greeted = true;
+	return true;
+}
+
+static bool take_answer(struct worker *worker, struct message *message, struct error *err)
+{
+	const struct child_end *end = message->record;
+	struct call *call;
+
+	LIST_FOREACH(call, &worker->calls, link)
+		if (call->id == message->id)
+			break;
+	if (!call)
+		return fail_as_liar(worker, "an answer to a request that it was not given", err);
+	if (message->type != call->reply_type && message->type != &failure_type)
+		return fail_as_liar(worker, "an answer of the wrong type", err);
+	/* Children share their template's address layout, which crashes would help to guess. */
+	if (message->type == &child_end_type && end->signal && !end->cancelled)
+		worker_retire(worker);
+	worker->service->failures_in_a_row = 0;
+	call->answer = TAKE(*message);
+	call_settle(call);
+	return true;
+}
+
+/* False, with no error, if the worker has closed its pipe. */
+static bool take_messages(struct worker *worker, struct error *err)
+{
+	static const struct record_type *const greetings[] = { &hello_type, &failure_type, NULL };
+
+	for (;;) {
+		const struct record_type *const *accepted =
+			worker->greeted ? worker->service->replies : greetings;
+		AUTO(message) struct message message = { 0 };
+
+		switch (channel_receive(&worker->channel, accepted, &message, err)) {
+		case CHANNEL_AGAIN:
+			return true;
+		case CHANNEL_CLOSED:
+			return false;
+		case CHANNEL_BROKEN:
+			return fail_as_liar(worker, err->message, err);
+		case CHANNEL_MESSAGE:
+			if (!(worker->greeted ? take_answer : take_greeting)(worker, &message, err))
+				return false;
+		}
+	}
+}
+
+static int64_t earliest_deadline(const struct worker *worker)
+{
+	int64_t deadline_ms = NO_DEADLINE;
+	const struct call *call;
+
+	LIST_FOREACH(call, &worker->calls, link)
+		deadline_ms = MIN(deadline_ms, call->deadline_ms);
+	return deadline_ms;
+}
+
+/* True if the worker is no longer needed, and false if it failed. */
+static bool converse(struct worker *worker, struct error *err)
+{
+	while (!worker->stopping && !(worker->retired && LIST_EMPTY(&worker->calls))) {
+		struct channel *channel = &worker->channel;
+		struct pollfd fds[] = { { channel->in, POLLIN }, { channel->out, POLLOUT } };
+		struct wait wait = { worker, fds, 1 + channel_has_unsent(channel),
+				     earliest_deadline(worker) };
+
+		task_suspend(wait);
+		if (fds[1].revents)
+			channel_flush(channel);
+		if (fds[0].revents && !take_messages(worker, err))
+			return false;
+		/* Only after a look at its pipe: it may be the front that was stopped for a while.
+		 */
+		if (earliest_deadline(worker) <= monotonic_ms() && !take_messages(worker, err))
+			return false;
+		if (earliest_deadline(worker) <= monotonic_ms())
+			return fail(err, ERROR_UPSTREAM, "%s stalled, and was stopped",
+				    worker->service->program);
+	}
+	return true;
+}
+
+/* The end of its input tells a worker to finish. The end of its output shows that it has. */
+static void await_exit(struct worker *worker)
+{
+	struct pollfd output = { worker->channel.in, POLLIN };
+	struct wait wait = { .fds = &output,
+			     .fd_count = 1,
+			     .deadline_ms = monotonic_ms() + EXIT_GRACE_MS };
+	char unwanted[4096];
+
+	descriptor_cleanup(&worker->channel.out);
+	do
+		task_suspend(wait);
+	while (read(output.fd, unwanted, sizeof(unwanted)) != 0 &&
+	       monotonic_ms() < wait.deadline_ms);
+}
+
+static void supervise(void *arg)
+{
+	struct worker *worker = arg;
+	struct service *service = worker->service;
+	AUTO(error) struct error err = { 0 };
+
+	if (converse(worker, &err)) {
+		await_exit(worker);
+	} else {
+		int doublings = MIN(service->failures_in_a_row, BACKOFF_DOUBLINGS);
+
+		service->restart_at_ms = monotonic_ms() + (FIRST_BACKOFF_MS << doublings);
+		service->failures_in_a_row++;
+	}
+	worker_retire(worker);
+
+	struct child_end end = process_reap(worker->pid);
+
+	if (!err.kind)
+		process_describe_end(service->program, &end, &err);
+	for (struct call *call; (call = LIST_FIRST(&worker->calls));) {
+		error_set(&call->error, err.kind, "%s", err.message);
+		call_settle(call);
+	}
+	channel_release(&worker->channel);
+	LIST_REMOVE(worker, link);
+	free(worker);
+	task_announce(&workers);
+}
+
+static bool open_requests(const struct service *service, int ends[2], struct error *err)
+{
+	if (!service->is_template)
+		return process_pipe(ends, 1, MIB, err);
+	return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ||
+	       fail(err, ERROR_INTERNAL, "cannot make a socket for %s: %m", service->program);
+}
+
+struct worker *worker_start(struct service *service, enum sandbox_mode mode, struct error *err)
+{
+	const char *argv[] = { service->program, sandbox_mode_names[mode], service->argument,
+			       NULL };
+	int requests[2] = { -1, -1 }, replies[2] = { -1, -1 };
+	bool opened = open_requests(service, requests, err) && process_pipe(replies, 0, MIB, err);
+	AUTO(channel) struct channel ours = { .in = replies[0], .out = requests[1] };
+	AUTO_CLOSE int its_in = requests[0], its_out = replies[1];
+	pid_t pid;
+
+	if (!opened || !process_spawn(argv, its_in, its_out, mode == SANDBOX_OFF, &pid, err))
+		return NULL;
+
+	struct worker *worker = xmalloc(sizeof(*worker));
+
+	*worker = (struct worker){
+		.service = service,
+		.pid = pid,
+		.channel = { .in = take_fd(&ours.in), .out = take_fd(&ours.out) },
+	};
+	LIST_INSERT_HEAD(&workers, worker, link);
+	task_start_detached(supervise, worker);
+	return worker;
+}
+
+void workers_stop_all(void)
+{
+	struct worker *worker;
+
+	LIST_FOREACH(worker, &workers, link) {
+		worker->stopping = true;
+		worker_retire(worker);
+	}
+	while (!LIST_EMPTY(&workers))
+		task_suspend((struct wait){ .topic = &workers });
+}

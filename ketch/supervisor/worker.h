@@ -1,0 +1,19 @@
+/* One running worker and the calls that it holds. A task of its own reads its replies. */
+#pragma once
+
+#include "ketch/supervisor/service.h"
+
+struct worker *worker_start(struct service *service, enum sandbox_mode mode, struct error *err);
+struct call *worker_send(struct worker *worker, const struct request *request);
+void worker_retire(struct worker *worker);
+void workers_stop_all(void);
+
+/* `reply` may be NULL for a type without fields. */
+MUST_CHECK bool call_wait(struct call *call, void *reply, struct error *err);
+
+/* Frees a call. One that is still unanswered is cancelled, and its answer will be dropped. */
+void call_end(struct call *call);
+DEFINE_AUTO_FREE(call, struct call *, call_end)
+
+/* Turns an answer into the caller's reply, or into the worker's own error. */
+MUST_CHECK bool answer_unpack(struct message *answer, void *reply, struct error *err);
