@@ -1,0 +1,125 @@
+"""Runs the built ketch in a home of its own."""
+
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("KETCH_BUILD", ROOT / "build"))
+SANITIZED = bool(os.environ.get("KETCH_SANITIZE"))
+PATIENCE_S = 60
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def frontmatter(self):
+        assert self.out.startswith("---\n")
+        return yaml.safe_load(self.out[4:].split("\n---\n")[0])
+
+    @property
+    def body(self):
+        return self.out.split("\n---\n", 1)[1]
+
+    @property
+    def error(self):
+        """The message of a fatal error, which must be the one line on stderr."""
+        assert self.err.startswith("Error: ") and self.err.count("\n") == 1, self.err
+        return self.err[len("Error: "):-1]
+
+
+class Ketch:
+    def __init__(self, home, prefix=BUILD):
+        self.home = Path(home)
+        self.home.mkdir(exist_ok=True)
+        self.command = [str(Path(prefix) / "bin/ketch")]
+        self.config_path = self.home / ".config/ketch/config.json"
+        self.cache_path = self.home / ".cache/ketch/pages/pages.db"
+        report = f"log_path={self.home}/sanitizer"
+        self.env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin"}
+        if SANITIZED:
+            self.env |= {"ASAN_OPTIONS": report, "UBSAN_OPTIONS": report}
+
+    def configure(self, **settings):
+        old = json.loads(self.config_path.read_text()) if self.config_path.exists() else {}
+        self.config_path.parent.mkdir(parents=True, exist_ok=True)
+        self.config_path.write_text(json.dumps(old | settings))
+
+    def start(self, *args, env=None, **options):
+        streams = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        command = self.command + [a if isinstance(a, bytes) else str(a) for a in args]
+        variables = {k: v for k, v in (self.env | (env or {})).items() if v is not None}
+        return subprocess.Popen(command, env=variables, cwd=self.home, **(streams | options))
+
+    def finish(self, process, code=0, stdin=None):
+        """Waits for a started ketch, and checks its exit status unless `code` is None."""
+        try:
+            out, err = process.communicate(stdin, timeout=PATIENCE_S)
+        finally:
+            process.kill()
+        result = Result(process.returncode, (out or b"").decode(), (err or b"").decode())
+        assert code in (None, result.code), f"exit {result.code}: {result.err}"
+        return result
+
+    def __call__(self, *args, code=0, stdin=None, env=None, **options):
+        if stdin is not None:
+            options["stdin"] = subprocess.PIPE
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        return self.finish(self.start(*args, env=env, **options), code, data)
+
+    def json(self, *args, **options):
+        return self("--json", *args, **options).json
+
+    def sanitizer_reports(self):
+        reports = [path.read_text() for path in self.home.glob("sanitizer.*")]
+        return [text for text in reports if "ERROR" in text or "runtime error" in text]
+
+
+def wait_until(condition):
+    """Returns the first true value of condition()."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never became true"
+        time.sleep(0.005)
+    return value
+
+
+def children(pid):
+    try:
+        return [int(p) for p in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    except OSError:
+        return []
+
+
+def status_of(pid):
+    """The fields of /proc/PID/status, or nothing if the process is gone."""
+    try:
+        lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    except OSError:
+        return {}
+    return {key: value.strip() for key, _, value in (line.partition(":") for line in lines)}
+
+
+def is_alive(pid):
+    return not status_of(pid).get("State", "Z").startswith("Z")
+
+
+def worker(front, name):
+    """Waits for a running child of that name, and returns its process id."""
+    def find():
+        named = [p for p in children(front) if status_of(p).get("Name") == name and is_alive(p)]
+        return named and named[0]
+    return wait_until(find)
