@@ -12,6 +12,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+/* Its macros name the calls that are banned below. */
+#include <uriparser/Uri.h>
+
 #undef strcpy
 #define strcpy(...) strcpy_is_banned
 #undef strcat

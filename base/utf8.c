@@ -121,6 +121,15 @@ struct span utf8_first(struct span text, size_t count)
 	return span_first(text, text.len - rest.len);
 }
 
+struct span utf8_last(struct span text)
+{
+	size_t len = MIN(text.len, 1);
+
+	while (len < MIN(text.len, 4) && (text.data[text.len - len] & 0xC0) == 0x80)
+		len++;
+	return span_after(text, text.len - len);
+}
+
 static bool is_control(uint32_t c)
 {
 	return c < 0x20 || (c >= 0x7F && c < 0xA0);

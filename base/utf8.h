@@ -20,6 +20,9 @@ size_t utf8_count_words(struct span text);
 /* The first `count` code points. */
 struct span utf8_first(struct span text, size_t count);
 
+/* The last code point, if there is one. */
+struct span utf8_last(struct span text);
+
 /*
  * Both add valid UTF-8 that cannot steer a terminal. Text keeps its tabs and line ends and loses
  * other control characters; a line has a space in place of each.

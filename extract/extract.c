@@ -1,40 +1,105 @@
 #include "extract/extract.h"
 
-#include "base/utf8.h"
+#include "base/limits.h"
 #include "extract/charset.h"
-#include "extract/content/content.h"
+#include "extract/facts.h"
+#include "extract/formats.h"
+#include "extract/markdown/writer.h"
+#include "extract/marks/hints.h"
+#include "extract/selector/selector.h"
+#include "extract/text.h"
 
 void extract_init(void)
 {
 	names_init();
+	class_hints_init();
 	charset_init();
+	facts_init();
+}
+
+/* Adds text less its invisible characters, with LF for each line end and none at its end. */
+static int64_t add_plain_text(struct buf *out, struct span text)
+{
+	size_t hidden = 0;
+
+	for (struct span line; span_next_line(&text, &line);) {
+		hidden += text_add_visible(out, line);
+		buf_add_char(out, '\n');
+	}
+
+	size_t len = out->len;
+
+	while (len && out->data[len - 1] == '\n')
+		len--;
+	buf_set_len(out, len);
+	return (int64_t)hidden;
+}
+
+static void add_fenced(struct document *doc, struct span language, struct span text)
+{
+	AUTO(writer) struct writer writer = writer_start(&doc->markdown);
+	AUTO(buf) struct buf code = { 0 };
+
+	doc->hidden_chars = add_plain_text(&code, text);
+	if (code.len)
+		writer_add_code(&writer, language, buf_span(&code));
+}
+
+/* That of Markdown which starts with a top heading. */
+static char *title_of_text(struct span text)
+{
+	text = span_trim(text);
+	if (!span_starts(text, "# "))
+		return NULL;
+	return text_to_fact(span_after(span_cut(&text, '\n'), 2));
+}
+
+static void text_to_document(struct span body, enum format format,
+			     const struct extract_options *options, struct document *doc)
+{
+	AUTO(buf) struct buf decoded = { 0 };
+	struct span text =
+		charset_decode(body, options->content_type,
+			       format == FORMAT_XML ? CHARSET_XML : CHARSET_TEXT, &decoded);
+
+	if (options->want_source)
+		buf_add_span(&doc->source, text);
+	if (format == FORMAT_TEXT) {
+		doc->hidden_chars = add_plain_text(&doc->markdown, text);
+		if (text_mentions(span_of(options->content_type), "markdown"))
+			doc->title = title_of_text(buf_span(&doc->markdown));
+	} else if (format == FORMAT_JSON || !feed_to_document(text, options, doc)) {
+		add_fenced(doc, format == FORMAT_JSON ? SPAN("json") : SPAN("xml"), text);
+	}
 }
 
 bool extract_document(struct span body, const struct extract_options *options, struct document *doc,
 		      struct error *err)
 {
-	AUTO(page) struct page page = { 0 };
-	AUTO(buf) struct buf text = { 0 };
+	static const char *const names[] = {
+		[FORMAT_TEXT] = "plain text", [FORMAT_JSON] = "JSON", [FORMAT_XML] = "XML"
+	};
+	enum format format;
 
-	if (options->selector)
-		return extract_check_selector(options->selector, err);
-	page_read(&page, body, options->content_type);
-	if (options->mode != EXTRACT_FULL)
-		content_select(&page, options->mode);
-	node_add_text(&text, page.tree.body);
-	utf8_add_safe_line(&doc->markdown, span_trim(buf_span(&text)));
-	doc->title = TAKE(page.title);
-	doc->is_html = true;
+	if (!format_detect(body, options->content_type, &format, err))
+		return false;
+	if (format != FORMAT_HTML && options->selector)
+		return fail(err, ERROR_VALIDATION,
+			    "a selector needs HTML, but this is %s; leave the selector out",
+			    names[format]);
+	if (format != FORMAT_HTML)
+		text_to_document(body, format, options, doc);
+	else if (!html_to_document(body, options, doc, err))
+		return false;
+	if (doc->markdown.overflowed)
+		return fail(
+			err, ERROR_UPSTREAM,
+			"the Markdown would pass the limit of %d MiB; select a part of the page",
+			(int)(BODY_MAX_BYTES / MIB));
 	return true;
 }
 
 bool extract_check_selector(const char *selector, struct error *err)
 {
-	return fail(err, ERROR_VALIDATION, "selector %s: selectors are not supported yet",
-		    selector);
-}
-
-void extract_trim(struct buf *out, struct span markdown)
-{
-	buf_add_span(out, markdown);
+	return selector_match(selector, NULL, NULL, err);
 }

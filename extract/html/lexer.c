@@ -256,3 +256,48 @@ struct span lexer_take_raw_text(struct lexer *lexer, enum tag tag)
 	lexer->at = stop;
 	return tag == TAG_TITLE || tag == TAG_TEXTAREA ? decode_text(lexer, text) : text;
 }
+
+static struct span without_nul(struct arena *arena, struct span text)
+{
+	if (!text.len || !memchr(text.data, '\0', text.len))
+		return text.len ? text : SPAN("");
+
+	char *copy = arena_take(arena, text.len);
+	size_t len = 0;
+
+	for (size_t i = 0; i < text.len; i++)
+		if (text.data[i])
+			copy[len++] = text.data[i];
+	return (struct span){ copy, len };
+}
+
+struct lexer lexer_start(struct span text, struct arena *arena)
+{
+	names_init();
+	text = without_nul(arena, text);
+	return (struct lexer){ .at = text.data, .end = text.data + text.len, .arena = arena };
+}
+
+bool token_names(const struct token *token, const struct node *element)
+{
+	if (element->tag != TAG_UNKNOWN)
+		return element->tag == token->tag;
+	if (ascii_lower(element->data[0]) != ascii_lower(token->text.data[0]))
+		return false;
+
+	struct span name = node_name(element);
+
+	return name.len == MIN(token->text.len, NODE_NAME_MAX_BYTES) &&
+	       strncasecmp(name.data, token->text.data, name.len) == 0;
+}
+
+struct node *token_to_element(const struct token *token, struct tree *tree, enum tag tag)
+{
+	struct node *element = tree_new_element(tree, tag, token->attribute_count);
+
+	element->data = token->text.data;
+	for (size_t i = 0; i < token->attribute_count; i++)
+		element->attributes[i] = token->attributes[i];
+	element->attribute_count = (uint8_t)token->attribute_count;
+	return element;
+}

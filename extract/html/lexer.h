@@ -23,6 +23,9 @@ struct lexer {
 	bool allow_cdata;
 };
 
+/* NUL bytes are left out. The caller releases the scratch buffer. */
+struct lexer lexer_start(struct span text, struct arena *arena);
+
 void lexer_next(struct lexer *lexer, struct token *token);
 
 /* After the start tag of an IS_RAW_TEXT element: takes its text, and leaves its end tag. */
@@ -30,3 +33,9 @@ struct span lexer_take_raw_text(struct lexer *lexer, enum tag tag);
 
 /* Where the next end tag of this name starts, or else the end of the input. */
 const char *lexer_find_end_tag(const struct lexer *lexer, enum tag tag);
+
+/* Whether a tag has the element's name. */
+bool token_names(const struct token *token, const struct node *element);
+
+/* A new element, with a start tag's name and attributes. */
+struct node *token_to_element(const struct token *token, struct tree *tree, enum tag tag);

@@ -17,6 +17,7 @@ enum tag_trait {
 	ENDS_P = 1 << 10,
 	ENDS_FOREIGN = 1 << 11, /* shows that an svg or math element was left open */
 	ENDS_BY_ITSELF = 1 << 12,
+	IS_PREFORMATTED = 1 << 13,
 };
 
 #define AS_BOX (IS_BLOCK | IS_SPECIAL | ENDS_P)
@@ -95,7 +96,7 @@ enum tag_trait {
 	X(LEGEND, "legend", IS_BLOCK) \
 	X(LI, "li", AS_BOX | ENDS_FOREIGN | ENDS_BY_ITSELF) \
 	X(LINK, "link", AS_EMPTY | IN_HEAD) \
-	X(LISTING, "listing", AS_BOX | ENDS_FOREIGN) \
+	X(LISTING, "listing", AS_BOX | IS_PREFORMATTED | ENDS_FOREIGN) \
 	X(MAIN, "main", AS_BOX) \
 	X(MARK, "mark", 0) \
 	X(MARQUEE, "marquee", AS_ISLAND) \
@@ -114,8 +115,8 @@ enum tag_trait {
 	X(P, "p", AS_BOX | ENDS_FOREIGN | ENDS_BY_ITSELF) \
 	X(PARAM, "param", AS_EMPTY) \
 	X(PICTURE, "picture", 0) \
-	X(PLAINTEXT, "plaintext", AS_BOX | AS_RAW) \
-	X(PRE, "pre", AS_BOX | ENDS_FOREIGN) \
+	X(PLAINTEXT, "plaintext", AS_BOX | IS_PREFORMATTED | AS_RAW) \
+	X(PRE, "pre", AS_BOX | IS_PREFORMATTED | ENDS_FOREIGN) \
 	X(Q, "q", 0) \
 	X(RB, "rb", ENDS_BY_ITSELF) \
 	X(RP, "rp", ENDS_BY_ITSELF) \
@@ -155,7 +156,7 @@ enum tag_trait {
 	X(VAR, "var", ENDS_FOREIGN) \
 	X(VIDEO, "video", 0) \
 	X(WBR, "wbr", AS_EMPTY) \
-	X(XMP, "xmp", AS_BOX | AS_RAW)
+	X(XMP, "xmp", AS_BOX | IS_PREFORMATTED | AS_RAW)
 
 #define HTML_ATTRIBUTES(X) \
 	X(ALT, "alt") \

@@ -20,14 +20,9 @@ struct parser {
 
 static struct node *insert(struct parser *parser, enum tag tag)
 {
-	const struct token *token = &parser->token;
 	struct builder *builder = &parser->builder;
-	struct node *element = tree_new_element(builder->tree, tag, token->attribute_count);
+	struct node *element = token_to_element(&parser->token, builder->tree, tag);
 
-	element->data = token->text.data;
-	for (size_t i = 0; i < token->attribute_count; i++)
-		element->attributes[i] = token->attributes[i];
-	element->attribute_count = (uint8_t)token->attribute_count;
 	builder_place(builder, builder->depth - 1, element);
 	return element;
 }
@@ -261,23 +256,10 @@ static void start_tag(struct parser *parser)
 		open_element(parser, tag);
 }
 
-static bool is_named_by(const struct node *element, const struct token *token)
-{
-	if (element->tag != TAG_UNKNOWN)
-		return element->tag == token->tag;
-	if (ascii_lower(element->data[0]) != ascii_lower(token->text.data[0]))
-		return false;
-
-	struct span name = node_name(element);
-
-	return name.len == MIN(token->text.len, NODE_NAME_MAX_BYTES) &&
-	       strncasecmp(name.data, token->text.data, name.len) == 0;
-}
-
 static bool end_foreign(struct builder *builder, const struct token *token)
 {
 	for (size_t i = builder->depth - 1; builder->stack[i]->flags & NODE_FOREIGN; i--)
-		if (is_named_by(builder->stack[i], token))
+		if (token_names(token, builder->stack[i]))
 			return close_at(builder, i);
 	if (token->tag == TAG_P || token->tag == TAG_BR)
 		leave_foreign_content(builder);
@@ -291,7 +273,7 @@ static void end_inline(struct builder *builder, const struct token *token)
 
 		if (node_is(open, IS_SPECIAL) || (open->flags & NODE_HOLDS_HTML))
 			return;
-		if (is_named_by(open, token)) {
+		if (token_names(token, open)) {
 			builder_pop_to(builder, i);
 			return;
 		}
@@ -407,20 +389,6 @@ static void parse_to_end(struct parser *parser)
 	} while (token->kind != TOKEN_END);
 }
 
-static struct span without_nul(struct arena *arena, struct span text)
-{
-	if (!text.len || !memchr(text.data, '\0', text.len))
-		return text.len ? text : SPAN("");
-
-	char *copy = arena_take(arena, text.len);
-	size_t len = 0;
-
-	for (size_t i = 0; i < text.len; i++)
-		if (text.data[i])
-			copy[len++] = text.data[i];
-	return (struct span){ copy, len };
-}
-
 static void start_tree(struct builder *builder)
 {
 	struct tree *tree = builder->tree;
@@ -436,18 +404,16 @@ static void start_tree(struct builder *builder)
 
 void html_parse(struct tree *tree, struct span text)
 {
-	names_init();
-	text = without_nul(&tree->arena, text);
-
 	struct parser parser = {
 		.builder = { .tree = tree, .copy_budget = COPY_BUDGET_MIN_BYTES + 4 * text.len },
-		.lexer = { .at = text.data, .end = text.data + text.len, .arena = &tree->arena },
+		.lexer = lexer_start(text, &tree->arena),
 	};
+	const char *end = parser.lexer.end;
 
 	start_tree(&parser.builder);
 	for (parse_to_end(&parser); parser.noscript; parse_to_end(&parser)) {
 		close_at(&parser.builder, builder_position(&parser.builder, TAKE(parser.noscript)));
-		parser.lexer.end = text.data + text.len;
+		parser.lexer.end = end;
 	}
 	builder_pop_to(&parser.builder, 0);
 	buf_release(&parser.lexer.scratch);

@@ -1,5 +1,7 @@
 #include "extract/html/tree.h"
 
+#define EARLY_NODES 48
+
 void tree_release(struct tree *tree)
 {
 	arena_release(&tree->arena);
@@ -129,6 +131,63 @@ struct node *node_find(const struct node *within, enum tag tag)
 	while (node && node->tag != tag)
 		node = node_walk(node, within);
 	return node;
+}
+
+bool node_holds_early(const struct node *node, unsigned traits)
+{
+	const struct node *at = node->first_child;
+
+	for (size_t i = 0; at && i < EARLY_NODES; i++, at = node_walk(at, node))
+		if (node_is(at, traits))
+			return true;
+	return false;
+}
+
+static bool is_blank_text(const struct node *node)
+{
+	return node_is_text(node) && !span_trim(node_text(node)).len;
+}
+
+struct node *node_next_solid(const struct node *node)
+{
+	struct node *next = node->next;
+
+	while (next && is_blank_text(next))
+		next = next->next;
+	return next;
+}
+
+struct node *node_previous_solid(const struct node *node)
+{
+	struct node *previous = node_previous(node);
+
+	while (previous && is_blank_text(previous))
+		previous = node_previous(previous);
+	return previous;
+}
+
+struct node *node_only_child(const struct node *node)
+{
+	struct node *only = NULL;
+
+	FOR_EACH_CHILD(child, node) {
+		if (node_is_omitted(child) || is_blank_text(child))
+			continue;
+		if (only)
+			return NULL;
+		only = child;
+	}
+	return only;
+}
+
+size_t node_text_size(const struct node *node, size_t enough)
+{
+	size_t size = 0;
+
+	for (const struct node *at = node; at && size < enough; at = node_walk_shown(at, node))
+		if (node_is_text(at))
+			size += span_trim(node_text(at)).len;
+	return size;
 }
 
 void node_add_text(struct buf *out, const struct node *node)

@@ -25,6 +25,13 @@ enum node_flag {
 	NODE_FOREIGN = 1 << 3,	  /* svg, math, or an element of theirs */
 	NODE_HOLDS_HTML = 1 << 4, /* foreign, but its children are HTML */
 	NODE_OPEN = 1 << 5,	  /* on the parser's stack */
+
+	/* What classes and styles say an element is, whatever its tag. */
+	NODE_CODE = 1 << 6,	  /* a code block */
+	NODE_TEX = 1 << 7,	  /* a formula, as TeX in its text or alt attribute */
+	NODE_SPACED = 1 << 8,	  /* its children stand apart, with no space in the markup */
+	NODE_APART = 1 << 9,	  /* it stands apart from its neighbours in the same way */
+	NODE_TAB_LABEL = 1 << 10, /* furniture, put first in a tab's panel to name it */
 };
 
 #define NODE_OMITTED (NODE_HIDDEN | NODE_FURNITURE | NODE_DROPPED)
@@ -162,6 +169,19 @@ bool node_has_class(const struct node *node, const char *name);
 
 /* The first element with this tag inside `within`, omitted or not. */
 struct node *node_find(const struct node *within, enum tag tag);
+
+/* Whether a tag with any of these traits is among the first few dozen nodes inside. */
+bool node_holds_early(const struct node *node, unsigned traits);
+
+/* The nearest sibling that is not blank text. */
+struct node *node_next_solid(const struct node *node);
+struct node *node_previous_solid(const struct node *node);
+
+/* The one child that is neither blank text nor omitted, or NULL. */
+struct node *node_only_child(const struct node *node);
+
+/* The bytes of text inside a node, less what is omitted. Counting stops at `enough`. */
+size_t node_text_size(const struct node *node, size_t enough);
 
 /* Adds the text inside a node as it stands, with a space at breaks, less what is omitted. */
 void node_add_text(struct buf *out, const struct node *node);

@@ -1,0 +1,16 @@
+/* The kinds of document, and the conversion of each. */
+#pragma once
+
+#include "extract/extract.h"
+
+enum format { FORMAT_HTML, FORMAT_TEXT, FORMAT_JSON, FORMAT_XML };
+
+/* Fails with ERROR_VALIDATION, naming the type, for what holds no text. */
+MUST_CHECK bool format_detect(struct span body, const char *content_type, enum format *format,
+			      struct error *err);
+
+MUST_CHECK bool html_to_document(struct span body, const struct extract_options *options,
+				 struct document *doc, struct error *err);
+
+/* Takes decoded text. False, with nothing changed, unless it is RSS or Atom. */
+bool feed_to_document(struct span xml, const struct extract_options *options, struct document *doc);

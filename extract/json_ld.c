@@ -1,0 +1,122 @@
+/* Authors and dates from schema.org's JSON-LD. Only the page's own items count, not its reviews. */
+#include <json-c/json.h>
+
+#include "base/alloc.h"
+#include "base/utf8.h"
+#include "extract/facts.h"
+#include "extract/html/entities.h"
+#include "extract/text.h"
+
+#define JSON_MAX_BYTES (256 * KIB)
+#define AUTHORS_MAX 16
+#define ITEMS_MAX 64
+
+DEFINE_AUTO_FREE(json_value, struct json_object *, json_object_put)
+DEFINE_AUTO_FREE(json_reader, struct json_tokener *, json_tokener_free)
+
+static const struct {
+	enum fact fact;
+	const char *key;
+} wanted[] = {
+	{ FACT_AUTHOR, "author" },
+	{ FACT_PUBLISHED, "datePublished" },
+	{ FACT_UPDATED, "dateModified" },
+	{ FACT_DESCRIPTION, "description" },
+};
+
+static struct json_object *member(struct json_object *object, const char *key)
+{
+	return json_object_is_type(object, json_type_object) ? json_object_object_get(object, key)
+							     : NULL;
+}
+
+static struct span string_of(struct json_object *value)
+{
+	struct span text =
+		span_of(json_object_is_type(value, json_type_string) ? json_object_get_string(value)
+								     : NULL);
+
+	return utf8_is_valid(text) ? text : SPAN("");
+}
+
+/* Wherever JSON-LD takes a list it also takes a single value. */
+static size_t count_of(struct json_object *list)
+{
+	return json_object_is_type(list, json_type_array) ? json_object_array_length(list)
+							  : list != NULL;
+}
+
+static struct json_object *item_of(struct json_object *list, size_t index)
+{
+	return json_object_is_type(list, json_type_array) ? json_object_array_get_idx(list, index)
+							  : list;
+}
+
+/* A value is a string, an item with a name, or the "@id" of such an item in the graph. */
+static struct span name_of(struct json_object *value, struct json_object *graph)
+{
+	struct span id = string_of(member(value, "@id"));
+
+	if (member(value, "name"))
+		return string_of(member(value, "name"));
+	for (size_t i = 0; id.len && i < count_of(graph); i++)
+		if (span_equals(string_of(member(item_of(graph, i), "@id")), id.data))
+			return string_of(member(item_of(graph, i), "name"));
+	return string_of(value);
+}
+
+static void offer_values(struct facts *facts, enum fact fact, struct json_object *values,
+			 struct json_object *graph)
+{
+	AUTO(buf) struct buf text = { 0 };
+
+	for (size_t i = 0; i < MIN(count_of(values), fact == FACT_AUTHOR ? AUTHORS_MAX : 1); i++) {
+		struct span name = name_of(item_of(values, i), graph);
+
+		if (name.len && text.len)
+			buf_add_string(&text, ", ");
+		entities_decode(&text, name, true);
+	}
+	facts_offer(facts, fact, RANK_JSON_LD, buf_span(&text));
+}
+
+static void read_item(struct facts *facts, struct json_object *item, struct json_object *graph)
+{
+	struct span type = string_of(item_of(member(item, "@type"), 0));
+
+	if (text_is_one_of(type, "comment review imageobject person organization website"))
+		return;
+	FOR_EACH(each, wanted)
+		if (facts->ranks[each->fact] < RANK_JSON_LD)
+			offer_values(facts, each->fact, member(item, each->key), graph);
+}
+
+static bool may_add_anything(const struct facts *facts, struct span json)
+{
+	FOR_EACH(each, wanted)
+		if (facts->ranks[each->fact] < RANK_JSON_LD && span_find(json, each->key))
+			return true;
+	return false;
+}
+
+void facts_read_json_ld(struct facts *facts, struct span json)
+{
+	if (json.len > JSON_MAX_BYTES || !may_add_anything(facts, json))
+		return;
+
+	AUTO(json_reader) struct json_tokener *reader = allocated(json_tokener_new());
+	AUTO(json_value)
+	struct json_object *root = json_tokener_parse_ex(reader, json.data, (int)json.len);
+	struct json_object *graph = member(root, "@graph") ? member(root, "@graph") : root;
+
+	for (size_t i = 0; i < MIN(count_of(graph), ITEMS_MAX); i++) {
+		read_item(facts, item_of(graph, i), graph);
+		read_item(facts, member(item_of(graph, i), "mainEntity"), graph);
+	}
+}
+
+/* json-c asks the kernel for its hash seed when it stores its first key. */
+void facts_init(void)
+{
+	json_object_put(json_tokener_parse("{\"a\": 0.5}"));
+}

@@ -1,0 +1,230 @@
+/* Code, freed from whatever a highlighter made of it. */
+#include "extract/markdown/converter.h"
+#include "extract/text.h"
+
+#define LANGUAGE_MAX_BYTES 32
+/* How far around a block its language is looked for. */
+#define WRAPPERS_MAX 3
+#define INNER_NODES_MAX 12
+
+struct listing {
+	struct buf *text;
+	bool is_preformatted;
+	bool has_line_ends;   /* in the text itself, so that "line" elements add none */
+	bool ended_by_markup; /* the last line end was an element's */
+	bool from_editor;     /* lines are made by markup, so no-break spaces stand for spaces */
+};
+
+static bool holds_line_end(const struct node *element)
+{
+	for (const struct node *at = element; at; at = node_walk_shown(at, element))
+		if (at->tag == TAG_BR || (node_is_text(at) && memchr(at->data, '\n', at->text_len)))
+			return true;
+	return false;
+}
+
+static bool is_line(const struct listing *listing, const struct node *element)
+{
+	if (node_is(element, IS_BLOCK))
+		return element->tag != TAG_TD;
+	return !listing->has_line_ends &&
+	       (node_has_class(element, "line") || node_has_class(element, "code-line") ||
+		node_has_class(element, "token-line") ||
+		node_attribute_named(element, "data-line").data);
+}
+
+static void end_line(struct listing *listing, bool even_if_empty)
+{
+	const struct buf *text = listing->text;
+
+	if (even_if_empty || (text->len && text->data[text->len - 1] != '\n')) {
+		buf_add_char(listing->text, '\n');
+		listing->ended_by_markup = true;
+	}
+}
+
+static void add_code_text(struct listing *listing, struct span text)
+{
+	if (TAKE(listing->ended_by_markup) && text.len && text.data[0] == '\n')
+		text = span_after(text, 1);
+	while (text.len && memchr(text.data, '\r', text.len)) {
+		buf_add_span(listing->text, span_cut(&text, '\r'));
+		buf_add_repeated(listing->text, '\n', !span_starts(text, "\n"));
+	}
+	buf_add_span(listing->text, text);
+}
+
+static void gather(struct listing *listing, const struct node *parent)
+{
+	FOR_EACH_CHILD(child, parent) {
+		if (node_is_omitted(child))
+			continue;
+		if (node_is_text(child)) {
+			add_code_text(listing, node_text(child));
+		} else if (child->tag == TAG_BR) {
+			buf_add_char(listing->text, '\n');
+			/* Outside pre, the line end that follows a br only tidies the markup. */
+			listing->ended_by_markup = !listing->is_preformatted;
+			listing->from_editor = true;
+		} else if (is_line(listing, child)) {
+			end_line(listing, false);
+
+			size_t start = listing->text->len;
+
+			listing->ended_by_markup = false;
+			gather(listing, child);
+			end_line(listing, listing->text->len == start);
+			listing->from_editor = true;
+		} else {
+			gather(listing, child);
+		}
+	}
+}
+
+static void replace_no_break_spaces(struct buf *text)
+{
+	size_t len = 0;
+
+	for (size_t i = 0; i < text->len; i++) {
+		bool found = text->data[i] == '\xC2' && text->data[i + 1] == '\xA0';
+
+		text->data[len++] = found ? ' ' : text->data[i];
+		i += found;
+	}
+	buf_set_len(text, len);
+}
+
+/* Without blank lines at either end. */
+static struct span code_of(struct buf *storage, const struct node *element)
+{
+	struct listing listing = { .text = storage,
+				   .has_line_ends = holds_line_end(element),
+				   .is_preformatted = node_is(element, IS_PREFORMATTED) ||
+						      node_is(element->parent, IS_PREFORMATTED) };
+
+	buf_set_len(storage, 0);
+	gather(&listing, element);
+	if (listing.from_editor)
+		replace_no_break_spaces(storage);
+
+	struct span all = buf_span(storage), code = span_trim(all);
+
+	if (!code.len)
+		return code;
+	while (code.data > all.data && code.data[-1] != '\n')
+		code = (struct span){ code.data - 1, code.len + 1 };
+	code.len += strcspn(code.data + code.len, "\n");
+	return code;
+}
+
+bool code_has_lines(const struct node *element)
+{
+	AUTO(buf) struct buf storage = { 0 };
+
+	return span_find(code_of(&storage, element), "\n");
+}
+
+/* Empty unless it is safe after a fence, and says something. */
+static struct span as_language(struct span name)
+{
+	for (size_t i = 0; i < name.len; i++)
+		if (!ascii_is_alnum(name.data[i]) && !strchr("+#-_.", name.data[i]))
+			return SPAN("");
+	if (name.len > LANGUAGE_MAX_BYTES ||
+	    text_is_one_of(name,
+			   "none default plain plaintext text txt undefined null auto nohighlight"))
+		return SPAN("");
+	return name;
+}
+
+static struct span language_in_classes(struct span classes, bool is_wrapper)
+{
+	static const char *const prefixes[] = {
+		"language-", "lang-", "highlight-source-", "highlight-text-", "mw-highlight-lang-",
+		"brush:",    "lang:", "gatsby-code-"
+	};
+	static const char bare_names[] =
+		"bash c cpp csharp css diff go haskell html ini java javascript js json "
+		"kotlin lua perl php python r ruby rust scala sh shell sql swift "
+		"toml ts typescript xml yaml";
+	struct span bare = { 0 }, all = classes;
+
+	for (struct span name; next_word(&classes, &name);) {
+		if (span_equals(name, "brush:") && next_word(&classes, &name))
+			return span_cut(&name, ';');
+		FOR_EACH(prefix, prefixes)
+			if (span_starts(name, *prefix))
+				return (name = span_after(name, strlen(*prefix)),
+					span_cut(&name, ';'));
+		if (span_starts(name, "highlight-") && !bare.len &&
+		    (text_is_one_of(span_after(name, strlen("highlight-")), bare_names) ||
+		     name.data == all.data) &&
+		    (has_word(all, "notranslate") || !memchr(all.data, ' ', all.len)))
+			bare = span_after(name, strlen("highlight-"));
+		if (!is_wrapper && !bare.len && text_is_one_of(name, bare_names))
+			bare = name;
+	}
+	return bare;
+}
+
+static struct span language_on(const struct node *element, bool is_wrapper)
+{
+	struct span name = node_attribute_named(element, "data-language");
+
+	if (!name.len)
+		name = node_attribute_named(element, "data-lang");
+	if (!name.len)
+		name = language_in_classes(node_attribute(element, ATTR_CLASS), is_wrapper);
+	/* On anything else, this is a human language. */
+	if (!name.len && element->tag == TAG_PRE && node_attribute(element, ATTR_LANG).len > 2 &&
+	    !span_find(node_attribute(element, ATTR_LANG), "-"))
+		name = node_attribute(element, ATTR_LANG);
+	return name;
+}
+
+static struct span language_of(const struct node *block)
+{
+	const struct node *at = block;
+	struct span name = { 0 };
+
+	for (int i = 0; at && !name.len && i < INNER_NODES_MAX;
+	     i++, at = node_walk_shown(at, block))
+		if (at == block || at->tag == TAG_CODE || at->tag == TAG_PRE)
+			name = language_on(at, false);
+	at = block->parent;
+	for (int i = 0; at && !name.len && i < WRAPPERS_MAX && at->tag != TAG_BODY;
+	     i++, at = at->parent)
+		name = language_on(at, true);
+	return as_language(name);
+}
+
+void convert_code_block(struct converter *c, const struct node *element)
+{
+	struct span code = code_of(&c->scratch, element);
+
+	writer_end_block(c->writer);
+	if (code.len && c->writer->place == IN_PARAGRAPH) {
+		writer_add_code(c->writer, language_of(element), code);
+		return;
+	}
+	for (struct span line; span_next_line(&code, &line);) {
+		inline_add_code(c->text, line);
+		writer_end_block(c->writer);
+	}
+}
+
+void convert_code_span(struct converter *c, const struct node *element)
+{
+	const struct node *only = node_only_child(element);
+
+	if (node_holds_early(element, IS_BLOCK) || (only && only->tag == TAG_IMG)) {
+		convert_children(c, element);
+	} else if (only && only->tag == TAG_A) {
+		/* A link may hold code, but code no link. */
+		c->link_is_code = true;
+		convert_children(c, element);
+		c->link_is_code = false;
+	} else {
+		inline_add_code(c->text, converter_text_of(c, element));
+	}
+}

@@ -1,0 +1,64 @@
+/* What the files that convert each kind of element share. */
+#pragma once
+
+#include "extract/markdown/markdown.h"
+#include "extract/span_map.h"
+
+struct footnotes {
+	struct span_map by_id; /* to a position in `notes`, plus one */
+	struct span_map labels;
+	struct footnote *notes;
+	size_t count, capacity;
+};
+
+struct converter {
+	struct writer *writer;
+	struct inline_text *text; /* the writer's */
+	const struct uri *base;
+	struct list *list; /* that to which an item here would belong */
+	struct footnotes footnotes;
+	const struct node *skipped; /* the number that a footnote repeats at its start */
+	bool link_is_code;
+	struct buf scratch;
+
+	/* Where the last numbered list ended, and how it would have gone on. */
+	struct list_end {
+		size_t out_len, depth;
+		int64_t number;
+		char delimiter;
+	} last_list;
+};
+
+void convert_node(struct converter *c, const struct node *node);
+void convert_children(struct converter *c, const struct node *parent);
+void convert_block(struct converter *c, const struct node *element);
+
+/* Converts a block's children inside a quote or footnote. */
+void convert_within(struct converter *c, const struct node *element,
+		    const struct container *container);
+
+void convert_list(struct converter *c, const struct node *element);
+void convert_list_item(struct converter *c, const struct node *item);
+void convert_table(struct converter *c, const struct node *table);
+void convert_code_block(struct converter *c, const struct node *element);
+void convert_code_span(struct converter *c, const struct node *element);
+void convert_link(struct converter *c, const struct node *link);
+void convert_image(struct converter *c, const struct node *image);
+void convert_mathml(struct converter *c, const struct node *math);
+void convert_tex(struct converter *c, struct span tex, bool display);
+
+/* Whether a code block has more than one line. */
+bool code_has_lines(const struct node *element);
+
+/* False, with nothing written, unless the text lies between TeX's delimiters. */
+bool convert_delimited_tex(struct converter *c, struct span text);
+
+/* Each is false, with nothing written, unless the element is what it converts. */
+bool convert_footnote_marker(struct converter *c, const struct node *element);
+bool convert_footnote(struct converter *c, const struct node *element);
+
+void footnotes_find(struct footnotes *footnotes, const struct node *root);
+void footnotes_release(struct footnotes *footnotes);
+
+/* The text of a node, in the converter's scratch buffer. */
+struct span converter_text_of(struct converter *c, const struct node *node);
