@@ -1,5 +1,6 @@
 #include "extract/text.h"
 
+#include <ctype.h>
 #include <unicode/uchar.h>
 
 #include "base/limits.h"
@@ -9,6 +10,7 @@
 #define TAG_CHARACTERS 0xE0000
 #define EMOJI_STYLE 0xFE0F
 #define JOINER 0x200D
+#define ZERO_WIDTH_SPACE "\u200B"
 
 static inline bool is_plain_ascii(char c)
 {
@@ -75,23 +77,36 @@ bool text_has_invisible(struct span text)
 	return visible_len(text) < text.len;
 }
 
-size_t text_add_visible(struct buf *out, struct span text)
+static size_t add_visible(struct buf *out, struct span text, bool is_code)
 {
 	size_t removed = 0;
 
 	while (text.len) {
 		size_t len = visible_len(text);
 
+		if (is_code && len && ispunct((unsigned char)text.data[len - 1]) &&
+		    span_starts(span_after(text, len), ZERO_WIDTH_SPACE))
+			len += strlen(ZERO_WIDTH_SPACE);
 		buf_add(out, text.data, len);
 		text = span_after(text, len);
-		if (!text.len)
-			break;
+		if (!text.len || visible_len(utf8_first(text, 1)))
+			continue;
 		if (utf8_is_space(utf8_next(&text)))
 			buf_add_char(out, ' ');
 		else
 			removed++;
 	}
 	return removed;
+}
+
+size_t text_add_visible(struct buf *out, struct span text)
+{
+	return add_visible(out, text, false);
+}
+
+size_t text_add_visible_code(struct buf *out, struct span code)
+{
+	return add_visible(out, code, true);
 }
 
 void text_add_line(struct buf *out, struct span text)

@@ -12,7 +12,10 @@ bool text_has_invisible(struct span text);
  */
 size_t text_add_visible(struct buf *out, struct span text);
 
-/* The same, trimmed, with one space for each run of white space. */
+/* The same for code, which keeps a lone zero-width space after punctuation, where it may wrap. */
+size_t text_add_visible_code(struct buf *out, struct span code);
+
+/* As text_add_visible(), trimmed, with one space for each run of white space. */
 void text_add_line(struct buf *out, struct span text);
 
 /* As a line, owned, and at most FACT_MAX_BYTES long with an ellipsis if cut. NULL if blank. */

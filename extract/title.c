@@ -6,7 +6,9 @@
 #include "extract/text.h"
 
 #define HEADLINE_MAX_BYTES 400
-#define HEADINGS_MAX 64
+#define HEADINGS_MAX 32
+/* That of an h1, in the main content, which is the title's first part. */
+#define CERTAIN_SCORE 145
 /* A headline after this much text is no longer at the top. */
 #define TOP_BYTES 200
 
@@ -102,17 +104,48 @@ static bool names_the_site(const struct node *heading, const char *text, const c
 	       (site && reads_the_same(span_of(text), span_of(site)));
 }
 
-/* From 0 to 100: how much of a declared title the heading makes up. */
-static int share_of(const char *heading_key, const char *title_key)
+/* A declared title, as keys. */
+struct declared {
+	char *whole, *first_part, *last_part; /* the parts are NULL if there is only one */
+};
+
+static void declared_release(struct declared *declared)
 {
-	const char *found = *heading_key ? strstr(title_key, heading_key) : NULL;
+	free(declared->whole);
+	free(declared->first_part);
+	free(declared->last_part);
+}
+DEFINE_AUTO_RELEASE(declared)
 
-	if (!found)
-		return *title_key && strstr(heading_key, title_key) ? 50 : 0;
+static struct declared declared_of(struct span title)
+{
+	struct declared declared = { .whole = key_of(title) };
+	struct span last = { 0 };
 
-	int share = (int)(100 * strlen(heading_key) / strlen(title_key));
+	for (size_t i = 1; i < title.len; i++) {
+		size_t len = separator_len(span_after(title, i));
 
-	return found == title_key ? MIN(share + 25, 100) : share * 3 / 4;
+		if (len && !declared.first_part)
+			declared.first_part = key_of(span_first(title, i));
+		if (len)
+			last = span_after(title, i + len);
+	}
+	declared.last_part = last.data ? key_of(last) : NULL;
+	return declared;
+}
+
+/* From 0 to 100: how well a heading agrees with a title. Below 0 if it seems to be the site's name.
+ */
+static int agreement(const char *key, const struct declared *title, bool in_content)
+{
+	const char *found = *key ? strstr(title->whole, key) : NULL;
+	int share = found ? (int)(100 * strlen(key) / strlen(title->whole)) : 0;
+
+	if (found && title->last_part && strcmp(key, title->last_part) == 0 && !in_content)
+		return share < 50 ? -1 : 20;
+	if (found && title->first_part && strcmp(key, title->first_part) == 0)
+		return MAX(share, 90);
+	return found == title->whole ? MIN(share + 25, 100) : share * 3 / 4;
 }
 
 static int place_score(const struct node *heading)
@@ -121,41 +154,61 @@ static int place_score(const struct node *heading)
 		if (outer->tag == TAG_NAV || outer->tag == TAG_ASIDE || outer->tag == TAG_FOOTER)
 			return -35;
 		if (outer->tag == TAG_MAIN || outer->tag == TAG_ARTICLE)
-			return 10;
+			return 25;
 	}
 	return 0;
 }
 
+struct search {
+	const char *site;
+	struct declared plain, social;
+	struct node *best;
+	int best_score;
+	bool best_agrees;
+	size_t h1_count;
+};
+
 /* An h1 is the headline unless something speaks against it; any other must match a title. */
+static void consider(struct search *search, struct node *heading)
+{
+	AUTO_FREE char *text = text_of(heading);
+
+	if (!text || names_the_site(heading, text, search->site))
+		return;
+
+	AUTO_FREE char *key = key_of(span_of(text));
+	int place = place_score(heading);
+	int plain = agreement(key, &search->plain, place > 0);
+	int social = agreement(key, &search->social, place > 0);
+	int score = MAX(plain, social) + place + (heading->tag == TAG_H1 ? 30 : -60);
+
+	if (plain < 0 && social < 90)
+		return;
+	search->h1_count += heading->tag == TAG_H1 && place >= 0;
+	if (score > search->best_score) {
+		search->best = heading;
+		search->best_score = score;
+		search->best_agrees = plain > 0 || social > 0;
+	}
+}
+
 static struct node *find_headline(const struct tree *tree, const struct facts *facts)
 {
-	AUTO_FREE char *title_key = key_of(span_of(facts->values[FACT_TITLE]));
-	AUTO_FREE char *social_key = key_of(span_of(facts->values[FACT_SOCIAL_TITLE]));
-	struct node *best = NULL;
-	int best_score = 0;
+	AUTO(declared) struct declared plain = declared_of(span_of(facts->values[FACT_TITLE]));
+	AUTO(declared)
+	struct declared social = declared_of(span_of(facts->values[FACT_SOCIAL_TITLE]));
+	struct search search = { facts->values[FACT_SITE], plain, social };
 	size_t seen = 0;
 
-	for (struct node *at = tree->body; at && best_score < 140;
-	     at = node_walk_shown(at, tree->body)) {
-		if (at->tag < TAG_H1 || at->tag > TAG_H3 ||
-		    ++seen > (at->tag == TAG_H1 ? 4 * HEADINGS_MAX : HEADINGS_MAX))
-			continue;
-
-		AUTO_FREE char *text = text_of(at);
-		AUTO_FREE char *key = key_of(span_of(text));
-		int in_title = share_of(key, title_key), in_social = share_of(key, social_key);
-		int score = MAX(in_title, in_social) + (at->tag == TAG_H1 ? 30 : -55);
-
-		if (!text || score + 10 <= best_score ||
-		    names_the_site(at, text, facts->values[FACT_SITE]))
-			continue;
-		score += place_score(at);
-		if (score > best_score) {
-			best = at;
-			best_score = score;
-		}
-	}
-	return best;
+	for (struct node *at = tree->body; at && search.best_score < CERTAIN_SCORE;
+	     at = node_walk_shown(at, tree->body))
+		if (at->tag >= TAG_H1 && at->tag <= TAG_H3 &&
+		    ++seen <= (at->tag == TAG_H1 ? 4 * HEADINGS_MAX : HEADINGS_MAX))
+			consider(&search, at);
+	/* Where h1 heads each section, the first is no headline. */
+	if (!search.best_agrees && search.h1_count > 1 && (*plain.whole || *social.whole))
+		return NULL;
+	return search.best;
 }
 
 char *title_choose(const struct tree *tree, const struct facts *facts, struct node **headline)

@@ -94,7 +94,8 @@ static bool delimiters_work(const struct renderer *r, const char *open, const ch
 {
 	enum neighbour before = kind_before(r, open), first = kind_after(r, open);
 	bool after_closer = open > r->start && is_delimited(open[-1] - MARK_CLOSE);
-	bool after_opener = open > r->start && is_delimited(open[-1]);
+	bool after_opener =
+		open > r->start && (open[-1] == STYLE_STRONG || open[-1] == STYLE_EMPHASIS);
 	/* Inside other stars, an opener that could also close might close them. */
 	bool could_close =
 		before != SPACE && !after_opener && (before != PUNCTUATION || first != WORD);

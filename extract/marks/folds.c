@@ -7,6 +7,7 @@
 /* How many nodes the search for tabs, or for their first panel, may visit. */
 #define SEARCH_NODES 512
 #define PANEL_DISTANCE_NODES 24
+#define SWITCH_NODES 8
 
 static const char fold_names[] =
 	"accordion collaps expand toggle faq spoiler tabpan tab-pan tab_pan "
@@ -25,14 +26,29 @@ static bool is_panel(const struct node *node, unsigned hints)
 	return (hints & HINT_TAB_PANEL) || span_equals(node_attribute(node, ATTR_ROLE), "tabpanel");
 }
 
+static bool is_switch_for(const struct node *node, struct span id)
+{
+	for (size_t i = 0; i < node->attribute_count; i++) {
+		struct span name = attribute_name(&node->attributes[i]);
+		struct span value = attribute_value(&node->attributes[i]);
+
+		if (node->attributes[i].id == ATTR_ARIA_EXPANDED && span_equals(value, "false"))
+			return true;
+		if (id.len > 2 && text_is_one_of(name, "onclick href data-target data-bs-target") &&
+		    memmem(value.data, value.len, id.data, id.len))
+			return true;
+	}
+	return false;
+}
+
 /* The switch is the element before, or lies at its start, as in a heading that holds a button. */
-static bool follows_switch(const struct node *element)
+static bool follows_switch(const struct node *element, struct span id)
 {
 	const struct node *before = node_previous_solid(element);
 	const struct node *at = before;
 
-	for (int i = 0; at && i < 4; i++, at = node_walk(at, before))
-		if (span_equals(node_attribute(at, ATTR_ARIA_EXPANDED), "false"))
+	for (int i = 0; at && i < SWITCH_NODES; i++, at = node_walk(at, before))
+		if (is_switch_for(at, id))
 			return true;
 	return false;
 }
@@ -53,7 +69,7 @@ bool is_folded(const struct node *element, unsigned hints, const struct span_map
 		return false;
 
 	bool has_switch =
-		(id.len && span_map_get(controlled_ids, id)) || follows_switch(element) ||
+		(id.len && span_map_get(controlled_ids, id)) || follows_switch(element, id) ||
 		(span_equals(role, "region") && node_attribute(element, ATTR_ARIA_LABELLEDBY).len);
 
 	if (has_switch)

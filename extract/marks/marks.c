@@ -8,7 +8,6 @@
 /* A page is wholly hidden if it shows no more than a "Loading" notice, and hides far more. */
 #define NOTICE_MAX_BYTES 40
 #define HIDDEN_BODY_MIN_CHARS 400
-#define HIDDEN_BODY_RATIO 10
 
 /* A transparent box with a class, and this much text in several parts, is a section that fades in.
  */
@@ -167,7 +166,8 @@ static void mark_text(struct marker *marker, struct node *node, unsigned inherit
 	if (text_has_invisible(node_text(node))) {
 		buf_set_len(&marker->scratch, 0);
 		marker->result.hidden_chars +=
-			(int64_t)text_add_visible(&marker->scratch, node_text(node));
+			(int64_t)(inherited & IN_CODE ? text_add_visible_code : text_add_visible)(
+				&marker->scratch, node_text(node));
 		node->data = arena_copy(&marker->tree->arena, buf_span(&marker->scratch)).data;
 		node->text_len = (uint32_t)marker->scratch.len;
 	}
@@ -274,25 +274,29 @@ static size_t shown_size(const struct tree *tree, size_t enough)
 	return node_is_omitted(tree->root) ? 0 : node_text_size(tree->root, enough);
 }
 
-static bool shows_headline(const struct tree *tree)
+static bool shows(const struct tree *tree, enum tag tag)
 {
 	for (const struct node *at = tree->root; at; at = node_walk_shown(at, tree->root))
-		if (at->tag == TAG_H1 || at->tag == TAG_MAIN)
+		if (at->tag == tag)
 			return true;
 	return false;
 }
 
+/* All, that is, but a notice or the site's frame. */
 static bool is_all_hidden(const struct marker *marker)
 {
-	const struct largest *hidden = &marker->hidden;
-	size_t shown = shown_size(marker->tree, hidden->size / HIDDEN_BODY_RATIO + 1);
+	const struct node *hidden = marker->hidden.element;
+	size_t size = marker->hidden.size;
+	size_t shown = shown_size(marker->tree, size);
 
-	if (!hidden->element || !shown)
-		return hidden->element;
-	if (shown > hidden->size / HIDDEN_BODY_RATIO || hidden->size < HIDDEN_BODY_MIN_CHARS ||
-	    shows_headline(marker->tree))
+	if (!hidden || !shown)
+		return hidden;
+	if (shown >= size || size < HIDDEN_BODY_MIN_CHARS || shows(marker->tree, TAG_MAIN))
 		return false;
-	return shown <= NOTICE_MAX_BYTES || node_find(hidden->element, TAG_H1);
+	if (hidden->tag == TAG_MAIN || node_find(hidden, TAG_MAIN))
+		return true;
+	return !shows(marker->tree, TAG_H1) &&
+	       (shown <= NOTICE_MAX_BYTES || node_find(hidden, TAG_H1));
 }
 
 static void show(struct marker *marker, struct node *node)
