@@ -50,7 +50,7 @@ unsigned class_hints(struct span classes, const struct sheet *sheet)
 		if (name.len < 32 && known_lengths[(unsigned char)name.data[0]] >> name.len & 1)
 			hints |= (unsigned)span_map_get(&known, name);
 		if (sheet->classes.count && sheet_hides(&sheet->classes, name))
-			hints |= HINT_HIDDEN_CLASS;
+			hints |= HINT_HIDDEN_BY_SHEET;
 	}
 	return hints;
 }

@@ -3,7 +3,7 @@
 #include "extract/text.h"
 
 #define TABS_MAX 32
-#define TAB_LABEL_MAX_BYTES 200
+#define LABEL_MAX_BYTES 200
 /* How many nodes the search for tabs, or for their first panel, may visit. */
 #define SEARCH_NODES 512
 #define PANEL_DISTANCE_NODES 24
@@ -41,6 +41,18 @@ static bool is_switch_for(const struct node *node, struct span id)
 	return false;
 }
 
+/* A question in a box of its own, rather than in a paragraph or heading, is there to be clicked. */
+static bool is_question_box(const struct node *node)
+{
+	AUTO(buf) struct buf text = { 0 };
+
+	if (!node || (node->tag != TAG_DIV && node->tag != TAG_BUTTON && node->tag != TAG_DT) ||
+	    node_text_size(node, LABEL_MAX_BYTES) >= LABEL_MAX_BYTES)
+		return false;
+	node_add_text(&text, node);
+	return span_ends(span_trim(buf_span(&text)), "?");
+}
+
 /* The switch is the element before, or lies at its start, as in a heading that holds a button. */
 static bool follows_switch(const struct node *element, struct span id)
 {
@@ -50,7 +62,7 @@ static bool follows_switch(const struct node *element, struct span id)
 	for (int i = 0; at && i < SWITCH_NODES; i++, at = node_walk(at, before))
 		if (is_switch_for(at, id))
 			return true;
-	return false;
+	return element->tag != TAG_P && node_is(element, IS_BLOCK) && is_question_box(before);
 }
 
 bool is_folded(const struct node *element, unsigned hints, const struct span_map *controlled_ids)
@@ -127,7 +139,7 @@ void label_tab_panels(struct tree *tree, struct node *tab_list, const struct she
 	if (!count || find_panels(tree, tab_list, sheet, panels) != count)
 		return;
 	for (size_t i = 0; i < count; i++)
-		if (node_text_size(tabs[i], TAB_LABEL_MAX_BYTES) >= TAB_LABEL_MAX_BYTES)
+		if (node_text_size(tabs[i], LABEL_MAX_BYTES) >= LABEL_MAX_BYTES)
 			return;
 	for (size_t i = 0; i < count; i++) {
 		AUTO(buf) struct buf name = { 0 };

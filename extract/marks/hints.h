@@ -22,6 +22,7 @@ enum hint {
 	HINT_SPACED = 1 << 14,
 	HINT_APART = 1 << 15,
 	HINT_NOT_FOR_SPEECH = 1 << 16, /* aria-hidden */
+	HINT_HIDDEN_BY_SHEET = 1 << 17,
 };
 
 /* The classes and ids that a page's own style elements hide. */

@@ -9,9 +9,8 @@
 #define NOTICE_MAX_BYTES 40
 #define HIDDEN_BODY_MIN_CHARS 400
 
-/* A transparent box with a class, and this much text in several parts, is a section that fades in.
- */
-#define FADING_SECTION_BYTES 200
+/* A box with blocks in it, and this much text, is a section of the page. */
+#define SECTION_MIN_BYTES 400
 
 struct marker {
 	struct tree *tree;
@@ -84,7 +83,7 @@ static unsigned hints_of(const struct marker *marker, const struct node *element
 			hints |= style_hints(value);
 			break;
 		case ATTR_ID:
-			hints |= sheet_hides(&marker->sheet.ids, value) ? HINT_HIDDEN_CLASS : 0;
+			hints |= sheet_hides(&marker->sheet.ids, value) ? HINT_HIDDEN_BY_SHEET : 0;
 			break;
 		case ATTR_HIDDEN:
 			hints |= HINT_HIDDEN;
@@ -118,18 +117,27 @@ static bool has_spoken_twin(const struct marker *marker, const struct node *elem
 		is_for_speech(marker, node_next_solid(element)));
 }
 
+static bool is_section(const struct node *element)
+{
+	return node_is(element, IS_BLOCK) && element->tag != TAG_P &&
+	       node_holds_early(element, IS_BLOCK) &&
+	       node_text_size(element, SECTION_MIN_BYTES) >= SECTION_MIN_BYTES;
+}
+
 static bool fades_in(const struct node *element)
 {
-	if (node_attribute_named(element, "data-w-id").data || element->tag == TAG_IMG ||
-	    text_mentions(node_attribute(element, ATTR_CLASS), "anim fade reveal transition"))
-		return true;
-	return node_attribute(element, ATTR_CLASS).len && node_only_child(element) == NULL &&
-	       node_is(element, IS_BLOCK) && element->tag != TAG_P &&
-	       node_text_size(element, FADING_SECTION_BYTES) >= FADING_SECTION_BYTES;
+	struct span classes = node_attribute(element, ATTR_CLASS);
+
+	return element->tag == TAG_IMG || node_attribute_named(element, "data-w-id").data ||
+	       text_mentions(classes, "anim fade reveal transition") ||
+	       (classes.len && is_section(element));
 }
 
 static bool is_out_of_sight(const struct marker *marker, const struct node *element, unsigned hints)
 {
+	/* Whole sections are hidden this way only until a script has arranged them. */
+	if ((hints & HINT_HIDDEN_BY_SHEET) && !is_section(element))
+		hints |= HINT_HIDDEN_CLASS;
 	return (hints & (HINT_HIDDEN | HINT_FOR_SPEECH)) ||
 	       ((hints & HINT_HIDDEN_CLASS) && !(hints & HINT_SETS_DISPLAY) &&
 		!classes_show_on_wide_screens(node_attribute(element, ATTR_CLASS))) ||
