@@ -1,4 +1,4 @@
-#include "extract/content/chrome.h"
+#include "extract/content/rules.h"
 
 #define RAIL_MIN_LINKS 3
 #define MARKS_OF_CONTENT (MARK_MAIN | MARK_ARTICLE | MARK_QUOTE | MARK_FIGURE)
@@ -68,7 +68,7 @@ static bool is_chrome(const struct landmarks *page, const struct box *box)
 	return is_rail(box) && (page->has_main || before_headline);
 }
 
-void chrome_condemn(struct outline *outline)
+void condemn_chrome(struct outline *outline)
 {
 	struct landmarks page = { outline };
 

@@ -1,20 +1,60 @@
 #include "extract/content/content.h"
 
-#include "extract/content/chrome.h"
+#include "extract/content/model.h"
+#include "extract/content/rules.h"
+
+#define CUTOFF_ROUNDS 4
+
+static float chance_of(const struct block *block)
+{
+	return block->condemned ? 0 : block->chance;
+}
+
+/* A block raises the expected F1 if its chance is above half of that F1. */
+static void keep_likely_blocks(struct outline *outline)
+{
+	float cutoff = 0;
+
+	for (int round = 0; round < CUTOFF_ROUNDS; round++) {
+		float right = 0, kept = 0;
+
+		FOR_EACH_BLOCK(block, outline, outline->boxes) {
+			float letters = chance_of(block) > cutoff ? block->amount.letters : 0;
+
+			right += letters * block->chance;
+			kept += letters;
+		}
+		cutoff = right / (kept + outline->boxes[0].expected + 1);
+	}
+	FOR_EACH_BLOCK(block, outline, outline->boxes)
+		block->kept = chance_of(block) > cutoff;
+	outline_tally(outline);
+}
+
+static void select_clean(struct outline *outline)
+{
+	model_score(outline);
+	outline_tally(outline);
+	condemn_clutter(outline);
+	keep_likely_blocks(outline);
+	keep_peers(outline);
+	keep_flows(outline);
+	keep_whole_lists(outline);
+	keep_headings(outline);
+	keep_pictures(outline);
+}
 
 void content_select(struct page *page, enum extract_mode mode)
 {
-	static const struct lexicon no_lexicon;
 	AUTO(outline) struct outline outline = { 0 };
-	bool any_text = false;
 
-	(void)mode;
-	outline_read(&outline, page, &no_lexicon, NULL);
-	chrome_condemn(&outline);
-	FOR_EACH_BLOCK(block, &outline, outline.boxes) {
-		block->kept = !block->condemned;
-		any_text |= block->kept && block->amount.letters;
-	}
-	if (any_text)
+	outline_read(&outline, page);
+	condemn_chrome(&outline);
+	if (mode == EXTRACT_CLEAN)
+		select_clean(&outline);
+	else
+		outline_keep(&outline, 0, outline.block_count);
+	outline_tally(&outline);
+	if (outline.boxes[0].kept)
 		outline_prune(&outline);
 }

@@ -2,7 +2,7 @@
 
 #include "extract/content/hash.h"
 
-#define WORD_LETTERS 8
+#define WORD_FULL_BITS 56
 #define KEYWORD_BITS 10
 /* Lists of utility classes run to kilobytes, and what names an element comes first. */
 #define NAME_MAX_BYTES 160
@@ -82,24 +82,23 @@ static bool is_lower(char c)
 	return c >= 'a' && c <= 'z';
 }
 
-/* A word is a run of letters, which a capital after a small letter also ends. */
-static void add_words(struct name_words *names, struct span text)
+/*
+ * Takes the next run of letters, which a capital after a small letter also ends, and returns its
+ * first eight as a number. Returns 0 if there is none.
+ */
+static inline uint64_t next_name(struct span *rest)
 {
-	const char *at = text.data;
+	const char *at = rest->data, *end = at + rest->len;
+	uint64_t word = 0;
 
-	for (size_t left = text.len; left && names->count < NAME_WORDS_MAX;) {
-		uint64_t word = 0;
-		size_t len = 0;
-
-		for (; len < left && at[len] >= 'A' && at[len] <= 'Z'; len++)
-			word = len < WORD_LETTERS ? word << 8 | ascii_lower(at[len]) : word;
-		for (; len < left && is_lower(at[len]); len++)
-			word = len < WORD_LETTERS ? word << 8 | at[len] : word;
-		if (len > 1)
-			names->words[names->count++] = word;
-		at += MAX(len, 1);
-		left -= MAX(len, 1);
-	}
+	while (at < end && !ascii_is_alpha(*at))
+		at++;
+	for (; at < end && *at >= 'A' && *at <= 'Z'; at++)
+		word = word >> WORD_FULL_BITS ? word : word << 8 | ascii_lower(*at);
+	for (; at < end && is_lower(*at); at++)
+		word = word >> WORD_FULL_BITS ? word : word << 8 | *at;
+	*rest = (struct span){ at, end - at };
+	return word;
 }
 
 void marks_init(void)
@@ -109,40 +108,70 @@ void marks_init(void)
 	if (done)
 		return;
 	FOR_EACH(group, vocabulary) {
-		struct span rest = span_of(group->words), word;
+		for (struct span rest = span_of(group->words); rest.len;) {
+			uint64_t word = next_name(&rest);
 
-		while (next_word(&rest, &word)) {
-			struct name_words names = { 0 };
-
-			add_words(&names, word);
-			*keyword_slot(names.words[0]) =
-				(struct keyword){ names.words[0], group->mark };
+			*keyword_slot(word) = (struct keyword){ word, group->mark };
 		}
 	}
 	done = true;
 }
 
-void name_words_read(struct name_words *names, const struct node *element)
+static uint32_t marks_of_names(struct span names)
 {
-	names->count = 0;
-	if (element->tag == TAG_UNKNOWN)
-		add_words(names, node_name(element));
-	add_words(names, span_first(node_attribute(element, ATTR_CLASS), NAME_MAX_BYTES));
-	add_words(names, span_first(node_attribute(element, ATTR_ITEMPROP), NAME_MAX_BYTES));
-	if (!node_is(element, IS_HEADING))
-		add_words(names, span_first(node_attribute(element, ATTR_ID), NAME_MAX_BYTES));
+	uint32_t marks = 0;
+
+	for (names = span_first(names, NAME_MAX_BYTES); names.len;)
+		marks |= keyword_slot(next_name(&names))->marks;
+	return marks;
 }
 
-uint32_t marks_of(const struct node *element, const struct name_words *names)
+static uint32_t marks_of_role(struct span role)
 {
-	struct span role = node_attribute(element, ATTR_ROLE);
-	uint32_t marks = tag_marks[element->tag];
+	FOR_EACH(known, roles)
+		if (span_equals(role, known->name))
+			return known->marks;
+	return 0;
+}
 
-	for (size_t i = 0; i < names->count; i++)
-		marks |= keyword_slot(names->words[i])->marks;
-	if (role.len)
-		FOR_EACH(known, roles)
-			if (span_equals(role, known->name))
-				marks |= known->marks;
+/* Such an id is made from a title, and tells what the text is about. */
+static bool id_names_subject(const struct node *element)
+{
+	return node_is(element, IS_HEADING) || element->tag == TAG_DT ||
+	       (element->tag == TAG_SECTION && !node_attribute(element, ATTR_CLASS).len &&
+		element->parent->tag == TAG_SECTION);
+}
+
+uint32_t marks_of_element(const struct node *element, uint64_t *first_name)
+{
+	uint32_t marks = tag_marks[element->tag];
+	struct span classes = SPAN("");
+
+	if (element->tag == TAG_UNKNOWN)
+		marks |= marks_of_names(classes = node_name(element));
+	for (size_t i = 0; i < element->attribute_count; i++) {
+		enum attribute_id id = element->attributes[i].id;
+		struct span value = attribute_value(&element->attributes[i]);
+
+		if (id == ATTR_CLASS)
+			marks |= marks_of_names(classes = value);
+		else if (id == ATTR_ROLE)
+			marks |= marks_of_role(value);
+		else if (id == ATTR_ITEMPROP || (id == ATTR_ID && !id_names_subject(element)))
+			marks |= marks_of_names(value);
+	}
+	if (first_name) {
+		struct span first = span_first(classes, NAME_MAX_BYTES);
+
+		*first_name = 0;
+		for (size_t i = 0; i < first.len && first.data[i] != ' '; i++)
+			if (ascii_is_alpha(first.data[i]))
+				*first_name = *first_name * 31 + first.data[i];
+	}
 	return marks;
+}
+
+uint32_t marks_of_label(struct span text)
+{
+	return marks_of_names(text);
 }

@@ -41,16 +41,14 @@ enum mark {
 };
 
 #define MARK_COUNT 31
-#define NAME_WORDS_MAX 24
+#define MARKS_OF_CLUTTER                                                                           \
+	(NAMED_COMMENT | NAMED_RELATED | NAMED_SHARE | NAMED_NOTICE | NAMED_PROMOTION)
 
-/* The words of an element's class and id, each cut to eight letters and held as a number. */
-struct name_words {
-	size_t count;
-	uint64_t words[NAME_WORDS_MAX];
-};
-
-/* Builds the table behind marks_of(). Later calls do nothing. */
+/* Builds the table behind the two below. Later calls do nothing. */
 void marks_init(void);
 
-void name_words_read(struct name_words *names, const struct node *element);
-uint32_t marks_of(const struct node *element, const struct name_words *names);
+/* Unless first_name is NULL, sets it to a number for the first word of the class, or to 0. */
+uint32_t marks_of_element(const struct node *element, uint64_t *first_name);
+
+/* What a short text such as "Related posts" announces, if it is English. */
+uint32_t marks_of_label(struct span text);

@@ -1,20 +1,20 @@
 #include "extract/content/outline.h"
 
 #include "base/alloc.h"
+#include "extract/content/hash.h"
 
 /* How many of the inline elements around a block or box lend it their names. */
 #define INLINE_NAMES_MAX 3
 #define FORMULA_LETTERS 8
+#define LABEL_MAX_LETTERS 40
 #define SENTENCE_MIN_LETTERS 30
 #define PARAGRAPH_MIN_LETTERS 100
 
 struct reader {
 	struct outline *outline;
 	size_t block_room, box_room;
-	const struct lexicon *lexicon;
-	word_observer *observer;
 	const struct node *headline;
-	struct opening title;
+	struct opening title, description;
 
 	uint32_t box;
 	bool in_pre, in_emphasis;
@@ -28,53 +28,32 @@ struct reader {
 	bool after_break;
 };
 
-static int weigh(const struct reader *reader, enum word_use use, uint32_t index, uint64_t word)
-{
-	size_t slot = lexicon_slot(word);
-
-	if (reader->observer)
-		reader->observer(use, index, slot);
-	return (use == OPENS_BLOCK ? reader->lexicon->words : reader->lexicon->names)[slot];
-}
-
-struct naming {
-	uint32_t marks;
-	int weight;
-	uint64_t first_word;
-};
-
-/* Reads the names of an element and of the inline ones between it and the current box. */
-static struct naming read_names(const struct reader *reader, const struct node *element,
-				enum word_use use, uint32_t index)
+/* Gathers the marks of an element and of the inline ones between it and the current box. */
+static uint32_t read_marks(const struct reader *reader, const struct node *element)
 {
 	const struct node *outer = reader->outline->boxes[reader->box].node;
-	struct naming naming = { 0 };
-	struct name_words names;
+	uint32_t marks = 0;
 
-	for (int i = 0; i <= INLINE_NAMES_MAX && element != outer; i++, element = element->parent) {
-		name_words_read(&names, element);
-		naming.marks |= marks_of(element, &names);
-		for (size_t n = 0; n < names.count; n++)
-			naming.weight += weigh(reader, use, index, names.words[n]);
-		if (i == 0 && names.count && node_attribute(element, ATTR_CLASS).len)
-			naming.first_word = names.words[0];
-	}
-	return naming;
+	for (int i = 0; i < INLINE_NAMES_MAX && element != outer; i++, element = element->parent)
+		marks |= marks_of_element(element, NULL);
+	return marks;
 }
 
-static void read_opening(struct reader *reader, struct block *block, uint32_t index)
+static void read_opening(const struct reader *reader, struct block *block)
 {
 	block->hash = block->amount.letters;
 	block->opening_words = reader->opening.count;
 	for (size_t i = 0; i < reader->opening.count; i++) {
 		uint32_t word = reader->opening.words[i];
-		int in_title = 0;
+		int in_title = 0, in_description = 0;
 
-		for (size_t n = 0; n < OPENING_WORDS_MAX; n++)
+		for (size_t n = 0; n < OPENING_WORDS_MAX; n++) {
 			in_title |= reader->title.words[n] == word;
+			in_description |= reader->description.words[n] == word;
+		}
 		block->title_words += in_title;
+		block->description_words += in_description;
 		block->hash = block->hash * 31 + word;
-		block->word_weight += weigh(reader, OPENS_BLOCK, index, word);
 	}
 }
 
@@ -95,13 +74,11 @@ static void end_block(struct reader *reader)
 	if (!block->first)
 		return;
 
-	const struct node *around =
-		block->first->tag == TAG_HR ? block->first : block->first->parent;
-	struct naming naming = read_names(reader, around, NAMES_BLOCK, outline->block_count);
-
 	block->box = reader->box;
-	block->marks = naming.marks;
-	block->name_weight = naming.weight;
+	block->marks = read_marks(reader, block->first->tag == TAG_HR ? block->first
+								      : block->first->parent);
+	if (node_is_text(block->first) && text->letters <= LABEL_MAX_LETTERS)
+		block->says = marks_of_label(node_text(block->first));
 	block->amount.letters = text->letters;
 	if (reads_as_prose(text, block->amount.linked))
 		block->amount.prose = text->letters;
@@ -111,7 +88,7 @@ static void end_block(struct reader *reader)
 	block->commas = MIN(text->commas, UINT8_MAX);
 	block->emphasised = MIN(reader->emphasised, UINT8_MAX);
 	block->ends_sentence = text->ends_sentence;
-	read_opening(reader, block, outline->block_count);
+	read_opening(reader, block);
 	amount_add(&outline->boxes[reader->box].amount, &block->amount);
 
 	outline->blocks =
@@ -186,7 +163,7 @@ static void fill_box(struct reader *reader, struct node *element)
 	uint32_t index = outline->box_count - 1, parent = reader->box;
 
 	reader->box = index;
-	reader->in_pre = element->tag == TAG_PRE;
+	reader->in_pre = element->flags & NODE_CODE;
 	if (element->tag == TAG_HR)
 		add_leaf(reader, element, 0);
 	read_children(reader, element);
@@ -219,11 +196,11 @@ static void read_box(struct reader *reader, struct node *element)
 		return;
 	}
 
-	struct naming naming = read_names(reader, element, NAMES_BOX, index);
+	uint64_t first_name;
 
-	box->marks = naming.marks;
-	box->name_weight = naming.weight;
-	box->kind = hash_mix(element->tag, naming.first_word);
+	box->marks = marks_of_element(element, &first_name) | read_marks(reader, element->parent);
+	box->kind = hash_mix(element->tag, first_name);
+	box->has_class = first_name;
 	amount_add(&outline->boxes[box->parent].amount, &box->amount);
 	if (element == reader->headline)
 		outline->headline = box->first;
@@ -249,22 +226,22 @@ static void read_node(struct reader *reader, struct node *node)
 		reader->after_break = true;
 		break;
 	default:
-		if (node_is(node, IS_BLOCK) && !reader->in_pre)
+		if ((node_is(node, IS_BLOCK) || node->flags & NODE_CODE) && !reader->in_pre)
 			read_box(reader, node);
 		else
 			read_inline(reader, node);
 	}
 }
 
-void outline_read(struct outline *outline, const struct page *page, const struct lexicon *lexicon,
-		  word_observer *observer)
+void outline_read(struct outline *outline, const struct page *page)
 {
 	/* Room that is never touched costs nothing, and this is nearly always enough. */
 	size_t room = MIN(page->tree.element_count, 4096);
-	struct reader reader = { outline, room, room, lexicon, observer, page->headline };
+	struct reader reader = { outline, room, room, page->headline };
 
 	marks_init();
 	opening_add(&reader.title, span_of(page->title));
+	opening_add(&reader.description, span_of(page->facts.values[FACT_DESCRIPTION]));
 	*outline = (struct outline){ .blocks = xreallocarray(NULL, room, sizeof(struct block)),
 				     .boxes = xreallocarray(NULL, room, sizeof(struct box)),
 				     .box_count = 1,
@@ -301,6 +278,34 @@ void outline_prune(const struct outline *outline)
 	FOR_EACH_BLOCK(block, outline, outline->boxes)
 		if (!block->kept)
 			drop_block(block, outline->boxes[block->box].node);
+}
+
+void outline_tally(struct outline *outline)
+{
+	FOR_EACH_BOX(box, outline)
+		box->expected = box->eligible = box->kept = 0;
+	FOR_EACH_BLOCK(block, outline, outline->boxes) {
+		struct box *box = &outline->boxes[block->box];
+		uint32_t letters = block->condemned ? 0 : block->amount.letters;
+
+		box->eligible += letters;
+		box->kept += block->kept ? letters : 0;
+		box->expected += block->chance * letters;
+	}
+	for (uint32_t i = outline->box_count; --i;) {
+		const struct box *box = &outline->boxes[i];
+		struct box *parent = &outline->boxes[box->parent];
+
+		parent->eligible += box->eligible;
+		parent->kept += box->kept;
+		parent->expected += box->expected;
+	}
+}
+
+void outline_keep(struct outline *outline, uint32_t first, uint32_t end)
+{
+	for (uint32_t i = first; i < end; i++)
+		outline->blocks[i].kept = !outline->blocks[i].condemned;
 }
 
 void outline_release(struct outline *outline)

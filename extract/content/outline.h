@@ -6,7 +6,6 @@
 #pragma once
 
 #include "extract/content/marks.h"
-#include "extract/content/model.h"
 #include "extract/content/text.h"
 #include "extract/page.h"
 
@@ -25,10 +24,11 @@ struct block {
 	uint32_t box;
 	struct amount amount;
 	uint32_t marks; /* of the inline elements around its start */
+	uint32_t says;	/* the marks that its own words suggest, if it is short */
 	uint32_t hash;
-	int16_t name_weight, word_weight;
 	/* These stop at UINT8_MAX. */
-	uint8_t digits, capitals, stops, commas, emphasised, opening_words, title_words;
+	uint8_t digits, capitals, stops, commas, emphasised, opening_words;
+	uint8_t title_words, description_words;
 	bool ends_sentence;
 	bool links_within_page;
 
@@ -46,8 +46,13 @@ struct box {
 	uint32_t marks;
 	uint32_t all_marks; /* with those of the boxes around it */
 	uint32_t kind;	    /* the same for boxes with the same tag and first name */
-	int16_t name_weight;
 	uint16_t depth;
+	bool has_class;
+
+	/* As of the last outline_tally(): letters not condemned, and what the model makes of them.
+	 */
+	uint32_t eligible, kept;
+	float expected;
 };
 
 struct outline {
@@ -57,17 +62,15 @@ struct outline {
 	uint32_t headline; /* a block, or NO_BLOCK */
 };
 
-enum word_use { NAMES_BOX, NAMES_BLOCK, OPENS_BLOCK };
-
-/* For the trainer: is told of each look-up in the lexicon, and the box or block that it is for. */
-typedef void word_observer(enum word_use use, uint32_t index, size_t slot);
-
-/* The observer may be NULL. */
-void outline_read(struct outline *outline, const struct page *page, const struct lexicon *lexicon,
-		  word_observer *observer);
+void outline_read(struct outline *outline, const struct page *page);
 
 /* Sets NODE_DROPPED on all that belongs to no kept block. */
 void outline_prune(const struct outline *outline);
+
+void outline_tally(struct outline *outline);
+
+/* Keeps the blocks from `first` up to `end` that are not condemned. */
+void outline_keep(struct outline *outline, uint32_t first, uint32_t end);
 
 void outline_release(struct outline *outline);
 DEFINE_AUTO_RELEASE(outline)

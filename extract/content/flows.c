@@ -1,0 +1,123 @@
+/* A flow is a box whose own paragraphs are kept: the body of an article, or a section of it. */
+#include "extract/content/rules.h"
+
+#define FLOW_MIN_KEPT 0.6f
+
+/* A stretch of a box's blocks, with its letters. */
+struct stretch {
+	uint32_t first, end;
+	uint32_t eligible, kept;
+};
+
+/* What stands directly in a box: a block, or an inner box. */
+struct part {
+	struct stretch stretch;
+	const struct box *box; /* NULL for a block */
+};
+
+struct parts {
+	const struct outline *outline;
+	const struct box *outer, *next_box;
+	struct part part;
+};
+
+static struct parts parts_of(const struct outline *outline, const struct box *box)
+{
+	return (struct parts){ outline, box, box + 1, .part.stretch.end = box->first };
+}
+
+static bool next_part(struct parts *parts)
+{
+	const struct box *boxes = parts->outline->boxes, *box = parts->next_box;
+	uint32_t at = parts->part.stretch.end;
+
+	if (at == parts->outer->end)
+		return false;
+	if (box < boxes + parts->outer->box_end && box->first == at) {
+		parts->part = (struct part){ { at, box->end, box->eligible, box->kept }, box };
+		parts->next_box = boxes + box->box_end;
+		return true;
+	}
+
+	const struct block *block = &parts->outline->blocks[at];
+	uint32_t letters = block->condemned ? 0 : block->amount.letters;
+
+	parts->part = (struct part){ { at, at + 1, letters, block->kept ? letters : 0 } };
+	return true;
+}
+
+static bool is_paragraph(const struct outline *outline, const struct part *part)
+{
+	const struct block *block = &outline->blocks[part->stretch.first];
+
+	return part->stretch.end - part->stretch.first == 1 &&
+	       (block->amount.prose || outline->boxes[block->box].node->flags & NODE_CODE);
+}
+
+/* Whether it is written as text is, rather than built as a widget. */
+static bool is_text(const struct outline *outline, const struct part *part)
+{
+	const struct box *box = part->box;
+
+	if (!box)
+		return false;
+	if (outline->boxes[outline->blocks[box->first].box].node->flags & NODE_CODE)
+		return true;
+	return box->marks & NAMED_NOTE ||
+	       (!box->has_class &&
+		(box->node->tag == TAG_P ||
+		 box->marks & (MARK_LIST | MARK_TABLE | MARK_QUOTE | MARK_HEADING)));
+}
+
+static void extend(struct stretch *stretch, const struct stretch *more)
+{
+	if (stretch->first == stretch->end)
+		stretch->first = more->first;
+	stretch->end = more->end;
+	stretch->eligible += more->eligible;
+	stretch->kept += more->kept;
+}
+
+/* From the first of a box's kept parts to the last, with the text that adjoins them. */
+static struct stretch find_flow(const struct outline *outline, const struct box *box)
+{
+	struct stretch flow = { 0 }, since_first = { 0 };
+	uint32_t paragraphs = 0;
+
+	for (struct parts parts = parts_of(outline, box); next_part(&parts);) {
+		const struct stretch *stretch = &parts.part.stretch;
+		bool kept = stretch->kept > stretch->eligible / 2;
+		bool text = is_text(outline, &parts.part);
+
+		paragraphs += kept && is_paragraph(outline, &parts.part);
+		if (!flow.kept && !kept && !text && stretch->eligible) {
+			since_first = (struct stretch){ 0 };
+			continue;
+		}
+		extend(&since_first, stretch);
+		if (kept ||
+		    (flow.kept && (text || !stretch->eligible) && flow.end == stretch->first))
+			flow = since_first;
+	}
+	if (paragraphs < 2 || flow.kept < flow.eligible * FLOW_MIN_KEPT)
+		return (struct stretch){ 0 };
+	return flow;
+}
+
+void keep_flows(struct outline *outline)
+{
+	struct stretch flow = { 0 };
+
+	FOR_EACH_BOX(box, outline) {
+		if (!box->kept || box_block_count(box) < 2 ||
+		    (box->first >= flow.first && box->end <= flow.end))
+			continue;
+
+		struct stretch found = find_flow(outline, box);
+
+		outline_keep(outline, found.first, found.end);
+		if (found.end > flow.end)
+			flow = found;
+	}
+	outline_tally(outline);
+}

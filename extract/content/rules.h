@@ -1,0 +1,26 @@
+/*
+ * The rules that come before and after the model. They add to what it keeps, and take from it only
+ * by condemning blocks. All but the first need an outline that has been tallied, and leave it so.
+ */
+#pragma once
+
+#include "extract/content/outline.h"
+
+/* Menus, banners, footers and tables of contents. */
+void condemn_chrome(struct outline *outline);
+
+/* Comments, related posts, share bars and notices. Needs the blocks' chances. */
+void condemn_clutter(struct outline *outline);
+
+/* Keeps the posts of a thread and the sections of a manual that the model left out. */
+void keep_peers(struct outline *outline);
+
+/* Closes the gaps in running text. */
+void keep_flows(struct outline *outline);
+
+/* Keeps each list and table whole or not at all. */
+void keep_whole_lists(struct outline *outline);
+
+/* Keeps the headings above what is kept, and the pictures within it. */
+void keep_headings(struct outline *outline);
+void keep_pictures(struct outline *outline);

@@ -1,0 +1,124 @@
+/* What belongs together stays together: lists, tables, and a text with its headings and pictures.
+ */
+#include "extract/content/rules.h"
+
+#define LIST_MIN_KEPT 0.25f
+
+/* A table that lays out a page has the page's parts in its cells. */
+static bool lays_out_page(const struct outline *outline, const struct box *table)
+{
+	if (box_holds(table, outline->headline))
+		return true;
+	FOR_EACH_INNER(section, outline, table)
+		FOR_EACH_INNER(row, outline, section)
+			FOR_EACH_INNER(cell, outline, row) {
+				if (cell->node->tag == TAG_TH)
+					return false;
+				if (box_block_count(cell) > 2 &&
+				    cell->kept > outline->boxes[0].kept / 2)
+					return true;
+			}
+	return false;
+}
+
+static bool is_list(const struct outline *outline, const struct box *box)
+{
+	if (box->node->tag == TAG_TABLE)
+		return !lays_out_page(outline, box);
+	return box->marks & MARK_LIST && !box_holds(box, outline->headline);
+}
+
+void keep_whole_lists(struct outline *outline)
+{
+	for (uint32_t i = 1; i < outline->box_count; i++) {
+		const struct box *box = &outline->boxes[i];
+
+		if (!box->kept || !is_list(outline, box))
+			continue;
+
+		bool kept = box->kept >= box->eligible * LIST_MIN_KEPT ||
+			    box->kept >= outline->boxes[0].kept * LIST_MIN_KEPT;
+
+		FOR_EACH_BLOCK(block, outline, box)
+			block->kept = kept && !block->condemned;
+		i = box->box_end - 1;
+	}
+	outline_tally(outline);
+}
+
+#define NOT_A_HEADING 7
+
+/* From 1 to 6. */
+static int heading_level(const struct outline *outline, const struct block *block)
+{
+	const struct box *box = &outline->boxes[block->box];
+
+	if (!(box->all_marks & MARK_HEADING))
+		return box->node->tag == TAG_SUMMARY ? 6 : NOT_A_HEADING;
+	for (int i = 0; i < 3 && !node_is(box->node, IS_HEADING); i++)
+		box = &outline->boxes[box->parent];
+	return node_is(box->node, IS_HEADING) ? box->node->tag - TAG_H1 + 1 : 6;
+}
+
+/* The smallest box that holds more text than this block. */
+static const struct box *box_around(const struct outline *outline, const struct block *block)
+{
+	const struct box *box = &outline->boxes[block->box];
+
+	while (box != outline->boxes && box->amount.letters == block->amount.letters)
+		box = &outline->boxes[box->parent];
+	return box;
+}
+
+void keep_headings(struct outline *outline)
+{
+	uint32_t next_kept = NO_BLOCK, between = 0; /* letters dropped up to there */
+	int next_level = 0;			    /* the highest heading on the way */
+
+	for (uint32_t i = outline->block_count; i--;) {
+		struct block *block = &outline->blocks[i];
+		int level = heading_level(outline, block);
+
+		if (!block->amount.letters || block->condemned)
+			continue;
+		if (!block->kept && level < next_level)
+			block->kept = !between || box_holds(box_around(outline, block), next_kept);
+		block->kept |= i == outline->headline;
+		if (block->kept) {
+			next_kept = i;
+			between = 0;
+			next_level = level;
+		} else {
+			between += block->amount.letters;
+			next_level = MIN(next_level, level);
+		}
+	}
+	outline_tally(outline);
+}
+
+void keep_pictures(struct outline *outline)
+{
+	bool after_kept = false;
+	uint32_t next_text = 0;
+
+	for (uint32_t i = 0; i < outline->block_count; i++) {
+		struct block *block = &outline->blocks[i];
+
+		if (block->amount.letters)
+			after_kept = block->kept;
+		if (block->amount.letters || block->kept || block->condemned)
+			continue;
+		for (next_text = MAX(next_text, i); next_text < outline->block_count &&
+						    !outline->blocks[next_text].amount.letters;)
+			next_text++;
+
+		const struct box *around = box_around(outline, block);
+		bool before_kept = next_text < around->end && outline->blocks[next_text].kept;
+
+		if (around == outline->boxes || !block->amount.images)
+			block->kept = after_kept && before_kept;
+		else
+			block->kept =
+				around->kept > around->eligible / 2 && (after_kept || before_kept);
+	}
+}
