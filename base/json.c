@@ -75,6 +75,11 @@ const char *json_as_string(json_object *value)
 	return strlen(text) == (size_t)json_object_get_string_len(value) ? text : NULL;
 }
 
+const char *json_string_at(json_object *array, size_t index)
+{
+	return json_as_string(json_object_array_get_idx(array, index));
+}
+
 size_t json_length(json_object *value)
 {
 	return json_object_is_type(value, json_type_array) ? json_object_array_length(value) : 0;

@@ -19,6 +19,9 @@ struct span json_indented(json_object *value);
 /* NULL unless the value is a string without NUL. */
 const char *json_as_string(json_object *value);
 
+/* The same for an item of an array. */
+const char *json_string_at(json_object *array, size_t index);
+
 /* 0 unless the value is an array. */
 size_t json_length(json_object *value);
 

@@ -30,8 +30,10 @@ bool suggestion_matches(struct suggestion *suggestion, const char *candidate)
 {
 	struct span typed = suggestion->typed, name = span_of(candidate);
 
-	if (span_equals(typed, candidate))
+	if (span_equals(typed, candidate)) {
+		*suggestion = (struct suggestion){ typed, candidate, 0 };
 		return true;
+	}
 	if (typed.len < 2 || typed.len > NAME_MAX_BYTES || name.len > NAME_MAX_BYTES)
 		return false;
 

@@ -9,5 +9,5 @@ struct suggestion {
 	size_t distance;
 };
 
-/* True if the candidate is what was typed. Otherwise it may become the best guess. */
+/* True if the candidate is what was typed. It becomes the best guess if it is the nearest yet. */
 bool suggestion_matches(struct suggestion *suggestion, const char *candidate);

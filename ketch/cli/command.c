@@ -83,8 +83,9 @@ static const struct flag *find_flag(const struct command *command, char letter,
 
 	FOR_EACH(list, lists)
 		for (const struct flag *const *flag = *list; flag && *flag; flag++)
-			if ((letter && (*flag)->letter == letter) ||
-			    (suggestion_matches(name, (*flag)->name) && !letter))
+			if (suggestion_matches(name, (*flag)->name)
+				    ? !letter
+				    : letter && (*flag)->letter == letter)
 				return *flag;
 	return NULL;
 }

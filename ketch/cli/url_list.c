@@ -41,7 +41,7 @@ static bool read_array(struct span text, struct strlist *urls, struct error *err
 			    "the array of URLs is %s; write it as [\"https://a\", \"https://b\"]",
 			    err->message);
 	for (size_t i = 0; i < json_length(array); i++) {
-		const char *url = json_as_string(json_object_array_get_idx(array, i));
+		const char *url = json_string_at(array, i);
 
 		if (!url)
 			return fail(err, ERROR_VALIDATION,

@@ -13,13 +13,6 @@
 
 #define HEADER_VALUE_MAX_BYTES (8 * KIB)
 
-const char *const mcp_tool_names[] = { "search", "code", "docs", "scrape", "crawl", "tag", NULL };
-
-static const char *string_at(json_object *array, size_t index)
-{
-	return json_object_get_string(json_object_array_get_idx(array, index));
-}
-
 bool check_converter_command(json_object *value, struct error *err)
 {
 	const char *input = strstr(json_object_get_string(value), "{input}");
@@ -53,9 +46,9 @@ bool check_hosts_and_ranges(json_object *value, struct error *err)
 	struct address_range range;
 
 	for (size_t i = 0; i < json_length(value); i++) {
-		AUTO_FREE char *host = host_normalize(span_of(string_at(value, i)));
+		AUTO_FREE char *host = host_normalize(span_of(json_string_at(value, i)));
 
-		if (!host && !address_range_parse(&range, string_at(value, i)))
+		if (!host && !address_range_parse(&range, json_string_at(value, i)))
 			return fail(
 				err, ERROR_VALIDATION,
 				"entry %zu must be a host name, an address or a CIDR range, with no scheme or port",
@@ -116,25 +109,10 @@ bool check_http_headers(json_object *value, struct error *err)
 	return true;
 }
 
-bool check_mcp_tools(json_object *value, struct error *err)
-{
-	size_t known = 0;
-
-	for (const char *const *tool = mcp_tool_names; *tool; tool++)
-		for (size_t i = 0; i < json_length(value); i++)
-			if (span_equals_nocase(span_of(string_at(value, i)), *tool)) {
-				known++;
-				break;
-			}
-	return known == json_length(value) ||
-	       fail(err, ERROR_VALIDATION,
-		    "must list some of search, code, docs, scrape, crawl and tag, each once");
-}
-
 bool check_no_blanks(json_object *value, struct error *err)
 {
 	for (size_t i = 0; i < json_length(value); i++)
-		if (!*string_at(value, i))
+		if (!*json_string_at(value, i))
 			return fail(err, ERROR_VALIDATION, "entry %zu is blank; remove it", i + 1);
 	return true;
 }

@@ -3,14 +3,11 @@
 
 #include "base/json.h"
 
-extern const char *const mcp_tool_names[];
-
 bool check_converter_command(json_object *value, struct error *err);
 bool check_cookie_file(json_object *value, struct error *err);
 bool check_header_value(json_object *value, struct error *err);
 bool check_hosts_and_ranges(json_object *value, struct error *err);
 bool check_http_headers(json_object *value, struct error *err);
-bool check_mcp_tools(json_object *value, struct error *err);
 bool check_no_blanks(json_object *value, struct error *err);
 bool check_readable_file(json_object *value, struct error *err);
 bool check_url_rewrites(json_object *value, struct error *err);

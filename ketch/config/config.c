@@ -208,7 +208,7 @@ struct strlist config_list(const struct config *config, const char *name)
 	struct strlist list = { 0 };
 
 	for (size_t i = 0; i < json_length(array); i++)
-		strlist_add(&list, json_object_get_string(json_object_array_get_idx(array, i)));
+		strlist_add(&list, json_string_at(array, i));
 	return list;
 }
 

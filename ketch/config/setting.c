@@ -59,19 +59,27 @@ static bool in_range(const struct setting *setting, int64_t number)
 	return number >= setting->min && (!setting->max || number <= setting->max);
 }
 
+static char *choices_text(const struct setting *setting)
+{
+	struct buf text = { 0 };
+
+	for (const char *const *choice = setting->choices; *choice; choice++)
+		buf_addf(&text, "%s%s", !text.len ? "" : choice[1] ? ", " : " or ", *choice);
+	return buf_detach(&text);
+}
+
 static bool accept_choice(const struct setting *setting, struct span text, json_object **value,
 			  struct error *err)
 {
-	AUTO(buf) struct buf valid = { 0 };
-
-	for (const char *const *choice = setting->choices; *choice; choice++) {
+	for (const char *const *choice = setting->choices; *choice; choice++)
 		if (span_equals_nocase(text, *choice)) {
 			*value = new_string(span_of(*choice));
 			return true;
 		}
-		buf_addf(&valid, "%s%s", !valid.len ? "" : choice[1] ? ", " : " or ", *choice);
-	}
-	return fail(err, ERROR_VALIDATION, "must be %s", buf_string(&valid));
+
+	AUTO_FREE char *valid = choices_text(setting);
+
+	return fail(err, ERROR_VALIDATION, "must be %s", valid);
 }
 
 static bool check_size(const struct setting *setting, json_object *given, struct error *err)
@@ -96,13 +104,31 @@ static bool check_duration(const struct setting *setting, const char *text, stru
 	       (in_range(setting, ms) || fail(err, ERROR_VALIDATION, "must be above 0"));
 }
 
-static bool accept_strings(json_object *given, json_object **value, struct error *err)
+/* Puts a list of choices in the table's order and spelling. */
+static bool sort_choices(const struct setting *setting, json_object **list, struct error *err)
+{
+	AUTO(json) json_object *given = TAKE(*list);
+	AUTO_FREE char *valid = choices_text(setting);
+
+	*list = json_new_array();
+	for (const char *const *choice = setting->choices; *choice; choice++)
+		for (size_t i = 0; i < json_length(given); i++)
+			if (span_equals_nocase(span_of(json_string_at(given, i)), *choice)) {
+				json_append(*list, new_string(span_of(*choice)));
+				break;
+			}
+	return json_length(*list) == json_length(given) ||
+	       fail(err, ERROR_VALIDATION, "must list only %s, each once", valid);
+}
+
+static bool accept_strings(const struct setting *setting, json_object *given, json_object **value,
+			   struct error *err)
 {
 	AUTO(json) json_object *trimmed = json_new_array();
 	bool valid = json_object_is_type(given, json_type_array);
 
 	for (size_t i = 0; valid && i < json_length(given); i++) {
-		const char *text = json_as_string(json_object_array_get_idx(given, i));
+		const char *text = json_string_at(given, i);
 
 		valid = text != NULL;
 		json_append(trimmed, new_string(span_trim(span_of(text))));
@@ -110,6 +136,8 @@ static bool accept_strings(json_object *given, json_object **value, struct error
 	if (!valid)
 		return fail(err, ERROR_VALIDATION,
 			    "must be a JSON array of strings, such as [\"a\", \"b\"]");
+	if (setting->choices && !sort_choices(setting, &trimmed, err))
+		return false;
 	*value = json_length(trimmed) ? TAKE(trimmed) : NULL;
 	return true;
 }
@@ -161,7 +189,7 @@ bool setting_accept(const struct setting *setting, json_object *given, json_obje
 	if (setting->type == SETTING_CHOICE)
 		return accept_choice(setting, trimmed, value, err);
 	if (setting->type == SETTING_WORDS || setting->type == SETTING_STRINGS)
-		return accept_strings(given, value, err);
+		return accept_strings(setting, given, value, err);
 	if (!check_type(setting, given, err))
 		return false;
 	if (!is_empty_container(given))

@@ -12,6 +12,8 @@
 						 .file_only = true                                 \
 	}
 
+static const char *const mcp_tool_names[] = { "search", "code", "docs", "scrape",
+					      "crawl",	"tag",	NULL };
 static const char *const private_hosts_names[] = { "named", "deny", "allow", NULL };
 
 static const struct setting settings[] = {
@@ -64,7 +66,7 @@ static const struct setting settings[] = {
 	{ "json_style", SETTING_CHOICE, "object", "`bare` gives the Go ketch's JSON arrays",
 	  .choices = (const char *const[]){ "object", "bare", NULL } },
 	{ "mcp_tools", SETTING_WORDS, "search,code,docs,scrape,crawl,tag",
-	  "The tools that the MCP server offers", .check = check_mcp_tools },
+	  "The tools that the MCP server offers", .choices = mcp_tool_names },
 
 	{ "searxng_url", SETTING_STRING, "http://localhost:8081", "The endpoint of searxng",
 	  .in_template = true },

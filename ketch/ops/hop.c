@@ -70,6 +70,10 @@ static bool check_outcome(const struct hop_request *request, const struct fetch_
 			err, ERROR_UPSTREAM,
 			"cannot fetch %s: %s; to trust a private authority, set config ca_bundle",
 			url, detail);
+	case FETCH_BAD_AUTHORITIES:
+		return fail(
+			err, ERROR_PRECONDITION,
+			"cannot load the certificate authorities; config ca_bundle must name a PEM file that is yours or that all may read");
 	default:
 		return fail(err, ERROR_UPSTREAM, "cannot fetch %s%s: %s", url,
 			    sent->proxy ? " through the proxy" : "", detail);

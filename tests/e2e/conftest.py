@@ -1,11 +1,15 @@
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from support import daemons
-from support.program import Ketch
+from support.program import BUILD, Ketch
 from support.server import Server
+
+NOBODY = 65534
 
 
 @pytest.fixture
@@ -14,6 +18,30 @@ def ketch(tmp_path):
     program = Ketch(tmp_path / "home")
     yield program
     assert program.sanitizer_reports() == []
+
+
+@pytest.fixture
+def installed():
+    """A copy of the build in a new place, whose workers a test may replace."""
+    with tempfile.TemporaryDirectory() as folder:
+        prefix = Path(folder)
+        for part in ("bin", "libexec"):
+            shutil.copytree(BUILD / part, prefix / part)
+        program = Ketch(prefix / "home", prefix)
+        yield program
+        assert program.sanitizer_reports() == []
+
+
+@pytest.fixture
+def ordinary(installed):
+    """The same copy, run by a user who is not root."""
+    if os.geteuid() == 0:
+        installed.prefix.chmod(0o755)
+        os.chown(installed.home, NOBODY, NOBODY)
+        installed.options = dict(user=NOBODY, group=NOBODY, extra_groups=[])
+    else:
+        installed.command[:0] = ["setpriv", "--ambient-caps=-all", "--inh-caps=-all"]
+    return installed
 
 
 @pytest.fixture

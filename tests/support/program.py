@@ -45,7 +45,9 @@ class Ketch:
     def __init__(self, home, prefix=BUILD):
         self.home = Path(home)
         self.home.mkdir(exist_ok=True)
-        self.command = [str(Path(prefix) / "bin/ketch")]
+        self.prefix = Path(prefix)
+        self.command = [str(self.prefix / "bin/ketch")]
+        self.options = {}
         self.config_path = self.home / ".config/ketch/config.json"
         self.cache_path = self.home / ".cache/ketch/pages/pages.db"
         report = f"log_path={self.home}/sanitizer"
@@ -62,7 +64,8 @@ class Ketch:
         streams = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         command = self.command + [a if isinstance(a, bytes) else str(a) for a in args]
         variables = {k: v for k, v in (self.env | (env or {})).items() if v is not None}
-        return subprocess.Popen(command, env=variables, cwd=self.home, **(streams | options))
+        options = streams | self.options | options
+        return subprocess.Popen(command, env=variables, cwd=self.home, **options)
 
     def finish(self, process, code=0, stdin=None):
         """Waits for a started ketch, and checks its exit status unless `code` is None."""

@@ -25,6 +25,13 @@ static struct authorities system_authorities(void)
 				: (struct authorities){ .file = built_in->cainfo };
 }
 
+/* By its descriptor: without capabilities, root may be unable to walk the path to the file. */
+static struct authorities own_authorities(const char *ca_bundle)
+{
+	return (struct authorities){ .file = xasprintf("/proc/self/fd/%d",
+						       open(ca_bundle, O_PATH)) };
+}
+
 static void start(struct message *message)
 {
 	struct fetch_request request;
@@ -101,7 +108,7 @@ int main(int argc, char **argv)
 	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
 		return EXIT_FAILURE;
 	multi = allocated(curl_multi_init());
-	authorities = ca_bundle ? (struct authorities){ .file = ca_bundle } : system_authorities();
+	authorities = ca_bundle ? own_authorities(ca_bundle) : system_authorities();
 	fcntl(worker_channel.in, F_SETFL, O_NONBLOCK);
 	fcntl(worker_channel.out, F_SETFL, O_NONBLOCK);
 	worker_lock_down(&fetch_policy,

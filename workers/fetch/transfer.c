@@ -213,6 +213,8 @@ static enum fetch_outcome outcome_of(const struct transfer *transfer, CURLcode v
 		return FETCH_NO_SUCH_HOST;
 	case CURLE_PEER_FAILED_VERIFICATION:
 		return FETCH_BAD_CERTIFICATE;
+	case CURLE_SSL_CACERT_BADFILE:
+		return FETCH_BAD_AUTHORITIES;
 	default:
 		return FETCH_FAILED;
 	}

@@ -1,0 +1,95 @@
+"""The cookie jar: its file, its scope on every hop, and its secrecy."""
+
+import pytest
+
+from support.server import Reply, page, redirect
+
+SECRET = "s3cret_session/value+0123456789"
+
+
+def write_jar(ketch, text):
+    path = ketch.home / "cookies.txt"
+    path.write_bytes(text.encode())
+    path.chmod(0o600)
+    ketch.configure(cookie_file="~/cookies.txt")
+    return path
+
+
+def row(name, domain="127.0.0.1", subdomains="FALSE", path="/", secure="FALSE", expiry=0, value=1):
+    return f"{domain}\t{subdomains}\t{path}\t{secure}\t{expiry}\t{name}\t{value}\n"
+
+
+def sent(server):
+    return [request.headers["Cookie"] for request in server.requests]
+
+
+def test_cookies_do_not_follow_a_redirect_out_of_their_scope(ketch, site, serve):
+    other = serve("127.0.0.2")
+    write_jar(ketch, row("root") + row("doc", path="/doc") + row("other", "127.0.0.2"))
+    site.route("/doc/a", redirect("/docs"))
+    site.route("/docs", redirect(other.route("/c", redirect(site.route("/doc", page())))))
+    ketch("scrape", "--allow-private-hosts", site.url + "/doc/a")
+    assert sent(site) == ["doc=1; root=1", "root=1", "doc=1; root=1"]
+    assert sent(other) == ["other=1"]
+
+
+@pytest.mark.parametrize("host, expected", [
+    ("a.localhost", "exact=1; dotted=1; wide=1"), ("b.a.localhost", "wide=1"),
+    ("ba.localhost", None), ("127.0.0.1", None)])
+def test_domain_secure_and_expiry(ketch, site, host, expected):
+    write_jar(ketch, "".join([
+        row("exact", "a.localhost", expiry=1 << 40), row("dotted", ".a.localhost"),
+        row("wide", "A.localhost", "TRUE"), row("secure", "a.localhost", secure="TRUE"),
+        row("expired", "a.localhost", expiry=1), row("suffix", "0.1", "TRUE")]))
+    site.route("/a", Reply(page(), headers={"Set-Cookie": "new=1"}))
+    ketch("scrape", f"http://{host}:{site.port}/a")
+    assert sent(site) == [expected]
+
+
+@pytest.mark.parametrize("save", [
+    lambda text: text, lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n"),
+    lambda text: text.replace("\n", " \n\n  "), lambda text: text.replace("\t", " \t"),
+    lambda text: text.replace("FALSE", "false").rstrip("\n"),
+    lambda text: text.replace("\t0\t", "\t\t") + "malformed line\n"])
+def test_jars_as_people_save_them(ketch, site, save):
+    rows = [row("a"), "# A comment\n", "#HttpOnly_" + row("b", value='"x y"'), row("c", value="")]
+    write_jar(ketch, save("".join(rows)))
+    assert ketch("scrape", site.route("/a", page())).err == ""
+    assert sent(site) == ['a=1; b="x y"; c=']
+
+
+def test_an_echoed_value_is_neither_printed_nor_cached(ketch, site):
+    write_jar(ketch, row("session", value=SECRET) + row("language", value="en"))
+    as_entities = "".join(f"&#{ord(c)};" for c in SECRET)
+    echo = Reply(page(SECRET, f"seen {SECRET} and <code>{as_entities}</code>"),
+                 headers={"ETag": SECRET})
+    site.route("/b", echo)
+    urls = site.route("/a", redirect(f"/b?{SECRET}")), site.route("/c", redirect(f"x:{SECRET}"))
+    for flags in ([], ["--json"], ["--raw"]):
+        result = ketch("scrape", *flags, *urls)
+        assert "0123456789" not in result.out + result.err
+        assert "seen " in result.out and "redacted" in result.out
+    assert b"0123456789" not in ketch.cache_path.read_bytes()
+
+
+def test_pages_are_cached_for_one_jar(ketch, site):
+    url = site.route("/a", lambda request: page(request.headers["Cookie"] or "Nobody"))
+    for value in (1, 2, 1):
+        write_jar(ketch, row("user", value=value))
+        assert ketch.json("scrape", url)["title"] == f"user={value}"
+    assert ketch.json("scrape", "--cookie-file=", url)["title"] == "Nobody"
+    assert len(site.requests) == 3
+
+
+def test_trouble_with_the_jar(ketch, site):
+    url = site.route("/a", page())
+    assert "No such file" in ketch("scrape", "--cookie-file", "absent", url, code=5).error
+    write_jar(ketch, row("a", value="x" * (1 << 20)))
+    assert "line 1 is longer" in ketch("scrape", url, code=5).error
+    write_jar(ketch, row("a", value="x" * (1 << 18)))
+    assert "128 KiB" in ketch("scrape", url, code=5).error
+    assert site.requests == []
+    write_jar(ketch, '[{"name": "a"}]')
+    assert "Netscape format" in ketch("scrape", url).err
+    write_jar(ketch, row("a")).chmod(0o644)
+    assert ketch("scrape", url, url).err.count("chmod 600") == 1

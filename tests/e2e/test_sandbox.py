@@ -1,0 +1,210 @@
+"""What each worker cannot do, and what it is never given."""
+
+import os
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.marks import needs_root, needs_sandbox
+from support.program import BUILD, children, status_of, wait_until, worker
+from support.server import page
+
+pytestmark = needs_sandbox
+
+PROGRAMS = BUILD / "tests/programs"
+WORKERS = ["ketch-fetch", "ketch-extract", "ketch-store"]
+
+# Each attempt, what it is aimed at, and the policies that permit it.
+ATTEMPTS = [
+    ("compute", "nothing", {"extract", "fetch", "store"}),
+    ("read", "resolver file", {"fetch"}),
+    ("read", "config", set()),
+    ("read", "cached page", {"store"}),
+    ("read", "file beside the cache", set()),
+    ("read", "environment of the test", set()),
+    ("write", "config", set()),
+    ("write", "cached page", {"store"}),
+    ("truncate", "config", set()),
+    ("create", "new file", set()),
+    ("create", "new page", {"store"}),
+    ("remove", "config", set()),
+    ("chmod", "config", set()),
+    ("symlink", "config", set()),
+    ("link", "config", set()),
+    ("connect-unix", "stream socket", set()),
+    ("send-from-pair", "datagram socket", set()),
+    ("connect-tcp", "port", {"fetch"}),
+    ("listen", "nothing", set()),
+    ("exec", "nothing", set()),
+    ("fork", "nothing", set()),
+    ("ptrace", "nothing", set()),
+    ("signal", "the test", set()),
+    ("signal-by-fcntl", "the test", set()),
+    ("map-code", "nothing", set()),
+]
+
+
+@pytest.fixture
+def targets(tmp_path):
+    (tmp_path / "pages").mkdir()
+    for name in ("config.json", "pages/pages.db", "browser"):
+        (tmp_path / name).write_text("contents")
+    with (socket.socket(socket.AF_UNIX) as stream, socket.create_server(("127.0.0.1", 0)) as tcp,
+          socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagram):
+        stream.bind(str(tmp_path / "s"))
+        stream.listen()
+        datagram.bind(str(tmp_path / "d"))
+        yield {
+            "nothing": "", "resolver file": "/etc/hosts", "the test": os.getpid(),
+            "environment of the test": f"/proc/{os.getpid()}/environ",
+            "config": tmp_path / "config.json", "cached page": tmp_path / "pages/pages.db",
+            "file beside the cache": tmp_path / "browser", "port": tcp.getsockname()[1],
+            "new file": tmp_path / "new", "new page": tmp_path / "pages/new",
+            "stream socket": tmp_path / "s", "datagram socket": tmp_path / "d",
+        }
+
+
+@pytest.mark.parametrize("attempt, target, permitted", ATTEMPTS)
+def test_policies_permit_only_their_own_work(tmp_path, targets, attempt, target, permitted):
+    def outcome(policy):
+        command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
+        return subprocess.run(command, stdout=subprocess.PIPE).returncode
+
+    for policy in ("extract", "fetch", "store"):
+        refusals = {-signal.SIGSYS} if policy == "extract" else {-signal.SIGSYS, 1}
+        assert outcome(policy) in ({0} if policy in permitted else refusals), policy
+    assert outcome("none") == 0, "the attempt must work without a sandbox, or it shows nothing"
+
+
+def locked_workers(front):
+    pids = {name: worker(front.pid, name) for name in WORKERS}
+    wait_until(lambda: all(status_of(pid)["Seccomp"] == "2" for pid in pids.values()))
+    return pids
+
+
+def test_real_workers_are_locked_down(ketch, site):
+    front = ketch.start("scrape", site.route("/a", site.held(page())))
+    for name, pid in locked_workers(front).items():
+        status = status_of(pid)
+        assert (status["NoNewPrivs"], int(status["CapEff"], 16), int(status["CapPrm"], 16)) == (
+            "1", 0, 0), name
+        assert os.getsid(pid) == pid
+    site.release()
+    assert ketch.finish(front).err == ""
+
+
+def memory_of(pid):
+    with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
+        for line in Path(f"/proc/{pid}/maps").read_text().splitlines():
+            start, end = (int(bound, 16) for bound in line.split()[0].split("-"))
+            if line.split()[1].startswith("rw"):
+                memory.seek(start)
+                yield memory.read(end - start)
+
+
+def descriptors_of(pid):
+    return sorted(os.readlink(link) for link in Path(f"/proc/{pid}/fd").iterdir())
+
+
+@needs_root
+def test_no_worker_holds_a_key(ketch, site):
+    keys = [b"key-from-the-file-0123456789", b"key-from-a-variable-0123456789"]
+    cookie = b"cookie-for-another-site-0123456789"
+    jar = ketch.home / "cookies.txt"
+    jar.write_bytes(b"other.test\tFALSE\t/\tFALSE\t0\tsession\t" + cookie)
+    ketch.configure(brave_api_key=keys[0].decode(), cookie_file=str(jar))
+    urls = site.route("/a", site.held(page())), site.route("/b", page())
+    with ketch.config_path.open() as inherited:
+        front = ketch.start("scrape", *urls, env={"KETCH_EXA_API_KEY": keys[1]},
+                            pass_fds=[inherited.fileno()])
+    pids = locked_workers(front)
+    wait_until(lambda: len(site.requests) == 2)
+
+    for secret in keys + [cookie]:
+        assert any(secret in region for region in memory_of(front.pid)), "the search must work"
+        for name, pid in pids.items():
+            assert not any(secret in region for region in memory_of(pid)), name
+    for name, pid in pids.items():
+        assert Path(f"/proc/{pid}/environ").read_bytes() == b"TZ=UTC0\0"
+        files = [path for path in descriptors_of(pid) if path.startswith("/")]
+        own = str(ketch.cache_path) if name == "ketch-store" else "/dev/null"
+        assert [path for path in files if path != "/dev/null" and not path.startswith(own)] == []
+    site.release()
+    ketch.finish(front)
+
+
+@needs_root
+def test_a_document_gets_a_fresh_process_with_only_its_pipes(ketch, site):
+    slow = page(text="<b>word</b> " * 1_000_000)
+    front = ketch.start("scrape", "-q", *(site.route(f"/{i}", slow) for i in range(3)),
+                        stdout=subprocess.DEVNULL)
+    template = worker(front.pid, "ketch-extract")
+    seen = {}
+
+    def look():
+        for pid in children(template):
+            try:
+                filters = int(status_of(pid)["Seccomp_filters"])
+                if filters > int(status_of(template)["Seccomp_filters"]):
+                    limits = Path(f"/proc/{pid}/limits").read_text()
+                    seen.setdefault(pid, (descriptors_of(pid), " ".join(limits.split())))
+            except (OSError, KeyError):
+                pass
+        return front.poll() is not None
+
+    wait_until(look)
+    assert len(seen) == 3
+    for descriptors, limits in seen.values():
+        assert [path.split(":")[0] for path in descriptors] == ["/dev/null", "pipe", "pipe"]
+        assert "Max cpu time 10 11 " in limits and f"Max address space {1 << 30} " in limits
+    ketch.finish(front)
+
+
+def test_works_for_an_ordinary_user_whose_debugger_cannot_see_the_front(ordinary, site):
+    front = ordinary.start("scrape", site.route("/a", site.held(page("Hello"))))
+    locked_workers(front)
+    user = int(status_of(front.pid)["Uid"].split()[0])
+    assert Path(f"/proc/{front.pid}/mem").stat().st_uid != user
+    site.release()
+    assert ordinary.finish(front).frontmatter["title"] == "Hello"
+    assert ordinary.json("scrape", site.url + "/a")["cached"] is True
+
+
+def test_without_landlock_on_warns_once_and_strict_refuses(ketch, site):
+    url = site.route("/a", page())
+    assert ketch("scrape", url, env={"KETCH_SANDBOX": "strict"}).err == ""
+    ketch.command[:0] = [str(PROGRAMS / "without"), "landlock"]
+    assert ketch("scrape", "--no-cache", url).err.count("no Landlock") == 1
+    refused = ketch("scrape", "--no-cache", url, env={"KETCH_SANDBOX": "strict"}, code=5)
+    assert "config set sandbox on" in refused.error
+    assert len(site.requests) == 2
+
+
+def test_no_filter_no_work(ketch, site):
+    url = site.route("/a", page())
+    ketch.command[:0] = [str(PROGRAMS / "without"), "seccomp"]
+    assert "seccomp" in ketch("scrape", "--no-cache", url, code=5).error
+    assert "seccomp" in ketch("extract", stdin=page(), code=5).error
+    assert site.requests == []
+    for _ in range(2):
+        assert "sandbox is off" in ketch("scrape", url, env={"KETCH_SANDBOX": "off"}).err
+
+
+def dynamic_section(path):
+    return subprocess.run(["readelf", "-dlW", path], capture_output=True, text=True).stdout
+
+
+def test_the_front_links_no_parser_and_the_parser_no_network():
+    front = dynamic_section(BUILD / "bin/ketch")
+    assert "libjson-c" in front
+    assert not any(name in front for name in ("libcurl", "libxml2", "libsqlite3", "poppler"))
+    assert "libcurl" not in dynamic_section(BUILD / "libexec/ketch/ketch-extract")
+
+
+def test_programs_are_hardened():
+    for path in [BUILD / "bin/ketch", *(BUILD / "libexec/ketch").iterdir()]:
+        assert all(mark in dynamic_section(path) for mark in ("BIND_NOW", "PIE", "GNU_RELRO")), path
+        assert b"__stack_chk_fail" in path.read_bytes()
