@@ -94,8 +94,64 @@ void uri_release(struct uri *uri)
 	*uri = (struct uri){ 0 };
 }
 
+/* Whether a path and what follows it need no repair, and hold no "." or ".." segment. */
+static bool is_plain(struct span text)
+{
+	static const bool plain[256] = {
+		['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true,
+		['&' ... '/'] = true, ['_'] = true,	    ['~'] = true,
+		[':'] = true,	      ['='] = true,	    [';'] = true,
+		['@'] = true,	      ['?'] = true,
+	};
+	bool in_fragment = false;
+
+	for (size_t i = 0; i < text.len; i++) {
+		char c = text.data[i];
+
+		if (plain[(unsigned char)c] ? c == '.' && text.data[i - 1] == '/'
+		    : c == '#'		    ? in_fragment
+					    : !starts_with_escape(span_after(text, i)))
+			return false;
+		in_fragment |= c == '#';
+	}
+	return true;
+}
+
+/* The length of an "http://host" or "https://host" that needs no checking, or 0. */
+static size_t plain_origin_len(struct span text)
+{
+	size_t len = span_starts(text, "https://") ? 8 : span_starts(text, "http://") ? 7 : 0;
+
+	while (len && len < text.len &&
+	       (ascii_is_alnum(text.data[len]) || text.data[len] == '.' || text.data[len] == '-'))
+		len++;
+	return len < text.len && text.data[len] == '/' ? len : 0;
+}
+
+/* Most links are whole URLs or whole paths, which need no parsing. NULL for any other. */
+static char *resolve_plain(const struct uri *base, struct span reference)
+{
+	size_t own_origin = plain_origin_len(reference);
+	struct span origin = own_origin || !base ? reference : span_of(base->text);
+	struct span path = span_after(reference, own_origin);
+	struct buf url = { 0 };
+
+	origin.len = plain_origin_len(origin);
+	if (!origin.len || !span_starts(path, "/") || span_starts(path, "//") || !is_plain(path))
+		return NULL;
+	buf_reserve(&url, origin.len + path.len);
+	buf_add_span(&url, origin);
+	buf_add_span(&url, path);
+	return buf_detach(&url);
+}
+
 char *uri_resolve(const struct uri *base, struct span reference)
 {
+	char *text = resolve_plain(base, reference);
+
+	if (text)
+		return text;
+
 	AUTO(uri) struct uri parsed = { 0 };
 	UriUriA absolute;
 	int len;
@@ -107,8 +163,6 @@ char *uri_resolve(const struct uri *base, struct span reference)
 
 	if (uriAddBaseUriA(&absolute, &parsed.parts, against) != URI_SUCCESS)
 		return xstrdup(parsed.text);
-
-	char *text = NULL;
 
 	if (uriToStringCharsRequiredA(&absolute, &len) == URI_SUCCESS) {
 		text = xcalloc((size_t)len + 1, 1);

@@ -35,7 +35,8 @@ char *links_resolve(const struct uri *base, struct span reference)
 	struct span scheme = span_cut(&rest, ':');
 
 	if (!url || !*url || strlen(url) > URL_MAX_BYTES ||
-	    (url[scheme.len] && text_is_one_of(scheme, "javascript vbscript data blob about")))
+	    (url[0] != 'h' && url[scheme.len] &&
+	     text_is_one_of(scheme, "javascript vbscript data blob about")))
 		return NULL;
 	return TAKE(url);
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "extract/scan.h"
 
 #define BLACK_FLAG 0x1F3F4
 #define TAG_CHARACTERS 0xE0000
@@ -57,7 +58,9 @@ static size_t visible_len(struct span text)
 
 	while (len < text.len) {
 		if (is_plain_ascii(text.data[len])) {
-			previous = (unsigned char)text.data[len++];
+			len = (size_t)(scan_for_unusual(text.data + len + 1, text.data + text.len) -
+				       text.data);
+			previous = (unsigned char)text.data[len - 1];
 			continue;
 		}
 

@@ -1,6 +1,7 @@
 #include "extract/html/entities.h"
 
 #include "base/utf8.h"
+#include "extract/scan.h"
 
 #define NAME_MAX_BYTES 32
 /* The longest name that works without its semicolon. */
@@ -49,27 +50,49 @@ static const char *find_text(struct span name)
 	return NULL;
 }
 
-/* Each of these reads what follows an ampersand, and returns its length, or 0 if it is plain. */
-
-static size_t decode_common(struct buf *out, struct span text)
+/* Text with nothing but these, such as JSON in an attribute, is the bulk of what is decoded. */
+static size_t read_common(struct span text, char *c)
 {
 	static const struct {
-		char name[6], text[3];
+		char name[6], c;
 		uint8_t len;
 	} common[] = {
-		{ "amp;", "&", 4 }, { "quot;", "\"", 5 }, { "nbsp;", "\xC2\xA0", 5 },
-		{ "lt;", "<", 3 },  { "gt;", ">", 3 },
+		{ "quot;", '"', 5 }, { "amp;", '&', 4 }, { "lt;", '<', 3 }, { "gt;", '>', 3 }
 	};
 
-	FOR_EACH(entity, common) {
-		if (text.len >= entity->len && text.data[0] == entity->name[0] &&
-		    memcmp(text.data, entity->name, entity->len) == 0) {
-			buf_add_string(out, entity->text);
-			return entity->len;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < LENGTH(common); i++) {
+		if (text.len >= common[i].len &&
+		    memcmp(text.data, common[i].name, common[i].len) == 0) {
+			*c = common[i].c;
+			return common[i].len;
 		}
 	}
 	return 0;
 }
+
+/* Decodes up to the first other ampersand, and returns the text from there. */
+static struct span decode_common(struct buf *out, struct span text)
+{
+	char *to = buf_reserve(out, text.len);
+
+	while (to && text.len) {
+		size_t len =
+			(size_t)(SCAN(text.data, text.data + text.len, c, c == '&') - text.data);
+
+		to = mempcpy(to, text.data, len);
+		text = span_after(text, len);
+		if (!text.len || !(len = read_common(span_after(text, 1), to)))
+			break;
+		to++;
+		text = span_after(text, 1 + len);
+	}
+	if (to)
+		buf_set_len(out, (size_t)(to - out->data));
+	return text;
+}
+
+/* Each of these reads what follows an ampersand, and returns its length, or 0 if it is plain. */
 
 static size_t decode_name(struct buf *out, struct span text, bool in_attribute)
 {
@@ -121,18 +144,13 @@ static size_t decode_number(struct buf *out, struct span text)
 
 void entities_decode(struct buf *out, struct span text, bool in_attribute)
 {
-	while (text.len) {
-		size_t before = text.len;
-		struct span plain = span_cut(&text, '&');
+	while ((text = decode_common(out, text)).len) {
+		text = span_after(text, 1);
 
-		buf_add_span(out, plain);
-		if (plain.len == before)
-			break;
+		size_t len = span_starts(text, "#") ? decode_number(out, text)
+						    : decode_name(out, text, in_attribute);
 
-		size_t len = text.len && text.data[0] == '#' ? decode_number(out, text)
-							     : decode_common(out, text);
-
-		if (!len && !(len = decode_name(out, text, in_attribute)))
+		if (!len)
 			buf_add_char(out, '&');
 		text = span_after(text, len);
 	}

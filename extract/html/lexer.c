@@ -1,6 +1,7 @@
 #include "extract/html/lexer.h"
 
 #include "extract/html/entities.h"
+#include "extract/scan.h"
 
 enum { SPACE = 1, SLASH = 2, CLOSE = 4, EQUALS = 8 };
 
@@ -37,18 +38,28 @@ static inline const char *find_char(const char *at, const char *end, char c)
 	return found ? found : end;
 }
 
+/* Finds `c`, and notes whether a character reference may come before it. */
+static inline const char *find_past_references(const char *at, const char *end, char c,
+					       bool *has_ampersand)
+{
+	at = scan_for_either(at, end, (signed char)c, '&');
+	if (at == end || *at == c)
+		return at;
+	*has_ampersand = true;
+	return find_char(at, end, c);
+}
+
 static struct span decode_text(struct lexer *lexer, struct span text)
 {
-	if (!memchr(text.data, '&', text.len))
-		return text;
 	buf_set_len(&lexer->scratch, 0);
 	entities_decode(&lexer->scratch, text, false);
 	return arena_copy(lexer->arena, buf_span(&lexer->scratch));
 }
 
-static struct attribute make_attribute(struct lexer *lexer, struct span name, struct span value)
+static struct attribute make_attribute(struct lexer *lexer, struct span name, struct span value,
+				       bool has_ampersand)
 {
-	if (value.data - name.data > UINT16_MAX || memchr(value.data, '&', value.len)) {
+	if (has_ampersand || value.data - name.data > UINT16_MAX) {
 		buf_set_len(&lexer->scratch, 0);
 		buf_add_span(&lexer->scratch, name);
 		entities_decode(&lexer->scratch, value, true);
@@ -67,7 +78,8 @@ static struct attribute make_attribute(struct lexer *lexer, struct span name, st
 }
 
 /* Reads what follows an attribute's name, and returns the place after it. */
-static const char *read_value(const char *at, const char *end, struct span *value)
+static const char *read_value(const char *at, const char *end, struct span *value,
+			      bool *has_ampersand)
 {
 	*value = between(at, at);
 	at = skip_while(at, end, SPACE);
@@ -75,12 +87,13 @@ static const char *read_value(const char *at, const char *end, struct span *valu
 		return at;
 	at = skip_while(at + 1, end, SPACE);
 	if (at < end && (*at == '"' || *at == '\'')) {
-		const char *close = find_char(at + 1, end, *at);
+		const char *close = find_past_references(at + 1, end, *at, has_ampersand);
 
 		*value = between(at + 1, close);
 		return close < end ? close + 1 : end;
 	}
 	*value = between(at, skip_until(at, end, SPACE | CLOSE));
+	*has_ampersand = memchr(at, '&', value->len);
 	return at + value->len;
 }
 
@@ -106,14 +119,16 @@ static bool read_tag(struct lexer *lexer, const char *at, struct token *token)
 		struct span name =
 			between(start, skip_until(start + 1, end, ENDS_TAG_NAME | EQUALS));
 		enum attribute_id id = attribute_find(name);
+		bool has_ampersand = false;
 		struct span value;
 
-		at = read_value(start + name.len, end, &value);
+		at = read_value(start + name.len, end, &value, &has_ampersand);
 		if (id ? seen >> id & 1
 		       : token->attribute_count >= UNKNOWN_ATTRIBUTES_MAX || name.len > UINT8_MAX)
 			continue;
 		seen |= UINT64_C(1) << id;
-		token->attributes[token->attribute_count] = make_attribute(lexer, name, value);
+		token->attributes[token->attribute_count] =
+			make_attribute(lexer, name, value, has_ampersand);
 		token->attributes[token->attribute_count++].id = id;
 	}
 }
@@ -158,13 +173,16 @@ static inline bool starts_markup(const char *at, const char *end)
 
 static void read_text(struct lexer *lexer, struct token *token)
 {
+	bool has_ampersand = *lexer->at == '&';
 	const char *stop = lexer->at;
 
 	do
-		stop = find_char(stop + 1, lexer->end, '<');
+		stop = find_past_references(stop + 1, lexer->end, '<', &has_ampersand);
 	while (stop < lexer->end && !starts_markup(stop, lexer->end));
 	token->kind = TOKEN_TEXT;
-	token->text = decode_text(lexer, between(lexer->at, stop));
+	token->text = between(lexer->at, stop);
+	if (has_ampersand)
+		token->text = decode_text(lexer, token->text);
 	lexer->at = stop;
 }
 

@@ -92,22 +92,6 @@ bool node_is_named(const struct node *node, const char *name)
 	return span_equals_nocase(node_name(node), name);
 }
 
-bool next_word(struct span *rest, struct span *word)
-{
-	size_t start = 0;
-
-	while (start < rest->len && ascii_is_space(rest->data[start]))
-		start++;
-
-	size_t end = start;
-
-	while (end < rest->len && !ascii_is_space(rest->data[end]))
-		end++;
-	*word = span_after(span_first(*rest, end), start);
-	*rest = span_after(*rest, end);
-	return word->len;
-}
-
 bool has_word(struct span words, const char *word)
 {
 	size_t len = strlen(word);

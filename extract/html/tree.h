@@ -11,6 +11,7 @@
 #include "base/buf.h"
 #include "extract/arena.h"
 #include "extract/html/names.h"
+#include "extract/scan.h"
 
 #define HTML_MAX_DEPTH 512
 /* Names are told apart by this much, so that comparing them has a bounded cost. */
@@ -163,7 +164,25 @@ struct span node_name(const struct node *node);
 bool node_is_named(const struct node *node, const char *name);
 
 /* Takes the next of the words that white space separates, as in a class attribute. */
-bool next_word(struct span *rest, struct span *word);
+static inline bool next_word(struct span *rest, struct span *word)
+{
+	if (!rest->len) {
+		*word = *rest;
+		return false;
+	}
+
+	const char *start = rest->data, *end = start + rest->len;
+
+	while (start < end && (unsigned char)*start <= ' ')
+		start++;
+
+	const char *stop = scan_for_blank(start, end);
+
+	*word = (struct span){ start, (size_t)(stop - start) };
+	*rest = (struct span){ stop, (size_t)(end - stop) };
+	return word->len;
+}
+
 bool has_word(struct span words, const char *word);
 bool node_has_class(const struct node *node, const char *name);
 
@@ -176,6 +195,11 @@ bool node_holds_early(const struct node *node, unsigned traits);
 /* The nearest sibling that is not blank text. */
 struct node *node_next_solid(const struct node *node);
 struct node *node_previous_solid(const struct node *node);
+
+static inline bool node_is_alone(const struct node *node)
+{
+	return !node_previous_solid(node) && !node_next_solid(node);
+}
 
 /* The one child that is neither blank text nor omitted, or NULL. */
 struct node *node_only_child(const struct node *node);

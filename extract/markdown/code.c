@@ -6,6 +6,7 @@
 /* How far around a block its language is looked for. */
 #define WRAPPERS_MAX 3
 #define INNER_NODES_MAX 12
+#define CLASSES_MAX_BYTES 256
 
 struct listing {
 	struct buf *text;
@@ -127,13 +128,13 @@ bool code_has_lines(const struct node *element)
 /* Empty unless it is safe after a fence, and says something. */
 static struct span as_language(struct span name)
 {
-	for (size_t i = 0; i < name.len; i++)
-		if (!ascii_is_alnum(name.data[i]) && !strchr("+#-_.", name.data[i]))
-			return SPAN("");
 	if (name.len > LANGUAGE_MAX_BYTES ||
 	    text_is_one_of(name,
 			   "none default plain plaintext text txt undefined null auto nohighlight"))
 		return SPAN("");
+	for (size_t i = 0; i < name.len; i++)
+		if (!ascii_is_alnum(name.data[i]) && !strchr("+#-_.", name.data[i]))
+			return SPAN("");
 	return name;
 }
 
@@ -141,44 +142,49 @@ static struct span language_in_classes(struct span classes, bool is_wrapper)
 {
 	static const char *const prefixes[] = {
 		"language-", "lang-", "highlight-source-", "highlight-text-", "mw-highlight-lang-",
-		"brush:",    "lang:", "gatsby-code-"
+		"brush:",    "lang:"
 	};
-	static const char bare_names[] =
+	static const char common_names[] =
 		"bash c cpp csharp css diff go haskell html ini java javascript js json "
 		"kotlin lua perl php python r ruby rust scala sh shell sql swift "
 		"toml ts typescript xml yaml";
-	struct span bare = { 0 }, all = classes;
+	/* After "highlight-" comes a language only where little else is said: it could be a colour.
+	 */
+	bool is_terse = has_word(classes, "notranslate") || !span_find(classes, " ");
+	struct span guess = { 0 };
 
 	for (struct span name; next_word(&classes, &name);) {
 		if (span_equals(name, "brush:") && next_word(&classes, &name))
 			return span_cut(&name, ';');
-		FOR_EACH(prefix, prefixes)
+		FOR_EACH(prefix, prefixes) {
+			struct span rest = span_after(name, strlen(*prefix));
+
 			if (span_starts(name, *prefix))
-				return (name = span_after(name, strlen(*prefix)),
-					span_cut(&name, ';'));
-		if (span_starts(name, "highlight-") && !bare.len &&
-		    (text_is_one_of(span_after(name, strlen("highlight-")), bare_names) ||
-		     name.data == all.data) &&
-		    (has_word(all, "notranslate") || !memchr(all.data, ' ', all.len)))
-			bare = span_after(name, strlen("highlight-"));
-		if (!is_wrapper && !bare.len && text_is_one_of(name, bare_names))
-			bare = name;
+				return span_cut(&rest, ';');
+		}
+		if (is_terse && span_starts(name, "highlight-") &&
+		    !text_mentions(name, "wrap container block box"))
+			guess = span_after(name, strlen("highlight-"));
+		else if (!is_wrapper && !guess.len && text_is_one_of(name, common_names))
+			guess = name;
 	}
-	return bare;
+	return guess;
 }
 
 static struct span language_on(const struct node *element, bool is_wrapper)
 {
 	struct span name = node_attribute_named(element, "data-language");
+	struct span lang = node_attribute(element, ATTR_LANG);
 
 	if (!name.len)
 		name = node_attribute_named(element, "data-lang");
 	if (!name.len)
-		name = language_in_classes(node_attribute(element, ATTR_CLASS), is_wrapper);
-	/* On anything else, this is a human language. */
-	if (!name.len && element->tag == TAG_PRE && node_attribute(element, ATTR_LANG).len > 2 &&
-	    !span_find(node_attribute(element, ATTR_LANG), "-"))
-		name = node_attribute(element, ATTR_LANG);
+		name = language_in_classes(
+			span_first(node_attribute(element, ATTR_CLASS), CLASSES_MAX_BYTES),
+			is_wrapper);
+	/* Unless it is a human language, such as "en" or "en-GB". */
+	if (!name.len && !is_wrapper && lang.len > 2 && lang.data[2] != '-')
+		name = lang;
 	return name;
 }
 

@@ -1,5 +1,7 @@
 #include "extract/markdown/inline.h"
 
+#include "extract/scan.h"
+
 bool inline_begin_style(struct inline_text *text, enum style style)
 {
 	if (memchr(text->wanted, style, text->wanted_count))
@@ -129,6 +131,23 @@ static struct span skip_space(struct inline_text *text, struct span words)
 	return span_after(words, at);
 }
 
+/* How much of the text is sure to need no change: words with single spaces between. */
+static inline size_t tidy_len(struct span text)
+{
+	size_t len = 0;
+
+	for (size_t step = 16; step == 16 && text.len - len > 16; len += step) {
+		bytes16 c = bytes16_at(text.data + len), next = bytes16_at(text.data + len + 1);
+
+		step = bytes16_first(((c >= 0) & (c < ' ')) | (c == (signed char)0xC2) |
+				     ((c == ' ') & (next == ' ')));
+	}
+	if (text.len - len <= 16)
+		while (len < text.len && (signed char)text.data[len] > ' ')
+			len++;
+	return len;
+}
+
 /* Adds words that do not start with a space. Trailing space becomes a gap. */
 static void add_collapsed(struct inline_text *text, struct span words)
 {
@@ -138,12 +157,21 @@ static void add_collapsed(struct inline_text *text, struct span words)
 	if (!room)
 		return;
 	for (size_t at = 0; at < words.len;) {
+		size_t tidy = tidy_len(span_after(words, at));
+
+		memcpy(room + len, words.data + at, tidy);
+		len += tidy;
+		if ((at += tidy) == words.len)
+			break;
+
 		size_t space = space_len(words, at);
 
 		if (!space)
 			room[len++] = words.data[at++];
-		else if (at += space, room[len - 1] != ' ')
+		else if (room[len - 1] != ' ')
 			room[len++] = ' ';
+		for (; space && (at += space) < words.len; space = space_len(words, at))
+			continue;
 	}
 	if (room[len - 1] == ' ') {
 		text->gap = GAP_SPACE;

@@ -111,8 +111,8 @@ static struct span source_of(const struct node *image)
 		return source;
 	if (next && next->tag == TAG_NOSCRIPT && (other = node_find(next, TAG_IMG)))
 		return node_attribute(other, ATTR_SRC);
-	if (image->parent->tag == TAG_PICTURE && (other = image->parent->first_child) &&
-	    (other = node_is_text(other) ? other->next : other)) {
+	if (image->parent->tag == TAG_PICTURE && !next &&
+	    (other = node_find(image->parent, TAG_SOURCE))) {
 		source = best_of_srcset(node_attribute_named(other, "srcset"));
 		if (is_address(source) || is_address(source = lazy_source(other)))
 			return source;

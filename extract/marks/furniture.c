@@ -61,7 +61,7 @@ static bool button_is_text(const struct node *button)
 		       text_mentions(node_attribute(button, ATTR_CLASS), "accordion faq collaps");
 
 	if (node_is(parent, IS_HEADING) || parent->tag == TAG_DT || parent->tag == TAG_TH)
-		return unfolds || node_only_child(parent);
+		return unfolds || node_is_alone(button);
 	if (span_equals(node_attribute(button, ATTR_ROLE), "tab") || is_in_sentence(button) ||
 	    node_holds_early(button, IS_HEADING))
 		return true;

@@ -202,7 +202,7 @@ static bool is_code_block(const struct node *element, unsigned hints)
 	if (node_is(element, IS_PREFORMATTED))
 		return true;
 	if (element->tag == TAG_CODE && node_is(element->parent, IS_BLOCK) &&
-	    !node_previous_solid(element) && !node_next_solid(element))
+	    node_is_alone(element))
 		hints |= element->parent->tag == TAG_DIV || node_find(element, TAG_BR) ? HINT_CODE
 										       : 0;
 	return (hints & HINT_CODE) && (element->tag == TAG_CODE || element->tag == TAG_DIV) &&
@@ -353,9 +353,12 @@ bool marks_reveal(struct tree *tree, struct node *furniture)
 	AUTO(marker) struct marker marker = { .tree = tree };
 
 	/* The walk that marks hidden text does not go into furniture. */
-	for (const struct node *at = furniture; at; at = at->parent)
+	for (const struct node *at = furniture; at; at = at->parent) {
 		if (hints_of(&marker, at) & (HINT_HIDDEN | HINT_FOR_SPEECH))
 			return false;
+		if (at->flags & NODE_FURNITURE)
+			break;
+	}
 	furniture->flags &= ~NODE_FURNITURE;
 	if (furniture->tag == TAG_SCRIPT || furniture->tag == TAG_STYLE ||
 	    furniture->tag == TAG_TEXTAREA)
