@@ -48,13 +48,15 @@ static bool looks_binary(struct span start)
 
 static bool looks_like_json(struct span text)
 {
-	struct span rest = span_trim(span_after(text, 1));
+	struct span rest = span_trim(span_after(span_first(text, SNIFF_BYTES), 1));
 
 	if (span_starts(text, "{"))
-		return span_ends(text, "}") && (rest.data[0] == '"' || rest.len == 1);
-	return span_starts(text, "[") && span_ends(text, "]") && rest.data[0] &&
-	       strchr("{[\"]-0123456789", rest.data[0]) &&
-	       !span_find(span_first(text, SNIFF_BYTES), "] <");
+		return span_ends(text, "}") && (span_starts(rest, "\"") || span_equals(rest, "}"));
+	/* Prose may start with "[1]", but it does not go on with nothing but numbers. */
+	while (rest.len && rest.data[0] && strchr("[]0123456789+-.,eE \t\r\n", rest.data[0]))
+		rest = span_after(rest, 1);
+	return span_starts(text, "[") && span_ends(text, "]") &&
+	       (!rest.len || span_starts(rest, "{") || span_starts(rest, "\""));
 }
 
 static bool looks_like_xml(struct span start)

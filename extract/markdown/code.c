@@ -171,6 +171,13 @@ static struct span language_in_classes(struct span classes, bool is_wrapper)
 	return guess;
 }
 
+/* As "en" and "pt-BR" are, which a page may give in the same ways. */
+static bool is_human_language(struct span name)
+{
+	return (name.len == 2 || (name.len > 2 && name.data[2] == '-')) &&
+	       !text_is_one_of(name, "js ts sh go py rb rs md hs");
+}
+
 static struct span language_on(const struct node *element, bool is_wrapper)
 {
 	struct span name = node_attribute_named(element, "data-language");
@@ -182,10 +189,9 @@ static struct span language_on(const struct node *element, bool is_wrapper)
 		name = language_in_classes(
 			span_first(node_attribute(element, ATTR_CLASS), CLASSES_MAX_BYTES),
 			is_wrapper);
-	/* Unless it is a human language, such as "en" or "en-GB". */
-	if (!name.len && !is_wrapper && lang.len > 2 && lang.data[2] != '-')
+	if (!name.len && !is_wrapper && !is_human_language(lang))
 		name = lang;
-	return name;
+	return is_wrapper && is_human_language(name) ? SPAN("") : name;
 }
 
 static struct span language_of(const struct node *block)

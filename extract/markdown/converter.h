@@ -40,6 +40,7 @@ void convert_within(struct converter *c, const struct node *element,
 void convert_list(struct converter *c, const struct node *element);
 void convert_list_item(struct converter *c, const struct node *item);
 void convert_table(struct converter *c, const struct node *table);
+void convert_row_as_line(struct converter *c, const struct node *row);
 void convert_code_block(struct converter *c, const struct node *element);
 void convert_code_span(struct converter *c, const struct node *element);
 void convert_link(struct converter *c, const struct node *link);

@@ -88,6 +88,13 @@ static bool seems_fused(char before, char after)
 		       : ascii_is_alpha(after) && ascii_is_digit(before);
 }
 
+static void add_enclosed(struct inline_text *text, struct span markdown)
+{
+	buf_add_char(&text->marked, MARK_LITERAL);
+	buf_add_span(&text->marked, markdown);
+	buf_add_char(&text->marked, MARK_END);
+}
+
 /* Brings the open styles into line with the wanted ones, with the gap outside both. */
 static void start_content(struct inline_text *text, char first)
 {
@@ -105,6 +112,8 @@ static void start_content(struct inline_text *text, char first)
 	    (text->gap != GAP_IF_FUSED || seems_fused(text->last, first)))
 		buf_add_char(&text->marked, text->gap == GAP_BREAK ? MARK_BREAK : ' ');
 	text->gap = GAP_NONE;
+	if (text->lead.len)
+		add_enclosed(text, TAKE(text->lead));
 	for (; text->open_count < count; text->open_count++) {
 		text->open[text->open_count] = styles[text->open_count];
 		buf_add_char(&text->marked, (char)styles[text->open_count]);
@@ -210,9 +219,7 @@ void inline_add_code(struct inline_text *text, struct span code)
 void inline_add_literal(struct inline_text *text, struct span markdown)
 {
 	start_content(text, '\0');
-	buf_add_char(&text->marked, MARK_LITERAL);
-	buf_add_span(&text->marked, markdown);
-	buf_add_char(&text->marked, MARK_END);
+	add_enclosed(text, markdown);
 	text->last = '\0';
 }
 

@@ -49,8 +49,9 @@ struct inline_text {
 	const char *link_target; /* borrowed while the link is wanted */
 	bool link_has_text;
 	enum gap gap;
-	char last;	 /* the last byte of text */
-	size_t code_end; /* where the last code span ended */
+	struct span lead; /* Markdown to put before the next content, if there is any */
+	char last;	  /* the last byte of text */
+	size_t code_end;  /* where the last code span ended */
 };
 
 /* False if the style is on already; it must then not be ended. */

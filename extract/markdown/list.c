@@ -11,6 +11,7 @@ struct list {
 	size_t start_len; /* of the output, when the list began */
 	/* An item stays open until the next, so that a list put beside it nests under it. */
 	bool item_open;
+	struct container item;
 };
 
 static int64_t number_in(const struct node *element, const char *attribute, int64_t otherwise)
@@ -87,29 +88,23 @@ static const char *task_box(const struct node *item)
 
 static void open_item(struct converter *c, struct list *list, const struct node *item)
 {
-	struct container container = { .marker = "- " };
+	struct container *container = &list->item;
+
+	*container = (struct container){ .marker = "- " };
 
 	if (list->delimiter) {
 		list->number = number_in(item, "value", MIN(MAX(list->number, 0), NUMBER_MAX));
-		snprintf(container.marker, sizeof(container.marker), "%" PRId64 "%c ", list->number,
-			 list->delimiter);
+		snprintf(container->marker, sizeof(container->marker), "%" PRId64 "%c ",
+			 list->number, list->delimiter);
 		list->number += list->step;
 	}
-	container.indent = (uint8_t)strlen(container.marker);
-	container.item = c->writer->out->len > list->start_len ? LATER_ITEM : FIRST_ITEM;
-	writer_open(c->writer, &container);
+	container->indent = (uint8_t)strlen(container->marker);
+	container->item = c->writer->out->len > list->start_len ? LATER_ITEM : FIRST_ITEM;
+	writer_open(c->writer, container);
 	list->item_open = true;
-	if (!node_text_size(item, 1))
-		return;
-	if (c->writer->place == IN_CELL)
-		inline_add_text(c->text, span_of(container.marker));
+	/* A cell cannot hold a list, so there the marker is mere text. */
 
-	const char *box = task_box(item);
-
-	if (*box) {
-		inline_add_literal(c->text, span_trim(span_of(box)));
-		inline_add_gap(c->text, GAP_SPACE);
-	}
+	c->text->lead = span_of(c->writer->place == IN_CELL ? container->marker : task_box(item));
 }
 
 void convert_list_item(struct converter *c, const struct node *item)
@@ -124,6 +119,7 @@ void convert_list_item(struct converter *c, const struct node *item)
 	} else {
 		open_item(c, list, item);
 		convert_block(c, item);
+		c->text->lead.len = 0;
 		close_item(c, &alone);
 	}
 	c->list = outer;

@@ -278,8 +278,14 @@ void markdown_convert(struct writer *writer, const struct node *element, const s
 	struct converter c = { .writer = writer, .text = &writer->text, .base = base };
 
 	footnotes_find(&c.footnotes, element);
+	/* A selector may pick a part out of the whole that gives it its form. */
 	if (element->tag == TAG_CODE && element->parent->tag == TAG_PRE)
 		convert_code_block(&c, element);
+	else if (element->tag == TAG_TR)
+		convert_row_as_line(&c, element);
+	else if (element->tag == TAG_TBODY || element->tag == TAG_THEAD ||
+		 element->tag == TAG_TFOOT)
+		convert_table(&c, element);
 	else
 		convert_node(&c, element);
 	writer_end_block(writer);

@@ -143,18 +143,21 @@ static bool follows_bracket(const struct renderer *r)
 	return r->out->len && r->out->data[r->out->len - 1] == ']';
 }
 
+static bool is_between_spaces(const struct renderer *r, const char *at)
+{
+	return at > r->start && at[-1] == ' ' && at[1] == ' ';
+}
+
 static bool must_escape(const struct renderer *r, const char *at)
 {
-	bool between_spaces = at > r->start && at[-1] == ' ' && at[1] == ' ';
-
 	switch (*at) {
 	case '\\':
 		return is_ascii_punctuation(at[1]) ||
 		       (is_mark(at[1]) && (at[1] || r->place == IN_CELL));
 	case '*':
-		return r->stars_pair && !between_spaces;
+		return r->stars_pair && !is_between_spaces(r, at);
 	case '~':
-		return r->tildes_pair && !between_spaces &&
+		return r->tildes_pair && !is_between_spaces(r, at) &&
 		       (r->has_strike || at[1] == '~' || kind_before(r, at) != SPACE);
 	case '`':
 		return r->backticks_pair;
@@ -299,9 +302,11 @@ static bool has_char(const struct renderer *r, int c)
 
 static bool has_two(const struct renderer *r, char c)
 {
-	const char *first = strchr(r->start, c);
+	size_t count = 0;
 
-	return first && strchr(first + 1, c);
+	for (const char *at = r->start; count < 2 && (at = strchr(at, c)); at++)
+		count += c == '`' || !is_between_spaces(r, at);
+	return count == 2;
 }
 
 /* A lone delimiter has nothing to pair with, and needs no backslash. */

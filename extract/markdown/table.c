@@ -1,95 +1,15 @@
 /* A table of data becomes a GFM table. One that only lays out a page becomes its cells' blocks. */
 #include "base/alloc.h"
 #include "extract/markdown/converter.h"
+#include "extract/markdown/grid.h"
 #include "extract/text.h"
 
-#define HEADER_ROWS_MAX 3
 /* A cell that spans rows is repeated in each, so that each reads alone, unless it is long. */
 #define REPEATED_MAX_BYTES 120
 /* Text in blocks of this size is a page's column, not a value; a table with headers may hold more.
  */
 #define PLAIN_CELL_MAX_BYTES 500
 #define HEADED_CELL_MAX_BYTES 4000
-/* Spans are cut to this, or to the longest row. A grid may have this many slots for each cell. */
-#define SPAN_MAX 32
-#define SLOTS_PER_CELL 16
-#define SLOTS_MIN 1024
-
-struct slot {
-	const struct node *cell; /* NULL if none starts here or spans to here */
-	uint32_t start, len;	 /* of its Markdown, in the grid's text */
-	uint32_t origin;	 /* the slot where the cell starts */
-};
-
-struct grid {
-	const struct node **rows;
-	size_t row_count, row_capacity;
-	size_t cell_count, longest_row;
-	size_t header_rows;
-	size_t width, stride;
-	struct slot *slots;
-	struct buf text;
-};
-
-static void grid_release(struct grid *grid)
-{
-	free(grid->rows);
-	free(grid->slots);
-	buf_release(&grid->text);
-}
-DEFINE_AUTO_RELEASE(grid)
-
-/* A dropped cell still takes its place; one that is not shown does not. */
-static bool is_cell(const struct node *node)
-{
-	return (node->tag == TAG_TD || node->tag == TAG_TH) &&
-	       !(node->flags & (NODE_HIDDEN | NODE_FURNITURE));
-}
-
-static void add_row(struct grid *grid, const struct node *row)
-{
-	size_t cells = 0;
-
-	FOR_EACH_CHILD(cell, row)
-		cells += is_cell(cell);
-	grid->rows = xgrow(grid->rows, &grid->row_capacity, grid->row_count, sizeof(*grid->rows));
-	grid->rows[grid->row_count++] = row;
-	grid->cell_count += cells;
-	grid->longest_row = MAX(grid->longest_row, cells);
-}
-
-/* In the order shown, which puts the head first and the foot last wherever they are written. */
-static void find_rows(struct grid *grid, const struct node *table)
-{
-	static const enum tag sections[] = { TAG_THEAD, TAG_TBODY, TAG_TFOOT };
-
-	FOR_EACH(tag, sections)
-		FOR_EACH_CHILD(section, table)
-			if (section->tag == *tag && !node_is_omitted(section))
-				FOR_EACH_CHILD(row, section)
-					if (row->tag == TAG_TR && !node_is_omitted(row))
-						add_row(grid, row);
-}
-
-static bool is_bold(const struct node *node)
-{
-	while (node && node->tag != TAG_B && node->tag != TAG_STRONG && !node_is(node, IS_HEADING))
-		node = node_only_child(node);
-	return node;
-}
-
-static bool is_header_row(const struct node *row, bool bold_counts)
-{
-	size_t headers = 0;
-
-	FOR_EACH_CHILD(cell, row) {
-		if (cell->tag == TAG_TH || (bold_counts && is_bold(cell)))
-			headers++;
-		else if (is_cell(cell) && node_text_size(cell, 3) > 2 * (cell == row->first_child))
-			return row->parent->tag == TAG_THEAD;
-	}
-	return headers > 1 || (headers && !row->first_child->next) || row->parent->tag == TAG_THEAD;
-}
 
 static bool holds_page_parts(const struct node *cell, bool has_headers)
 {
@@ -128,67 +48,6 @@ static bool is_layout(const struct grid *grid, const struct node *table)
 			     ((grid->longest_row < 2 || grid->row_count < 2) &&
 			      node_holds_early(cell, IS_BLOCK))))
 				return true;
-	return false;
-}
-
-static size_t span_in(const struct node *cell, enum attribute_id id, size_t most)
-{
-	int64_t count;
-
-	if (!span_to_int(span_trim(node_attribute(cell, id)), &count) || count < 0)
-		return 1;
-	return count == 0 && id == ATTR_ROWSPAN ? most : MIN((size_t)MAX(count, 1), most);
-}
-
-/* False if the cell reaches past the grid's stride. */
-static bool place_cell(struct grid *grid, const struct node *cell, size_t row, size_t *column)
-{
-	struct slot *line = grid->slots + row * grid->stride;
-	size_t columns = span_in(cell, ATTR_COLSPAN, MAX(grid->longest_row, SPAN_MAX));
-	size_t last_row = row + span_in(cell, ATTR_ROWSPAN, grid->row_count - row);
-
-	while (*column < grid->stride && line[*column].cell)
-		++*column;
-	if (*column + columns > grid->stride)
-		return false;
-
-	struct slot filled = { .cell = cell, .origin = (uint32_t)(row * grid->stride + *column) };
-
-	/* A span ends with its section, and where it meets another. */
-	for (size_t r = row; r < last_row && grid->rows[r]->parent == cell->parent->parent; r++) {
-		struct slot *slot = grid->slots + r * grid->stride + *column;
-
-		for (size_t i = 0; i < columns && !slot[i].cell; i++)
-			slot[i] = filled;
-	}
-	grid->width = MAX(grid->width, *column + 1);
-	return true;
-}
-
-static bool place_cells(struct grid *grid)
-{
-	free(grid->slots);
-	grid->slots = xcalloc(grid->row_count * grid->stride, sizeof(*grid->slots));
-	for (size_t row = 0; row < grid->row_count; row++) {
-		size_t column = 0;
-
-		FOR_EACH_CHILD(cell, grid->rows[row])
-			if (is_cell(cell) && !place_cell(grid, cell, row, &column))
-				return false;
-	}
-	return true;
-}
-
-/* False if the table is so ragged that its grid would be out of proportion to it. */
-static bool lay_out(struct grid *grid)
-{
-	size_t most =
-		MIN(SLOTS_PER_CELL * grid->cell_count + SLOTS_MIN, 2 * grid->cell_count + MIB);
-
-	for (grid->stride = grid->longest_row; grid->stride * grid->row_count <= most;
-	     grid->stride *= 2)
-		if (place_cells(grid))
-			return true;
 	return false;
 }
 
@@ -275,23 +134,57 @@ static void write_grid(struct writer *writer, const struct grid *grid)
 	writer->out->overflowed |= out.overflowed || grid->text.overflowed;
 }
 
-/* GFM cannot nest tables, so one inside a cell gets a line for each row. */
-static void convert_as_lines(struct converter *c, const struct grid *grid)
+void convert_row_as_line(struct converter *c, const struct node *row)
 {
-	for (size_t i = 0; i < grid->row_count; i++) {
-		size_t start = c->text->marked.len;
+	size_t start = c->text->marked.len;
 
-		FOR_EACH_CHILD(cell, grid->rows[i]) {
-			if (node_is_omitted(cell))
-				continue;
-			if (c->text->marked.len > start && c->text->gap != GAP_BREAK &&
-			    node_text_size(cell, 1)) {
-				c->text->gap = GAP_NONE;
-				inline_add_text(c->text, SPAN("; "));
-			}
-			convert_children(c, cell);
+	FOR_EACH_CHILD(cell, row) {
+		if (node_is_omitted(cell))
+			continue;
+		if (c->text->marked.len > start && c->text->gap != GAP_BREAK &&
+		    node_text_size(cell, 1)) {
+			c->text->gap = GAP_NONE;
+			inline_add_text(c->text, SPAN("; "));
 		}
-		writer_end_block(c->writer);
+		convert_children(c, cell);
+	}
+	writer_end_block(c->writer);
+}
+
+/* Whether the first row can name the cells below it, as plain text. */
+static bool has_labels(const struct grid *grid)
+{
+	if (grid->header_rows != 1 || grid->row_count < 2 || grid->longest_row < 2 ||
+	    grid->rows[0]->first_child == node_last_child(grid->rows[0]))
+		return false;
+	FOR_EACH_CHILD(cell, grid->rows[0])
+		if (node_text_size(cell, REPEATED_MAX_BYTES) >= REPEATED_MAX_BYTES)
+			return false;
+	return true;
+}
+
+/* Cells that hold more than a GFM cell can are written as blocks, each under its column's name. */
+static void convert_as_records(struct converter *c, struct grid *grid)
+{
+	for (struct slot *slot = grid->slots; slot < grid->slots + grid->stride; slot++) {
+		slot->start = (uint32_t)grid->text.len;
+		if (slot->cell && !node_is_omitted(slot->cell))
+			text_add_line(&grid->text, converter_text_of(c, slot->cell));
+		slot->len = (uint32_t)(grid->text.len - slot->start);
+	}
+	for (size_t i = grid->stride; i < grid->row_count * grid->stride; i++) {
+		const struct slot *slot = &grid->slots[i];
+
+		if (!slot->cell || slot->origin != i || node_is_omitted(slot->cell))
+			continue;
+
+		bool begun = inline_begin_style(c->text, STYLE_STRONG);
+
+		if (node_text_size(slot->cell, 1))
+			inline_add_text(c->text, text_at(grid, 0, i % grid->stride));
+		if (begun)
+			inline_end_style(c->text);
+		convert_block(c, slot->cell);
 	}
 }
 
@@ -300,12 +193,11 @@ void convert_table(struct converter *c, const struct node *table)
 	AUTO(grid) struct grid grid = { .text.ceiling = c->writer->out->ceiling };
 	bool is_nested = c->writer->place != IN_PARAGRAPH;
 
-	find_rows(&grid, table);
-	while (grid.header_rows < MIN(grid.row_count, HEADER_ROWS_MAX) &&
-	       (!grid.header_rows || grid.header_rows + 1 < grid.row_count) &&
-	       is_header_row(grid.rows[grid.header_rows], grid.header_rows == 0))
-		grid.header_rows++;
-	if (!grid.cell_count || (!is_nested && is_layout(&grid, table))) {
+	grid_find_rows(&grid, table);
+
+	bool needs_blocks = !is_nested && is_layout(&grid, table);
+
+	if (!grid.cell_count || (needs_blocks && !(has_labels(&grid) && grid_lay_out(&grid)))) {
 		convert_block(c, table);
 		return;
 	}
@@ -313,10 +205,14 @@ void convert_table(struct converter *c, const struct node *table)
 	FOR_EACH_CHILD(child, table)
 		if (child->tag == TAG_CAPTION && !node_is_omitted(child))
 			convert_block(c, child);
-	if (is_nested || !lay_out(&grid)) {
-		convert_as_lines(c, &grid);
-		return;
+	if (needs_blocks) {
+		convert_as_records(c, &grid);
+	} else if (!is_nested && grid_lay_out(&grid)) {
+		convert_cells(c, &grid);
+		write_grid(c->writer, &grid);
+	} else {
+		/* GFM cannot nest tables. */
+		for (size_t i = 0; i < grid.row_count; i++)
+			convert_row_as_line(c, grid.rows[i]);
 	}
-	convert_cells(c, &grid);
-	write_grid(c->writer, &grid);
 }

@@ -9,10 +9,11 @@ static const struct {
 	{ HINT_HIDDEN_CLASS, "hidden hide d-none is-hidden u-hidden invisible display-none" },
 	{ HINT_FOR_SPEECH, "sr-only visually-hidden visuallyhidden screen-reader-text "
 			   "screen-reader-only element-invisible show-for-sr u-visually-hidden" },
-	{ HINT_FURNITURE, "material-icons material-icons-outlined material-symbols-outlined "
-			  "material-symbols-rounded mw-editsection mw-cite-backlink copybutton "
-			  "copy-button copy-code-button copybtn MathJax_Preview viewcode-link "
-			  "line-numbers-rows footnote-backref footnote-back reversefootnote" },
+	{ HINT_FURNITURE,
+	  "material-icons material-icons-outlined material-symbols-outlined "
+	  "material-symbols-rounded mw-editsection mw-cite-backlink copybutton "
+	  "copy-button copy-code-button copybtn MathJax_Preview viewcode-link "
+	  "line-numbers-rows footnote-backref footnote-back reversefootnote backrefs" },
 	{ HINT_GUTTER,
 	  "lineno linenos linenodiv line-number line-numbers linenumber line-num ln lnt "
 	  "gutter rouge-gutter blob-num hljs-ln-numbers crayon-nums code-line-number" },

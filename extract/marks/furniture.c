@@ -31,6 +31,15 @@ static bool has_text_among(const struct node *element, const char *signs)
 	return node_is_text(text) && text_mentions(node_text(text), signs);
 }
 
+static bool holds_only_numbers(const struct node *element)
+{
+	for (const struct node *at = element; at; at = node_walk(at, element))
+		for (size_t i = 0; node_is_text(at) && i < at->text_len; i++)
+			if (!ascii_is_digit(at->data[i]) && !ascii_is_space(at->data[i]))
+				return false;
+	return true;
+}
+
 /* A heading's permalink, or the way back from a footnote. */
 static bool is_signpost(const struct node *link)
 {
@@ -39,7 +48,7 @@ static bool is_signpost(const struct node *link)
 	if (!href.len || !memchr(href.data, '#', href.len))
 		return false;
 	if (span_equals(node_attribute(link, ATTR_ROLE), "doc-backlink"))
-		return link->parent->tag != TAG_SUP && !node_is(link->parent, IS_HEADING);
+		return !holds_only_numbers(link) && !node_is(link->parent, IS_HEADING);
 	return is_mere_sign(link) &&
 	       (node_is(link->parent, IS_HEADING) || has_text_among(link, "# ¶ § ↩ ↑ ^ 🔗 ⚓"));
 }
@@ -71,15 +80,6 @@ static bool button_is_text(const struct node *button)
 	size_t least = unfolds ? TOGGLE_LABEL_BYTES : LONG_LABEL_BYTES;
 
 	return node_text_size(button, least) >= least;
-}
-
-static bool holds_only_numbers(const struct node *element)
-{
-	for (const struct node *at = element; at; at = node_walk(at, element))
-		for (size_t i = 0; node_is_text(at) && i < at->text_len; i++)
-			if (!ascii_is_digit(at->data[i]) && !ascii_is_space(at->data[i]))
-				return false;
-	return true;
 }
 
 static bool is_tex_script(const struct node *node)

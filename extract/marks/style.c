@@ -5,6 +5,8 @@
 #define OFF_SCREEN_PX 999
 #define UNREADABLE_PX 2
 #define EM_PX 16
+#define FAINT 0.05
+#define CLEAR 0x1000000
 
 /* A name in a sheet's maps. It is hidden only if no other rule may show it. */
 enum { RULE_HIDES = 1, RULE_MAY_SHOW = 2 };
@@ -12,7 +14,7 @@ enum { RULE_HIDES = 1, RULE_MAY_SHOW = 2 };
 /* Properties that hide only together. */
 struct style {
 	unsigned hints;
-	bool tiny, clips, animated, paints_text, clear_text;
+	bool tiny, clips, animated, paints_text;
 	struct span color, background;
 };
 
@@ -39,6 +41,49 @@ static double number_of(struct span value, double otherwise)
 	return (negative ? -number : number) / scale;
 }
 
+/* 0xRRGGBB, CLEAR, or -1 for a colour that we cannot read. */
+static long color_of(struct span value)
+{
+	AUTO_FREE char *text = span_dup(value);
+	long color = 0;
+
+	if (text_is_one_of(value, "white black transparent"))
+		return ascii_lower(*text) == 'w' ? 0xFFFFFF : ascii_lower(*text) == 'b' ? 0 : CLEAR;
+	if (*text == '#' && (value.len == 4 || value.len == 7)) {
+		color = strtol(text + 1, NULL, 16);
+		return value.len == 7
+			       ? color
+			       : ((color & 0xF00) << 8 | (color & 0xF0) << 4 | (color & 0xF)) *
+					 0x11;
+	}
+	if (!span_starts_nocase(span_cut(&value, '('), "rgb"))
+		return -1;
+	for (int i = 0; i < 3; i++) {
+		double part = number_of(span_trim(span_cut(&value, ',')), -1);
+
+		if (!(part >= 0 && part <= 0xFF))
+			return -1;
+		color = color << 8 | (long)part;
+	}
+
+	double alpha = number_of(span_trim(value), 1);
+
+	return alpha < FAINT ? CLEAR : alpha < 1 ? -1 : color;
+}
+
+static bool is_lost_in(struct span color, struct span background)
+{
+	long text = color_of(color);
+
+	if (text == CLEAR || !background.len)
+		return text == CLEAR;
+	if (text >= 0)
+		return text == color_of(background);
+	return color.len == background.len &&
+	       !text_is_one_of(color, "inherit initial unset revert") &&
+	       strncasecmp(color.data, background.data, color.len) == 0;
+}
+
 static unsigned display_hints(struct span value)
 {
 	if (span_equals_nocase(value, "none"))
@@ -57,13 +102,12 @@ static void read_declaration(struct style *style, struct span name, struct span 
 		style->hints |=
 			text_is_one_of(value, "hidden collapse") ? HINT_HIDDEN : HINT_SETS_DISPLAY;
 	} else if (IS("opacity")) {
-		style->hints |= number_of(value, 1) < 0.05 ? HINT_FADED : 0;
+		style->hints |= number_of(value, 1) < FAINT ? HINT_FADED : 0;
 	} else if (IS("font-size")) {
 		style->hints |=
 			number_of(value, EM_PX) < UNREADABLE_PX ? HINT_BLANK_TEXT : HINT_SETS_TEXT;
 	} else if (IS("color")) {
 		style->color = value;
-		style->clear_text = span_equals_nocase(value, "transparent");
 	} else if (IS("background") || IS("background-color")) {
 		style->background = value;
 	} else if (IS("width") || IS("height") || IS("max-width") || IS("max-height")) {
@@ -112,11 +156,7 @@ unsigned style_hints(struct span declarations)
 		style.hints |= HINT_HIDDEN;
 	if (style.animated)
 		style.hints &= ~HINT_FADED;
-	if (style.color.len && style.color.len == style.background.len &&
-	    !text_is_one_of(style.color, "inherit initial unset revert") &&
-	    strncasecmp(style.color.data, style.background.data, style.color.len) == 0)
-		style.clear_text = true;
-	if (style.clear_text && !style.paints_text)
+	if (style.color.len && !style.paints_text && is_lost_in(style.color, style.background))
 		style.hints |= HINT_BLANK_TEXT;
 	else if (style.color.len)
 		style.hints |= HINT_SETS_TEXT;

@@ -14,7 +14,7 @@ static bool read_number(struct matcher *m, int64_t *number)
 {
 	struct span digits = { m->at, strspn(m->at, "0123456789") };
 
-	if (digits.len > 9 || !span_to_int(digits, number))
+	if (!digits.len || digits.len > 9 || !span_to_int(digits, number))
 		return false;
 	m->at += digits.len;
 	return true;
