@@ -8,6 +8,8 @@
 
 /* How far into a document its own declaration is looked for. */
 #define PRESCAN_BYTES 1024
+/* A browser that meets a declaration later on starts again. */
+#define RESCAN_BYTES (256 * KIB)
 #define CHUNK_BYTES (64 * KIB)
 
 #define UTF_8 "UTF-8"
@@ -192,6 +194,8 @@ struct span charset_decode(struct span body, const char *content_type, enum char
 		converter = converter_in_body(span_first(body, PRESCAN_BYTES), rules);
 	if (!body.len || ((!converter || strcmp(converter, UTF_8) == 0) && utf8_is_valid(body)))
 		return body;
+	if (!converter && body.len > PRESCAN_BYTES)
+		converter = converter_in_body(span_first(body, RESCAN_BYTES), rules);
 	convert(storage, body,
 		converter		? converter
 		: rules == CHARSET_HTML ? WINDOWS_1252

@@ -35,8 +35,8 @@ static inline size_t bytes16_first(bytes16 hits)
 #endif
 }
 
-/* The first place from `at` whose signed byte `c` passes the test, or else `end`. */
-#define SCAN(at, end, c, test)                                                                     \
+/* The first place from `at` whose signed byte, called `c`, passes the test, or else `end`. */
+#define SCAN(at, end, test)                                                                        \
 	({                                                                                         \
 		const char *place_ = (at);                                                         \
 		size_t step_ = 16;                                                                 \
@@ -53,17 +53,17 @@ static inline size_t bytes16_first(bytes16 hits)
 static inline const char *scan_for_either(const char *at, const char *end, signed char a,
 					  signed char b)
 {
-	return SCAN(at, end, c, (c == a) | (c == b));
+	return SCAN(at, end, (c == a) | (c == b));
 }
 
 /* For a space or a control character. */
 static inline const char *scan_for_blank(const char *at, const char *end)
 {
-	return SCAN(at, end, c, (c >= 0) & (c <= ' '));
+	return SCAN(at, end, (c >= 0) & (c <= ' '));
 }
 
 /* For anything but printable ASCII, tabs and line feeds. */
 static inline const char *scan_for_unusual(const char *at, const char *end)
 {
-	return SCAN(at, end, c, ((c < ' ') & (c != '\n') & (c != '\t')) | (c == 0x7F));
+	return SCAN(at, end, ((c < ' ') & (c != '\n') & (c != '\t')) | (c == 0x7F));
 }

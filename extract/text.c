@@ -186,6 +186,12 @@ bool text_is_one_of(struct span text, const char *words)
 	return false;
 }
 
+bool text_is_formula(struct span inside, struct span after)
+{
+	return inside.len && span_trim(inside).len == inside.len &&
+	       !(after.len && ascii_is_digit(after.data[0]));
+}
+
 size_t text_longest_run(struct span text, char c)
 {
 	size_t longest = 0;

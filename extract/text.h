@@ -30,5 +30,8 @@ bool text_mentions(struct span text, const char *words);
 /* Whether the text is one of those words, in any case. */
 bool text_is_one_of(struct span text, const char *words);
 
+/* Whether text between two dollar signs is math: they hug it, and no price follows. */
+bool text_is_formula(struct span inside, struct span after);
+
 /* The length of the longest run of one character. */
 size_t text_longest_run(struct span text, char c);

@@ -82,7 +82,6 @@ static size_t trim_code(struct trimmer *t, size_t at)
 	return at + ticks;
 }
 
-/* Prices are not math: its dollar signs hug it, and no digit follows. */
 static size_t skip_math(struct trimmer *t, size_t at)
 {
 	size_t start = at + run_length(t->line, at);
@@ -91,8 +90,8 @@ static size_t skip_math(struct trimmer *t, size_t at)
 	size_t end = close ? (size_t)(close - t->line.data) : 0;
 
 	t->no_dollar = !close;
-	if (!close || char_at(t, start) == ' ' || ascii_is_digit(char_at(t, start)) ||
-	    close[-1] == ' ' || ascii_is_digit(char_at(t, end + 1)))
+	if (!close || !text_is_formula(span_after(span_first(t->line, end), start),
+				       span_after(t->line, end + 1)))
 		return start;
 	return end + run_length(t->line, end);
 }

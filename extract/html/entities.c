@@ -77,8 +77,7 @@ static struct span decode_common(struct buf *out, struct span text)
 	char *to = buf_reserve(out, text.len);
 
 	while (to && text.len) {
-		size_t len =
-			(size_t)(SCAN(text.data, text.data + text.len, c, c == '&') - text.data);
+		size_t len = (size_t)(SCAN(text.data, text.data + text.len, c == '&') - text.data);
 
 		to = mempcpy(to, text.data, len);
 		text = span_after(text, len);

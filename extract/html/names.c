@@ -35,7 +35,8 @@ static inline size_t first_slot(struct span name)
 static void index_names(struct name_index *index, size_t first, size_t count)
 {
 	for (size_t id = first; id < count; id++) {
-		size_t slot = first_slot(span_of(index->names[id]));
+		struct span name = span_of(index->names[id]);
+		size_t slot = name.len ? first_slot(name) : 0;
 
 		while (index->slots[slot])
 			slot = (slot + 1) % SLOT_COUNT;

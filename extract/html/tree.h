@@ -28,10 +28,10 @@ enum node_flag {
 	NODE_OPEN = 1 << 5,	  /* on the parser's stack */
 
 	/* What classes and styles say an element is, whatever its tag. */
-	NODE_CODE = 1 << 6,	  /* a code block */
-	NODE_TEX = 1 << 7,	  /* a formula, as TeX in its text or alt attribute */
-	NODE_SPACED = 1 << 8,	  /* its children stand apart, with no space in the markup */
-	NODE_APART = 1 << 9,	  /* it stands apart from its neighbours in the same way */
+	NODE_CODE = 1 << 6,   /* a code block */
+	NODE_TEX = 1 << 7,    /* text that may have TeX in it, or an image of its alt attribute's */
+	NODE_SPACED = 1 << 8, /* its children stand apart, with no space in the markup */
+	NODE_APART = 1 << 9,  /* it stands apart from its neighbours in the same way */
 	NODE_TAB_LABEL = 1 << 10, /* furniture, put first in a tab's panel to name it */
 };
 

@@ -196,12 +196,12 @@ static struct span language_on(const struct node *element, bool is_wrapper)
 
 static struct span language_of(const struct node *block)
 {
-	const struct node *at = block;
-	struct span name = { 0 };
+	const struct node *at = node_walk_shown(block, block);
+	struct span name = language_on(block, false);
 
 	for (int i = 0; at && !name.len && i < INNER_NODES_MAX;
 	     i++, at = node_walk_shown(at, block))
-		if (at == block || at->tag == TAG_CODE || at->tag == TAG_PRE)
+		if (at->tag == TAG_CODE || at->tag == TAG_PRE)
 			name = language_on(at, false);
 	at = block->parent;
 	for (int i = 0; at && !name.len && i < WRAPPERS_MAX && at->tag != TAG_BODY;

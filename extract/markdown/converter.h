@@ -51,8 +51,8 @@ void convert_tex(struct converter *c, struct span tex, bool display);
 /* Whether a code block has more than one line. */
 bool code_has_lines(const struct node *element);
 
-/* False, with nothing written, unless the text lies between TeX's delimiters. */
-bool convert_delimited_tex(struct converter *c, struct span text);
+/* What lies between TeX's delimiters is a formula; the rest is text. */
+void convert_text_with_tex(struct converter *c, struct span text);
 
 /* Each is false, with nothing written, unless the element is what it converts. */
 bool convert_footnote_marker(struct converter *c, const struct node *element);

@@ -98,7 +98,9 @@ static bool place_cell(struct grid *grid, const struct node *cell, size_t row, s
 	if (*column + columns > grid->stride)
 		return false;
 
-	struct slot filled = { .cell = cell, .origin = (uint32_t)(row * grid->stride + *column) };
+	struct slot filled = { .cell = cell,
+			       .origin = (uint32_t)(row * grid->stride + *column),
+			       .column = (uint32_t)*column };
 
 	/* A span ends with its section, and where it meets another. */
 	for (size_t r = row; r < last_row && grid->rows[r]->parent == cell->parent->parent; r++) {

@@ -7,6 +7,7 @@ struct slot {
 	const struct node *cell; /* NULL if none starts here or spans to here */
 	uint32_t start, len;	 /* of its Markdown, in the grid's text */
 	uint32_t origin;	 /* the slot where the cell starts */
+	uint32_t column;	 /* and its column */
 };
 
 struct grid {

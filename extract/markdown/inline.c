@@ -226,9 +226,7 @@ void inline_add_literal(struct inline_text *text, struct span markdown)
 void inline_finish(struct inline_text *text, enum inline_place place, struct buf *out)
 {
 	close_styles(text, 0);
-	if (text->marked.overflowed)
-		out->overflowed = true;
-	else if (text->marked.len)
+	if (text->marked.len && !text->marked.overflowed)
 		inline_render(&text->marked, place, out);
 	buf_set_len(&text->marked, 0);
 	text->gap = GAP_NONE;

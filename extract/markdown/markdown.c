@@ -210,7 +210,9 @@ static void convert_block_element(struct converter *c, const struct node *elemen
 void convert_node(struct converter *c, const struct node *node)
 {
 	if (node_is_text(node)) {
-		if (!(node->parent->flags & NODE_TEX) || !convert_delimited_tex(c, node_text(node)))
+		if (node->flags & NODE_TEX)
+			convert_text_with_tex(c, node_text(node));
+		else
 			inline_add_text(c->text, node_text(node));
 	} else if (node->flags & NODE_CODE) {
 		convert_code_block(c, node);

@@ -261,27 +261,56 @@ void convert_tex(struct converter *c, struct span tex, bool display)
 		writer_end_block(c->writer);
 }
 
-bool convert_delimited_tex(struct converter *c, struct span text)
+static const struct delimiters {
+	const char *open, *close;
+	bool display;
+} delimiters[] = {
+	{ "\\(", "\\)", false }, { "\\[", "\\]", true }, { "$$", "$$", true }, { "$", "$", false }
+};
+
+/* If a formula starts `text`, writes `plain` and then the formula, and returns its length. */
+static size_t convert_leading_tex(struct converter *c, struct span plain, struct span text,
+				  bool *unclosed)
 {
-	static const struct {
-		const char *open, *close;
-		bool display;
-	} delimiters[] = { { "\\(", "\\)", false },
-			   { "\\[", "\\]", true },
-			   { "$$", "$$", true },
-			   { "$", "$", false } };
+	for (size_t i = 0; i < LENGTH(delimiters); i++) {
+		const struct delimiters *pair = &delimiters[i];
+		struct span tex = span_after(text, strlen(pair->open));
 
-	text = span_trim(text);
-	FOR_EACH(pair, delimiters) {
-		struct span inside = span_after(text, strlen(pair->open));
+		if (unclosed[i] || !span_starts(text, pair->open))
+			continue;
 
-		if (span_starts(text, pair->open) && span_ends(inside, pair->close)) {
-			convert_tex(c, span_first(inside, inside.len - strlen(pair->close)),
-				    pair->display);
-			return true;
-		}
+		const char *close = span_find(tex, pair->close);
+
+		if ((unclosed[i] = !close))
+			return 0;
+		tex.len = (size_t)(close - tex.data);
+		if (strcmp(pair->open, "$") == 0 &&
+		    !text_is_formula(tex, span_after(text, tex.len + 2)))
+			return 0;
+		inline_add_text(c->text, plain);
+		convert_tex(c, tex, pair->display);
+		return strlen(pair->open) + tex.len + strlen(pair->close);
 	}
-	if (span_starts(text, "\\begin{"))
+	return 0;
+}
+
+void convert_text_with_tex(struct converter *c, struct span text)
+{
+	bool unclosed[LENGTH(delimiters)] = { 0 };
+	size_t at = 0;
+
+	if (span_starts(span_trim(text), "\\begin{") && span_ends(span_trim(text), "}")) {
 		convert_tex(c, text, true);
-	return span_starts(text, "\\begin{");
+		return;
+	}
+	while (at < text.len) {
+		size_t len = text.data[at] == '\\' || text.data[at] == '$'
+				     ? convert_leading_tex(c, span_first(text, at),
+							   span_after(text, at), unclosed)
+				     : 0;
+
+		text = span_after(text, len ? at + len : 0);
+		at = len ? 0 : at + 1;
+	}
+	inline_add_text(c->text, text);
 }

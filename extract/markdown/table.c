@@ -76,17 +76,14 @@ static void convert_cells(struct converter *c, struct grid *grid)
 
 static struct span text_at(const struct grid *grid, size_t row, size_t column)
 {
-	size_t index = row * grid->stride + column;
-	const struct slot *origin = &grid->slots[grid->slots[index].origin];
-	bool starts_here = grid->slots[index].origin == index;
-	bool same_row = grid->slots[index].origin / grid->stride == row;
-	bool same_column = grid->slots[index].origin % grid->stride == column;
+	const struct slot *line = &grid->slots[row * grid->stride], *slot = &line[column];
+	const struct slot *origin = &grid->slots[slot->origin];
 	/* A header is repeated over the columns that it groups, and a value down its rows. */
-	bool repeats =
-		row + 1 < grid->header_rows ? same_row : same_column && row >= grid->header_rows;
+	bool repeats = row + 1 < grid->header_rows
+			       ? origin >= line
+			       : row >= grid->header_rows && origin->column == column;
 
-	if (!grid->slots[index].cell ||
-	    !(starts_here || (repeats && origin->len <= REPEATED_MAX_BYTES)))
+	if (!slot->cell || (slot != origin && !(repeats && origin->len <= REPEATED_MAX_BYTES)))
 		return SPAN("");
 	return (struct span){ buf_string(&grid->text) + origin->start, origin->len };
 }
@@ -181,7 +178,7 @@ static void convert_as_records(struct converter *c, struct grid *grid)
 		bool begun = inline_begin_style(c->text, STYLE_STRONG);
 
 		if (node_text_size(slot->cell, 1))
-			inline_add_text(c->text, text_at(grid, 0, i % grid->stride));
+			inline_add_text(c->text, text_at(grid, 0, slot->column));
 		if (begun)
 			inline_end_style(c->text);
 		convert_block(c, slot->cell);

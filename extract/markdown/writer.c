@@ -93,6 +93,7 @@ static void add_gathered(struct writer *writer, enum inline_place place)
 
 void writer_end_block(struct writer *writer)
 {
+	writer->out->overflowed |= writer->text.marked.overflowed;
 	if (writer->place != IN_PARAGRAPH) {
 		inline_add_gap(&writer->text, writer->place == IN_CELL ? GAP_BREAK : GAP_SPACE);
 		return;

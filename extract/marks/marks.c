@@ -17,6 +17,7 @@ struct marker {
 	struct sheet sheet;
 	struct span_map controlled_ids;
 	struct buf scratch;
+	bool typesets_math; /* a script would find formulas in any text */
 	struct marks result;
 
 	/* The elements with the most text that only a script shows, or only the lack of one. */
@@ -179,6 +180,8 @@ static void mark_text(struct marker *marker, struct node *node, unsigned inherit
 		node->data = arena_copy(&marker->tree->arena, buf_span(&marker->scratch)).data;
 		node->text_len = (uint32_t)marker->scratch.len;
 	}
+	if (marker->typesets_math || (node->parent->flags & NODE_TEX))
+		node->flags |= NODE_TEX;
 	if ((inherited & IN_BLANK_TEXT) && span_trim(node_text(node)).len)
 		hide(marker, node);
 }
@@ -262,7 +265,7 @@ static void mark_children(struct marker *marker, struct node *parent, unsigned i
 	}
 }
 
-static void read_sheets(struct marker *marker)
+static void read_sheets_and_scripts(struct marker *marker)
 {
 	const struct node *root = marker->tree->root;
 
@@ -272,6 +275,9 @@ static void read_sheets(struct marker *marker)
 		if (css && css->text_len <= SHEET_MAX_BYTES &&
 		    !node_attribute_named(at, "media").data)
 			sheet_add(&marker->sheet, node_text(css));
+		if (at->tag == TAG_SCRIPT &&
+		    text_mentions(node_attribute(at, ATTR_SRC), "mathjax katex"))
+			marker->typesets_math = true;
 		at = at->tag == TAG_NOSCRIPT || at->tag == TAG_TEMPLATE ? node_skip(at, root)
 									: node_walk(at, root);
 	}
@@ -337,7 +343,7 @@ struct marks marks_apply(struct tree *tree, bool is_whole_page)
 	AUTO(marker) struct marker marker = { .tree = tree };
 
 	class_hints_init();
-	read_sheets(&marker);
+	read_sheets_and_scripts(&marker);
 	mark_element(&marker, tree->root, 0);
 	if (is_whole_page)
 		rescue_empty_page(&marker);
@@ -353,10 +359,10 @@ bool marks_reveal(struct tree *tree, struct node *furniture)
 	AUTO(marker) struct marker marker = { .tree = tree };
 
 	/* The walk that marks hidden text does not go into furniture. */
-	for (const struct node *at = furniture; at; at = at->parent) {
+	for (const struct node *at = furniture;; at = at->parent) {
 		if (hints_of(&marker, at) & (HINT_HIDDEN | HINT_FOR_SPEECH))
 			return false;
-		if (at->flags & NODE_FURNITURE)
+		if ((at->flags & NODE_FURNITURE) || !at->parent)
 			break;
 	}
 	furniture->flags &= ~NODE_FURNITURE;

@@ -1,6 +1,6 @@
 """Measures how much of three real manuals survives conversion.
 
-Usage: bench_manuals.py [STEP [MODE...]]
+VERBOSE=1 lists what was lost.
 
 Needs Debian's python3-doc, postgresql-doc-15 and sqlite3-doc. A `pre` block of the main content
 counts if a code block has the same characters, blank lines at either end aside. A paragraph
@@ -11,20 +11,21 @@ import json
 import os
 import re
 import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
 import lxml.html
 
-BUILD = Path(os.environ.get("KETCH_BUILD", Path(__file__).resolve().parents[2] / "build"))
-CMARK = "cmark-gfm --unsafe -e table -e strikethrough -e tasklist -e footnotes".split()
+from support.markdown import render
+from support.program import BUILD
+
 # For each manual: its folder, its main content, and what is not content within that.
 MANUALS = {
     "python": ("/usr/share/doc/python3/html", "//div[@role='main']", ".//a[@class='headerlink']"),
     "postgresql": ("/usr/share/doc/postgresql-doc-15/html", "//body",
                    "./div[@class='navheader' or @class='navfooter']"),
-    "sqlite": ("/usr/share/doc/sqlite3", "//body", "./div[@class='nosearch']|.//svg|.//button|.//script"),
+    "sqlite": ("/usr/share/doc/sqlite3", "//body",
+               "./div[@class='nosearch']|.//svg|.//button|.//script"),
 }
 
 
@@ -45,8 +46,8 @@ def letters_of(text):
 def convert(page, mode):
     command = [BUILD / "bin/ketch", "extract", "--json", "--extract-mode", mode]
     answer = json.loads(subprocess.run(command, input=page, capture_output=True, check=True).stdout)
-    rendered = subprocess.run(CMARK, input=answer["markdown"].encode(), capture_output=True).stdout
-    return answer.get("title", ""), parse(b"<body>" + rendered)
+    rendered = "<body>" + render(answer["markdown"], unsafe=True)
+    return answer.get("title", ""), parse(rendered.encode())
 
 
 def measure(path, main_path, frame_path, mode):
@@ -66,9 +67,9 @@ def measure(path, main_path, frame_path, mode):
                 yield "p", text in letters, paragraph.text_content()
 
 
-def report(name, mode, step):
+def report(name, mode):
     folder, main_path, frame_path = MANUALS[name]
-    pages = sorted(Path(folder).rglob("*.html"))[::step]
+    pages = sorted(Path(folder).rglob("*.html"))
     total, kept = Counter(), Counter()
     for path in pages:
         for kind, survived, text in measure(path, main_path, frame_path, mode):
@@ -84,12 +85,7 @@ def report(name, mode, step):
     print(f"{name:10} {mode:8} {len(pages):4} pages ", *shares, flush=True)
 
 
-def main(args=()):
-    for mode in args[1:] or ("clean", "full"):
+def main():
+    for mode in ("clean", "full"):
         for name in MANUALS:
-            report(name, mode, int(args[0]) if args else 1)
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+            report(name, mode)

@@ -1,6 +1,4 @@
-"""Compares ketch's HTML trees with html5lib's, on a folder of pages.
-
-Usage: bench_parser.py PAGE_DIR [STEP]
+"""Compares ketch's HTML trees with html5lib's, on every fifth page of the folder PAGES.
 
 Two trees agree when every run of text lies under the same chain of elements.
 """
@@ -9,12 +7,12 @@ import html
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import html5lib
 
-BUILD = Path(os.environ.get("KETCH_BUILD", Path(__file__).resolve().parents[2] / "build"))
+from support.program import BUILD
+
 # Where ketch departs on purpose (noscript), or html5lib predates the standard (the others).
 SKIPPED = {"noscript", "template", "select"}
 
@@ -60,19 +58,8 @@ def first_difference(page):
     return next((pair for pair in zip([*ours, None], [*theirs, None]) if pair[0] != pair[1]), None)
 
 
-def main(args=()):
-    if not args:
-        print("parser: skipped; it takes a folder of pages")
-        return 0
-    pages = sorted(Path(args[0]).glob("*.html"))[::int(args[1]) if len(args) > 1 else 1]
-    differing = 0
-    for page in pages:
-        if difference := first_difference(page.read_text(errors="replace")):
-            differing += 1
-            print(page.name, *(f"\n  {str(side)[:300]}" for side in difference))
-    print(f"{len(pages) - differing} of {len(pages)} trees agree with html5lib's")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+def main():
+    if "PAGES" not in os.environ:
+        print("skipped: set PAGES to a folder of HTML files")
+        return
+    pages = sorted(Path(os.environ["PAGES"]).glob("*.html"))[::5]

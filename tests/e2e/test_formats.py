@@ -44,6 +44,11 @@ def test_order_of_charset_declarations(scrape):
         assert scrape(page.encode(codec), header, "--no-cache").json["markdown"] == "Мир"
 
 
+def test_a_late_declaration_still_counts(ketch):
+    page = f'<!-- {"x" * 2000} --><meta charset="koi8-r"><p>Мир'
+    assert extract(ketch, page.encode("koi8_r"))["markdown"] == "Мир"
+
+
 def test_bad_bytes_cost_only_themselves(ketch):
     assert extract(ketch, b"<meta charset=utf-8><p>a\xffb \xc3\xa9")["markdown"] == "a\ufffdb é"
 

@@ -137,6 +137,9 @@ MATH = {
                   "a $x_{1}$"),
     "not yet rendered": ('<span class="math">\\(a_i\\)</span><div class="math">\\[b\n= c\\]</div>',
                          "$a_i$\n\n$$b = c$$"),
+    "left to a script": ('<script src="/mathjax.js"></script>'
+                         '$5 or $6, \\(a_*\\) and $b_*$: \\[c\\]',
+                         "$5 or $6, $a_*$ and $b_*$:\n\n$$c$$"),
     "image": ('<img class="latex" src="/l.png" alt="e^x">', "$e^x$"),
     "mathml": ("<math><munderover><mo>∑</mo><mi>i</mi><mi>n</mi></munderover><mi>sin</mi><mover>"
                "<mi>x</mi><mo>^</mo></mover><mroot><mi>α</mi><mn>3</mn></mroot></math>",

@@ -56,5 +56,6 @@ def test_undeclared_facts_are_absent(ketch):
 
 
 def test_an_overlong_fact_shows_that_it_was_cut(ketch):
-    description = extract(ketch, f'<meta name="description" content="{"é" * 5000}">a')["description"]
+    page = f'<meta name="description" content="{"é" * 5000}">a'
+    description = extract(ketch, page)["description"]
     assert description.endswith("é…") and len(description.encode()) <= 4096
