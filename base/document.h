@@ -20,7 +20,9 @@ struct document {
 	char *canonical_url;
 
 	int64_t hidden_chars; /* dropped because no reader would see them */
+	int64_t page_count;   /* of a PDF */
 	bool is_html;
+	bool is_pdf; /* set by the front, even if converting fails */
 	struct strlist warnings;
 
 	struct buf markdown; /* with no newline at its end */

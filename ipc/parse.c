@@ -1,6 +1,7 @@
 #include "ipc/parse.h"
 
 #include "base/limits.h"
+#include "base/page_ranges.h"
 
 const struct record_type fork_type = { .name = "fork" };
 
@@ -22,6 +23,12 @@ static const struct field convert_request_fields[] = {
 };
 DEFINE_RECORD(convert_request);
 
+static const struct field pdf_request_fields[] = {
+	FIELD_STRING(struct pdf_request, pages, .max = PAGE_RANGES_MAX_BYTES),
+	FIELD_BYTES(struct pdf_request, body, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(pdf_request);
+
 static const struct field document_fields[] = {
 	FIELD_STRING(struct document, title, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, author, .max = FACT_MAX_BYTES),
@@ -31,7 +38,9 @@ static const struct field document_fields[] = {
 	FIELD_STRING(struct document, language, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, canonical_url, .max = URL_MAX_BYTES),
 	FIELD_INT(struct document, hidden_chars, .max = INT64_MAX),
+	FIELD_INT(struct document, page_count, .max = INT32_MAX),
 	FIELD_BOOL(struct document, is_html),
+	FIELD_BOOL(struct document, is_pdf),
 	FIELD_STRINGS(struct document, warnings, .max = FACT_MAX_BYTES, .max_count = 16),
 	FIELD_TEXT(struct document, markdown, .max = BODY_MAX_BYTES),
 	FIELD_TEXT(struct document, source, .max = BODY_MAX_BYTES),

@@ -26,6 +26,13 @@ struct convert_request {
 };
 DECLARE_RECORD(convert_request)
 
+/* Likewise, by ketch-pdf. */
+struct pdf_request {
+	char *pages; /* as in base/page_ranges.h */
+	struct buf body;
+};
+DECLARE_RECORD(pdf_request)
+
 extern const struct record_type document_type;
 
 /* Answered with done. */

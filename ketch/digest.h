@@ -8,3 +8,6 @@ struct digest {
 };
 
 struct digest digest_of(struct span bytes);
+
+/* Of a list of strings, in which NULL counts as empty. */
+struct digest digest_of_parts(const char *const *parts, size_t count);

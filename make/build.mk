@@ -17,6 +17,8 @@ FRONT_PACKAGES := libpcre2-8 libmd
 EXTRACT_PACKAGES := libxml-2.0 icu-uc libpcre2-8
 fetch_PACKAGES := libseccomp libcurl
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
+pdf_PACKAGES := libseccomp icu-uc poppler-cpp
+converter_PACKAGES := libseccomp
 store_PACKAGES := libseccomp sqlite3
 WORKER_NAMES := $(patsubst workers/%/main.c,%,$(wildcard workers/*/main.c))
 ALL_PACKAGES := $(sort $(BASE_PACKAGES) $(FRONT_PACKAGES) $(EXTRACT_PACKAGES) libseccomp \
@@ -27,15 +29,15 @@ SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DKETCH_VERSION='"$(VERSION)"' $(INCLUD
 COMPILE := $(CC) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
 
-sources = $(sort $(shell find $(1) -name '*.c'))
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
 archives = $(1:%=$(BUILD)/lib/lib%.a)
 
 # $(call link,PACKAGES) links a rule's objects and archives into its target.
 define link
 @mkdir -p $(@D)
 @echo '  LINK  $@'
-@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs $(1) $(BASE_PACKAGES)) -lm
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs $(1) $(BASE_PACKAGES)) -lm -lstdc++
 endef
 
 FRONT := $(BUILD)/bin/ketch
@@ -64,6 +66,13 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo '  CC    $<'
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# The one C++ file is the binding to poppler.
+CXX_FLAGS := -std=gnu++17 $(INCLUDES) -Wall -Wextra $(if $(WERROR),-Werror)
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo '  CXX   $<'
+	@$(CXX) $(CXX_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # Rewritten only when the flags change, which then rebuilds everything.
 $(BUILD)/flags: FORCE

@@ -29,10 +29,11 @@ lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
 	shellcheck $(SHELL_FILES)
 
 # The object stands in for the headers that the file includes.
-$(BUILD)/tidy/%.c.ok: $(BUILD)/obj/%.o .clang-tidy
+$(BUILD)/tidy/%.ok: $(BUILD)/obj/$$(basename $$*).o .clang-tidy
 	@mkdir -p $(@D)
-	@echo '  TIDY  $*.c'
-	@clang-tidy --quiet $*.c -- $(SOURCE_FLAGS) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@echo '  TIDY  $*'
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(SOURCE_FLAGS)) > $@.log 2>&1 || \
+		{ cat $@.log; exit 1; }
 	@touch $@
 
 format:

@@ -34,9 +34,16 @@ static int add_rules(scmp_filter_ctx context, const struct syscall_rule *rules)
 	return status;
 }
 
+static uint32_t default_action(const struct syscall_rule *rules)
+{
+	while (rules->why && rules->number != ANY_OTHER_CALL)
+		rules++;
+	return rules->why ? rules->action : SCMP_ACT_KILL_PROCESS;
+}
+
 bool filter_compile(struct filter *filter, const struct syscall_rule *rules, struct error *err)
 {
-	AUTO(seccomp) scmp_filter_ctx context = seccomp_init(SCMP_ACT_KILL_PROCESS);
+	AUTO(seccomp) scmp_filter_ctx context = seccomp_init(default_action(rules));
 	int ends[2];
 
 	if (!context)

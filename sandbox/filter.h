@@ -15,6 +15,9 @@ struct syscall_rule {
 	const struct syscall_rule *included; /* in place of all the above but `why` */
 };
 
+/* As the number of a row of its own, this sets another default. */
+#define ANY_OTHER_CALL INT32_MIN
+
 /* Only the low 32 bits are compared: the kernel ignores the rest of an int argument. */
 #define ARG_IS(index, value)                                                                       \
 	{                                                                                          \

@@ -15,6 +15,11 @@
 
 #define ACCESS_FS_OF_ABI_1 ((LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1)
 
+#define READING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
+#define WRITING (LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_FS_TRUNCATE)
+#define OWNING (READING | WRITING | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE)
+#define MEANINGFUL_FOR_FILES (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE | WRITING)
+
 /* An older kernel accepts the longer struct as long as the rest is zeros. */
 struct ruleset {
 	uint64_t files, network, scopes;
@@ -46,15 +51,16 @@ static struct ruleset ruleset_for(int abi, bool connects)
 
 static uint64_t rights_for(enum path_access access, bool folder)
 {
-	uint64_t rights = LANDLOCK_ACCESS_FS_READ_FILE;
+	static const uint64_t rights[] = {
+		[PATH_LIST] = LANDLOCK_ACCESS_FS_READ_DIR,
+		[PATH_READ] = READING,
+		[PATH_RUN] = READING | LANDLOCK_ACCESS_FS_EXECUTE,
+		[PATH_OWN] = OWNING,
+		[PATH_SCRATCH] = OWNING | LANDLOCK_ACCESS_FS_MAKE_DIR |
+				 LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REFER,
+	};
 
-	if (folder)
-		rights |= LANDLOCK_ACCESS_FS_READ_DIR;
-	if (access == PATH_OWN)
-		rights |= LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_FS_TRUNCATE;
-	if (access == PATH_OWN && folder)
-		rights |= LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
-	return rights;
+	return rights[access] & (folder ? UINT64_MAX : MEANINGFUL_FOR_FILES);
 }
 
 static bool add_paths(int ruleset, uint64_t handled, const struct path_rule *rules,

@@ -4,8 +4,11 @@
 #include "base/error.h"
 
 enum path_access {
+	PATH_LIST, /* see names, and no more */
 	PATH_READ,
-	PATH_OWN, /* also write, and in a folder make and remove regular files, but no links */
+	PATH_RUN,     /* read and execute */
+	PATH_OWN,     /* read and write, and make and remove regular files, but no links */
+	PATH_SCRATCH, /* the same, and folders too */
 };
 
 /* A folder covers all below it. A path that does not exist is skipped. NULL ends a table. */

@@ -38,3 +38,27 @@ const struct sandbox_policy extract_policy = {
 	.memory_bytes = PARSER_MEMORY_BYTES,
 	.cpu_seconds = PARSER_CPU_SECONDS,
 };
+
+static const struct syscall_rule pdf_calls[] = {
+	INCLUDE(basic_calls),
+	INCLUDE(file_reading_calls),
+	{ 0 },
+};
+
+static const struct syscall_rule pdf_template_calls[] = {
+	INCLUDE(pdf_calls),
+	INCLUDE(template_calls),
+	{ 0 },
+};
+
+/* The character maps, without which much Chinese, Japanese and Korean text is lost. */
+static const struct path_rule pdf_paths[] = { { "/usr/share/poppler", PATH_READ }, { 0 } };
+
+const struct sandbox_policy pdf_template_policy = { .calls = pdf_template_calls,
+						    .paths = pdf_paths };
+
+const struct sandbox_policy pdf_policy = {
+	.calls = pdf_calls,
+	.memory_bytes = PARSER_MEMORY_BYTES,
+	.cpu_seconds = PDF_CPU_SECONDS,
+};

@@ -30,6 +30,13 @@ const char *flag_text(const struct invocation *invocation, const struct flag *fl
 	return given ? given->text : NULL;
 }
 
+const char *flag_value(const struct invocation *invocation, const struct flag *flag)
+{
+	const char *text = flag_text(invocation, flag);
+
+	return text && *text ? text : NULL;
+}
+
 int64_t flag_number(const struct invocation *invocation, const struct flag *flag)
 {
 	const struct given_flag *given = last_given(invocation, flag);

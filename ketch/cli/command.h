@@ -71,5 +71,7 @@ MUST_CHECK bool invocation_descend(struct invocation *invocation, const char *na
 
 /* Of a flag that is repeated, the last counts. */
 const char *flag_text(const struct invocation *invocation, const struct flag *flag); /* or NULL */
+const char *flag_value(const struct invocation *invocation,
+		       const struct flag *flag); /* NULL if empty too */
 int64_t flag_number(const struct invocation *invocation, const struct flag *flag);
 bool flag_is_on(const struct invocation *invocation, const struct flag *flag);

@@ -12,11 +12,11 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 {
 	const struct invocation *invocation = arg;
 	const char *path = invocation->args.count ? invocation->args.items[index] : "-";
-	const char *url = flag_text(invocation, &flag_url);
 	struct extract_request request = {
 		.path = strcmp(path, "-") == 0 ? NULL : path,
-		.url = url && *url ? url : NULL,
-		.selector = flags_selector(invocation),
+		.url = flag_value(invocation, &flag_url),
+		.selector = flag_value(invocation, &flag_select),
+		.pages = flag_value(invocation, &flag_pages),
 		.shaping = flags_shaping(invocation),
 	};
 
@@ -25,7 +25,7 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 
 static bool run(struct invocation *invocation, struct error *err)
 {
-	const char *selector = flags_selector(invocation), *url = flag_text(invocation, &flag_url);
+	const char *url = flag_value(invocation, &flag_url);
 	AUTO(url) struct url base = { 0 };
 	struct page_source source = {
 		.count = MAX(invocation->args.count, 1),
@@ -38,9 +38,10 @@ static bool run(struct invocation *invocation, struct error *err)
 		return fail(
 			err, ERROR_VALIDATION,
 			"no document was given; try: ketch extract page.html, or pipe one to it");
-	if (url && *url && !url_parse(&base, url, err))
+	if (url && !url_parse(&base, url, err))
 		return fail_within(err, "--url");
-	return (!selector || convert_check_selector(selector, err)) &&
+	return convert_check(flag_value(invocation, &flag_select),
+			     flag_value(invocation, &flag_pages), err) &&
 	       pages_print(invocation, &source, err);
 }
 
@@ -51,8 +52,8 @@ const struct command extract_command = {
 	.details = "Reads stdin if no file is named. Uses neither the network nor the cache.\n",
 	.examples = EXAMPLES("ketch extract --url https://example.com/a < page.html",
 			     "ketch extract --json docs/*.html"),
-	.flags = FLAGS(&flag_url, &flag_select, &flag_trim, &flag_max_chars, &flag_extract_mode,
-		       &flag_quiet, &flag_concurrency, &flag_fail),
+	.flags = FLAGS(&flag_url, &flag_select, &flag_pages, &flag_trim, &flag_max_chars,
+		       &flag_extract_mode, &flag_quiet, &flag_concurrency, &flag_fail),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

@@ -8,6 +8,8 @@ const struct flag *const global_flags[] = { &flag_json, &flag_timeout, &flag_hel
 
 const struct flag flag_select = { "select", FLAG_STRING, "CSS",
 				  "Convert only the elements that match" };
+const struct flag flag_pages = { "pages", FLAG_STRING, "RANGE",
+				 "Read only these pages of a PDF, such as 3-7" };
 const struct flag flag_trim = { "trim",
 				.help = "Drop emphasis, images, link targets and heading marks" };
 const struct flag flag_max_chars = { "max-chars", FLAG_INTEGER, "N",
@@ -35,13 +37,6 @@ const struct flag flag_user_agent = { "user-agent", FLAG_STRING, "TEXT",
 const struct flag flag_allow_private_hosts = { "allow-private-hosts",
 					       .help = "Let any host have a private address",
 					       .setting = "private_hosts", .sets_to = "allow" };
-
-const char *flags_selector(const struct invocation *invocation)
-{
-	const char *selector = flag_text(invocation, &flag_select);
-
-	return selector && *selector ? selector : NULL;
-}
 
 struct shaping flags_shaping(const struct invocation *invocation)
 {

@@ -8,12 +8,11 @@
 extern const struct flag flag_json, flag_timeout, flag_help;
 extern const struct flag *const global_flags[];
 
-extern const struct flag flag_select, flag_trim, flag_max_chars, flag_extract_mode, flag_quiet;
+extern const struct flag flag_select, flag_pages, flag_trim, flag_max_chars, flag_extract_mode,
+	flag_quiet;
 extern const struct flag flag_concurrency, flag_fail, flag_no_cache, flag_offline;
 extern const struct flag flag_cookie_file, flag_user_agent, flag_allow_private_hosts;
 
-/* NULL if there is none, or if it is empty. */
-const char *flags_selector(const struct invocation *invocation);
 struct shaping flags_shaping(const struct invocation *invocation);
 MUST_CHECK bool flags_cache_use(const struct invocation *invocation, enum cache_use *use,
 				struct error *err);

@@ -38,7 +38,8 @@ static bool run(struct invocation *invocation, struct error *err)
 	AUTO(strlist) struct strlist urls = { 0 };
 	struct scraping scraping = {
 		.client = &client,
-		.options.selector = flags_selector(invocation),
+		.options.selector = flag_value(invocation, &flag_select),
+		.options.pages = flag_value(invocation, &flag_pages),
 		.options.raw = flag_is_on(invocation, &flag_raw),
 		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
 		.options.shaping = flags_shaping(invocation),
@@ -76,10 +77,10 @@ const struct command scrape_command = {
 		"ketch scrape --json --max-chars 4000 https://example.com/a https://example.com/b",
 		"ketch scrape --select 'table.prices' https://example.com/plans",
 		"ketch scrape --fail urls.txt"),
-	.flags = FLAGS(&flag_select, &flag_raw, &flag_trim, &flag_max_chars, &flag_extract_mode,
-		       &flag_quiet, &flag_no_llms_txt, &flag_no_cache, &flag_offline,
-		       &flag_concurrency, &flag_fail, &flag_cookie_file, &flag_user_agent,
-		       &flag_allow_private_hosts),
+	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, &flag_trim, &flag_max_chars,
+		       &flag_extract_mode, &flag_quiet, &flag_no_llms_txt, &flag_no_cache,
+		       &flag_offline, &flag_concurrency, &flag_fail, &flag_cookie_file,
+		       &flag_user_agent, &flag_allow_private_hosts),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

@@ -7,17 +7,25 @@
 #include "base/strset.h"
 #include "base/url.h"
 #include "base/utf8.h"
+#include "ipc/converter.h"
 #include "ketch/config/paths.h"
 #include "ketch/policy/cookies.h"
 #include "ketch/policy/rewrites.h"
+#include "ketch/program.h"
 
 #define HEADER_VALUE_MAX_BYTES (8 * KIB)
 
 bool check_converter_command(json_object *value, struct error *err)
 {
-	const char *input = strstr(json_object_get_string(value), "{input}");
+	AUTO(strlist) struct strlist words = { 0 };
 
-	return (input && !strstr(input + 1, "{input}")) ||
+	if (!command_split(json_object_get_string(value), &words, err))
+		return false;
+
+	AUTO_FREE char *joined = strlist_join(&words, " ");
+	const char *input = strstr(joined, CONVERTER_INPUT_MARK);
+
+	return (input && !strstr(input + 1, CONVERTER_INPUT_MARK)) ||
 	       fail(err, ERROR_VALIDATION,
 		    "must hold {input} exactly once, as in: pdftotext {input} -");
 }

@@ -61,6 +61,24 @@ char *path_of_pages(void)
 	return cache_folder("pages");
 }
 
+struct strlist paths_of_own_files(void)
+{
+	char *paths[] = { path_of_config(), path_of_tags(), path_of_pages(),
+			  within_base("XDG_CONFIG_HOME", ".config", "."),
+			  within_base("XDG_CACHE_HOME", ".cache", ".") };
+	struct strlist known = { 0 };
+
+	FOR_EACH(path, paths)
+		if (*path)
+			strlist_add_owned(&known, *path);
+	return known;
+}
+
+const char *path_of_temporary_files(void)
+{
+	return variable("TMPDIR") ?: "/tmp";
+}
+
 bool path_make_folder(const char *path, struct error *err)
 {
 	const char *slash = strrchr(path, '/');

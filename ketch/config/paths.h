@@ -3,10 +3,16 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/strlist.h"
 
 char *path_of_config(void);
 char *path_of_tags(void);
 char *path_of_pages(void); /* a folder */
+
+/* The files and folders that hold the config, the tags and the cache. */
+struct strlist paths_of_own_files(void);
+
+const char *path_of_temporary_files(void);
 
 /* Expands a leading "~/". Never NULL. */
 char *path_expand_home(const char *path);

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
+#include "ketch/ops/converter.h"
 
 void client_release(struct client *client)
 {
@@ -39,7 +40,7 @@ bool client_open(struct client *client, const struct config *config, struct erro
 	if (!rewrites_load(&client->rewrites, config_value(config, "url_rewrites"), err))
 		return fail(err, ERROR_PRECONDITION, "config url_rewrites: %s", err->message);
 	return config_check(config, "user_agent", err) && config_check(config, "ca_bundle", err) &&
-	       config_check(config, "external_pdf_to_md_converter_command", err) &&
+	       config_check(config, CONVERTER_SETTING, err) &&
 	       proxies_load(&client->proxies, err) &&
 	       (!cookie_file || load_cookies(&client->jar, cookie_file, err));
 }

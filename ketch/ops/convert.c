@@ -1,8 +1,10 @@
 #include "ketch/ops/convert.h"
 
 #include "base/limits.h"
+#include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "ipc/fetch.h"
+#include "ketch/ops/converter.h"
 #include "ketch/policy/secrets.h"
 #include "ketch/supervisor/parser.h"
 
@@ -11,10 +13,14 @@ void convert_warm(void)
 	service_warm(&extract_parser.template);
 }
 
-bool convert_check_selector(const char *selector, struct error *err)
+bool convert_check(const char *selector, const char *pages, struct error *err)
 {
 	struct selector_request check = { (char *)selector };
 
+	if (!page_ranges_check(pages, err))
+		return false;
+	if (!selector)
+		return true;
 	if (strlen(selector) > SELECTOR_MAX_BYTES)
 		return fail(err, ERROR_VALIDATION,
 			    "the selector is longer than the limit of 8 KiB");
@@ -36,8 +42,8 @@ static void redact(struct document *doc)
 	secrets_redact(&doc->links);
 }
 
-bool convert_body(const struct config *config, const struct conversion *conversion,
-		  const struct buf *body, struct document *doc, struct error *err)
+static bool convert_text(const struct config *config, const struct conversion *conversion,
+			 const struct buf *body, struct document *doc, struct error *err)
 {
 	/* Everything in it is borrowed. */
 	struct convert_request convert = {
@@ -49,15 +55,47 @@ bool convert_body(const struct config *config, const struct conversion *conversi
 		.want_links = conversion->want_links,
 		.body = *body,
 	};
+	struct request request = { &convert_request_type, &convert, &document_type };
 
-	if (body_is_pdf(conversion->content_type, buf_span(body)))
-		return fail(err, ERROR_VALIDATION, "this is a PDF, which ketch cannot convert");
-	if (!parser_call(&extract_parser,
-			 &(struct request){ &convert_request_type, &convert, &document_type }, doc,
-			 err))
+	if (!parser_call(&extract_parser, &request, doc, err))
 		return false;
-	redact(doc);
+	if (conversion->pages)
+		strlist_add(&doc->warnings,
+			    "--pages applies only to PDFs, so all of this is shown");
 	return true;
+}
+
+static bool convert_pdf(const struct config *config, const struct conversion *conversion,
+			const struct buf *body, struct document *doc, struct error *err)
+{
+	struct pdf_request pdf = { (char *)conversion->pages, *body };
+	struct conversion as_markdown = { .content_type = "text/markdown; charset=utf-8" };
+	AUTO(buf) struct buf output = { 0 };
+
+	if (conversion->want_source || conversion->selector)
+		return fail(err, ERROR_VALIDATION,
+			    "--raw and --select need HTML, but this is a PDF; leave them out");
+	if (!config_string(config, CONVERTER_SETTING))
+		return parser_call(&pdf_parser,
+				   &(struct request){ &pdf_request_type, &pdf, &document_type },
+				   doc, err);
+	if (conversion->pages)
+		return fail(err, ERROR_VALIDATION,
+			    "--pages cannot be passed to config " CONVERTER_SETTING
+			    "; leave out one of them");
+	return converter_call(config, body, &output, err) &&
+	       convert_text(config, &as_markdown, &output, doc, err);
+}
+
+bool convert_body(const struct config *config, const struct conversion *conversion,
+		  const struct buf *body, struct document *doc, struct error *err)
+{
+	bool is_pdf = body_is_pdf(conversion->content_type, buf_span(body));
+	bool converted = (is_pdf ? convert_pdf : convert_text)(config, conversion, body, doc, err);
+
+	doc->is_pdf = is_pdf;
+	redact(doc);
+	return converted;
 }
 
 static bool trim(struct buf *markdown, struct error *err)

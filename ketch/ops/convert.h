@@ -8,6 +8,7 @@ struct conversion {
 	const char *url;	  /* may be NULL */
 	const char *content_type; /* likewise */
 	const char *selector;	  /* likewise */
+	const char *pages;	  /* of a PDF; likewise */
 	bool want_source;
 	bool want_links;
 };
@@ -20,7 +21,8 @@ struct shaping {
 /* Starts the parser that most bodies need, so that it is ready when one arrives. */
 void convert_warm(void);
 
-MUST_CHECK bool convert_check_selector(const char *selector, struct error *err);
+/* Refuses a bad selector or bad pages before there is a body. Either may be NULL. */
+MUST_CHECK bool convert_check(const char *selector, const char *pages, struct error *err);
 
 MUST_CHECK bool convert_body(const struct config *config, const struct conversion *conversion,
 			     const struct buf *body, struct document *doc, struct error *err);

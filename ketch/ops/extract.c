@@ -40,7 +40,9 @@ static bool extract(const struct config *config, const struct extract_request *r
 	if (!read_input(request->path, config_number(config, "max_bytes"), &body, err))
 		return false;
 
-	struct conversion conversion = { .url = base.text, .selector = request->selector };
+	struct conversion conversion = { .url = base.text,
+					 .selector = request->selector,
+					 .pages = request->pages };
 
 	if (!convert_body(config, &conversion, &body, &result->page.doc, err))
 		return request->path ? fail_within(err, "%s", request->path) : false;

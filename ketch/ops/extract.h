@@ -7,6 +7,7 @@ struct extract_request {
 	const char *path; /* NULL for stdin */
 	const char *url;  /* what links resolve against; may be NULL */
 	const char *selector;
+	const char *pages;
 	struct shaping shaping;
 };
 

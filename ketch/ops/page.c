@@ -6,6 +6,7 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/cache.h"
 #include "ketch/ops/convert.h"
+#include "ketch/ops/converter.h"
 #include "ketch/ops/web.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
@@ -22,16 +23,21 @@ struct page_kind {
 
 /* Everything that can change what a URL yields is part of its key. */
 static struct digest key_of(const struct client *client, const struct page_kind *kind,
-			    const struct url *url)
+			    const struct page_request *request)
 {
 	const struct config *config = client->config;
-	AUTO_FREE char *identity = xasprintf(
-		"%s\n%s\n%s\n%s\n%s\n%s", kind->name, url->text, url->credentials ?: "",
+	const char *parts[] = {
+		kind->name,
+		request->url->text,
+		request->url->credentials,
+		request->pages,
 		client->jar.digest.hex,
-		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : "",
-		config_string(config, "extract_mode"));
+		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : NULL,
+		config_string(config, "extract_mode"),
+		config_string(config, CONVERTER_SETTING),
+	};
 
-	return digest_of(span_of(identity));
+	return digest_of_parts(parts, LENGTH(parts));
 }
 
 static bool needs_html(const struct page_request *request)
@@ -85,6 +91,7 @@ static bool convert(const struct client *client, const struct page_request *requ
 		.url = page_final_url(page),
 		.content_type = fetch_reply_header(reply, "content-type"),
 		.selector = request->selector,
+		.pages = request->pages,
 		.want_source = request->want_source,
 		.want_links = request->want_links,
 	};
@@ -145,7 +152,7 @@ static bool load(struct client *client, const struct page_kind *kind,
 		 const struct page_request *request, struct page *page, bool *cached,
 		 struct error *err)
 {
-	struct digest key = key_of(client, kind, request->url);
+	struct digest key = key_of(client, kind, request);
 
 	*cached = request->cache_use != CACHE_BYPASS && look_up(client, request, &key, page, err);
 	if (request->cache_use == CACHE_ONLY)

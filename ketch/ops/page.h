@@ -13,6 +13,7 @@ enum cache_use {
 struct page_request {
 	const struct url *url;
 	const char *selector; /* needs CACHE_BYPASS */
+	const char *pages;    /* of a PDF */
 	bool want_source;
 	bool want_links;
 	enum cache_use cache_use;

@@ -28,7 +28,7 @@ bool scrape_check(const struct scrape_options *options, struct error *err)
 	if (options->selector && options->cache_use == CACHE_ONLY)
 		return fail(err, ERROR_VALIDATION,
 			    "--select always fetches, and --offline never does; use one of them");
-	return !options->selector || convert_check_selector(options->selector, err);
+	return convert_check(options->selector, options->pages, err);
 }
 
 /* Asks the site that was typed, before any rewrite. Whatever goes wrong, the page is tried next. */
@@ -56,6 +56,7 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 	struct page_request request = {
 		.url = &url,
 		.selector = options->selector,
+		.pages = options->pages,
 		.want_source = options->raw,
 		.cache_use = options->selector ? CACHE_BYPASS : options->cache_use,
 	};
@@ -84,6 +85,8 @@ void scrape_url(struct client *client, const struct scrape_options *options, con
 	result->url = url_without_password(url);
 	if (!scrape(client, options, url, result, &err))
 		result->error = TAKE(err);
+	result->fails_batch = result->page.doc.is_pdf && (result->error.kind == ERROR_VALIDATION ||
+							  result->error.kind == ERROR_PRECONDITION);
 	secrets_redact_string(&result->url);
 	secrets_redact_string(&result->fetched_url);
 	secrets_redact_string(&result->error.message);

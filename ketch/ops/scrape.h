@@ -7,6 +7,7 @@
 
 struct scrape_options {
 	const char *selector;
+	const char *pages;
 	bool raw;
 	bool llms_txt;
 	enum cache_use cache_use;

@@ -28,6 +28,8 @@ static void put_document_facts(json_object *object, const struct document *doc)
 	json_put_optional(object, "description", doc->description);
 	json_put_optional(object, "language", doc->language);
 	json_put_optional(object, "canonical_url", doc->canonical_url);
+	if (doc->page_count)
+		json_put_int(object, "pdf_pages", doc->page_count);
 	if (doc->hidden_chars)
 		json_put_int(object, "hidden_chars", doc->hidden_chars);
 	if (doc->warnings.count)

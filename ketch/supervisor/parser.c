@@ -23,6 +23,7 @@ static const struct record_type *const template_replies[] = { &child_end_type, &
 	}
 
 struct parser extract_parser = { TEMPLATE("ketch-extract"), PARSER_CPU_SECONDS };
+struct parser pdf_parser = { TEMPLATE("ketch-pdf"), PDF_CPU_SECONDS };
 
 static int children;
 

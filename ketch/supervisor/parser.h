@@ -8,7 +8,7 @@ struct parser {
 	int cpu_seconds;
 };
 
-extern struct parser extract_parser;
+extern struct parser extract_parser, pdf_parser;
 
 /* The request's timeout and pipes are not used. The caller releases the reply. */
 MUST_CHECK bool parser_call(struct parser *parser, const struct request *request, void *reply,

@@ -19,7 +19,7 @@ WORKERS = ["ketch-fetch", "ketch-extract", "ketch-store"]
 
 # Each attempt, what it is aimed at, and the policies that permit it.
 ATTEMPTS = [
-    ("compute", "nothing", {"extract", "fetch", "store"}),
+    ("compute", "nothing", {"extract", "pdf", "fetch", "store"}),
     ("read", "resolver file", {"fetch"}),
     ("read", "config", set()),
     ("read", "cached page", {"store"}),
@@ -73,7 +73,7 @@ def test_policies_permit_only_their_own_work(tmp_path, targets, attempt, target,
         command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
         return subprocess.run(command, stdout=subprocess.PIPE).returncode
 
-    for policy in ("extract", "fetch", "store"):
+    for policy in ("extract", "pdf", "fetch", "store"):
         refusals = {-signal.SIGSYS} if policy == "extract" else {-signal.SIGSYS, 1}
         assert outcome(policy) in ({0} if policy in permitted else refusals), policy
     assert outcome("none") == 0, "the attempt must work without a sandbox, or it shows nothing"

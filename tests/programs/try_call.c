@@ -119,6 +119,10 @@ static bool enter(const char *name, const char *own_folder, struct error *err)
 		return filter_compile(&child, extract_policy.calls, err) &&
 		       sandbox_enter(&extract_template_policy, NULL, false, &abi, err) &&
 		       sandbox_narrow(&extract_policy, &child, err);
+	if (strcmp(name, "pdf") == 0)
+		return filter_compile(&child, pdf_policy.calls, err) &&
+		       sandbox_enter(&pdf_template_policy, NULL, false, &abi, err) &&
+		       sandbox_narrow(&pdf_policy, &child, err);
 	return strcmp(name, "none") == 0;
 }
 

@@ -108,13 +108,12 @@ static size_t on_body(char *data, size_t size, size_t len, void *arg)
 		transfer->skipped_bytes += len;
 		return transfer->skipped_bytes <= SKIPPED_MAX_BYTES ? len : 0;
 	}
-	if (total > request->max_bytes &&
-	    (total > request->max_pdf_bytes || !fetch_reply_is_pdf(reply))) {
-		reply->outcome = FETCH_TOO_LARGE;
-		return 0;
-	}
 	buf_add(&reply->body, data, len);
-	return len;
+	if (total <= request->max_bytes ||
+	    (total <= request->max_pdf_bytes && fetch_reply_is_pdf(reply)))
+		return len;
+	reply->outcome = FETCH_TOO_LARGE;
+	return 0;
 }
 
 static void set_request(struct transfer *transfer)

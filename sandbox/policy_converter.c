@@ -1,0 +1,58 @@
+#include <sched.h>
+#include <sys/socket.h>
+
+#include "sandbox/policies.h"
+
+/* We cannot know what the operator's program needs, so this is the one list of what is refused. */
+static const struct syscall_rule converter_calls[] = {
+	REFUSE(socket, EACCES, "no network"),
+	REFUSE(socketpair, EACCES, "a datagram pair can send anywhere",
+	       ARG_BITS(1, SOCK_DGRAM | SOCK_SEQPACKET, SOCK_DGRAM)),
+	REFUSE(io_uring_setup, ENOSYS, "its operations pass no filter"),
+
+	REFUSE(setsid, EPERM, "one process group, which is killed as a whole"),
+	REFUSE(setpgid, EPERM, "likewise"),
+
+	REFUSE(ptrace, EPERM, "other processes"),
+	REFUSE(process_vm_readv, EPERM, "likewise"),
+	REFUSE(process_vm_writev, EPERM, "likewise"),
+	REFUSE(pidfd_getfd, EPERM, "likewise"),
+	REFUSE(keyctl, EPERM, "the user's key rings"),
+	REFUSE(add_key, EPERM, "likewise"),
+	REFUSE(request_key, EPERM, "likewise"),
+
+	REFUSE(chmod, EPERM, "Landlock does not govern modes and owners"),
+	REFUSE(fchmod, EPERM, "likewise"),
+	REFUSE(fchmodat, EPERM, "likewise"),
+	REFUSE(chown, EPERM, "likewise"),
+	REFUSE(fchown, EPERM, "likewise"),
+	REFUSE(lchown, EPERM, "likewise"),
+	REFUSE(fchownat, EPERM, "likewise"),
+	REFUSE(setxattr, EPERM, "nor access lists"),
+	REFUSE(lsetxattr, EPERM, "likewise"),
+	REFUSE(fsetxattr, EPERM, "likewise"),
+	REFUSE(truncate, EPERM, "nor, before its ABI 3, truncation"),
+	{ "fchmodat2, which libseccomp 2.5 cannot name", 452, SCMP_ACT_ERRNO(ENOSYS) },
+	{ "setxattrat, likewise", 463, SCMP_ACT_ERRNO(ENOSYS) },
+
+	REFUSE(unshare, EPERM, "much of the kernel's attack surface"),
+	REFUSE(clone, EPERM, "likewise", ARG_BITS(0, CLONE_NEWUSER, CLONE_NEWUSER)),
+	REFUSE(clone3, ENOSYS, "likewise; glibc falls back to clone"),
+	REFUSE(bpf, EPERM, "likewise"),
+	REFUSE(perf_event_open, EPERM, "likewise"),
+	REFUSE(userfaultfd, EPERM, "likewise"),
+	{ "everything else", .number = ANY_OTHER_CALL, .action = SCMP_ACT_ALLOW },
+	{ 0 },
+};
+
+static const struct path_rule converter_paths[] = {
+	{ "/", PATH_LIST },
+	{ "/dev/null", PATH_OWN },
+	{ 0 },
+};
+
+const struct sandbox_policy converter_policy = {
+	.calls = converter_calls,
+	.paths = converter_paths,
+	.writes_files = true,
+};

@@ -1,0 +1,153 @@
+#include "workers/converter/run.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/utf8.h"
+#include "sandbox/hiding.h"
+#include "workers/worker.h"
+
+#define QUOTED_MAX_BYTES (4 * KIB)
+#define EXIT_NOT_STARTED 127
+
+enum { OUTPUT, COMPLAINTS, CONVERTER_END, FRONT, WATCHED };
+
+static bool confine(const struct converter_request *request, const char *scratch, struct error *err)
+{
+	AUTO(strlist) struct strlist visible = paths_around(&request->hidden_paths);
+	AUTO_FREE struct path_rule *rules = xcalloc(visible.count + 2, sizeof(*rules));
+	int abi;
+
+	for (size_t i = 0; i < visible.count; i++)
+		rules[i] = (struct path_rule){ visible.items[i], PATH_RUN };
+	rules[visible.count] = (struct path_rule){ scratch, PATH_SCRATCH };
+	return sandbox_enter(&converter_policy, rules, true, &abi, err);
+}
+
+static char *with_input(const char *word, const char *input)
+{
+	const char *mark = strstr(word, CONVERTER_INPUT_MARK);
+
+	if (!mark)
+		return xstrdup(word);
+	return xasprintf("%.*s%s%s", (int)(mark - word), word, input,
+			 mark + strlen(CONVERTER_INPUT_MARK));
+}
+
+static _Noreturn void become_converter(const struct converter_request *request, const char *scratch,
+				       const char *input, int output, int complaints)
+{
+	struct strlist argv = { 0 }, environment = { 0 };
+	struct error err = { 0 };
+
+	for (size_t i = 0; i < request->argv.count; i++)
+		strlist_add_owned(&argv, with_input(request->argv.items[i], input));
+	for (size_t i = 0; i < request->environment.count; i++)
+		strlist_add(&environment, request->environment.items[i]);
+	strlist_addf(&environment, "TMPDIR=%s", scratch);
+	strlist_add_owned(&argv, NULL);
+	strlist_add_owned(&environment, NULL);
+
+	signal(SIGPIPE, SIG_DFL);
+	if (setpgid(0, 0) < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 ||
+	    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0 ||
+	    dup2(output, STDOUT_FILENO) < 0 || dup2(complaints, STDERR_FILENO) < 0)
+		_exit(EXIT_NOT_STARTED);
+	if (!worker_is_sandboxed() || confine(request, scratch, &err))
+		execve(argv.items[0], argv.items, environment.items);
+	fputs(err.message ?: strerror(errno), stderr);
+	_exit(EXIT_NOT_STARTED);
+}
+
+/* False if there is nothing more to read just now. */
+static bool collect(struct pollfd *pipe, struct buf *into, size_t max_bytes)
+{
+	char piece[64 * KIB];
+	ssize_t len = read(pipe->fd, piece, sizeof(piece));
+
+	if (len == 0)
+		pipe->fd = -1;
+	if (len > 0)
+		buf_add(into, piece, MIN((size_t)len, max_bytes - into->len));
+	return len > 0;
+}
+
+static bool watch(struct pollfd fds[WATCHED], int64_t timeout_ms, struct buf *output,
+		  struct buf *complaints, struct error *err)
+{
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+
+	for (int64_t left_ms = timeout_ms; left_ms > 0; left_ms = deadline_ms - monotonic_ms()) {
+		poll(fds, WATCHED, (int)MIN(left_ms, INT_MAX));
+		if (fds[FRONT].revents)
+			return fail(err, ERROR_INTERNAL, "the PDF converter is no longer wanted");
+
+		bool more = collect(&fds[OUTPUT], output, CONVERTER_OUTPUT_MAX_BYTES + 1);
+
+		collect(&fds[COMPLAINTS], complaints, QUOTED_MAX_BYTES);
+		if (output->len > CONVERTER_OUTPUT_MAX_BYTES)
+			return fail(err, ERROR_UPSTREAM,
+				    "the PDF converter's output passes the limit of 10 MiB");
+		if (!more && fds[CONVERTER_END].revents)
+			return true;
+	}
+	return fail(
+		err, ERROR_UPSTREAM,
+		"the PDF converter timed out; config external_pdf_to_md_converter_timeout_sec sets the limit");
+}
+
+static bool check_end(int status, const struct buf *output, struct error *err)
+{
+	if (WIFSIGNALED(status))
+		return fail(err, ERROR_UPSTREAM, "the PDF converter was killed by signal %d",
+			    WTERMSIG(status));
+	if (WEXITSTATUS(status))
+		return fail(err, ERROR_UPSTREAM, "the PDF converter exited with status %d",
+			    WEXITSTATUS(status));
+	return span_trim(buf_span(output)).len ||
+	       fail(err, ERROR_UPSTREAM,
+		    "the PDF converter printed nothing; it must write Markdown to stdout");
+}
+
+bool converter_run(const struct converter_request *request, const char *scratch, const char *input,
+		   struct buf *output, struct error *err)
+{
+	AUTO(buf) struct buf complaints = { 0 };
+	int out[2], said[2], status = 0;
+	pid_t pid = pipe2(out, O_CLOEXEC) < 0 || pipe2(said, O_CLOEXEC) < 0 ? -1 : fork();
+
+	if (pid < 0)
+		return fail(err, ERROR_INTERNAL, "cannot start the PDF converter: %m");
+	if (pid == 0)
+		become_converter(request, scratch, input, out[1], said[1]);
+	/* Here too, or an early kill could miss the group. */
+	setpgid(pid, pid);
+	close(out[1]);
+	close(said[1]);
+	fcntl(out[0], F_SETFL, O_NONBLOCK);
+	fcntl(said[0], F_SETFL, O_NONBLOCK);
+
+	struct pollfd fds[WATCHED] = {
+		[OUTPUT] = { out[0], POLLIN },
+		[COMPLAINTS] = { said[0], POLLIN },
+		[CONVERTER_END] = { (int)syscall(SYS_pidfd_open, pid, 0), POLLIN },
+		[FRONT] = { worker_channel.in, POLLIN },
+	};
+	bool ended = watch(fds, request->timeout_ms, output, &complaints, err);
+
+	kill(-pid, SIGKILL);
+	waitpid(pid, &status, 0);
+	if (ended && check_end(status, output, err))
+		return true;
+	if (span_trim(buf_span(&complaints)).len)
+		error_set(err, err->kind, "%s; it said: %.*s", err->message,
+			  SPAN_ARGS(span_trim(buf_span(&complaints))));
+	return false;
+}
