@@ -42,6 +42,8 @@ const struct sandbox_policy extract_policy = {
 static const struct syscall_rule pdf_calls[] = {
 	INCLUDE(basic_calls),
 	INCLUDE(file_reading_calls),
+	REFUSE(readlink, ENOENT, "fontconfig asks for the program's name"),
+	REFUSE(readlinkat, ENOENT, "likewise, on arm64"),
 	{ 0 },
 };
 

@@ -137,6 +137,18 @@ def test_japanese_needs_the_character_maps_and_no_spaces(ketch):
     assert markdown(ketch, pdf) == "<!-- page 1 -->\n\n" + "".join(lines)
 
 
+def test_a_form_whose_font_lacks_a_character_is_read(ketch):
+    out = io.BytesIO()
+    canvas = Canvas(out)
+    canvas.drawString(50, 700, "Your name:")
+    canvas.acroForm.textfield(name="name", value="A" * 16, x=50, y=600)
+    canvas.acroForm.extras["NeedAppearances"] = "true"
+    canvas.save()
+    filled = out.getvalue().replace(b"/V (" + b"A" * 16 + b")", b"/V <FEFF004C006965E5>")
+    assert filled != out.getvalue()
+    assert markdown(ketch, filled).split("\n\n")[1:] == ["Your name:", "Li"]
+
+
 def test_each_refusal_has_its_own_message(ketch):
     locked = drawn(["Secret."], encrypt=pdfencrypt.StandardEncryption("password"))
     assert "encrypted" in ketch("extract", stdin=locked, code=4).error

@@ -8,6 +8,10 @@
 #include <poppler-document.h>
 #include <poppler-page.h>
 
+/* Weak, so that they come with poppler if it was built with fontconfig. */
+extern "C" __attribute__((weak)) void *FcConfigCreate();
+extern "C" __attribute__((weak)) int FcConfigSetCurrent(void *config);
+
 struct reader {
 	std::unique_ptr<poppler::document> document;
 	std::string info;
@@ -25,6 +29,9 @@ void reader_init(void (*out_of_memory)(void))
 	std::set_new_handler(out_of_memory);
 	poppler::set_debug_error_function([](const std::string &, void *) {}, nullptr);
 	tzset();
+	/* Offers no fonts, or a form's text would start a search of the disk and a font cache. */
+	if (FcConfigCreate)
+		FcConfigSetCurrent(FcConfigCreate());
 	/* This loads libc's UTF-16 module. Without it, poppler loses all text and says nothing. */
 	utf8_of(poppler::ustring::from_utf8("text"));
 }
