@@ -1,13 +1,18 @@
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/socket.h>
 
 #include "sandbox/policies.h"
 
+#define REFUSE_TRUNCATING(call, flags_at, mode)                                                    \
+	REFUSE(call, EACCES, "likewise, by a descriptor that cannot write",                        \
+	       ARG_BITS(flags_at, O_ACCMODE | O_TRUNC, (mode) | O_TRUNC))
+
 /* We cannot know what the operator's program needs, so this is the one list of what is refused. */
 static const struct syscall_rule converter_calls[] = {
 	REFUSE(socket, EACCES, "no network"),
-	REFUSE(socketpair, EACCES, "a datagram pair can send anywhere",
-	       ARG_BITS(1, SOCK_DGRAM | SOCK_SEQPACKET, SOCK_DGRAM)),
+	REFUSE(socketpair, EACCES, "a datagram pair can send anywhere, and a raw pair is one",
+	       ARG_BITS(1, SOCK_DGRAM &SOCK_RAW, SOCK_DGRAM &SOCK_RAW)),
 	REFUSE(io_uring_setup, ENOSYS, "its operations pass no filter"),
 
 	REFUSE(setsid, EPERM, "one process group, which is killed as a whole"),
@@ -17,6 +22,7 @@ static const struct syscall_rule converter_calls[] = {
 	REFUSE(process_vm_readv, EPERM, "likewise"),
 	REFUSE(process_vm_writev, EPERM, "likewise"),
 	REFUSE(pidfd_getfd, EPERM, "likewise"),
+	REFUSE(prlimit64, EPERM, "likewise", { 0, SCMP_CMP_NE, 0 }),
 	REFUSE(keyctl, EPERM, "the user's key rings"),
 	REFUSE(add_key, EPERM, "likewise"),
 	REFUSE(request_key, EPERM, "likewise"),
@@ -32,6 +38,11 @@ static const struct syscall_rule converter_calls[] = {
 	REFUSE(lsetxattr, EPERM, "likewise"),
 	REFUSE(fsetxattr, EPERM, "likewise"),
 	REFUSE(truncate, EPERM, "nor, before its ABI 3, truncation"),
+	REFUSE_TRUNCATING(open, 1, O_RDONLY),
+	REFUSE_TRUNCATING(open, 1, O_ACCMODE),
+	REFUSE_TRUNCATING(openat, 2, O_RDONLY),
+	REFUSE_TRUNCATING(openat, 2, O_ACCMODE),
+	REFUSE(openat2, ENOSYS, "its flags cannot be filtered"),
 	{ "fchmodat2, which libseccomp 2.5 cannot name", 452, SCMP_ACT_ERRNO(ENOSYS) },
 	{ "setxattrat, likewise", 463, SCMP_ACT_ERRNO(ENOSYS) },
 
@@ -46,9 +57,8 @@ static const struct syscall_rule converter_calls[] = {
 };
 
 static const struct path_rule converter_paths[] = {
-	{ "/", PATH_LIST },
-	{ "/dev/null", PATH_OWN },
-	{ 0 },
+	{ "/", PATH_LIST },	      { "/dev/null", PATH_OWN },     { "/dev/zero", PATH_READ },
+	{ "/dev/random", PATH_READ }, { "/dev/urandom", PATH_READ }, { 0 },
 };
 
 const struct sandbox_policy converter_policy = {

@@ -220,6 +220,14 @@ def test_the_converter_cannot_reach_what_ketch_keeps(ketch, site, scratch):
         "open('notes.txt', 'w')": False, "os.chmod('cookies.txt', 0o666)": False,
         "os.link('cookies.txt', os.environ['TMPDIR'] + '/jar')": False,
         "open(f'/proc/{os.getppid()}/environ').read()": False,
+        "open('/dev/urandom')": True, "open('/dev/full')": False,
+        "socket.socketpair()": True, "socket.socketpair(type=socket.SOCK_DGRAM)": False,
+        "socket.socketpair(type=socket.SOCK_RAW)": False,
+        "os.open(sys.argv[1], os.O_WRONLY | os.O_TRUNC)": True,
+        "os.open(sys.argv[1], os.O_RDONLY | os.O_TRUNC)": False,
+        "os.open(sys.argv[1], os.O_ACCMODE | os.O_TRUNC)": False,
+        "__import__('resource').prlimit(0, 0)": True,
+        "__import__('resource').prlimit(os.getppid(), 0)": False,
         f"socket.create_connection(('127.0.0.1', {site.port}))": False}
     script(ketch, f"for code in {list(attempts)}:\n"
                   "    try: eval(code); print(True)\n    except OSError: print(False)")

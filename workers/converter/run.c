@@ -21,7 +21,14 @@ enum { OUTPUT, COMPLAINTS, CONVERTER_END, FRONT, WATCHED };
 
 static bool confine(const struct converter_request *request, const char *scratch, struct error *err)
 {
-	AUTO(strlist) struct strlist visible = paths_around(&request->hidden_paths);
+	AUTO(strlist) struct strlist hidden = { 0 };
+
+	/* Terminals show what is typed, and root needs no capability to read a disk. */
+	strlist_add(&hidden, "/dev");
+	for (size_t i = 0; i < request->hidden_paths.count; i++)
+		strlist_add(&hidden, request->hidden_paths.items[i]);
+
+	AUTO(strlist) struct strlist visible = paths_around(&hidden);
 	AUTO_FREE struct path_rule *rules = xcalloc(visible.count + 2, sizeof(*rules));
 	int abi;
 
