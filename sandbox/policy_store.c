@@ -25,6 +25,8 @@ static const struct syscall_rule store_calls[] = {
 	/* Landlock does not govern these, and files that we create are right already. */
 	REFUSE(fchown, EPERM, "SQLite, as root, copies the database's owner"),
 	REFUSE(fchmod, EPERM, "SQLite copies the database's mode"),
+	REFUSE(readlink, EACCES, "SQLite finds a link in place of the database"),
+	REFUSE(readlinkat, EACCES, "likewise, on arm64"),
 	REFUSE(access, ENOENT, "SQLite asks why a file could not be created"),
 	REFUSE(faccessat, ENOENT, "likewise, on arm64"),
 	{ 0 },

@@ -152,6 +152,14 @@ def test_damage_costs_one_warning_and_clear_mends_it(ketch, site, damage):
     assert [ketch.json("scrape", urls[0])["cached"] for _ in "ab"] == [False, True]
 
 
+def test_a_link_in_place_of_the_file_is_not_followed(ketch, site):
+    (ketch.home / "notes").write_text("Mine")
+    ketch.cache_path.parent.mkdir(parents=True)
+    ketch.cache_path.symlink_to(ketch.home / "notes")
+    assert "unable to open" in ketch("scrape", site.route("/a", page())).err
+    assert (ketch.home / "notes").read_text() == "Mine"
+
+
 def test_a_newer_cache_is_left_alone(ketch, site):
     url = site.route("/a", page())
     ketch("scrape", url)
