@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/uri.h"
 #include "base/utf8.h"
 #include "ketch/config/paths.h"
 #include "ketch/loop/io.h"
@@ -176,6 +177,20 @@ static bool applies(const struct cookie *cookie, const struct url *url, int64_t 
 	       !has_expired(cookie, now_seconds);
 }
 
+static void keep_secret(struct span value, const struct url *url)
+{
+	AUTO_FREE char *home = xasprintf("%s/", url->origin);
+	AUTO(buf) struct buf decoded = { 0 };
+
+	/* Servers drop the quotes before they echo a value. */
+	if (value.len >= 2 && span_starts(value, "\"") && span_ends(value, "\""))
+		value = (struct span){ value.data + 1, value.len - 2 };
+	uri_add_unescaped(&decoded, value);
+	/* A site's own name is no secret, and to redact it would spoil every link. */
+	if (!memmem(home, strlen(home), buf_string(&decoded), decoded.len))
+		secrets_add(value);
+}
+
 char *cookie_jar_header(const struct cookie_jar *jar, const struct url *url, int64_t now_seconds)
 {
 	struct buf header = { 0 };
@@ -186,7 +201,7 @@ char *cookie_jar_header(const struct cookie_jar *jar, const struct url *url, int
 		if (applies(cookie, url, now_seconds)) {
 			buf_addf(&header, "%s%s=%s", header.len ? "; " : "", cookie->name,
 				 cookie->value);
-			secrets_add(span_of(cookie->value));
+			keep_secret(span_of(cookie->value), url);
 		}
 	}
 	return header.data;

@@ -1,5 +1,7 @@
 """The cookie jar: its file, its scope on every hop, and its secrecy."""
 
+from urllib.parse import quote
+
 import pytest
 
 from support.server import Reply, page, redirect
@@ -70,6 +72,16 @@ def test_an_echoed_value_is_neither_printed_nor_cached(ketch, site):
         assert "0123456789" not in result.out + result.err
         assert "seen " in result.out and "redacted" in result.out
     assert b"0123456789" not in ketch.cache_path.read_bytes()
+
+
+def test_quotes_hide_no_value_and_the_sites_own_name_is_none(ketch, site):
+    landing = quote(site.url + "/", safe="")
+    write_jar(ketch, row("session", value=f'"{SECRET}"') + row("landing", value=landing))
+    url = site.route("/a", page(SECRET, 'Go <a href="/b">on</a>.'))
+    for cached in (False, True):
+        result = ketch.json("scrape", url)
+        assert (result["url"], result["title"], result["cached"]) == (url, "[redacted]", cached)
+        assert result["markdown"] == f"Go [on]({site.url}/b)."
 
 
 def test_pages_are_cached_for_one_jar(ketch, site):
