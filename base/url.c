@@ -101,11 +101,25 @@ bool host_is_loopback(const char *host)
 					     : host_is_within(host, "localhost");
 }
 
+static bool has_bad_port(struct span authority)
+{
+	struct span host = span_cut(&authority, ':');
+	int64_t port;
+
+	return !span_starts(host, "[") && authority.len && !span_to_int(authority, &port);
+}
+
 char *url_without_password(const char *text)
 {
 	const char *slashes = strstr(text, "//");
 	const char *authority = slashes ? slashes + 2 : text;
-	const char *at = memrchr(authority, '@', strcspn(authority, "/?#"));
+	size_t len = strcspn(authority, "/?#");
+	const char *at = memrchr(authority, '@', len);
+
+	/* What cannot be a port is the start of a password with an unescaped "/", "?" or "#". */
+	if (!at && has_bad_port((struct span){ authority, len }))
+		at = strrchr(authority, '@');
+
 	const char *colon = at ? memchr(authority, ':', (size_t)(at - authority)) : NULL;
 
 	return colon ? xasprintf("%.*s:xxxxx%s", (int)(colon - text), text, at) : xstrdup(text);

@@ -164,6 +164,12 @@ def test_a_password_in_a_url_is_used_but_neither_shown_nor_passed_on(ketch, site
     assert "p%40ss" not in result.out + result.err + ketch.cache_path.read_text("latin1")
 
 
+@pytest.mark.parametrize("password", ["open/sesame", "open#sesame", "open?ses@me"])
+def test_nor_is_one_that_spoils_its_url(ketch, password):
+    error = ketch("scrape", f"http://me:{password}@localhost/a", code=2).error
+    assert error.startswith('invalid URL "http://me:xxxxx@localhost/a"')
+
+
 @needs_names
 def test_names(ketch, site, serve):
     site.route("/a", page("Found"))
