@@ -25,6 +25,10 @@ static char *normalize(struct span given)
 			break;
 		}
 
+	/* Were libcurl to resolve names for the proxy, nothing would judge their addresses. */
+	if (strcmp(scheme, "socks5://") == 0)
+		scheme = "socks5h://";
+
 	AUTO_FREE char *as_http = xasprintf("http://%.*s", SPAN_ARGS(given));
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };

@@ -217,6 +217,18 @@ def test_https_through_a_real_proxy(ketch, nginx, published, tmp_path, scheme):
         assert ketch.json("scrape", url, env=right)["title"] == "From nginx"
 
 
+@needs_names
+def test_a_socks_proxy_is_given_names_to_judge(ketch):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        env = {"ALL_PROXY": f"socks5://127.0.0.1:{listener.getsockname()[1]}"}
+        front = ketch.start("scrape", "http://site.test/a", env=env)
+        with listener.accept()[0] as connection:
+            connection.recv(99)
+            connection.send(b"\5\0")
+            assert connection.recv(99) == b"\5\1\0\3\x09site.test\0\x50"
+    ketch.finish(front, code=4)
+
+
 def test_a_bad_proxy_variable_is_named_but_not_shown(ketch, site):
     error = ketch("scrape", site.url, env={"HTTPS_PROXY": "ftp://me:pw@localhost"}, code=5).error
     assert "HTTPS_PROXY" in error and "pw" not in error
