@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -42,11 +43,12 @@ static const struct syscall_rule fetch_calls[] = {
 	ALLOW(getsockname, "our own address"),
 	ALLOW(getpeername, "the server's address"),
 	ALLOW(getsockopt, "whether connect worked"),
-	ALLOW(setsockopt, "TCP_NODELAY", ARG_IS(1, IPPROTO_TCP)),
+	ALLOW(setsockopt, "no delay", ARG_IS(1, IPPROTO_TCP), ARG_IS(2, TCP_NODELAY)),
 	ALLOW(setsockopt, "the resolver wants ICMP errors", ARG_IS(1, IPPROTO_IP),
 	      ARG_IS(2, IP_RECVERR)),
 	ALLOW(setsockopt, "likewise", ARG_IS(1, IPPROTO_IPV6), ARG_IS(2, IPV6_RECVERR)),
 	ALLOW(ioctl, "the size of a DNS answer", ARG_IS(1, FIONREAD)),
+	ALLOW(ioctl, "the interface in nameserver fe80::1%wlan0", ARG_IS(1, SIOCGIFINDEX)),
 	ALLOW(fcntl, "non-blocking sockets", ARG_IS(1, F_GETFL)),
 	ALLOW(fcntl, "likewise", ARG_IS(1, F_SETFL)),
 	ALLOW(fcntl, "close on exec", ARG_IS(1, F_SETFD)),
@@ -58,6 +60,7 @@ static const struct syscall_rule fetch_calls[] = {
 	ALLOW(exit, "a thread ends"),
 	ALLOW(futex, "joining a thread", ARG_BITS(1, FUTEX_PRIVATE_FLAG, 0)),
 	ALLOW(mprotect, "a thread's stack and heap", ARG_BITS(2, PROT_EXEC, 0)),
+	ALLOW(sched_getaffinity, "malloc counts cores at the ninth thread", ARG_IS(0, 0)),
 	ALLOW(set_robust_list, "a thread starts"),
 	ALLOW(rseq, "likewise"),
 	ALLOW(rt_sigprocmask, "likewise"),

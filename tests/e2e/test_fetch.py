@@ -4,7 +4,10 @@ import base64
 import gzip
 import itertools
 import re
+import shutil
 import socket
+import socketserver
+import subprocess
 import threading
 import time
 
@@ -177,6 +180,49 @@ def test_names(ketch, site, serve):
     assert site.requests[0].headers["Host"] == f"xn--bcher-kva.test:{site.port}"
     assert "no such host" in ketch("scrape", "http://absent.test/a", code=4).error
     assert ketch.json("scrape", serve("::1").route("/a", page("Six")))["title"] == "Six"
+
+
+class SlowResolver(socketserver.BaseRequestHandler):
+    """Says after a while that every name is at 127.0.0.1 and ::1."""
+
+    def handle(self):
+        query, sender = self.request
+        kind = query[-4:-2]
+        address = b"\x7f\0\0\1" if kind == b"\0\1" else bytes(15) + b"\1"
+        answer = b"\xc0\x0c" + kind + b"\0\1\0\0\0\x3c\0" + bytes([len(address)]) + address
+        time.sleep(0.3)
+        sender.sendto(query[:2] + b"\x81\x80\0\1\0\1\0\0\0\0" + query[12:] + answer,
+                      self.client_address)
+
+
+def mount_for(ketch, source, target):
+    """From now on ketch, and nothing else, finds `source` at `target`."""
+    script = 'mount --bind "$1" "$2" && shift 2 && exec "$@"'
+    ketch.command[:0] = ["unshare", "--mount", "sh", "-c", script, "sh", str(source), target]
+
+
+@needs_names
+@pytest.mark.parametrize("address, count, spare", [
+    ("127.0.0.54", 24, ""), ("127.0.0.55", 2, "nameserver fe80::1%lo")])
+def test_names_from_a_resolver(ketch, site, tmp_path, address, count, spare):
+    (tmp_path / "resolv.conf").write_text(f"nameserver {address}\n{spare}\n")
+    mount_for(ketch, tmp_path / "resolv.conf", "/etc/resolv.conf")
+    site.route("/a", page("Found"))
+    urls = [f"http://host{i}.test:{site.port}/a" for i in range(count)]
+    with socketserver.ThreadingUDPServer((address, 53), SlowResolver) as resolver:
+        threading.Thread(target=resolver.serve_forever, args=(0.01,), daemon=True).start()
+        results = ketch.json("scrape", f"--concurrency={count}", *urls)["results"]
+        resolver.shutdown()
+    assert [r.get("error", r["title"]) for r in results] == ["Found"] * count
+
+
+@needs_names
+def test_the_authorities_of_the_system_are_trusted(ketch, nginx, published, tmp_path):
+    (tmp_path / "certs").mkdir()
+    shutil.copy(nginx.certificate, tmp_path / "certs/ca-certificates.crt")
+    subprocess.run(["openssl", "rehash", tmp_path / "certs"], check=True)
+    mount_for(ketch, tmp_path / "certs", "/etc/ssl/certs")
+    assert ketch.json("scrape", nginx.https + published)["title"] == "From nginx"
 
 
 @needs_names
