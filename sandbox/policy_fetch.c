@@ -10,6 +10,7 @@
 #include "sandbox/policies.h"
 
 #define SOCKET_KIND_MASK 0xf
+#define ADVICE_GUARD_INSTALL 102 /* newer than Debian 12's headers */
 #define THREAD_FLAGS                                                                               \
 	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |        \
 	 CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
@@ -60,6 +61,8 @@ static const struct syscall_rule fetch_calls[] = {
 	ALLOW(exit, "a thread ends"),
 	ALLOW(futex, "joining a thread", ARG_BITS(1, FUTEX_PRIVATE_FLAG, 0)),
 	ALLOW(mprotect, "a thread's stack and heap", ARG_BITS(2, PROT_EXEC, 0)),
+	REFUSE(madvise, EINVAL, "a stack's guard, from glibc 2.42, which falls back to mprotect",
+	       ARG_IS(2, ADVICE_GUARD_INSTALL)),
 	ALLOW(sched_getaffinity, "malloc counts cores at the ninth thread", ARG_IS(0, 0)),
 	ALLOW(set_robust_list, "a thread starts"),
 	ALLOW(rseq, "likewise"),

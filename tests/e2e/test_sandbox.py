@@ -20,6 +20,7 @@ WORKERS = ["ketch-fetch", "ketch-extract", "ketch-store"]
 # Each attempt, what it is aimed at, and the policies that permit it.
 ATTEMPTS = [
     ("compute", "nothing", {"extract", "pdf", "fetch", "store"}),
+    ("guard-stack", "nothing", {"fetch"}),
     ("read", "resolver file", {"fetch"}),
     ("read", "config", set()),
     ("read", "cached page", {"store"}),

@@ -81,6 +81,7 @@ static long attempt(const char *name)
 	return (call)
 
 	ATTEMPT("compute", (long)strlen(xasprintf("%*s", 1000000, "")));
+	ATTEMPT("guard-stack", madvise(NULL, 0, 102) < 0 && errno != EINVAL ? -1 : 0);
 	ATTEMPT("read", open(target, O_RDONLY));
 	ATTEMPT("write", open(target, O_WRONLY));
 	ATTEMPT("truncate", open(target, O_RDONLY | O_TRUNC));
