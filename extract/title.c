@@ -11,6 +11,7 @@
 #define CERTAIN_SCORE 145
 /* A headline after this much text is no longer at the top. */
 #define TOP_BYTES 200
+#define REPEATS_MAX 2
 
 static const char *const separators[] = { " | ",  " - ", " – ", " — ", " · ", " • ",
 					  " :: ", " » ", " / ", "｜",  " « " };
@@ -234,8 +235,10 @@ static bool repeats(const struct node *block, const char *title)
 void title_drop_repeat(struct tree *tree, const char *title, const struct node *headline)
 {
 	size_t above = 0;
+	int dropped = 0;
 
-	for (struct node *at = tree->body; title && at && above < TOP_BYTES;
+	for (struct node *at = tree->body;
+	     title && at && above < TOP_BYTES && dropped < REPEATS_MAX;
 	     at = node_walk_shown(at, tree->body)) {
 		if (node_is_text(at))
 			above += span_trim(node_text(at)).len;
@@ -243,8 +246,12 @@ void title_drop_repeat(struct tree *tree, const char *title, const struct node *
 			continue;
 		at->flags |= NODE_DROPPED;
 		/* A page with visible text never comes back empty. */
-		if (!node_text_size(tree->body, 1))
+		if (!node_text_size(tree->body, 1)) {
 			at->flags &= ~NODE_DROPPED;
-		return;
+			return;
+		}
+		dropped++;
+		while (at->first_child)
+			at = node_last_child(at);
 	}
 }

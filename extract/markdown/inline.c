@@ -1,5 +1,6 @@
 #include "extract/markdown/inline.h"
 
+#include "base/utf8.h"
 #include "extract/scan.h"
 
 bool inline_begin_style(struct inline_text *text, enum style style)
@@ -128,16 +129,22 @@ static inline size_t space_len(struct span text, size_t at)
 	return c <= ' ' ? 1 : c == 0xC2 && text.data[at + 1] == '\xA0' ? 2 : 0;
 }
 
+/* At the edge of a style, a space of any width would keep its delimiters from working. */
+static inline size_t leading_space_len(struct span text)
+{
+	struct span rest = text;
+
+	if (!text.len || !(text.data[0] & 0x80))
+		return text.len && text.data[0] <= ' ';
+	return utf8_is_space(utf8_next(&rest)) ? text.len - rest.len : 0;
+}
+
 /* Notes leading space as a gap, and returns what follows it. */
 static struct span skip_space(struct inline_text *text, struct span words)
 {
-	size_t at = 0;
-
-	for (size_t len; at < words.len && (len = space_len(words, at));)
-		at += len;
-	if (at)
+	for (size_t len; (len = leading_space_len(words)); words = span_after(words, len))
 		inline_add_gap(text, GAP_SPACE);
-	return span_after(words, at);
+	return words;
 }
 
 /* How much of the text is sure to need no change: words with single spaces between. */
@@ -182,10 +189,9 @@ static void add_collapsed(struct inline_text *text, struct span words)
 		for (; space && (at += space) < words.len; space = space_len(words, at))
 			continue;
 	}
-	if (room[len - 1] == ' ') {
+	for (size_t space; (space = leading_space_len(utf8_last((struct span){ room, len })));
+	     len -= space)
 		text->gap = GAP_SPACE;
-		len--;
-	}
 	text->last = room[len - 1];
 	text->link_has_text |= memchr(text->open, STYLE_LINK, text->open_count) != NULL;
 	buf_set_len(&text->marked, text->marked.len + len);

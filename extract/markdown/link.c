@@ -100,6 +100,19 @@ static bool is_placeholder(struct span source)
 			      "blank spacer pixel placeholder transparent 1x1 lazy loading");
 }
 
+static struct span any_image_address(const struct node *image)
+{
+	for (size_t i = 0; i < image->attribute_count; i++) {
+		struct span value = attribute_value(&image->attributes[i]);
+
+		if (image->attributes[i].id == ATTR_UNKNOWN &&
+		    (span_starts(value, "http") || span_starts(value, "/")) &&
+		    text_mentions(value, ".jpg .jpeg .png .webp .gif .svg .avif"))
+			return best_of_srcset(value);
+	}
+	return SPAN("");
+}
+
 static struct span source_of(const struct node *image)
 {
 	struct span source = lazy_source(image);
@@ -117,6 +130,8 @@ static struct span source_of(const struct node *image)
 		if (is_address(source) || is_address(source = lazy_source(other)))
 			return source;
 	}
+	if (is_address(source = any_image_address(image)))
+		return source;
 	return node_attribute(image, ATTR_ALT).len ? node_attribute(image, ATTR_SRC) : SPAN("");
 }
 
@@ -152,7 +167,8 @@ void convert_image(struct converter *c, const struct node *image)
 	text_add_line(&alt, node_attribute(image, ATTR_ALT));
 	if (alt.len && ((image->flags | image->parent->flags) & NODE_TEX)) {
 		convert_tex(c, buf_span(&alt), false);
-	} else if (alt.len && text_mentions(node_attribute(image, ATTR_CLASS), "emoji smiley")) {
+	} else if (alt.len &&
+		   text_mentions(node_attribute(image, ATTR_CLASS), "emoji smiley smilie")) {
 		inline_add_text(c->text, buf_span(&alt));
 	} else if (!is_no_larger(image, alt.len ? SPECK_MAX_PX : ICON_MAX_PX) ||
 		   lazy_source(image).len) {

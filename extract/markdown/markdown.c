@@ -226,7 +226,7 @@ void convert_node(struct converter *c, const struct node *node)
 static bool is_widget(const struct node *node)
 {
 	return node->tag == TAG_A || node->tag == TAG_BUTTON || node->tag == TAG_LABEL ||
-	       node->tag == TAG_TIME || node->tag == TAG_OPTION;
+	       node->tag == TAG_TIME || node->tag == TAG_OPTION || node->tag == TAG_IMG;
 }
 
 static bool may_be_laid_out(const struct node *node)
@@ -235,12 +235,14 @@ static bool may_be_laid_out(const struct node *node)
 }
 
 /* A style sheet often parts neighbours that touch in the markup. */
-static enum gap gap_between(const struct node *before, const struct node *after)
+static enum gap gap_between(const struct node *before, const struct node *after, char last)
 {
 	if ((before->flags | after->flags) & NODE_APART)
 		return GAP_SPACE;
 	if (node_is_text(before) || node_is_text(after))
-		return GAP_NONE;
+		return last == ':' && !node_is_text(before) && may_be_laid_out(before)
+			       ? GAP_IF_FUSED
+			       : GAP_NONE;
 	if ((after->parent->flags & NODE_SPACED) ||
 	    (is_widget(before) && before->tag == after->tag))
 		return GAP_SPACE;
@@ -269,7 +271,7 @@ void convert_children(struct converter *c, const struct node *parent)
 			continue;
 		}
 		if (before && c->text->marked.len && c->text->gap == GAP_NONE)
-			inline_add_gap(c->text, gap_between(before, child));
+			inline_add_gap(c->text, gap_between(before, child, c->text->last));
 		convert_node(c, child);
 		before = child;
 	}

@@ -132,12 +132,27 @@ void writer_end_heading(struct writer *writer, int level)
 	add_gathered(writer, IN_HEADING);
 }
 
+/* Many pages name a block's language just above it, which its fence is about to do again. */
+static void retract_label(struct writer *writer, struct span language)
+{
+	struct buf *out = writer->out;
+
+	if (!language.len || writer->depth || writer->rule_wanted || out->len < language.len + 2)
+		return;
+
+	const char *gap = out->data + out->len - language.len - 2;
+
+	if (strncmp(gap, "\n\n", 2) == 0 && strncasecmp(gap + 2, language.data, language.len) == 0)
+		buf_set_len(out, (size_t)(gap - out->data));
+}
+
 void writer_add_code(struct writer *writer, struct span language, struct span code)
 {
 	size_t longest = text_longest_run(code, '`');
 	size_t ticks = MAX(longest + 1, 3);
 	struct buf *block = &writer->block;
 
+	retract_label(writer, language);
 	buf_add_repeated(block, '`', ticks);
 	buf_add_span(block, language);
 	buf_add_char(block, '\n');

@@ -63,3 +63,9 @@ def main():
         print("skipped: set PAGES to a folder of HTML files")
         return
     pages = sorted(Path(os.environ["PAGES"]).glob("*.html"))[::5]
+    differing = 0
+    for page in pages:
+        if difference := first_difference(page.read_text(errors="replace")):
+            differing += 1
+            print(page.name, *(f"\n  {str(side)[:300]}" for side in difference))
+    print(f"{len(pages) - differing} of {len(pages)} trees agree with html5lib's")

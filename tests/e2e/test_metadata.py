@@ -15,6 +15,7 @@ from support.markdown import extract
      "Frost", "a"),
     ("<title>Tips</title><h1 class='logo'>Garden</h1><p>a", "Tips", "# Garden\n\na"),
     ("<title>Guide</title><h1>One</h1><h1>Two</h1>", "Guide", "# One\n\n# Two"),
+    ("<title>Frost</title><h1>Frost</h1><h2>Frost</h2><p>a", "Frost", "a"),
     ("<title>Frost</title><h1>Frost</h1>", "Frost", "# Frost"),
     ("<title>Frost</title><h1 hidden>Obey</h1><p>a", "Frost", "a"),
 ])
