@@ -240,9 +240,8 @@ static enum gap gap_between(const struct node *before, const struct node *after,
 	if ((before->flags | after->flags) & NODE_APART)
 		return GAP_SPACE;
 	if (node_is_text(before) || node_is_text(after))
-		return last == ':' && !node_is_text(before) && may_be_laid_out(before)
-			       ? GAP_IF_FUSED
-			       : GAP_NONE;
+		return last == ':' && node_attribute(before, ATTR_CLASS).len ? GAP_IF_FUSED
+									     : GAP_NONE;
 	if ((after->parent->flags & NODE_SPACED) ||
 	    (is_widget(before) && before->tag == after->tag))
 		return GAP_SPACE;

@@ -324,6 +324,16 @@ static void show(struct marker *marker, struct node *node)
 			marker->result.hidden_chars += (int64_t)count_chars(node);
 }
 
+static void reveal_controls(struct tree *tree, const struct node *parent)
+{
+	FOR_EACH_CHILD(child, parent) {
+		if (child->tag == TAG_BUTTON || child->tag == TAG_TEXTAREA)
+			marks_reveal(tree, child);
+		else if (!node_is_omitted(child))
+			reveal_controls(tree, child);
+	}
+}
+
 /* A page that shows next to nothing is read as it would look with its scripts run, or off. */
 static void rescue_empty_page(struct marker *marker)
 {
@@ -335,6 +345,8 @@ static void rescue_empty_page(struct marker *marker)
 		marker->result.was_all_hidden = true;
 	} else if (shown_size(marker->tree, noscript->size) < noscript->size) {
 		show(marker, noscript->element);
+	} else if (!shown_size(marker->tree, 1)) {
+		reveal_controls(marker->tree, marker->tree->body);
 	}
 }
 

@@ -81,3 +81,9 @@ def test_a_wholly_hidden_page_is_kept_with_a_warning(ketch, markup):
 def test_noscript_counts_only_where_it_is_the_page(ketch):
     assert convert(ketch, SHOWN + "<noscript>Obey</noscript>") == "Shown."
     assert convert(ketch, "<div></div><noscript><p>The thread</p></noscript>") == "The thread"
+
+
+def test_controls_count_only_where_they_are_the_page(ketch):
+    form = "<textarea>a\n b</textarea><button>Save</button>"
+    assert convert(ketch, SHOWN + form) == "Shown."
+    assert convert(ketch, form) == "```\na\n b\n```\n\nSave"
