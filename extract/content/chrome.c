@@ -1,91 +1,167 @@
 #include "extract/content/rules.h"
 
-#define RAIL_MIN_LINKS 3
+#define RAIL_MIN_LINKS 2
+#define CONTENTS_MIN_LINKS 3
+#define MASTHEAD_MAX_LETTERS 80
+#define NOTICE_MAX_LETTERS 200
+/* A box is too much of the page to be part of its frame from half of it and these sizes. */
+#define CONTENT_MIN_EXPECTED 300
+#define CONTENT_MIN_PROSE 1000
+
 #define MARKS_OF_CONTENT (MARK_MAIN | MARK_ARTICLE | MARK_QUOTE | MARK_FIGURE)
 
-struct landmarks {
+struct layout {
 	const struct outline *outline;
 	bool has_main;
-	uint32_t prose_end; /* the block after the last prose that no landmark condemns */
+	uint32_t text_first; /* the headline, or else the first prose or heading; 0 if none */
+	uint32_t prose_end;  /* the block after the last prose that is in no footer or dialog */
 };
 
-static bool is_mostly_links(const struct box *box)
+static struct layout read_layout(const struct outline *outline)
 {
-	return box->amount.links && box->amount.linked >= box->amount.letters * 0.8;
+	struct layout layout = { outline, .text_first = outline->headline };
+
+	FOR_EACH_BOX(box, outline)
+		layout.has_main |= box->marks & MARK_MAIN && box->amount.letters;
+	for (uint32_t i = 0; i < outline->block_count; i++) {
+		const struct block *block = &outline->blocks[i];
+		uint32_t marks = outline->boxes[block->box].all_marks;
+
+		if (marks & (MARK_FOOTER | MARK_DIALOG | NAMED_NOTICE))
+			continue;
+		if (layout.text_first == NO_BLOCK && (block->amount.prose || marks & MARK_HEADING))
+			layout.text_first = i;
+		if (block->amount.prose)
+			layout.prose_end = i + 1;
+	}
+	if (layout.text_first == NO_BLOCK)
+		layout.text_first = 0;
+	return layout;
 }
 
 static bool is_rail(const struct box *box)
 {
-	return box->amount.links >= RAIL_MIN_LINKS && is_mostly_links(box) &&
-	       !(box->all_marks & MARK_HEADING);
+	return box->amount.links >= RAIL_MIN_LINKS &&
+	       box->amount.linked >= box->amount.letters * 0.8 && !(box->all_marks & MARK_HEADING);
 }
 
 static bool is_table_of_contents(const struct outline *outline, const struct box *box)
 {
 	uint32_t within_page = 0;
 
-	if (box->all_marks & MARK_TABLE || box->amount.links < RAIL_MIN_LINKS ||
-	    !(box->marks & NAMED_CONTENTS || (box->marks & MARK_LIST && is_rail(box))) ||
-	    box->amount.prose)
+	if (box->amount.links < CONTENTS_MIN_LINKS || box->amount.prose ||
+	    outline->boxes[box->parent].all_marks & (MARK_TABLE | MARK_LIST) ||
+	    !(box->marks & NAMED_CONTENTS || (box->marks & MARK_LIST && is_rail(box))))
 		return false;
 	FOR_EACH_BLOCK(block, outline, box)
 		within_page += block->links_within_page;
 	return within_page > box_block_count(box) * 0.7;
 }
 
+static bool is_menu(const struct outline *outline, const struct box *box)
+{
+	if (box->marks & MARK_NAV)
+		return true;
+	return box->marks & NAMED_MENU && !(box->marks & MARK_HEADING) && !box->amount.prose &&
+	       box->amount.linked > box->amount.letters / 8 && !box_holds(box, outline->headline);
+}
+
 /* A landmark that was left open, or a name on a wrapper, takes in the content too. */
 static bool holds_the_content(const struct outline *outline, const struct box *box)
 {
-	const struct amount *total = &outline->boxes[0].amount;
+	const struct box *body = outline->boxes;
 
 	return box->marks & MARK_MAIN ||
-	       (box->amount.prose > total->prose / 2 &&
-		(box_holds(box, outline->headline) || box->amount.prose > 1000));
+	       box->expected > MAX(body->expected / 2, CONTENT_MIN_EXPECTED) ||
+	       (box->amount.prose > body->amount.prose / 2 &&
+		(box_holds(box, outline->headline) || box->amount.prose > CONTENT_MIN_PROSE));
 }
 
-static bool is_chrome(const struct landmarks *page, const struct box *box)
+/* For a box outside main and article, which have headers, footers and asides of their own. */
+static bool frames_page(const struct layout *layout, const struct box *box)
 {
-	const struct outline *outline = page->outline;
-	uint32_t marks = box->marks;
-	bool has_headline = box_holds(box, outline->headline);
-	bool before_headline = outline->headline != NO_BLOCK && box->end <= outline->headline;
+	bool is_above = layout->has_main || box->end <= layout->text_first;
+	bool is_below = layout->has_main || box->end >= layout->prose_end;
 
-	if (marks & (MARK_NAV | MARK_DIALOG) || is_table_of_contents(outline, box))
-		return true;
-	if (marks & NAMED_MENU && !box->amount.prose && !has_headline &&
-	    box->amount.linked * 8 > box->amount.letters && !(marks & MARK_HEADING))
-		return true;
-	if (box->all_marks & MARKS_OF_CONTENT || has_headline)
+	if (box->marks & (MARK_FOOTER | MARK_ASIDE))
+		return !(box->marks & NAMED_NOTE);
+	if (box->marks & NAMED_FOOTER)
+		return is_below;
+	if (box->marks & (MARK_HEADER | NAMED_HEADER))
+		return is_above || (box->marks & MARK_HEADER && !box->first && !box->amount.prose);
+	if (box->marks & NAMED_SIDEBAR)
+		return is_above || box->amount.linked > box->amount.letters / 2;
+	if (!is_rail(box))
 		return false;
-	if (marks & (MARK_HEADER | MARK_FOOTER | MARK_ASIDE) && !(marks & NAMED_NOTE))
-		return !(marks & MARK_HEADER) || page->has_main || before_headline || !box->first;
-	if (marks & NAMED_FOOTER)
-		return page->has_main || box->end >= page->prose_end;
-	if (marks & NAMED_HEADER)
-		return page->has_main || before_headline;
-	if (marks & NAMED_SIDEBAR)
-		return page->has_main || box->amount.linked > box->amount.letters / 2;
-	return is_rail(box) && (page->has_main || before_headline);
+	/* Below the text, a list of links may be part of it, but a bare row of them is not. */
+	return is_above ||
+	       (layout->prose_end && box->node->tag == TAG_DIV && box_block_count(box) == 1 &&
+		box->end + 1 >= layout->outline->block_count);
+}
+
+static bool is_chrome(const struct layout *layout, const struct box *box)
+{
+	const struct outline *outline = layout->outline;
+
+	if (holds_the_content(outline, box))
+		return false;
+	if (box->marks & MARK_DIALOG || is_menu(outline, box) || is_table_of_contents(outline, box))
+		return true;
+	return !(box->all_marks & MARKS_OF_CONTENT) && !box_holds(box, outline->headline) &&
+	       frames_page(layout, box);
+}
+
+/* The few words above the first menu are the site's name and motto. */
+static void condemn_masthead(struct outline *outline, const struct layout *layout)
+{
+	uint32_t letters = 0, end = 0;
+
+	for (uint32_t i = 0; i < layout->text_first && letters <= MASTHEAD_MAX_LETTERS; i++) {
+		const struct block *block = &outline->blocks[i];
+
+		if (outline->boxes[block->box].all_marks & MARKS_OF_CONTENT)
+			break;
+		if (block->condemned)
+			end = i;
+		else
+			letters += block->amount.letters;
+	}
+	outline_condemn(outline, 0, end);
+}
+
+static void condemn_copyright(struct outline *outline)
+{
+	uint32_t end = outline->block_count;
+
+	while (end &&
+	       (outline->blocks[end - 1].condemned || !outline->blocks[end - 1].amount.letters))
+		end--;
+	if (end < 2)
+		return;
+
+	const struct block *last = &outline->blocks[end - 1];
+	const struct box *box = &outline->boxes[last->box];
+
+	if (node_is_text(last->first) && last->amount.letters <= NOTICE_MAX_LETTERS &&
+	    !(box->all_marks & (MARKS_OF_CONTENT | MARK_LIST)) && !box_is_code(box) &&
+	    (span_find(node_text(last->first), "©") ||
+	     span_starts(span_trim(node_text(last->first)), "Copyright ")))
+		outline_condemn(outline, end - 1, end);
 }
 
 void condemn_chrome(struct outline *outline)
 {
-	struct landmarks page = { outline };
+	struct layout layout = read_layout(outline);
 
-	FOR_EACH_BOX(box, outline)
-		page.has_main |= box->marks & MARK_MAIN && box->amount.letters;
-	for (uint32_t i = 0; i < outline->block_count; i++)
-		if (outline->blocks[i].amount.prose &&
-		    !(outline->boxes[outline->blocks[i].box].all_marks &
-		      (MARK_FOOTER | MARK_DIALOG)))
-			page.prose_end = i + 1;
 	for (uint32_t i = 1; i < outline->box_count; i++) {
 		const struct box *box = &outline->boxes[i];
 
-		if (holds_the_content(outline, box) || !is_chrome(&page, box))
-			continue;
-		FOR_EACH_BLOCK(block, outline, box)
-			block->condemned = true;
-		i = box->box_end - 1;
+		if (is_chrome(&layout, box)) {
+			outline_condemn(outline, box->first, box->end);
+			i = box->box_end - 1;
+		}
 	}
+	condemn_masthead(outline, &layout);
+	condemn_copyright(outline);
+	outline_tally(outline);
 }

@@ -1,43 +1,135 @@
 /* Names are only hints: a manual's section on cookies is named like a cookie notice. */
 #include "extract/content/rules.h"
 
-/* Above this mean chance, the model overrules a name. */
-#define CLUTTER_MAX_CHANCE 0.6f
-#define CLUTTER_MAX_SHARE 0.5f
+/* The model overrules a name if the box has this mean chance, or this share of what is kept. */
+#define CLUTTER_MAX_CHANCE 0.4f
+#define CLUTTER_MAX_SHARE 0.25f
+#define COMMENTS_MAX_CHANCE 0.6f
+#define COMMENTS_SURE_CHANCE 0.8f
+#define ARTICLE_MIN_PROSE 1000
+#define DECLARED_MIN_PROSE 300
+#define NOTICE_MAX_LETTERS 300
+#define NOTICE_MAX_CHANCE 0.9f
 
-static bool is_clutter(const struct outline *outline, const struct box *box)
+/* Letters of prose. */
+struct balance {
+	uint32_t comments, comments_kept;
+	float comments_expected;
+	uint32_t rest_kept, rest_in_article;
+	const struct block *longest; /* of the rest */
+};
+
+static struct balance weigh_comments(const struct outline *outline)
 {
-	const struct box *body = outline->boxes;
+	struct balance balance = { 0 };
 
-	return box->marks & MARKS_OF_CLUTTER && !(box->marks & (MARK_MAIN | MARK_HEADING)) &&
-	       !box_holds(box, outline->headline) &&
-	       box->expected <= box->eligible * CLUTTER_MAX_CHANCE &&
-	       box->expected < body->expected * CLUTTER_MAX_SHARE;
+	FOR_EACH_BLOCK(block, outline, outline->boxes) {
+		uint32_t marks = outline->boxes[block->box].all_marks, prose = block->amount.prose;
+
+		if (marks & NAMED_COMMENT) {
+			balance.comments += prose;
+			balance.comments_kept += block->kept ? prose : 0;
+			balance.comments_expected += block->chance * prose;
+		} else if (block->kept) {
+			balance.rest_kept += prose;
+			balance.rest_in_article += marks & MARK_ARTICLE ? prose : 0;
+			if (!balance.longest || prose > balance.longest->amount.prose)
+				balance.longest = block;
+		}
+	}
+	return balance;
 }
 
-/* In a thread the comments are the content. */
-static bool is_thread(const struct outline *outline)
+/* A forum sets its first post as it sets the replies. */
+static bool is_set_like_comments(const struct outline *outline, const struct block *block)
 {
-	float expected = 0;
+	const struct box *text = &outline->boxes[block->box];
 
-	FOR_EACH_BLOCK(block, outline, outline->boxes)
-		if (outline->boxes[block->box].all_marks & NAMED_COMMENT)
-			expected += block->chance * block->amount.letters;
-	return expected > outline->boxes[0].expected * CLUTTER_MAX_SHARE;
+	while (text != outline->boxes && (!text->has_class || text->node->tag == TAG_P))
+		text = &outline->boxes[text->parent];
+	FOR_EACH_BOX(box, outline)
+		if (box->kind == text->kind && box->all_marks & NAMED_COMMENT && box->kept)
+			return true;
+	return false;
+}
+
+static bool comments_are_content(const struct outline *outline)
+{
+	struct balance balance = weigh_comments(outline);
+
+	if (!balance.longest || outline->boxes[balance.longest->box].all_marks & NAMED_FORUM ||
+	    is_set_like_comments(outline, balance.longest))
+		return true;
+	if (balance.rest_in_article >= DECLARED_MIN_PROSE)
+		return balance.comments_expected > balance.comments * COMMENTS_SURE_CHANCE;
+	if (balance.rest_kept < ARTICLE_MIN_PROSE)
+		return balance.comments_kept > balance.rest_kept;
+	return balance.comments_expected > balance.comments * COMMENTS_MAX_CHANCE;
+}
+
+/* The model thinks well of any sentence that stands in the main text. */
+static bool is_notice_in_text(const struct outline *outline, const struct box *box)
+{
+	const struct box *text = &outline->boxes[box->parent];
+
+	return box->eligible <= NOTICE_MAX_LETTERS && box->eligible < text->amount.prose / 2 &&
+	       text->kept > outline->boxes[0].kept / 2 && text->amount.prose > text->eligible * 0.7;
+}
+
+/* Whether the model lets a box be called clutter. */
+static bool is_dispensable(const struct outline *outline, const struct box *box)
+{
+	if (is_notice_in_text(outline, box))
+		return box->expected <= box->eligible * NOTICE_MAX_CHANCE;
+	return box->expected <= box->eligible * CLUTTER_MAX_CHANCE &&
+	       box->kept <= outline->boxes[0].kept * CLUTTER_MAX_SHARE;
+}
+
+static bool announces_clutter(const struct block *block)
+{
+	static const char *const phrases[] = {
+		"related posts",	  "related articles",
+		"related stories",	  "you may also like",
+		"you might also like",	  "share this",
+		"leave a comment",	  "leave a reply",
+		"was this page helpful",  "was this article helpful",
+		"was this helpful",	  "we use cookies",
+		"this site uses cookies", "this website uses cookies",
+	};
+
+	if (!node_is_text(block->first) || block->amount.letters > NOTICE_MAX_LETTERS)
+		return false;
+
+	struct span text = span_trim(node_text(block->first));
+
+	FOR_EACH(phrase, phrases)
+		if (ascii_lower(*text.data) == **phrase && span_starts_nocase(text, *phrase))
+			return true;
+	return false;
+}
+
+static bool is_clutter(const struct outline *outline, const struct box *box, uint32_t names)
+{
+	uint32_t marks = box->marks & box->all_marks;
+
+	if (marks & MARK_MAIN || !box->eligible || box_holds(box, outline->headline))
+		return false;
+	if (marks & names && !(marks & MARK_HEADING))
+		return marks & names & NAMED_COMMENT || is_dispensable(outline, box);
+	return is_dispensable(outline, box) && announces_clutter(&outline->blocks[box->first]);
 }
 
 void condemn_clutter(struct outline *outline)
 {
-	uint32_t spared = is_thread(outline) ? NAMED_COMMENT : 0;
+	uint32_t names = MARKS_OF_CLUTTER & ~(comments_are_content(outline) ? NAMED_COMMENT : 0);
 
 	for (uint32_t i = 1; i < outline->box_count; i++) {
 		const struct box *box = &outline->boxes[i];
 
-		if (!(box->marks & MARKS_OF_CLUTTER & ~spared) || !is_clutter(outline, box))
-			continue;
-		FOR_EACH_BLOCK(block, outline, box)
-			block->condemned = true;
-		i = box->box_end - 1;
+		if (is_clutter(outline, box, names)) {
+			outline_condemn(outline, box->first, box->end);
+			i = box->box_end - 1;
+		}
 	}
 	outline_tally(outline);
 }

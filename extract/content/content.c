@@ -35,13 +35,23 @@ static void select_clean(struct outline *outline)
 {
 	model_score(outline);
 	outline_tally(outline);
-	condemn_clutter(outline);
+	condemn_chrome(outline);
 	keep_likely_blocks(outline);
-	keep_peers(outline);
+	condemn_clutter(outline);
+	keep_posts(outline);
 	keep_flows(outline);
+	keep_plain_text(outline);
 	keep_whole_lists(outline);
 	keep_headings(outline);
 	keep_pictures(outline);
+}
+
+static void select_complete(struct outline *outline)
+{
+	condemn_chrome(outline);
+	outline_keep(outline, 0, outline->block_count);
+	outline_tally(outline);
+	keep_whole_lists(outline);
 }
 
 void content_select(struct page *page, enum extract_mode mode)
@@ -49,12 +59,12 @@ void content_select(struct page *page, enum extract_mode mode)
 	AUTO(outline) struct outline outline = { 0 };
 
 	outline_read(&outline, page);
-	condemn_chrome(&outline);
-	if (mode == EXTRACT_CLEAN)
+	/* The model goes by structure, which a page loses where it is flattened. */
+	if (mode == EXTRACT_CLEAN && !page->tree.flattened)
 		select_clean(&outline);
-	else
-		outline_keep(&outline, 0, outline.block_count);
-	outline_tally(&outline);
+	/* A page with visible text never comes back empty: if need be, less is dropped. */
+	if (!outline.boxes[0].kept)
+		select_complete(&outline);
 	if (outline.boxes[0].kept)
 		outline_prune(&outline);
 }

@@ -51,7 +51,14 @@ static bool is_paragraph(const struct outline *outline, const struct part *part)
 	const struct block *block = &outline->blocks[part->stretch.first];
 
 	return part->stretch.end - part->stretch.first == 1 &&
-	       (block->amount.prose || outline->boxes[block->box].node->flags & NODE_CODE);
+	       (block->amount.prose || box_is_code(&outline->boxes[block->box]));
+}
+
+static bool is_subsection(const struct outline *outline, const struct box *box)
+{
+	return box->kind == outline->boxes[box->parent].kind &&
+	       (box->has_class || box->node->tag == TAG_SECTION) &&
+	       outline->boxes[outline->blocks[box->first].box].marks & MARK_HEADING;
 }
 
 /* Whether it is written as text is, rather than built as a widget. */
@@ -61,9 +68,9 @@ static bool is_text(const struct outline *outline, const struct part *part)
 
 	if (!box)
 		return false;
-	if (outline->boxes[outline->blocks[box->first].box].node->flags & NODE_CODE)
+	if (box_is_code(&outline->boxes[outline->blocks[box->first].box]))
 		return true;
-	return box->marks & NAMED_NOTE ||
+	return box->marks & NAMED_NOTE || box->node->tag == TAG_DL || is_subsection(outline, box) ||
 	       (!box->has_class &&
 		(box->node->tag == TAG_P ||
 		 box->marks & (MARK_LIST | MARK_TABLE | MARK_QUOTE | MARK_HEADING)));

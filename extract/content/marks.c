@@ -6,6 +6,7 @@
 #define KEYWORD_BITS 10
 /* Lists of utility classes run to kilobytes, and what names an element comes first. */
 #define NAME_MAX_BYTES 160
+#define MARKS_OF_ITEM_TYPES (NAMED_FORUM | NAMED_POST | NAMED_COMMENT | NAMED_REVIEW)
 
 static const struct {
 	enum mark mark;
@@ -21,8 +22,9 @@ static const struct {
 	{ NAMED_BODY, "article articlebody entry story prose markdown richtext wysiwyg rte "
 		      "description content body main" },
 	{ NAMED_POST, "post postbit message answer answers suggestedanswer acceptedanswer reply "
-		      "replies thread topic forum" },
-	{ NAMED_COMMENT, "comment comments commentlist comtr disqus respond discussion" },
+		      "replies" },
+	{ NAMED_FORUM, "forum forums thread topic question discussion qapage" },
+	{ NAMED_COMMENT, "comment comments commentlist comtr disqus respond" },
 	{ NAMED_REVIEW, "review reviews rating ratings testimonial" },
 	{ NAMED_RELATED, "related relatedposts recommended recirc popular trending similar latest "
 			 "recent upsell outbrain taboola readmore" },
@@ -126,7 +128,7 @@ static uint32_t marks_of_names(struct span names)
 	return marks;
 }
 
-static uint32_t marks_of_role(struct span role)
+static uint32_t marks_of_aria_role(struct span role)
 {
 	FOR_EACH(known, roles)
 		if (span_equals(role, known->name))
@@ -134,44 +136,57 @@ static uint32_t marks_of_role(struct span role)
 	return 0;
 }
 
-/* Such an id is made from a title, and tells what the text is about. */
-static bool id_names_subject(const struct node *element)
+/* The id of a manual's section is made from its title, and DocBook puts it in capitals. */
+static bool id_names_subject(const struct node *element, struct span id)
 {
-	return node_is(element, IS_HEADING) || element->tag == TAG_DT ||
-	       (element->tag == TAG_SECTION && !node_attribute(element, ATTR_CLASS).len &&
-		element->parent->tag == TAG_SECTION);
+	if (node_is(element, IS_HEADING) || element->tag == TAG_DT ||
+	    (element->tag == TAG_SECTION && element->parent->tag == TAG_SECTION))
+		return true;
+	while (id.len && !is_lower(*id.data))
+		id = span_after(id, 1);
+	return !id.len;
 }
 
-uint32_t marks_of_element(const struct node *element, uint64_t *first_name)
+static struct role role_of_classes(struct span classes, struct name_cache *cache)
 {
-	uint32_t marks = tag_marks[element->tag];
-	struct span classes = SPAN("");
+	classes = span_first(classes, NAME_MAX_BYTES);
 
-	if (element->tag == TAG_UNKNOWN)
-		marks |= marks_of_names(classes = node_name(element));
+	uint64_t hash = hash_span(classes);
+	struct name_cache_entry *entry = &cache->entries[hash_slot(hash, NAME_CACHE_BITS)];
+
+	if (entry->hash == hash)
+		return entry->role;
+	*entry = (struct name_cache_entry){ hash, { .marks = marks_of_names(classes) } };
+	classes = span_trim(classes);
+	for (size_t i = 0; i < classes.len && !ascii_is_space(classes.data[i]); i++)
+		if (ascii_is_alpha(classes.data[i]))
+			entry->role.first_class = entry->role.first_class * 31 + classes.data[i];
+	return entry->role;
+}
+
+struct role role_of(const struct node *element, struct name_cache *cache)
+{
+	struct role role = { 0 };
+	uint32_t marks = tag_marks[element->tag];
+
+	if (element->tag == TAG_UNKNOWN) {
+		role = role_of_classes(node_name(element), cache);
+		marks |= role.marks;
+	}
 	for (size_t i = 0; i < element->attribute_count; i++) {
 		enum attribute_id id = element->attributes[i].id;
 		struct span value = attribute_value(&element->attributes[i]);
 
 		if (id == ATTR_CLASS)
-			marks |= marks_of_names(classes = value);
+			role = role_of_classes(value, cache);
 		else if (id == ATTR_ROLE)
-			marks |= marks_of_role(value);
-		else if (id == ATTR_ITEMPROP || (id == ATTR_ID && !id_names_subject(element)))
+			marks |= marks_of_aria_role(value);
+		else if (id == ATTR_ITEMPROP ||
+			 (id == ATTR_ID && !id_names_subject(element, value)))
 			marks |= marks_of_names(value);
+		else if (id == ATTR_ITEMTYPE)
+			marks |= marks_of_names(value) & MARKS_OF_ITEM_TYPES;
 	}
-	if (first_name) {
-		struct span first = span_first(classes, NAME_MAX_BYTES);
-
-		*first_name = 0;
-		for (size_t i = 0; i < first.len && first.data[i] != ' '; i++)
-			if (ascii_is_alpha(first.data[i]))
-				*first_name = *first_name * 31 + first.data[i];
-	}
-	return marks;
-}
-
-uint32_t marks_of_label(struct span text)
-{
-	return marks_of_names(text);
+	role.marks |= marks;
+	return role;
 }

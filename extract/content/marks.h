@@ -38,17 +38,28 @@ enum mark {
 	NAMED_CARD = 1 << 28,
 	NAMED_CAPTION = 1 << 29,
 	NAMED_NOTE = 1 << 30,
+	NAMED_FORUM = 1U << 31,
 };
 
-#define MARK_COUNT 31
+#define MARK_COUNT 32
 #define MARKS_OF_CLUTTER                                                                           \
 	(NAMED_COMMENT | NAMED_RELATED | NAMED_SHARE | NAMED_NOTICE | NAMED_PROMOTION)
 
-/* Builds the table behind the two below. Later calls do nothing. */
+struct role {
+	uint32_t marks;
+	uint32_t first_class; /* a hash of its letters, or 0 */
+};
+
+/* A page uses the same few class attributes again and again. All zeros is an empty cache. */
+#define NAME_CACHE_BITS 8
+struct name_cache {
+	struct name_cache_entry {
+		uint64_t hash;
+		struct role role;
+	} entries[1 << NAME_CACHE_BITS];
+};
+
+/* Builds the table behind role_of(). Later calls do nothing. */
 void marks_init(void);
 
-/* Unless first_name is NULL, sets it to a number for the first word of the class, or to 0. */
-uint32_t marks_of_element(const struct node *element, uint64_t *first_name);
-
-/* What a short text such as "Related posts" announces, if it is English. */
-uint32_t marks_of_label(struct span text);
+struct role role_of(const struct node *element, struct name_cache *cache);

@@ -8,50 +8,46 @@
 
 #include "extract/content/features.h"
 
-typedef int8_t lanes __attribute__((vector_size(16)));
-
-#define VECTORS (MODEL_BATCH / sizeof(lanes))
-
-union column {
-	int8_t of[MODEL_BATCH];
-	lanes vectors[VECTORS];
-};
+#ifdef __x86_64__
+#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
 
 struct batch {
-	union column features[sizeof(struct features)];
+	int8_t features[sizeof(struct features)][MODEL_BATCH];
 	struct block *blocks[MODEL_BATCH];
 	size_t count;
 };
 
-static union column find_leaves(const struct model_tree *tree, const struct batch *batch)
+static inline void find_leaves(int8_t *restrict leaves, const struct model_tree *tree,
+			       const struct batch *batch)
 {
-	union column leaves = { 0 };
-	lanes new_leaf = { 0 };
+	int8_t new_leaf = 0;
 
 	FOR_EACH(split, tree->splits) {
-		const lanes *values = batch->features[split->feature].vectors;
+		const int8_t *values = batch->features[split->feature];
+		int8_t leaf = split->leaf, threshold = split->threshold;
 
-		new_leaf += 1;
-#pragma GCC unroll 8
-		for (size_t i = 0; i < VECTORS; i++) {
-			lanes moves =
-				(leaves.vectors[i] == split->leaf) & (values[i] > split->threshold);
-
-			leaves.vectors[i] += moves & (new_leaf - split->leaf);
-		}
+		new_leaf++;
+#pragma GCC unroll 4
+		for (size_t i = 0; i < MODEL_BATCH; i++)
+			leaves[i] = (leaves[i] == leaf) & (values[i] > threshold) ? new_leaf
+										  : leaves[i];
 	}
-	return leaves;
 }
 
-static void score_batch(struct batch *batch)
+WITH_WIDE_VECTORS static void score_batch(struct batch *batch)
 {
 	int32_t sums[MODEL_BATCH] = { 0 };
 
 	FOR_EACH(tree, model_trees) {
-		union column leaves = find_leaves(tree, batch);
+		int8_t leaves[MODEL_BATCH] = { 0 };
 
+		find_leaves(leaves, tree, batch);
+#pragma GCC unroll 4
 		for (size_t i = 0; i < batch->count; i++)
-			sums[i] += tree->values[leaves.of[i]];
+			sums[i] += tree->values[leaves[i]];
 	}
 	for (size_t i = 0; i < batch->count; i++)
 		batch->blocks[i]->chance = 1 / (1 + expf((float)-sums[i] / MODEL_LEAF_SCALE));
@@ -64,8 +60,9 @@ static void add_to_batch(void *context, struct block *block, const struct featur
 	const int8_t *values = (const int8_t *)features;
 	size_t place = batch->count++;
 
+#pragma GCC unroll 16
 	for (size_t i = 0; i < sizeof(*features); i++)
-		batch->features[i].of[place] = values[i];
+		batch->features[i][place] = values[i];
 	batch->blocks[place] = block;
 	if (batch->count == MODEL_BATCH)
 		score_batch(batch);

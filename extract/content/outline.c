@@ -6,7 +6,7 @@
 /* How many of the inline elements around a block or box lend it their names. */
 #define INLINE_NAMES_MAX 3
 #define FORMULA_LETTERS 8
-#define LABEL_MAX_LETTERS 40
+#define HASHED_BYTES 64
 #define SENTENCE_MIN_LETTERS 30
 #define PARAGRAPH_MIN_LETTERS 100
 
@@ -14,7 +14,7 @@ struct reader {
 	struct outline *outline;
 	size_t block_room, box_room;
 	const struct node *headline;
-	struct opening title, description;
+	struct name_cache names;
 
 	uint32_t box;
 	bool in_pre, in_emphasis;
@@ -23,38 +23,19 @@ struct reader {
 	/* The block being read, which exists once it has a first node. */
 	struct block block;
 	struct text_measure measure;
-	struct opening opening;
 	uint32_t emphasised;
 	bool after_break;
 };
 
 /* Gathers the marks of an element and of the inline ones between it and the current box. */
-static uint32_t read_marks(const struct reader *reader, const struct node *element)
+static uint32_t read_marks(struct reader *reader, const struct node *element)
 {
 	const struct node *outer = reader->outline->boxes[reader->box].node;
 	uint32_t marks = 0;
 
 	for (int i = 0; i < INLINE_NAMES_MAX && element != outer; i++, element = element->parent)
-		marks |= marks_of_element(element, NULL);
+		marks |= role_of(element, &reader->names).marks;
 	return marks;
-}
-
-static void read_opening(const struct reader *reader, struct block *block)
-{
-	block->hash = block->amount.letters;
-	block->opening_words = reader->opening.count;
-	for (size_t i = 0; i < reader->opening.count; i++) {
-		uint32_t word = reader->opening.words[i];
-		int in_title = 0, in_description = 0;
-
-		for (size_t n = 0; n < OPENING_WORDS_MAX; n++) {
-			in_title |= reader->title.words[n] == word;
-			in_description |= reader->description.words[n] == word;
-		}
-		block->title_words += in_title;
-		block->description_words += in_description;
-		block->hash = block->hash * 31 + word;
-	}
 }
 
 static bool reads_as_prose(const struct text_measure *text, uint32_t linked)
@@ -62,7 +43,9 @@ static bool reads_as_prose(const struct text_measure *text, uint32_t linked)
 	uint32_t plain = text->letters - linked;
 
 	return plain > linked &&
-	       plain >= (text->ends_sentence ? SENTENCE_MIN_LETTERS : PARAGRAPH_MIN_LETTERS);
+	       plain >= (text->ending == ENDS_SENTENCE || text->ending == ENDS_QUESTION
+				 ? SENTENCE_MIN_LETTERS
+				 : PARAGRAPH_MIN_LETTERS);
 }
 
 static void end_block(struct reader *reader)
@@ -77,8 +60,6 @@ static void end_block(struct reader *reader)
 	block->box = reader->box;
 	block->marks = read_marks(reader, block->first->tag == TAG_HR ? block->first
 								      : block->first->parent);
-	if (node_is_text(block->first) && text->letters <= LABEL_MAX_LETTERS)
-		block->says = marks_of_label(node_text(block->first));
 	block->amount.letters = text->letters;
 	if (reads_as_prose(text, block->amount.linked))
 		block->amount.prose = text->letters;
@@ -87,15 +68,15 @@ static void end_block(struct reader *reader)
 	block->stops = MIN(text->stops, UINT8_MAX);
 	block->commas = MIN(text->commas, UINT8_MAX);
 	block->emphasised = MIN(reader->emphasised, UINT8_MAX);
-	block->ends_sentence = text->ends_sentence;
-	read_opening(reader, block);
+	block->ending = text->ending;
+	block->amount.prices = text->currency_signs && text->digits;
 	amount_add(&outline->boxes[reader->box].amount, &block->amount);
 
 	outline->blocks =
 		xgrow(outline->blocks, &reader->block_room, outline->block_count, sizeof(*block));
 	outline->blocks[outline->block_count++] = TAKE(*block);
 	reader->measure = (struct text_measure){ 0 };
-	reader->opening.count = reader->emphasised = 0;
+	reader->emphasised = 0;
 	reader->counted_link = NULL;
 }
 
@@ -129,7 +110,8 @@ static void read_text(struct reader *reader, struct node *node)
 	if (!text.len)
 		return;
 	text_measure_add(&reader->measure, text);
-	opening_add(&reader->opening, text);
+	reader->block.hash =
+		hash_mix(reader->block.hash, hash_span(span_first(text, HASHED_BYTES)));
 	add_leaf(reader, node, reader->measure.letters - before);
 }
 
@@ -185,8 +167,7 @@ static void read_box(struct reader *reader, struct node *element)
 	outline->boxes = xgrow(outline->boxes, &reader->box_room, index, sizeof(struct box));
 	outline->boxes[index] = (struct box){ .node = element,
 					      .parent = reader->box,
-					      .first = outline->block_count,
-					      .depth = outline->boxes[reader->box].depth + 1 };
+					      .first = outline->block_count };
 	fill_box(reader, element);
 
 	struct box *box = &outline->boxes[index];
@@ -196,11 +177,11 @@ static void read_box(struct reader *reader, struct node *element)
 		return;
 	}
 
-	uint64_t first_name;
+	struct role role = role_of(element, &reader->names);
 
-	box->marks = marks_of_element(element, &first_name) | read_marks(reader, element->parent);
-	box->kind = hash_mix(element->tag, first_name);
-	box->has_class = first_name;
+	box->marks = role.marks | read_marks(reader, element->parent);
+	box->kind = hash_mix(element->tag, role.first_class);
+	box->has_class = role.first_class;
 	amount_add(&outline->boxes[box->parent].amount, &box->amount);
 	if (element == reader->headline)
 		outline->headline = box->first;
@@ -240,24 +221,29 @@ void outline_read(struct outline *outline, const struct page *page)
 	struct reader reader = { outline, room, room, page->headline };
 
 	marks_init();
-	opening_add(&reader.title, span_of(page->title));
-	opening_add(&reader.description, span_of(page->facts.values[FACT_DESCRIPTION]));
 	*outline = (struct outline){ .blocks = xreallocarray(NULL, room, sizeof(struct block)),
 				     .boxes = xreallocarray(NULL, room, sizeof(struct box)),
 				     .box_count = 1,
 				     .headline = NO_BLOCK };
 	outline->boxes[0] = (struct box){ .node = page->tree.body };
+	outline->boxes[0].marks = role_of(page->tree.body, &reader.names).marks & NAMED_FORUM;
 	fill_box(&reader, page->tree.body);
-	FOR_EACH_BOX(box, outline)
+	FOR_EACH_BOX(box, outline) {
 		box->all_marks = box->marks | outline->boxes[box->parent].all_marks;
+		/* Around the headline, such names describe the page or its layout. */
+		if (box_holds(box, outline->headline))
+			box->all_marks &= ~MARKS_OF_CLUTTER;
+	}
 }
 
 static void drop_block(const struct block *block, const struct node *within)
 {
-	for (struct node *node = block->first; node != block->last; node = node_walk(node, within))
+	for (struct node *node = block->first; node; node = node_walk(node, within)) {
 		if (!node->first_child || node->tag == TAG_MATH)
 			node->flags |= NODE_DROPPED;
-	block->last->flags |= NODE_DROPPED;
+		if (node == block->last)
+			break;
+	}
 }
 
 void outline_prune(const struct outline *outline)
@@ -306,6 +292,14 @@ void outline_keep(struct outline *outline, uint32_t first, uint32_t end)
 {
 	for (uint32_t i = first; i < end; i++)
 		outline->blocks[i].kept = !outline->blocks[i].condemned;
+}
+
+void outline_condemn(struct outline *outline, uint32_t first, uint32_t end)
+{
+	for (uint32_t i = first; i < end; i++) {
+		outline->blocks[i].condemned = true;
+		outline->blocks[i].kept = false;
+	}
 }
 
 void outline_release(struct outline *outline)

@@ -17,6 +17,7 @@ struct amount {
 	uint32_t prose;	 /* letters in blocks that read as sentences */
 	uint32_t links;
 	uint32_t images;
+	uint32_t prices;
 };
 
 struct block {
@@ -24,12 +25,10 @@ struct block {
 	uint32_t box;
 	struct amount amount;
 	uint32_t marks; /* of the inline elements around its start */
-	uint32_t says;	/* the marks that its own words suggest, if it is short */
-	uint32_t hash;
+	uint32_t hash;	/* of its text */
 	/* These stop at UINT8_MAX. */
-	uint8_t digits, capitals, stops, commas, emphasised, opening_words;
-	uint8_t title_words, description_words;
-	bool ends_sentence;
+	uint8_t digits, capitals, stops, commas, emphasised;
+	uint8_t ending; /* enum ending */
 	bool links_within_page;
 
 	bool condemned;
@@ -46,8 +45,8 @@ struct box {
 	uint32_t marks;
 	uint32_t all_marks; /* with those of the boxes around it */
 	uint32_t kind;	    /* the same for boxes with the same tag and first name */
-	uint16_t depth;
 	bool has_class;
+	bool holds_post; /* is the text of a thread's post, or lies around one */
 
 	/* As of the last outline_tally(): letters not condemned, and what the model makes of them.
 	 */
@@ -71,6 +70,8 @@ void outline_tally(struct outline *outline);
 
 /* Keeps the blocks from `first` up to `end` that are not condemned. */
 void outline_keep(struct outline *outline, uint32_t first, uint32_t end);
+
+void outline_condemn(struct outline *outline, uint32_t first, uint32_t end);
 
 void outline_release(struct outline *outline);
 DEFINE_AUTO_RELEASE(outline)
@@ -96,11 +97,17 @@ static inline void amount_add(struct amount *sum, const struct amount *more)
 	sum->prose += more->prose;
 	sum->links += more->links;
 	sum->images += more->images;
+	sum->prices += more->prices;
 }
 
 static inline uint32_t box_block_count(const struct box *box)
 {
 	return box->end - box->first;
+}
+
+static inline bool box_is_code(const struct box *box)
+{
+	return box->node->flags & NODE_CODE;
 }
 
 static inline bool box_holds(const struct box *box, uint32_t block)

@@ -12,8 +12,11 @@ void condemn_chrome(struct outline *outline);
 /* Comments, related posts, share bars and notices. Needs the blocks' chances. */
 void condemn_clutter(struct outline *outline);
 
-/* Keeps the posts of a thread and the sections of a manual that the model left out. */
-void keep_peers(struct outline *outline);
+/* Keeps every post of a thread, with its author. */
+void keep_posts(struct outline *outline);
+
+/* Keeps all of a page that is too simple to hide anything but its text. */
+void keep_plain_text(struct outline *outline);
 
 /* Closes the gaps in running text. */
 void keep_flows(struct outline *outline);

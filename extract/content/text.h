@@ -3,7 +3,7 @@
 
 #include "base/span.h"
 
-#define OPENING_WORDS_MAX 16
+enum ending { ENDS_IN_WORD, ENDS_CUT_SHORT, ENDS_IN_COLON, ENDS_QUESTION, ENDS_SENTENCE };
 
 struct text_measure {
 	uint32_t letters; /* and digits; an ideograph counts for what it would take to spell */
@@ -11,15 +11,9 @@ struct text_measure {
 	uint32_t capitals;
 	uint32_t stops; /* marks that end a sentence */
 	uint32_t commas;
-	bool ends_sentence;
+	uint32_t currency_signs;
+	enum ending ending;
 };
 
-/* Hashes of a text's first words. In a script without spaces, each character is a word. */
-struct opening {
-	size_t count;
-	uint32_t words[OPENING_WORDS_MAX];
-};
-
-/* Both continue from the text that they were given before. */
+/* Continues from the text that the measure was given before. */
 void text_measure_add(struct text_measure *measure, struct span text);
-void opening_add(struct opening *opening, struct span text);

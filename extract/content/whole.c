@@ -33,14 +33,17 @@ void keep_whole_lists(struct outline *outline)
 	for (uint32_t i = 1; i < outline->box_count; i++) {
 		const struct box *box = &outline->boxes[i];
 
-		if (!box->kept || !is_list(outline, box))
+		if (!box->kept || (box->holds_post && box->kept < box->eligible) ||
+		    !is_list(outline, box))
 			continue;
 
 		bool kept = box->kept >= box->eligible * LIST_MIN_KEPT ||
 			    box->kept >= outline->boxes[0].kept * LIST_MIN_KEPT;
 
-		FOR_EACH_BLOCK(block, outline, box)
-			block->kept = kept && !block->condemned;
+		FOR_EACH_BLOCK(block, outline, box) {
+			block->kept = kept;
+			block->condemned &= !kept;
+		}
 		i = box->box_end - 1;
 	}
 	outline_tally(outline);

@@ -50,7 +50,8 @@ def main() -> None:
         for page in read_pages(args.data):
             ketch = args.programs[page.fold(len(args.programs))]
             scores.setdefault(page.kind, []).append(f1(extract(ketch, page, home), page.truth))
-    for kind, values in [*sorted(scores.items()), ("all", sum(scores.values(), []))]:
+    overall = [score for values in scores.values() for score in values]
+    for kind, values in [*sorted(scores.items()), ("all", overall)]:
         print(f"{kind:14} {len(values):5} pages  F1 {fmean(values):.4f}")
 
 

@@ -12,7 +12,7 @@ import xgboost
 
 from corpus import Page, read_pages
 from labels import label_blocks, words_of
-from table import LEAVES, TREES, format_table
+from table import FEATURE_MAX, LEAVES, TREES, format_table
 
 Array = Any
 
@@ -23,6 +23,8 @@ BOOSTING = {
 }
 # Blocks lighter than this are sampled, and then weigh this much. A page weighs about 2.
 UNIT_WEIGHT = 1 / 200
+# In standard deviations. Without it, trees learn to know a page by its exact figures.
+NOISE = 0.15
 
 
 @dataclass
@@ -60,8 +62,11 @@ def train(pages: list[Examples]) -> str:
     features = np.concatenate([page.features for page in pages])
     labels = np.concatenate([page.labels for page in pages])
     weights = np.concatenate([page.weights for page in pages])
-    used = np.random.default_rng(0).random(len(weights)) < weights
-    matrix = xgboost.DMatrix(features[used], labels[used], weight=weights[used].clip(1), nthread=1)
+    random = np.random.default_rng(0)
+    used = random.random(len(weights)) < weights
+    noise = random.standard_normal(features[used].shape) * features[used].std(axis=0) * NOISE
+    blurred = (features[used] + noise).round().clip(0, FEATURE_MAX)
+    matrix = xgboost.DMatrix(blurred, labels[used], weight=weights[used].clip(1), nthread=1)
     trees = xgboost.train(BOOSTING, matrix, TREES).get_dump(dump_format="json")
     return format_table([json.loads(tree) for tree in trees], features.shape[1])
 

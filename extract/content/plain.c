@@ -1,0 +1,101 @@
+/*
+ * A manual page or a hand-written one has nothing in it but its frame and its text. The model
+ * learned from busier pages, where a lone short line or a list of links is seldom content.
+ */
+#include "extract/content/hash.h"
+#include "extract/content/rules.h"
+
+#define LANDMARK_MIN_SHARE 0.8f
+/* How many kinds of box a plain text has, and one that the model nearly keeps whole. */
+#define PLAIN_MAX_KINDS 8
+#define AGREED_MAX_KINDS 24
+#define WIDGETS_MAX 1
+#define KIND_BITS 10
+
+/* The innermost main or article that holds the content, or the box around it and its headline. */
+static const struct box *find_root(const struct outline *outline)
+{
+	const struct box *body = outline->boxes, *landmark = NULL, *around = body;
+
+	FOR_EACH_BOX(box, outline) {
+		if (box->marks & (MARK_MAIN | MARK_ARTICLE) && box->eligible &&
+		    box->expected >= body->expected * LANDMARK_MIN_SHARE)
+			landmark = box;
+		if (box_holds(box, outline->headline) && box->kept == body->kept &&
+		    box->amount.prose)
+			around = box;
+	}
+	return landmark ? landmark : around;
+}
+
+static uint32_t count_kinds(const struct outline *outline, const struct box *root)
+{
+	bool seen[1 << KIND_BITS] = { 0 };
+	uint32_t count = 0;
+
+	for (const struct box *box = root + 1; box < outline->boxes + root->box_end; box++) {
+		bool *kind = &seen[hash_slot(box->kind, KIND_BITS)];
+
+		if (box->has_class && box->eligible && !*kind && box->node->tag == TAG_DIV) {
+			*kind = true;
+			count++;
+		}
+	}
+	return count;
+}
+
+static bool is_text_element(const struct box *box)
+{
+	switch (box->node->tag) {
+	case TAG_P:
+	case TAG_LI:
+	case TAG_DT:
+	case TAG_DD:
+	case TAG_TD:
+	case TAG_TH:
+	case TAG_BLOCKQUOTE:
+		return true;
+	default:
+		return box->marks & MARK_HEADING || box_is_code(box);
+	}
+}
+
+/* Counts what the model left out that is built as widgets are: bare labels, buttons and teasers. */
+static uint32_t count_widgets(const struct outline *outline, const struct box *root)
+{
+	uint32_t count = 0;
+
+	FOR_EACH_BLOCK(block, outline, root) {
+		const struct box *box = &outline->boxes[block->box];
+
+		if (block->kept || block->condemned)
+			continue;
+		if (block->amount.links && !block->links_within_page)
+			count += block->amount.images ||
+				 (box->marks & MARK_HEADING &&
+				  block->amount.linked == block->amount.letters);
+		if (!(box->all_marks & (MARK_LIST | MARK_TABLE)))
+			count += block->amount.letters && !is_text_element(box);
+	}
+	return count;
+}
+
+static bool is_manual(const struct outline *outline, const struct box *root)
+{
+	bool has_reference = false;
+
+	for (const struct box *box = root; box < outline->boxes + root->box_end; box++)
+		has_reference |= box_is_code(box) || box->node->tag == TAG_DL;
+	return has_reference && count_widgets(outline, root) <= WIDGETS_MAX;
+}
+
+void keep_plain_text(struct outline *outline)
+{
+	const struct box *root = find_root(outline);
+
+	if (count_kinds(outline, outline->boxes) + count_widgets(outline, root) > PLAIN_MAX_KINDS &&
+	    !is_manual(outline, root))
+		return;
+	outline_keep(outline, root->first, root->end);
+	outline_tally(outline);
+}

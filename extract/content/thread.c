@@ -1,0 +1,210 @@
+/*
+ * Forums and Q&A. The texts of a thread's posts are boxes of one kind, so the posts that the model
+ * is sure of lead to those that are merely short.
+ */
+#include "base/alloc.h"
+#include "extract/content/groups.h"
+#include "extract/content/rules.h"
+
+/* How much of what is kept the posts must hold. */
+#define THREAD_MIN_SHARE 0.5f
+#define THREAD_MIN_SIGNED 0.7f
+#define THREAD_MIN_KEPT 0.4f
+#define AUTHOR_MAX_LETTERS 40
+#define AUTHOR_MAX_BLOCKS 24
+#define AUTHOR_MAX_LEVELS 3
+#define POST_MAX_LEVELS 12
+
+struct candidate {
+	uint32_t count, signed_count, named_count, likely_count;
+	uint32_t eligible, kept;
+	uint32_t end; /* of the last one counted, so that those inside it are not */
+};
+
+static bool could_be_author(const struct block *block)
+{
+	return block->amount.letters <= AUTHOR_MAX_LETTERS && block->digits < block->amount.letters;
+}
+
+static bool is_named_author(const struct outline *outline, const struct block *block)
+{
+	uint32_t marks = block->marks;
+	const struct box *box = &outline->boxes[block->box];
+
+	for (int i = 0; i < AUTHOR_MAX_LEVELS && box_block_count(box) < AUTHOR_MAX_BLOCKS; i++) {
+		marks |= box->marks;
+		box = &outline->boxes[box->parent];
+	}
+	return marks & NAMED_AUTHOR && block->digits < block->amount.letters &&
+	       block->amount.letters <= 2 * AUTHOR_MAX_LETTERS;
+}
+
+/* The box with a post's text and what goes with it, given where the texts beside it lie. */
+static const struct box *post_around(const struct outline *outline, const struct box *text,
+				     uint32_t from, uint32_t to)
+{
+	const struct box *post = text;
+
+	for (int i = 0; i < POST_MAX_LEVELS && post->parent; i++) {
+		const struct box *outer = &outline->boxes[post->parent];
+
+		/* A post may hold the replies to it, which come after its text. */
+		if (outer->first < from || box_holds(outer, outline->headline) ||
+		    (outer->end > to && post->first < text->first))
+			break;
+		post = outer;
+	}
+	return post;
+}
+
+/* Whoever the markup calls the author, or else the short line that the post starts with. */
+static struct block *find_author(const struct outline *outline, const struct box *text,
+				 uint32_t from, uint32_t to)
+{
+	const struct box *post = post_around(outline, text, from, to);
+	struct block *first_line = NULL;
+
+	for (uint32_t i = post->first; i < MIN(post->end, to); i++) {
+		struct block *block = &outline->blocks[i];
+
+		if (box_holds(text, i))
+			continue;
+		if (is_named_author(outline, block))
+			return block;
+		if (!first_line && i < text->first && could_be_author(block))
+			first_line = block;
+	}
+	return first_line;
+}
+
+static bool is_thread(const struct candidate *texts, const struct box *body)
+{
+	bool is_signed = texts->signed_count >= MAX(2, texts->count * THREAD_MIN_SIGNED);
+	bool is_named = texts->named_count == texts->count;
+
+	if (texts->kept < body->kept * THREAD_MIN_SHARE ||
+	    texts->kept < texts->eligible * THREAD_MIN_KEPT)
+		return false;
+	return is_signed + is_named + (texts->likely_count > 1) >= 2 &&
+	       texts->count > (is_named ? 1 : 2);
+}
+
+/* Returns, for each block, how many before it name an author. */
+static uint32_t *count_authors(const struct outline *outline)
+{
+	uint32_t *counts = xcalloc(outline->block_count + 1, sizeof(*counts));
+
+	for (uint32_t i = 0; i < outline->block_count; i++)
+		counts[i + 1] = counts[i] + is_named_author(outline, &outline->blocks[i]);
+	return counts;
+}
+
+static bool is_named_post(const struct outline *outline, const struct box *box, uint32_t from)
+{
+	for (int i = 0; i < 3 && box->first >= from; i++) {
+		if (box->marks & (NAMED_POST | NAMED_COMMENT))
+			return true;
+		box = &outline->boxes[box->parent];
+	}
+	return false;
+}
+
+/* With no names to go by, a short link at the start of the box around the text. */
+static bool follows_linked_name(const struct outline *outline, const struct box *text,
+				uint32_t from)
+{
+	const struct box *post = &outline->boxes[text->parent];
+	const struct block *first = &outline->blocks[post->first];
+
+	return post->first >= from && post->first < text->first && first->amount.linked &&
+	       could_be_author(first) && !(outline->boxes[first->box].marks & MARK_HEADING);
+}
+
+static void add_candidate(struct candidate *texts, const struct outline *outline,
+			  const struct box *box, const uint32_t *authors)
+{
+	uint32_t from = MAX(texts->end, box->first - MIN(box->first, AUTHOR_MAX_BLOCKS));
+	uint32_t to = MIN(box->end + AUTHOR_MAX_BLOCKS, outline->block_count);
+
+	texts->signed_count += follows_linked_name(outline, box, texts->end) ||
+			       authors[box->first] > authors[from] ||
+			       (!texts->count && authors[to] > authors[box->first]) ||
+			       (authors[box->end] > authors[box->first] &&
+				box->marks & (MARK_ARTICLE | NAMED_POST | NAMED_COMMENT));
+	texts->count++;
+	texts->named_count += is_named_post(outline, box, texts->end);
+	texts->likely_count += box->kept > box->eligible / 2 && box->amount.prose;
+	texts->eligible += box->eligible;
+	texts->kept += box->kept;
+	texts->end = box->end;
+}
+
+/* Returns the first box of the kind that holds the posts and the least besides, or NULL. */
+static const struct box *find_first_text(const struct outline *outline)
+{
+	AUTO_FREE uint32_t *first = xcalloc(outline->box_count, sizeof(*first));
+	AUTO_FREE uint32_t *authors = count_authors(outline);
+	AUTO_FREE struct candidate *kinds = xcalloc(outline->box_count, sizeof(*kinds));
+	const struct box *best = NULL;
+	float best_score = 0;
+
+	for (uint32_t i = 0; i < outline->box_count; i++)
+		first[i] = outline->boxes[i].kind;
+	groups_find(first, outline->box_count);
+	for (uint32_t i = 1; i < outline->box_count; i++) {
+		const struct box *box = &outline->boxes[i];
+
+		if (box->has_class && box->eligible && box->node->tag != TAG_P &&
+		    !(box->marks & (MARK_LIST | MARK_HEADING)) &&
+		    box->first >= kinds[first[i]].end && !box_holds(box, outline->headline))
+			add_candidate(&kinds[first[i]], outline, box, authors);
+	}
+	for (uint32_t i = 1; i < outline->box_count; i++) {
+		if (first[i] != i || !is_thread(&kinds[i], outline->boxes))
+			continue;
+
+		float score = (float)kinds[i].kept / (kinds[i].eligible + outline->boxes[0].kept);
+
+		if (score >= best_score) {
+			best = &outline->boxes[i];
+			best_score = score;
+		}
+	}
+	return best;
+}
+
+static struct box *next_text(struct outline *outline, uint32_t kind, uint32_t from_box)
+{
+	for (uint32_t i = from_box; i < outline->box_count; i++)
+		if (outline->boxes[i].kind == kind && outline->boxes[i].eligible)
+			return &outline->boxes[i];
+	return NULL;
+}
+
+void keep_posts(struct outline *outline)
+{
+	const struct box *first = find_first_text(outline);
+
+	if (!first)
+		return;
+
+	struct box *text = next_text(outline, first->kind, 1);
+	uint32_t from = 0;
+
+	while (text) {
+		struct box *next = next_text(outline, text->kind, text->box_end);
+		struct block *author =
+			find_author(outline, text, from, next ? next->first : outline->block_count);
+
+		outline_keep(outline, text->first, text->end);
+		if (author) {
+			author->kept = true;
+			author->condemned = false;
+		}
+		for (struct box *box = text; !box->holds_post; box = &outline->boxes[box->parent])
+			box->holds_post = true;
+		from = text->end;
+		text = next;
+	}
+	outline_tally(outline);
+}
