@@ -120,6 +120,31 @@ json_object *json_new_text(struct span text)
 	return allocated(json_object_new_string_len(buf_string(&safe), (int)safe.len));
 }
 
+json_object *json_copy_safe(json_object *value)
+{
+	json_object *copy;
+
+	switch (json_object_get_type(value)) {
+	case json_type_string:
+		return json_new_text(span_of(json_object_get_string(value)));
+	case json_type_array:
+		copy = json_new_array();
+		for (size_t i = 0; i < json_length(value); i++)
+			json_append(copy, json_copy_safe(json_object_array_get_idx(value, i)));
+		return copy;
+	case json_type_object:
+		copy = json_new_object();
+		json_object_object_foreach(value, key, member) {
+			AUTO(json) json_object *safe_key = json_new_text(span_of(key));
+
+			json_put(copy, json_object_get_string(safe_key), json_copy_safe(member));
+		}
+		return copy;
+	default:
+		return json_object_get(value);
+	}
+}
+
 json_object *json_new_strings(const struct strlist *list)
 {
 	json_object *array = json_new_array();

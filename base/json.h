@@ -36,6 +36,8 @@ json_object *json_new_array(void);
 
 /* A string that is valid UTF-8 and free of terminal controls, whatever the text was. */
 json_object *json_new_text(struct span text);
+/* A deep copy in which every string and key is such text. */
+json_object *json_copy_safe(json_object *value);
 json_object *json_new_strings(const struct strlist *list);
 
 /* These take over the value. */

@@ -12,6 +12,7 @@
 
 /* A title, author or other fact that a page declares about itself. */
 #define FACT_MAX_BYTES (4 * KIB)
+#define WARNINGS_MAX 16
 #define LINKS_MAX 100000
 
 #define PARSER_CPU_SECONDS 10

@@ -41,7 +41,7 @@ static const struct field document_fields[] = {
 	FIELD_INT(struct document, page_count, .max = INT32_MAX),
 	FIELD_BOOL(struct document, is_html),
 	FIELD_BOOL(struct document, is_pdf),
-	FIELD_STRINGS(struct document, warnings, .max = FACT_MAX_BYTES, .max_count = 16),
+	FIELD_STRINGS(struct document, warnings, .max = FACT_MAX_BYTES, .max_count = WARNINGS_MAX),
 	FIELD_TEXT(struct document, markdown, .max = BODY_MAX_BYTES),
 	FIELD_TEXT(struct document, source, .max = BODY_MAX_BYTES),
 	FIELD_TEXT(struct document, links, .max = BODY_MAX_BYTES),

@@ -14,7 +14,7 @@ endif
 # What each part may link. --as-needed drops whatever a program does not call.
 BASE_PACKAGES := json-c liburiparser libidn2
 FRONT_PACKAGES := libpcre2-8 libmd
-EXTRACT_PACKAGES := libxml-2.0 icu-uc libpcre2-8
+EXTRACT_PACKAGES := icu-uc libpcre2-8
 fetch_PACKAGES := libseccomp libcurl
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 pdf_PACKAGES := libseccomp icu-uc poppler-cpp
@@ -37,7 +37,7 @@ archives = $(1:%=$(BUILD)/lib/lib%.a)
 define link
 @mkdir -p $(@D)
 @echo '  LINK  $@'
-@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs $(1) $(BASE_PACKAGES)) -lm -lstdc++
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs $(1) $(BASE_PACKAGES)) -lm -lresolv -lstdc++
 endef
 
 FRONT := $(BUILD)/bin/ketch

@@ -149,6 +149,20 @@ static bool take_flag(struct invocation *invocation, char *const **argv, struct 
 	return true;
 }
 
+static bool is_flag(const struct invocation *invocation, const char *word)
+{
+	const struct command *command = invocation->command;
+
+	if (word[0] != '-' || !word[1])
+		return false;
+	if (!command->ends_with_value || invocation->args.count + 1 != command->max_args)
+		return true;
+
+	struct suggestion name = { { word + 2, strcspn(word + 2, "=") } };
+
+	return strcmp(word, "-h") == 0 || (word[1] == '-' && find_flag(command, '\0', &name));
+}
+
 static bool take_word(struct invocation *invocation, const char *word, struct error *err)
 {
 	const struct command *command = invocation->command;
@@ -183,13 +197,10 @@ bool invocation_parse(struct invocation *invocation, const struct command *root,
 	for (char *const *arg = argv; *arg && strcmp(*arg, "--") != 0; arg++)
 		invocation->json |= strcmp(*arg, "--json") == 0;
 
-	for (; *argv && strcmp(*argv, "--") != 0; argv++) {
-		bool is_flag = (*argv)[0] == '-' && (*argv)[1];
-
-		if (!(is_flag ? take_flag(invocation, &argv, err)
-			      : take_word(invocation, *argv, err)))
+	for (; *argv && strcmp(*argv, "--") != 0; argv++)
+		if (!(is_flag(invocation, *argv) ? take_flag(invocation, &argv, err)
+						 : take_word(invocation, *argv, err)))
 			return false;
-	}
 	for (argv += *argv != NULL; *argv; argv++)
 		strlist_add(&invocation->args, *argv);
 	invocation->json = flag_is_on(invocation, &flag_json);

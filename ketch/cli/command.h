@@ -50,7 +50,8 @@ struct command {
 	const struct flag *const *flags; /* besides global_flags */
 	const struct command *const *subcommands;
 	size_t min_args, max_args;
-	bool without_config; /* runs even when the config is broken */
+	bool ends_with_value; /* which may be a secret, and may start with a dash */
+	bool without_config;  /* runs even when the config is broken */
 	void (*add_help)(struct buf *help);
 	bool (*run)(struct invocation *invocation, struct error *err);
 };

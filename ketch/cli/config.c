@@ -233,6 +233,7 @@ static const struct command subcommands[] = {
 			       "ketch config set brave_api_key - < key.txt"),
 	  .min_args = 2,
 	  .max_args = 2,
+	  .ends_with_value = true,
 	  .without_config = true,
 	  .add_help = add_keys,
 	  .run = set },

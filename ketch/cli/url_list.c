@@ -90,6 +90,12 @@ bool url_list_read(const struct strlist *args, struct strlist *urls, bool *is_li
 		return read_array(only, urls, err);
 	if (args->count == 1 && access(args->items[0], F_OK) == 0)
 		return read_lines(args->items[0], urls, err);
+	if (!span_find(only, ":") &&
+	    (span_starts(only, "/") || span_starts(only, ".") || span_ends_nocase(only, ".txt")))
+		return fail(
+			err, ERROR_VALIDATION,
+			"invalid URL \"%.*s\": it has no scheme, and there is no such file; give an https:// URL or a file of them",
+			SPAN_ARGS(only));
 	for (size_t i = 0; i < args->count; i++)
 		strlist_add_span(urls, trim(span_of(args->items[i])));
 	*is_list = args->count > 1;

@@ -17,15 +17,27 @@ void config_release(struct config *config)
 	*config = (struct config){ 0 };
 }
 
+/* Redacting "application/json" would spoil every reply. */
+static bool is_plain_header(const char *name)
+{
+	static const char *const plain[] = { "accept",	      "accept-encoding", "accept-language",
+					     "cache-control", "content-type",	 "origin",
+					     "referer",	      "user-agent" };
+
+	FOR_EACH(known, plain)
+		if (strcasecmp(name, *known) == 0)
+			return true;
+	return false;
+}
+
 static void add_secrets(json_object *value)
 {
 	AUTO(strlist) struct strlist parts = { 0 };
 
 	if (json_object_is_type(value, json_type_object)) {
-		json_object_object_foreach(value, name, member) {
-			(void)name;
-			add_secrets(member);
-		}
+		json_object_object_foreach(value, name, member)
+			if (!is_plain_header(name))
+				add_secrets(member);
 	}
 	for (size_t i = 0; i < json_length(value); i++)
 		add_secrets(json_object_array_get_idx(value, i));

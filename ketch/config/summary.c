@@ -1,5 +1,7 @@
 #include "ketch/config/summary.h"
 
+#include <json_visit.h>
+
 #include "base/alloc.h"
 #include "base/url.h"
 
@@ -38,16 +40,25 @@ static const char *const leading_keys[] = { "config_path",
 					    "degoog_url",
 					    "serply_api_key" };
 
+static int mask_password(json_object *value, int flags, json_object *parent, const char *key,
+			 size_t *index, void *arg)
+{
+	AUTO_FREE char *masked =
+		json_as_string(value) ? url_without_password(json_as_string(value)) : NULL;
+
+	if (masked && !json_object_set_string(value, masked))
+		out_of_memory();
+	return JSON_C_VISIT_RETURN_CONTINUE;
+}
+
 json_object *config_shown_value(const struct setting *setting, json_object *value)
 {
-	const char *text = json_as_string(value);
+	bool is_url = span_ends(span_of(setting->name), "_url");
+	json_object *shown = is_url && !value ? json_new_text(SPAN("")) : json_copy_safe(value);
 
-	if (!span_ends(span_of(setting->name), "_url"))
-		return text ? json_new_text(span_of(text)) : json_object_get(value);
-
-	AUTO_FREE char *masked = url_without_password(text ?: "");
-
-	return json_new_text(span_of(masked));
+	if (is_url || setting->type == SETTING_ARRAY)
+		json_c_visit(shown, 0, mask_password, NULL);
+	return shown;
 }
 
 static int compare_names(const void *a, const void *b)

@@ -5,6 +5,7 @@
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/ops/converter.h"
+#include "ketch/policy/secrets.h"
 
 void client_release(struct client *client)
 {
@@ -69,5 +70,6 @@ bool client_name(struct client *client, const char *given)
 	if (!client_locate(client, given, &located, NULL, &ignored))
 		return ignored.kind != ERROR_VALIDATION;
 	reach_name(&client->reach, &located);
+	secrets_add_credentials(located.credentials);
 	return true;
 }

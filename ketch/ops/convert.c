@@ -37,6 +37,8 @@ static void redact(struct document *doc)
 
 	FOR_EACH(fact, facts)
 		secrets_redact_string(*fact);
+	for (size_t i = 0; i < doc->warnings.count; i++)
+		secrets_redact_string(&doc->warnings.items[i]);
 	secrets_redact(&doc->markdown);
 	secrets_redact(&doc->source);
 	secrets_redact(&doc->links);
@@ -59,7 +61,7 @@ static bool convert_text(const struct config *config, const struct conversion *c
 
 	if (!parser_call(&extract_parser, &request, doc, err))
 		return false;
-	if (conversion->pages)
+	if (conversion->pages && doc->warnings.count < WARNINGS_MAX)
 		strlist_add(&doc->warnings,
 			    "--pages applies only to PDFs, so all of this is shown");
 	return true;

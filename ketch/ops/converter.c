@@ -59,7 +59,7 @@ static bool find_command(const struct config *config, struct strlist *argv, stru
 
 	if (!path)
 		return fail(
-			err, ERROR_UPSTREAM,
+			err, ERROR_PRECONDITION,
 			"the PDF converter %s was not found; install it, or unset config " CONVERTER_SETTING,
 			argv->items[0]);
 	free(argv->items[0]);

@@ -1,5 +1,7 @@
 #include "ketch/ops/hop.h"
 
+#include <sys/stat.h>
+
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/quantity.h"
@@ -11,11 +13,7 @@
 static const struct record_type *const fetcher_replies[] = { &fetch_reply_type, &failure_type,
 							     NULL };
 
-struct service web_fetcher = {
-	.program = "ketch-fetch",
-	.replies = fetcher_replies,
-	.takes_cancel = true,
-};
+struct fetcher web_fetcher = { { "ketch-fetch", fetcher_replies, .takes_cancel = true } };
 
 static int64_t size_limit(const struct fetch_request *sent, const struct fetch_reply *reply)
 {
@@ -85,9 +83,10 @@ static void redact(struct fetch_reply *reply)
 	/* Offsets within a PDF must hold, so its text is redacted only once it has been read. */
 	if (!fetch_reply_is_pdf(reply))
 		secrets_redact(&reply->body);
-	/* A redirect must be followed as it was given. */
+	/* A redirect must be followed, and a body read, as the server said. */
 	for (size_t i = 0; i < reply->headers.count; i++)
-		if (!span_starts(span_of(reply->headers.items[i]), "location:"))
+		if (!span_starts(span_of(reply->headers.items[i]), "location:") &&
+		    !span_starts(span_of(reply->headers.items[i]), "content-type:"))
 			secrets_redact_string(&reply->headers.items[i]);
 }
 
@@ -95,12 +94,38 @@ static bool check_headers(const struct hop_request *request, struct error *err)
 {
 	size_t total = 0;
 
-	for (size_t i = 0; i < request->headers.count; i++)
-		total += strlen(request->headers.items[i]);
+	for (size_t i = 0; i < request->headers.count; i++) {
+		const char *header = request->headers.items[i];
+
+		if (strpbrk(header, "\r\n"))
+			return fail(
+				err, ERROR_PRECONDITION,
+				"the %.*s header for %s has a line break in it; correct the setting that it comes from",
+				(int)strcspn(header, ":"), header, request->url->text);
+		total += strlen(header);
+	}
 	return (total <= HEADER_MAX_BYTES && request->headers.count <= HEADERS_MAX) ||
 	       fail(err, ERROR_PRECONDITION,
 		    "the cookies and headers for %s pass the limit of 128 KiB or 256 lines; remove some",
 		    request->url->text);
+}
+
+/* Landlock ties a fetcher to the file that was there at its start, and a new network replaces it.
+ */
+static void prepare(struct fetcher *fetcher, const struct client *client)
+{
+	struct stat resolver = { 0 };
+
+	if (stat("/etc/resolv.conf", &resolver) == 0 && resolver.st_ino != fetcher->resolver_inode)
+		service_retire(&fetcher->service);
+	fetcher->resolver_inode = resolver.st_ino;
+	service_set_argument(&fetcher->service, client->ca_bundle);
+}
+
+void fetcher_warm(struct fetcher *fetcher, const struct client *client)
+{
+	prepare(fetcher, client);
+	service_warm(&fetcher->service);
 }
 
 bool hop_fetch(struct client *client, const struct hop_request *request, struct fetch_reply *reply,
@@ -127,8 +152,8 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 
 	if (!reach_check(&client->reach, url, NULL, err) || !check_headers(request, err))
 		return false;
-	service_set_argument(request->fetcher, client->ca_bundle);
-	if (!service_call(request->fetcher, &call, reply, err))
+	prepare(request->fetcher, client);
+	if (!service_call(&request->fetcher->service, &call, reply, err))
 		return fail_within(err, "cannot fetch %s", url->text);
 	if ((reply->outcome == FETCH_REFUSED || reply->outcome == FETCH_ANSWERED) &&
 	    !reach_check(&client->reach, url, reply->address, err))

@@ -5,10 +5,18 @@
 #include "ketch/ops/client.h"
 #include "ketch/supervisor/service.h"
 
-extern struct service web_fetcher;
+struct fetcher {
+	struct service service;
+	ino_t resolver_inode;
+};
+
+extern struct fetcher web_fetcher;
+
+/* Starts the worker early, so that it gets ready while something else happens. */
+void fetcher_warm(struct fetcher *fetcher, const struct client *client);
 
 struct hop_request {
-	struct service *fetcher;
+	struct fetcher *fetcher;
 	const struct url *url;
 	const char *method;
 	struct strlist headers;

@@ -121,8 +121,7 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 				  kind->timeout_ms ?: INT64_MAX),
 	};
 
-	service_set_argument(&web_fetcher, client->ca_bundle);
-	service_warm(&web_fetcher);
+	fetcher_warm(&web_fetcher, client);
 	convert_warm();
 	if (!web_get(client, &get, &response, err))
 		return false;

@@ -31,22 +31,33 @@ bool web_check_hops(const struct client *client, const struct records *hops, str
 		    !check_downgrade(client, &previous, &url, err) ||
 		    !reach_check(&client->reach, &url, hop->address, err))
 			return false;
+		if (!hop->address && !proxy_for(&client->proxies, &url))
+			return fail(
+				err, ERROR_NOT_FOUND,
+				"%s was cached through a proxy, so its address is unknown; scrape it once without --offline",
+				url.text);
 		url_release(&previous);
 		previous = TAKE(url);
 	}
 	return true;
 }
 
+static void add_validator(struct strlist *headers, const char *name, const char *value)
+{
+	if (value && !strpbrk(value, "\r\n"))
+		strlist_addf(headers, "%s: %s", name, value);
+}
+
 /* A validator means something only to the URL that gave it. */
 static bool add_validators(struct strlist *headers, const struct page *stale, const struct url *url)
 {
-	if (!stale || strcmp(page_final_url(stale), url->text) != 0)
-		return false;
-	if (stale->etag)
-		strlist_addf(headers, "If-None-Match: %s", stale->etag);
-	if (stale->last_modified)
-		strlist_addf(headers, "If-Modified-Since: %s", stale->last_modified);
-	return stale->etag || stale->last_modified;
+	size_t count = headers->count;
+
+	if (stale && strcmp(page_final_url(stale), url->text) == 0) {
+		add_validator(headers, "If-None-Match", stale->etag);
+		add_validator(headers, "If-Modified-Since", stale->last_modified);
+	}
+	return headers->count > count;
 }
 
 static bool take_hop(struct client *client, const struct web_request *request,

@@ -1,5 +1,6 @@
 #include "ketch/policy/secrets.h"
 
+#include "base/base64.h"
 #include "base/strlist.h"
 #include "base/uri.h"
 #include "base/utf8.h"
@@ -38,6 +39,18 @@ void secrets_add(struct span secret)
 	add_form(&plain);
 	add_form(&escaped);
 	add_form(&unescaped);
+}
+
+void secrets_add_credentials(const char *credentials)
+{
+	struct span password = span_of(credentials);
+	AUTO(buf) struct buf plain = { 0 }, basic = { 0 };
+
+	span_cut(&password, ':');
+	secrets_add(password);
+	uri_add_unescaped(&plain, span_of(credentials));
+	base64_add(&basic, buf_span(&plain));
+	secrets_add(buf_span(&basic));
 }
 
 static void redact(struct buf *text, const char *secret)

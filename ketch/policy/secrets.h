@@ -9,6 +9,9 @@
 
 void secrets_add(struct span secret);
 
+/* The password of a URL's "user:password", which may be NULL, and the header that they make. */
+void secrets_add_credentials(const char *credentials);
+
 /* Replaces each secret with "[redacted]". */
 void secrets_redact(struct buf *text);
 

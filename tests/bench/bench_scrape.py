@@ -22,7 +22,8 @@ def sample_page():
         return f'<nav class="menu"><ul>{items}</ul></nav>'
 
     sections = "".join(f'<h2>{text(4)}</h2><p>{text(50)}, <a href="/{text(1)}">{text(2)}</a>.</p>'
-                       f"<ul><li><b>{text(2)}</b> {text(12)}<li>{text(9)}</ul>\n" for _ in range(50))
+                       f"<ul><li><b>{text(2)}</b> {text(12)}<li>{text(9)}</ul>\n"
+                       for _ in range(50))
     body = f"<body>{menu()}<main><h1>Sample</h1>{sections}</main><footer>{menu()}</footer></body>"
     script = f"if (a < b) {{ c['{text(1)}'] = 1; }}\n" * PAGE_BYTES
     script = script[:PAGE_BYTES - len(body)]

@@ -59,7 +59,8 @@ def test_a_stale_page_is_revalidated_where_it_ended(ketch, site, header, conditi
     url = site.route("/a", redirect(site.route("/b", reply)))
     ketch("scrape", "--raw", url)
     with database(ketch) as db:
-        db.execute("UPDATE bodies SET record = json_set(CAST(record AS TEXT), '$.fetched_at_ms', 1)")
+        db.execute("UPDATE bodies SET record = "
+                   "json_set(CAST(record AS TEXT), '$.fetched_at_ms', 1)")
     for _ in range(2):
         result = ketch.json("scrape", url)
         assert (result["title"], result["cached"]) == ("Old", True)
@@ -122,7 +123,8 @@ def test_sixteen_processes_share_a_new_cache(ketch, site):
     lists = [[site.route(f"/{p}/{i}", page(str(i))) for i in range(5)] + shared for p in range(16)]
     for front in [ketch.start("scrape", "--json", *urls) for urls in lists]:
         result = ketch.finish(front)
-        assert ("".join(r["title"] for r in result.json["results"]), result.err) == ("01234" * 2, "")
+        assert "".join(r["title"] for r in result.json["results"]) == "01234" * 2
+        assert result.err == ""
     assert ketch.json("cache")["entries"] == 16 * 5 + 5
     with database(ketch) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

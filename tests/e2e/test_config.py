@@ -122,7 +122,8 @@ def test_a_variable_wins_over_the_file_unless_empty(ketch):
 
 
 @pytest.mark.parametrize("text", [
-    '\ufeff{"limit": 3, "sandbox": "strict"}', '\r\n{\r\n"limit": 3,\r\n\r\n"sandbox": "strict"}\r\n',
+    '\ufeff{"limit": 3, "sandbox": "strict"}',
+    '\r\n{\r\n"limit": 3,\r\n\r\n"sandbox": "strict"}\r\n',
     '{"Limit": 3, " SANDBOX ": " Strict ", "browser": null, "backend": "", "unknown": []}'])
 def test_files_as_people_save_them(ketch, text):
     write(ketch, '{"limit":3,"sandbox":"strict"}')
@@ -153,3 +154,17 @@ def test_a_bad_value_in_the_file_names_the_command_that_mends_it(ketch):
     ketch.configure(cache_ttl="soon")
     result = ketch("config", "get", "cache_ttl")
     assert result.out == "1h\n" and "using 1h" in result.err
+
+
+@pytest.mark.parametrize("value", ["-starts-with-a-dash", "--two-dashes", "-hidden"])
+def test_a_value_may_start_with_a_dash(ketch, value):
+    assert value not in ketch("config", "set", "brave_api_key", value, "--json").err
+    assert json.loads(ketch.config_path.read_text()) == {"brave_api_key": value}
+
+
+def test_a_password_in_a_rewrite_is_not_shown(ketch):
+    rules = '[{"match": "^https://a/", "replace": "https://me:hunter2@b/"}]'
+    runs = [ketch("config", "set", "url_rewrites", rules), ketch("config"),
+            ketch("config", "get", "url_rewrites")]
+    assert all("me:xxxxx@b" in run.out + run.err for run in runs)
+    assert "hunter2" in ketch.config_path.read_text()

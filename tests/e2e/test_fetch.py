@@ -278,3 +278,25 @@ def test_a_socks_proxy_is_given_names_to_judge(ketch):
 def test_a_bad_proxy_variable_is_named_but_not_shown(ketch, site):
     error = ketch("scrape", site.url, env={"HTTPS_PROXY": "ftp://me:pw@localhost"}, code=5).error
     assert "HTTPS_PROXY" in error and "pw" not in error
+
+
+def test_a_page_cached_through_a_proxy_serves_no_direct_request(ketch, site, serve):
+    proxy = serve()
+    proxy.route("/a", page("Proxied"))
+    url = f"http://hidden.test:{site.port}/a"
+    ketch("scrape", url, env={"HTTP_PROXY": proxy.url})
+    assert ketch.json("scrape", url, env={"HTTP_PROXY": proxy.url})["cached"]
+    assert "through a proxy" in ketch("scrape", "--offline", url, code=3).error
+
+
+def test_an_echoed_password_is_redacted(ketch, site):
+    password = "open-sesame-0123"
+    site.route("/a", lambda request: page(text=f"{request.headers['Authorization']} {password}"))
+    body = ketch("scrape", f"http://me:{password}@127.0.0.1:{site.port}/a").body
+    assert body.replace("\\", "") == "Basic [redacted] [redacted]\n"
+
+
+def test_a_configured_header_that_is_no_secret_is_left_in_pages(ketch, site):
+    ketch.configure(http_headers={site.url: {"Accept": "application/json"}})
+    url = site.route("/a", page(text="application/json"))
+    assert ketch("scrape", url).body == "application/json\n"

@@ -194,7 +194,8 @@ def test_a_real_converter_takes_over(ketch, site, scratch):
     url = site.route("/a", Reply(drawn(["Hello there."]), type="application/pdf"))
     assert "page 1" in ketch.json("scrape", url)["markdown"]
     ketch("config", "set", CONVERTER, "pdftotext {input} -")
-    assert [r["markdown"] for r in ketch.json("scrape", url, url)["results"]] == ["Hello there."] * 2
+    results = ketch.json("scrape", url, url)["results"]
+    assert [r["markdown"] for r in results] == ["Hello there."] * 2
     assert "--pages" in ketch("scrape", "--pages=1", url, code=2).error
 
 

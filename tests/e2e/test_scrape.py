@@ -38,7 +38,8 @@ def test_each_form_of_list(ketch, site, form):
 
 
 @pytest.mark.parametrize("layout", [
-    "\ufeff{}\r\n{}\r\n", "{}\r{}", "\n\n# sources\n  {} \t\n\n\u00a0{}\u00a0\n \n", "{}\n\ufeff{}"])
+    "\ufeff{}\r\n{}\r\n", "{}\r{}", "\n\n# sources\n  {} \t\n\n\u00a0{}\u00a0\n \n",
+    "{}\n\ufeff{}"])
 def test_lists_as_people_save_them(ketch, site, layout):
     urls = site.route("/a", page("a")), site.route("/b", page("b"))
     results = ketch.json("scrape", stdin=layout.format(*urls))["results"]
@@ -248,3 +249,7 @@ def test_frontmatter_reads_back_as_the_same_strings(ketch):
     for name, block in zip(names, blocks):
         result.out = block.lstrip("\n")
         assert result.frontmatter == {"path": name, "title": "", "words": 1}
+
+
+def test_a_missing_list_is_not_taken_for_a_host(ketch):
+    assert "no such file" in ketch("scrape", "urls.txt", code=2).error
