@@ -154,6 +154,14 @@ json_object *json_new_strings(const struct strlist *list)
 	return array;
 }
 
+json_object *json_new_list_of(const char *only)
+{
+	json_object *array = json_new_array();
+
+	json_append(array, json_new_text(span_of(only)));
+	return array;
+}
+
 void json_put(json_object *object, const char *key, json_object *value)
 {
 	if (json_object_object_add(object, key, value) < 0)
@@ -185,4 +193,17 @@ void json_put_int(json_object *object, const char *key, int64_t number)
 void json_put_bool(json_object *object, const char *key, bool truth)
 {
 	json_put(object, key, allocated(json_object_new_boolean(truth)));
+}
+
+json_object *json_put_object(json_object *object, const char *key)
+{
+	json_object *inner = json_new_object();
+
+	json_put(object, key, inner);
+	return inner;
+}
+
+const char *json_text(json_object *object, const char *key)
+{
+	return json_as_string(json_member(object, key)) ?: "";
 }

@@ -39,6 +39,7 @@ json_object *json_new_text(struct span text);
 /* A deep copy in which every string and key is such text. */
 json_object *json_copy_safe(json_object *value);
 json_object *json_new_strings(const struct strlist *list);
+json_object *json_new_list_of(const char *only);
 
 /* These take over the value. */
 void json_put(json_object *object, const char *key, json_object *value);
@@ -48,3 +49,9 @@ void json_put_string(json_object *object, const char *key, const char *text);	/*
 void json_put_optional(json_object *object, const char *key, const char *text); /* unless empty */
 void json_put_int(json_object *object, const char *key, int64_t number);
 void json_put_bool(json_object *object, const char *key, bool truth);
+
+/* Puts an empty object, and returns it. */
+json_object *json_put_object(json_object *object, const char *key);
+
+/* A member that is a string, or else "". */
+const char *json_text(json_object *object, const char *key);

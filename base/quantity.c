@@ -87,3 +87,11 @@ char *size_text(int64_t bytes)
 		return xasprintf("%" PRId64 " KiB", bytes / KIB);
 	return xasprintf("%" PRId64 " bytes", bytes);
 }
+
+char *size_rounded(int64_t bytes)
+{
+	if (bytes < KIB)
+		return xasprintf("%" PRId64 " B", bytes);
+	return xasprintf(bytes < MIB ? "%.1f KB" : "%.1f MB",
+			 (double)bytes / (double)(bytes < MIB ? KIB : MIB));
+}

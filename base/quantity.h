@@ -11,3 +11,6 @@ char *duration_text(int64_t ms);
 /* Bytes, or a number with K, M, G or T, which may end in B or iB. All are powers of 1024. */
 MUST_CHECK bool size_parse(const char *text, int64_t *bytes, struct error *err);
 char *size_text(int64_t bytes);
+
+/* For showing only: "512 B", "1.5 KB", "2048.0 MB". */
+char *size_rounded(int64_t bytes);

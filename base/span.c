@@ -120,3 +120,12 @@ char *span_dup_lower(struct span text)
 		*c = ascii_lower(*c);
 	return copy;
 }
+
+char *span_dup_upper(struct span text)
+{
+	char *copy = span_dup(text);
+
+	for (char *c = copy; *c; c++)
+		*c = ascii_upper(*c);
+	return copy;
+}

@@ -37,6 +37,11 @@ static inline char ascii_lower(char c)
 	return c >= 'A' && c <= 'Z' ? (char)(c + ('a' - 'A')) : c;
 }
 
+static inline char ascii_upper(char c)
+{
+	return c >= 'a' && c <= 'z' ? (char)(c - ('a' - 'A')) : c;
+}
+
 /* NULL gives the empty span. */
 static inline struct span span_of(const char *text)
 {
@@ -79,3 +84,4 @@ MUST_CHECK bool span_to_bool(struct span text, bool *value);
 /* Owned copies, ended by NUL. */
 char *span_dup(struct span text);
 char *span_dup_lower(struct span text);
+char *span_dup_upper(struct span text);

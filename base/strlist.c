@@ -54,6 +54,17 @@ bool strlist_contains(const struct strlist *list, const char *text)
 	return false;
 }
 
+static int compare_items(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strlist_sort(struct strlist *list)
+{
+	if (list->count)
+		qsort(list->items, list->count, sizeof(*list->items), compare_items);
+}
+
 char *strlist_join(const struct strlist *list, const char *separator)
 {
 	struct buf joined = { 0 };

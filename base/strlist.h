@@ -21,4 +21,5 @@ void strlist_addf(struct strlist *list, const char *format, ...) PRINTF(2, 3);
 void strlist_add_split(struct strlist *list, struct span text, char separator);
 
 bool strlist_contains(const struct strlist *list, const char *text);
+void strlist_sort(struct strlist *list); /* bytewise */
 char *strlist_join(const struct strlist *list, const char *separator);

@@ -165,3 +165,19 @@ void utf8_add_safe_line(struct buf *out, struct span text)
 		utf8_add(out, is_control(c) || c == 0x2028 || c == 0x2029 ? ' ' : c);
 	}
 }
+
+void utf8_add_collapsed(struct buf *out, struct span text)
+{
+	size_t start = out->len;
+
+	for (bool after_space = false; text.len;) {
+		uint32_t c = utf8_next(&text);
+		bool space = utf8_is_space(c) || is_control(c);
+
+		if (!space && after_space && out->len > start)
+			buf_add_char(out, ' ');
+		if (!space)
+			utf8_add(out, c);
+		after_space = space;
+	}
+}

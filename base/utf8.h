@@ -29,3 +29,6 @@ struct span utf8_last(struct span text);
  */
 void utf8_add_safe_text(struct buf *out, struct span text);
 void utf8_add_safe_line(struct buf *out, struct span text);
+
+/* As a safe line, trimmed, with one space for each run of white space. */
+void utf8_add_collapsed(struct buf *out, struct span text);

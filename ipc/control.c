@@ -17,3 +17,4 @@ DEFINE_RECORD(failure);
 
 const struct record_type cancel_type = { .name = "cancel" };
 const struct record_type done_type = { .name = "done" };
+const struct record_type trespass_type = { .name = "trespass" };

@@ -30,3 +30,6 @@ DECLARE_RECORD(failure)
 /* These have no fields. A cancel asks for an early answer to the request of its id. */
 extern const struct record_type cancel_type;
 extern const struct record_type done_type;
+
+/* Asks a worker to make a call that no policy allows. If it lives, it answers with done. */
+extern const struct record_type trespass_type;

@@ -38,6 +38,24 @@ static const struct field page_put_fields[] = {
 };
 DEFINE_RECORD(page_put);
 
+static const struct field note_fields[] = {
+	FIELD_INT(struct note, stored_at_ms, .max = INT64_MAX / 2),
+	FIELD_TEXT(struct note, text, .max = NOTE_MAX_BYTES),
+};
+DEFINE_RECORD(note);
+
+static const struct field note_get_fields[] = {
+	FIELD_STRING(struct note_get, key, .max = PAGE_KEY_BYTES, .required = true),
+};
+DEFINE_RECORD(note_get);
+
+static const struct field note_put_fields[] = {
+	FIELD_STRING(struct note_put, key, .max = PAGE_KEY_BYTES, .required = true),
+	FIELD_INT(struct note_put, max_cache_bytes, .max = INT64_MAX),
+	FIELD_RECORD(struct note_put, note, note),
+};
+DEFINE_RECORD(note_put);
+
 const struct record_type pages_count_type = { .name = "pages_count" };
 const struct record_type pages_clear_type = { .name = "pages_clear" };
 

@@ -6,6 +6,7 @@
 
 #define PAGES_FILE_NAME "pages.db"
 #define PAGE_KEY_BYTES 64
+#define NOTE_MAX_BYTES (16 * MIB)
 #define REDIRECTS_MAX 10
 #define VALIDATOR_MAX_BYTES KIB
 
@@ -50,6 +51,27 @@ struct page_put {
 	struct page page;
 };
 DECLARE_RECORD(page_put)
+
+/* A text that is no page, such as a search's results. It is evicted as a page is. */
+struct note {
+	int64_t stored_at_ms;
+	struct buf text;
+};
+DECLARE_RECORD(note)
+
+/* Answered with a note, or fails with ERROR_NOT_FOUND. */
+struct note_get {
+	char *key;
+};
+DECLARE_RECORD(note_get)
+
+/* Answered with done. */
+struct note_put {
+	char *key;
+	int64_t max_cache_bytes;
+	struct note note;
+};
+DECLARE_RECORD(note_put)
 
 /* Answered with pages_usage, and with done. */
 extern const struct record_type pages_count_type;

@@ -1,5 +1,7 @@
 #include "ketch/suggest.h"
 
+#include "base/alloc.h"
+
 #define NAME_MAX_BYTES 63
 
 /* Counts insertions, deletions, replacements and swaps of neighbours, whatever the case. */
@@ -45,4 +47,17 @@ bool suggestion_matches(struct suggestion *suggestion, const char *candidate)
 	if (near && (!suggestion->best || distance < suggestion->distance))
 		*suggestion = (struct suggestion){ typed, candidate, distance };
 	return false;
+}
+
+char *suggest_among(const char *typed, const struct strlist *names)
+{
+	struct suggestion suggestion = { span_of(typed) };
+	AUTO_FREE char *valid = strlist_join(names, ", ");
+
+	for (size_t i = 0; i < names->count; i++)
+		suggestion_matches(&suggestion, names->items[i]);
+	if (suggestion.best)
+		return xasprintf(" (did you mean \"%s\"?); the valid ones are %s", suggestion.best,
+				 valid);
+	return xasprintf("; the valid ones are %s", valid);
 }

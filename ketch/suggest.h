@@ -1,7 +1,7 @@
 /* Finds the name that someone probably meant. */
 #pragma once
 
-#include "base/span.h"
+#include "base/strlist.h"
 
 struct suggestion {
 	struct span typed;
@@ -11,3 +11,6 @@ struct suggestion {
 
 /* True if the candidate is what was typed. It becomes the best guess if it is the nearest yet. */
 bool suggestion_matches(struct suggestion *suggestion, const char *candidate);
+
+/* The end of a message about an unknown name: the best guess, if any, and all the valid ones. */
+char *suggest_among(const char *typed, const struct strlist *names);

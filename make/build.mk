@@ -12,9 +12,9 @@ HARDENING += -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3
 endif
 
 # What each part may link. --as-needed drops whatever a program does not call.
-BASE_PACKAGES := json-c liburiparser libidn2
-FRONT_PACKAGES := libpcre2-8 libmd
-EXTRACT_PACKAGES := icu-uc libpcre2-8
+BASE_PACKAGES := json-c liburiparser libidn2 libpcre2-8
+FRONT_PACKAGES := libmd
+EXTRACT_PACKAGES := icu-uc
 fetch_PACKAGES := libseccomp libcurl
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 pdf_PACKAGES := libseccomp icu-uc poppler-cpp

@@ -67,16 +67,23 @@ void worker_send_failure(int64_t id, const struct error *err)
 	channel_send(&worker_channel, &failure_type, id, &(struct failure){ err->kind, message });
 }
 
+void worker_trespass(int64_t id)
+{
+	/* Harmless where it is allowed, since a folder cannot be run. */
+	execve("/", (char *[]){ program_invocation_name, NULL }, (char *[]){ NULL });
+	channel_send(&worker_channel, &done_type, id, NULL);
+}
+
 bool worker_serve_one(const struct handler *handlers)
 {
-	const struct record_type *accepted[HANDLERS_MAX + 1] = { 0 };
+	const struct record_type *accepted[HANDLERS_MAX + 2] = { &trespass_type };
 	AUTO(message) struct message request = { 0 };
 	AUTO(error) struct error err = { 0 };
 	enum channel_status status;
 
 	for (size_t i = 0; handlers[i].run; i++) {
 		assert(i < HANDLERS_MAX);
-		accepted[i] = handlers[i].request_type;
+		accepted[i + 1] = handlers[i].request_type;
 	}
 	do
 		status = channel_receive(&worker_channel, accepted, &request, &err);
@@ -87,6 +94,11 @@ bool worker_serve_one(const struct handler *handlers)
 	}
 	if (status != CHANNEL_MESSAGE)
 		return false;
+
+	if (request.type == &trespass_type) {
+		worker_trespass(request.id);
+		return true;
+	}
 
 	const struct handler *handler = handlers;
 

@@ -30,6 +30,8 @@ _Noreturn void worker_give_up(const struct error *err);
 
 void worker_send_failure(int64_t id, const struct error *err);
 
+void worker_trespass(int64_t id);
+
 /* Waits for one request and answers it. False at the end of input. */
 bool worker_serve_one(const struct handler *handlers);
 

@@ -1,26 +1,16 @@
 #include "ketch/ops/cache.h"
 
-#include <inttypes.h>
-
-#include "base/alloc.h"
+#include "base/quantity.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/console.h"
 
-static char *rounded_size(int64_t bytes)
-{
-	if (bytes < KIB)
-		return xasprintf("%" PRId64 " B", bytes);
-	return xasprintf(bytes < MIB ? "%.1f KB" : "%.1f MB",
-			 (double)bytes / (double)(bytes < MIB ? KIB : MIB));
-}
-
 static bool print_usage(const struct invocation *invocation, const struct cache_usage *usage,
 			struct error *err)
 {
 	const char *ttl = config_string(&invocation->config, "cache_ttl");
-	AUTO_FREE char *size = rounded_size(usage->size_bytes);
+	AUTO_FREE char *size = size_rounded(usage->size_bytes);
 	AUTO(buf) struct buf out = { 0 };
 
 	if (invocation->json) {

@@ -49,6 +49,16 @@ bool flag_is_on(const struct invocation *invocation, const struct flag *flag)
 	return flag_number(invocation, flag) != 0;
 }
 
+struct strlist flag_values(const struct invocation *invocation, const struct flag *flag)
+{
+	struct strlist values = { 0 };
+
+	for (size_t i = 0; i < invocation->given_count; i++)
+		if (invocation->given[i].flag == flag)
+			strlist_add(&values, invocation->given[i].text);
+	return values;
+}
+
 static bool fail_as_unknown(const struct invocation *invocation, const char *kind,
 			    const char *dashes, const struct suggestion *suggestion,
 			    struct error *err)
@@ -97,6 +107,24 @@ static const struct flag *find_flag(const struct command *command, char letter,
 	return NULL;
 }
 
+static bool read_choice(struct given_flag *given, struct span text, struct error *err)
+{
+	AUTO(strlist) struct strlist names = { 0 };
+
+	for (const char *const *choice = given->flag->choices; *choice; choice++) {
+		strlist_add(&names, *choice);
+		if (span_equals_nocase(text, *choice)) {
+			given->text = *choice;
+			given->number = (int64_t)names.count;
+			return true;
+		}
+	}
+
+	AUTO_FREE char *valid = strlist_join(&names, ", ");
+
+	return fail(err, ERROR_VALIDATION, "must be one of %s", valid);
+}
+
 static bool read_value(struct given_flag *given, struct error *err)
 {
 	struct span text = span_trim(span_of(given->text));
@@ -114,6 +142,12 @@ static bool read_value(struct given_flag *given, struct error *err)
 	case FLAG_COUNT:
 		return (span_to_int(text, &given->number) && given->number >= 1) ||
 		       fail(err, ERROR_VALIDATION, "must be an integer, 1 or more");
+	case FLAG_OFFSET:
+		return (span_to_int(text, &given->number) && given->number >= 0 &&
+			given->number <= INT32_MAX) ||
+		       fail(err, ERROR_VALIDATION, "must be an integer from 0 to %d", INT32_MAX);
+	case FLAG_CHOICE:
+		return read_choice(given, text, err);
 	case FLAG_DURATION:
 		return duration_parse(given->text, &given->number, err);
 	default:
@@ -135,7 +169,7 @@ static bool take_flag(struct invocation *invocation, char *const **argv, struct 
 	const char *rest = name + (is_long ? typed.typed.len : 1);
 	struct given_flag given = { flag, rest + (*rest == '=') };
 
-	if (!*rest)
+	if (!*rest && flag->type != FLAG_OPTIONAL)
 		given.text = flag->type == FLAG_SWITCH ? "true" : *++*argv;
 	if (!given.text)
 		return fail(err, ERROR_VALIDATION, "--%s needs a value: --%s %s", flag->name,

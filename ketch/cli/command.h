@@ -8,8 +8,11 @@ enum flag_type {
 	FLAG_SWITCH,
 	FLAG_STRING,
 	FLAG_INTEGER,
-	FLAG_COUNT, /* an integer of 1 or more */
+	FLAG_COUNT,  /* an integer of 1 or more */
+	FLAG_OFFSET, /* an integer of 0 or more */
 	FLAG_DURATION,
+	FLAG_CHOICE,   /* its number is its place among the choices, from 1 */
+	FLAG_OPTIONAL, /* a string that only "=" can give, and that is otherwise empty */
 };
 
 struct flag {
@@ -18,9 +21,10 @@ struct flag {
 	const char *value_name;
 	const char *help;
 	char letter;
-	int64_t fallback;    /* of a number */
-	const char *setting; /* the config key that it overrides */
-	const char *sets_to; /* for a switch, the value that it gives that key */
+	const char *const *choices; /* ended by NULL */
+	int64_t fallback;	    /* of a number */
+	const char *setting;	    /* the config key that it overrides */
+	const char *sets_to;	    /* for a switch, the value that it gives that key */
 };
 
 struct invocation {
@@ -57,6 +61,7 @@ struct command {
 };
 
 #define EXAMPLES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define CHOICES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define FLAGS(...) ((const struct flag *const[]){ __VA_ARGS__, NULL })
 #define SUBCOMMANDS(...) ((const struct command *const[]){ __VA_ARGS__, NULL })
 
@@ -76,3 +81,6 @@ const char *flag_value(const struct invocation *invocation,
 		       const struct flag *flag); /* NULL if empty too */
 int64_t flag_number(const struct invocation *invocation, const struct flag *flag);
 bool flag_is_on(const struct invocation *invocation, const struct flag *flag);
+
+/* Every value of a flag that may be repeated. */
+struct strlist flag_values(const struct invocation *invocation, const struct flag *flag);

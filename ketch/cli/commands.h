@@ -5,6 +5,13 @@
 
 extern const struct command root_command;
 
+extern const struct command search_command;
+extern const struct command code_command;
+extern const struct command docs_command;
+extern const struct command arxiv_command;
+extern const struct command github_command;
+extern const struct command doctor_command;
+extern const struct command init_command;
 extern const struct command scrape_command;
 extern const struct command extract_command;
 extern const struct command cache_command;

@@ -23,23 +23,18 @@ static char *require_path(struct error *err)
 static const struct setting *require_setting(const char *name, struct error *err)
 {
 	const struct setting *found = settings_find(name);
-	struct suggestion suggestion = { span_of(name) };
 	AUTO(strlist) struct strlist names = { 0 };
 
 	if (found)
 		return found;
-	for (const struct setting *setting = settings_all(); setting->name; setting++) {
-		suggestion_matches(&suggestion, setting->name);
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
 		strlist_add(&names, setting->name);
-	}
 
-	AUTO_FREE char *valid = strlist_join(&names, ", ");
-	AUTO_FREE char *hint =
-		suggestion.best ? xasprintf(" (did you mean \"%s\"?)", suggestion.best) : NULL;
+	AUTO_FREE char *hint = suggest_among(name, &names);
 
 	/* Up to any "=", in case what follows it is a secret. */
-	error_set(err, ERROR_VALIDATION, "unknown config key \"%.*s\"%s; the valid keys are %s",
-		  (int)strcspn(name, "="), name, hint ?: "", valid);
+	error_set(err, ERROR_VALIDATION, "unknown config key \"%.*s\"%s", (int)strcspn(name, "="),
+		  name, hint);
 	return NULL;
 }
 
@@ -203,9 +198,7 @@ static void add_keys(struct buf *help)
 		AUTO(buf) struct buf meaning = { 0 };
 
 		buf_add_string(&meaning, setting->help);
-		for (const char *const *choice = setting->choices; choice && *choice; choice++)
-			buf_addf(&meaning, "%s %s", choice == setting->choices ? ":" : ",",
-				 *choice);
+		help_add_choices(&meaning, setting->choices);
 		if (setting->fallback)
 			buf_addf(&meaning, " (default %s)", setting->fallback);
 		help_add_row(help, setting->name, buf_string(&meaning));

@@ -38,6 +38,20 @@ const struct flag flag_allow_private_hosts = { "allow-private-hosts",
 					       .help = "Let any host have a private address",
 					       .setting = "private_hosts", .sets_to = "allow" };
 
+const struct flag flag_backend = { "backend", FLAG_STRING, "NAME", "The provider to ask",
+				   .letter = 'b' };
+const struct flag flag_limit = { "limit", FLAG_COUNT, "N",
+				 "How many results to give (default: config limit)",
+				 .letter = 'l' };
+const struct flag flag_minimal = {
+	"minimal", .help = "Print one line for each result, with tabs between its columns"
+};
+
+int64_t flags_limit(const struct invocation *invocation)
+{
+	return flag_number(invocation, &flag_limit) ?: config_number(&invocation->config, "limit");
+}
+
 struct shaping flags_shaping(const struct invocation *invocation)
 {
 	return (struct shaping){

@@ -13,6 +13,10 @@ extern const struct flag flag_select, flag_pages, flag_trim, flag_max_chars, fla
 extern const struct flag flag_concurrency, flag_fail, flag_no_cache, flag_offline;
 extern const struct flag flag_cookie_file, flag_user_agent, flag_allow_private_hosts;
 
+extern const struct flag flag_backend, flag_limit, flag_minimal;
+
+/* The flag, or else the config key. */
+int64_t flags_limit(const struct invocation *invocation);
 struct shaping flags_shaping(const struct invocation *invocation);
 MUST_CHECK bool flags_cache_use(const struct invocation *invocation, enum cache_use *use,
 				struct error *err);

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/pattern.h"
 #include "base/utf8.h"
-#include "ketch/pattern.h"
 
 /* What YAML 1.1 or 1.2 would read as a number or a date. */
 static const char numeric[] =

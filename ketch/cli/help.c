@@ -18,6 +18,20 @@ void help_add_row(struct buf *help, const char *term, const char *meaning)
 	buf_addf(help, "  %-*s  %s\n", TERM_WIDTH, term, meaning);
 }
 
+void help_add_choices(struct buf *help, const char *const *choices)
+{
+	for (const char *const *choice = choices; choice && *choice; choice++)
+		buf_addf(help, "%s %s", choice == choices ? ":" : ",", *choice);
+}
+
+void help_add_backends(struct buf *help, const char *term, enum provider_kind kind)
+{
+	AUTO(strlist) struct strlist names = provider_names(kind);
+	AUTO_FREE char *list = strlist_join(&names, ", ");
+
+	buf_addf(help, "%s%s\n", term, list);
+}
+
 static void add_flags(struct buf *help, const struct flag *const *flags)
 {
 	for (; flags && *flags; flags++) {
@@ -28,8 +42,10 @@ static void add_flags(struct buf *help, const struct flag *const *flags)
 			buf_addf(&term, "-%c, ", flag->letter);
 		buf_addf(&term, "%s--%s", flag->letter ? "" : "    ", flag->name);
 		if (flag->value_name)
-			buf_addf(&term, " %s", flag->value_name);
+			buf_addf(&term, flag->type == FLAG_OPTIONAL ? "[=%s]" : " %s",
+				 flag->value_name);
 		buf_add_string(&meaning, flag->help);
+		help_add_choices(&meaning, flag->choices);
 		if (flag->fallback)
 			buf_addf(&meaning, " (default %" PRId64 ")", flag->fallback);
 		help_add_row(help, buf_string(&term), buf_string(&meaning));

@@ -2,8 +2,15 @@
 #pragma once
 
 #include "ketch/cli/command.h"
+#include "ketch/providers/provider.h"
 
 MUST_CHECK bool help_print(struct invocation *invocation, struct error *err);
 
 /* Adds one row of a two-column list. */
 void help_add_row(struct buf *help, const char *term, const char *meaning);
+
+/* Adds ": a, b", or nothing given NULL. */
+void help_add_choices(struct buf *help, const char *const *choices);
+
+/* Adds a label, and then the backends of one kind. */
+void help_add_backends(struct buf *help, const char *term, enum provider_kind kind);

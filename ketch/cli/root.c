@@ -11,14 +11,25 @@ static bool run(struct invocation *invocation, struct error *err)
 	return help_print(invocation, err);
 }
 
+static void add_backends(struct buf *help)
+{
+	buf_add_string(help, "\nBackends:\n");
+	help_add_backends(help, "  search  ", PROVIDES_SEARCH);
+	help_add_backends(help, "  code    ", PROVIDES_CODE);
+	help_add_backends(help, "  docs    ", PROVIDES_DOCS);
+}
+
 const struct command root_command = {
 	.name = "ketch",
-	.summary = "Read the web as clean Markdown, through sandboxed workers",
-	.examples = EXAMPLES("ketch scrape https://example.com", "ketch extract < page.html",
-			     "ketch help scrape"),
+	.summary = "Search the web and read it as clean Markdown, through sandboxed workers",
+	.examples = EXAMPLES("ketch search 'raft consensus'", "ketch scrape https://example.com",
+			     "ketch extract < page.html", "ketch help scrape"),
 	.flags = FLAGS(&flag_version),
-	.subcommands = SUBCOMMANDS(&scrape_command, &extract_command, &cache_command,
-				   &config_command, &version_command, &help_command),
+	.subcommands = SUBCOMMANDS(&search_command, &code_command, &docs_command, &arxiv_command,
+				   &github_command, &scrape_command, &extract_command,
+				   &cache_command, &config_command, &doctor_command, &init_command,
+				   &version_command, &help_command),
 	.without_config = true,
+	.add_help = add_backends,
 	.run = run,
 };

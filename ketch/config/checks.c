@@ -12,8 +12,39 @@
 #include "ketch/policy/cookies.h"
 #include "ketch/policy/rewrites.h"
 #include "ketch/program.h"
+#include "ketch/providers/provider.h"
 
 #define HEADER_VALUE_MAX_BYTES (8 * KIB)
+
+bool check_backend(json_object *value, struct error *err)
+{
+	const char *id = json_object_get_string(value);
+
+	return strcmp(id, "auto") == 0 || provider_require(PROVIDES_SEARCH, id, err);
+}
+
+bool check_code_backend(json_object *value, struct error *err)
+{
+	return provider_require(PROVIDES_CODE, json_object_get_string(value), err);
+}
+
+bool check_docs_backend(json_object *value, struct error *err)
+{
+	const char *id = json_object_get_string(value);
+
+	return strcmp(id, "local") == 0 || provider_require(PROVIDES_DOCS, id, err);
+}
+
+bool check_endpoint(json_object *value, struct error *err)
+{
+	AUTO(url) struct url url = { 0 };
+
+	if (!url_parse(&url, json_object_get_string(value), err))
+		return false;
+	return !(url.query || url.fragment) ||
+	       fail(err, ERROR_VALIDATION,
+		    "must be a URL without a query or fragment; config http_headers can carry a token");
+}
 
 bool check_converter_command(json_object *value, struct error *err)
 {

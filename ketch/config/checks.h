@@ -3,6 +3,10 @@
 
 #include "base/json.h"
 
+bool check_backend(json_object *value, struct error *err);
+bool check_code_backend(json_object *value, struct error *err);
+bool check_docs_backend(json_object *value, struct error *err);
+bool check_endpoint(json_object *value, struct error *err);
 bool check_converter_command(json_object *value, struct error *err);
 bool check_cookie_file(json_object *value, struct error *err);
 bool check_header_value(json_object *value, struct error *err);

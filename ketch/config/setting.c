@@ -8,12 +8,9 @@
 
 char *setting_variable(const struct setting *setting)
 {
-	char *name = xasprintf("KETCH_%s", setting->name);
+	AUTO_FREE char *name = span_dup_upper(span_of(setting->name));
 
-	for (char *c = name; *c; c++)
-		if (*c >= 'a' && *c <= 'z')
-			*c -= 'a' - 'A';
-	return name;
+	return xasprintf("KETCH_%s", name);
 }
 
 /* Not json_new_text(), which would hide control characters from the checks. */

@@ -1,31 +1,29 @@
 #include "ketch/config/settings.h"
 
+#include "base/alloc.h"
 #include "base/document.h"
 #include "base/limits.h"
 #include "ipc/control.h"
 #include "ketch/config/checks.h"
-
-#define KEYS(id)                                                                                   \
-	{ id "_api_key", SETTING_STRING, .help = "A key for " id, .secret = true },                \
-	{                                                                                          \
-		id "_api_keys", SETTING_STRINGS, .help = "More keys for " id, .secret = true,      \
-						 .file_only = true                                 \
-	}
+#include "ketch/providers/provider.h"
 
 static const char *const mcp_tool_names[] = { "search", "code", "docs", "scrape",
 					      "crawl",	"tag",	NULL };
 static const char *const private_hosts_names[] = { "named", "deny", "allow", NULL };
 
 static const struct setting settings[] = {
-	{ "backend", SETTING_STRING, "auto", "The provider for search", .in_template = true },
-	{ "code_backend", SETTING_STRING, "grepapp", "The provider for code", .in_template = true },
+	{ "backend", SETTING_STRING, "auto", "The provider for search", .check = check_backend,
+	  .checked_at_use = true, .in_template = true },
+	{ "code_backend", SETTING_STRING, "grepapp", "The provider for code",
+	  .check = check_code_backend, .checked_at_use = true, .in_template = true },
 	{ "docs_backend", SETTING_STRING, "context7", "The provider for docs",
-	  .in_template = true },
+	  .check = check_docs_backend, .checked_at_use = true, .in_template = true },
 	{ "limit", SETTING_INTEGER, "5", "How many results a search gives", .min = 1,
 	  .in_template = true },
 
 	{ "cache_ttl", SETTING_DURATION, "72h", "How long a cached page is fresh",
 	  .in_template = true },
+	{ "search_cache_ttl", SETTING_DURATION, "15m", "How long a cached search is fresh" },
 	{ "cache_max_size", SETTING_SIZE, "1GiB", "The most that the page cache may hold", .min = 1,
 	  .max = 64 * KIB * GIB },
 
@@ -68,31 +66,54 @@ static const struct setting settings[] = {
 	{ "mcp_tools", SETTING_WORDS, "search,code,docs,scrape,crawl,tag",
 	  "The tools that the MCP server offers", .choices = mcp_tool_names },
 
-	{ "searxng_url", SETTING_STRING, "http://localhost:8081", "The endpoint of searxng",
-	  .in_template = true },
-	{ "firecrawl_url", SETTING_STRING, "https://api.firecrawl.dev", "The endpoint of firecrawl",
-	  .in_template = true },
-	{ "sourcegraph_url", SETTING_STRING, "https://sourcegraph.com",
-	  "The endpoint of sourcegraph", .in_template = true },
-	{ "degoog_url", SETTING_STRING, .help = "The endpoint of degoog" },
-	KEYS("brave"),
-	KEYS("exa"),
-	KEYS("firecrawl"),
-	KEYS("keenable"),
-	KEYS("tavily"),
-	KEYS("tinyfish"),
-	KEYS("parallel"),
-	KEYS("serpbase"),
-	KEYS("serply"),
-	KEYS("youcom"),
-	{ "context7_api_key", SETTING_STRING, .help = "A key for context7", .secret = true },
-	{ "github_token", SETTING_STRING, .help = "A token for GitHub", .secret = true },
-	{ 0 },
 };
+
+static struct {
+	struct setting *rows;
+	size_t count, capacity;
+} table;
+
+/* Takes over the name and the help. Two providers may share a key. */
+static void add_row(struct setting row)
+{
+	for (size_t i = 0; row.name && i < table.count; i++)
+		if (strcmp(table.rows[i].name, row.name) == 0) {
+			free((char *)row.name);
+			free((char *)row.help);
+			return;
+		}
+	table.rows = xgrow(table.rows, &table.capacity, table.count, sizeof(row));
+	table.rows[table.count++] = row;
+}
+
+static void add_provider(const struct provider *provider)
+{
+	const char *id = provider->id;
+
+	add_row((struct setting){ provider_url_setting(provider), SETTING_STRING,
+				  provider->endpoint, xasprintf("The endpoint of %s", id),
+				  .check = check_endpoint, .checked_at_use = true,
+				  .in_template = provider->url_in_template });
+	if (provider->key_need == KEY_NONE)
+		return;
+	add_row((struct setting){ provider_key_setting(provider), SETTING_STRING,
+				  .help = xasprintf("A key for %s", id), .secret = true });
+	if (!provider->key_setting)
+		add_row((struct setting){ xasprintf("%s_api_keys", id), SETTING_STRINGS,
+					  .help = xasprintf("More keys for %s", id), .secret = true,
+					  .file_only = true });
+}
 
 const struct setting *settings_all(void)
 {
-	return settings;
+	if (table.count)
+		return table.rows;
+	FOR_EACH(setting, settings)
+		add_row(*setting);
+	for (const struct provider *const *provider = providers; *provider; provider++)
+		add_provider(*provider);
+	add_row((struct setting){ 0 });
+	return table.rows;
 }
 
 const struct setting *settings_find(const char *name)

@@ -1,4 +1,5 @@
-/* Every config key. Loading, `ketch config` and its help all follow from this one table. */
+/* Every config key. Loading, `ketch config` and its help all follow from one table, to
+ * which each provider adds its rows. */
 #pragma once
 
 #include "ketch/config/setting.h"

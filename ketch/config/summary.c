@@ -4,6 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/url.h"
+#include "ketch/config/keys.h"
+#include "ketch/providers/github.h"
 
 /* The Go ketch's keys keep its order. All others follow, in the order of their table. */
 static const char *const leading_keys[] = { "config_path",
@@ -35,6 +37,7 @@ static const char *const leading_keys[] = { "config_path",
 					    "external_pdf_to_md_converter_timeout_sec",
 					    "http_headers",
 					    "env_overrides",
+					    "available_backends",
 					    "tinyfish_api_key",
 					    "parallel_api_key",
 					    "degoog_url",
@@ -125,6 +128,22 @@ static void put_key_count(json_object *summary, const struct config *config, con
 		json_put_int(summary, count, (int64_t)pool.count);
 }
 
+static void put_github_token(json_object *summary, const struct config *config)
+{
+	const char *source;
+	AUTO_FREE char *token = github_token(config, &source);
+
+	json_put_string(summary, "github_token_source", source);
+	json_put_bool(summary, "github_token_set", token != NULL);
+}
+
+static void put_names(json_object *summary, const char *key, enum provider_kind kind)
+{
+	AUTO(strlist) struct strlist names = provider_names(kind);
+
+	json_put(summary, key, json_new_strings(&names));
+}
+
 /* A key that is put a second time keeps its first place. */
 static void put_key(json_object *summary, const struct config *config, const char *name)
 {
@@ -134,6 +153,17 @@ static void put_key(json_object *summary, const struct config *config, const cha
 	}
 	if (strcmp(name, "env_overrides") == 0) {
 		put_overrides(summary, config);
+		return;
+	}
+
+	if (strcmp(name, GITHUB_TOKEN_SETTING) == 0) {
+		put_github_token(summary, config);
+		return;
+	}
+	if (strcmp(name, "available_backends") == 0) {
+		put_names(summary, name, PROVIDES_SEARCH);
+		put_names(summary, "available_code_backends", PROVIDES_CODE);
+		put_names(summary, "available_doc_backends", PROVIDES_DOCS);
 		return;
 	}
 

@@ -44,7 +44,7 @@ static bool deliver_in_order(struct progress *progress, struct error *err)
 		while (!progress->held_bytes[i])
 			if (!task_wait((struct wait){ .topic = &progress->held_bytes[i] }, err))
 				return false;
-		if (!task_check(err) || !batch->deliver(batch->arg, i, err))
+		if (!task_check(err) || (batch->deliver && !batch->deliver(batch->arg, i, err)))
 			return false;
 		progress->held_total -= progress->held_bytes[i];
 		task_announce(&progress->held_total);

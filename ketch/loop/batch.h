@@ -11,7 +11,7 @@ struct batch {
 	/* Runs on a task of its own. Returns about how many bytes the result holds. */
 	size_t (*run)(void *arg, size_t index);
 
-	/* Runs on the caller's task. False ends the batch. */
+	/* Runs on the caller's task. False ends the batch. May be NULL. */
 	bool (*deliver)(void *arg, size_t index, struct error *err);
 };
 

@@ -15,7 +15,7 @@
 #define REST_MS MINUTE_MS
 
 static const struct record_type *const store_replies[] = {
-	&page_type, &pages_usage_type, &done_type, &failure_type, NULL,
+	&page_type, &note_type, &pages_usage_type, &done_type, &failure_type, NULL,
 };
 
 static struct service page_store = { .program = "ketch-store", .replies = store_replies };
@@ -99,6 +99,34 @@ void cache_put(const struct config *config, const struct digest *key, const stru
 	struct page_put put = { (char *)key->hex, config_number(config, "cache_max_size"), *page };
 
 	try_store(&(struct request){ &page_put_type, &put, &done_type, STORE_TIMEOUT_MS }, NULL);
+}
+
+bool cache_get_note(const struct digest *key, struct note *note)
+{
+	struct note_get wanted = { (char *)key->hex };
+
+	return try_store(&(struct request){ &note_get_type, &wanted, &note_type, STORE_TIMEOUT_MS },
+			 note);
+}
+
+void cache_put_note(const struct config *config, const struct digest *key, struct span text)
+{
+	AUTO(note_put)
+	struct note_put put = { xstrdup(key->hex),
+				config_number(config, "cache_max_size"),
+				{ wall_clock_ms() } };
+
+	buf_add_span(&put.note.text, text);
+	if (text.len <= NOTE_MAX_BYTES)
+		try_store(&(struct request){ &note_put_type, &put, &done_type, STORE_TIMEOUT_MS },
+			  NULL);
+}
+
+bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms)
+{
+	int64_t age_ms = wall_clock_ms() - stored_at_ms;
+
+	return age_ms >= 0 && age_ms < lifetime_ms;
 }
 
 static int64_t file_size(const char *path, const char *suffix)

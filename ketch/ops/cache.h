@@ -9,6 +9,13 @@
 bool cache_get(const struct page_get *wanted, struct page *page);
 void cache_put(const struct config *config, const struct digest *key, const struct page *page);
 
+/* Likewise, for what is not a page. */
+bool cache_get_note(const struct digest *key, struct note *note);
+void cache_put_note(const struct config *config, const struct digest *key, struct span text);
+
+/* What claims to be from the future is not. */
+bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms);
+
 struct cache_usage {
 	char *path;
 	int64_t entries;

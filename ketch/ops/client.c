@@ -30,19 +30,56 @@ static bool load_cookies(struct cookie_jar *jar, const char *path, struct error 
 	return true;
 }
 
-bool client_open(struct client *client, const struct config *config, struct error *err)
+static void name_place(struct client *client, const char *text)
 {
-	const char *cookie_file = config_string(config, "cookie_file");
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	if (url_parse(&url, text, &ignored)) {
+		reach_name(&client->reach, &url);
+		secrets_add_credentials(url.credentials);
+	}
+}
+
+/* What the operator wrote into an endpoint or a rewrite rule counts as named. */
+static void name_configured_places(struct client *client)
+{
+	json_object *rules = config_value(client->config, "url_rewrites");
+
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
+		if (span_ends(span_of(setting->name), "_url") &&
+		    config_is_chosen(client->config, setting->name))
+			name_place(client, config_string(client->config, setting->name));
+	for (size_t i = 0; i < json_length(rules); i++) {
+		struct span replace = span_of(json_as_string(
+			json_member_nocase(json_object_array_get_idx(rules, i), "replace")));
+		AUTO_FREE char *literal_start = span_dup(span_cut(&replace, '$'));
+
+		name_place(client, literal_start);
+	}
+}
+
+bool client_open_for_providers(struct client *client, const struct config *config,
+			       struct error *err)
+{
 	const char *ca_bundle = config_string(config, "ca_bundle");
 
 	client->config = config;
 	client->ca_bundle = ca_bundle ? path_expand_home(ca_bundle) : NULL;
 	reach_init(&client->reach, config);
+	name_configured_places(client);
+	return config_check(config, "ca_bundle", err) && proxies_load(&client->proxies, err);
+}
+
+bool client_open(struct client *client, const struct config *config, struct error *err)
+{
+	const char *cookie_file = config_string(config, "cookie_file");
+
 	if (!rewrites_load(&client->rewrites, config_value(config, "url_rewrites"), err))
 		return fail(err, ERROR_PRECONDITION, "config url_rewrites: %s", err->message);
-	return config_check(config, "user_agent", err) && config_check(config, "ca_bundle", err) &&
+	return client_open_for_providers(client, config, err) &&
+	       config_check(config, "user_agent", err) &&
 	       config_check(config, CONVERTER_SETTING, err) &&
-	       proxies_load(&client->proxies, err) &&
 	       (!cookie_file || load_cookies(&client->jar, cookie_file, err));
 }
 
@@ -63,10 +100,9 @@ bool client_locate(const struct client *client, const char *given, struct url *u
 bool client_name(struct client *client, const char *given)
 {
 	AUTO(error) struct error ignored = { 0 };
-	AUTO(url) struct url typed = { 0 }, located = { 0 };
+	AUTO(url) struct url located = { 0 };
 
-	if (url_parse(&typed, given, &ignored))
-		reach_name(&client->reach, &typed);
+	name_place(client, given);
 	if (!client_locate(client, given, &located, NULL, &ignored))
 		return ignored.kind != ERROR_VALIDATION;
 	reach_name(&client->reach, &located);

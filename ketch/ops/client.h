@@ -18,6 +18,9 @@ struct client {
 
 /* The config must outlive the client. Settings that cannot be loaded are ERROR_PRECONDITION. */
 MUST_CHECK bool client_open(struct client *client, const struct config *config, struct error *err);
+/* The same, without the settings that only pages need. */
+MUST_CHECK bool client_open_for_providers(struct client *client, const struct config *config,
+					  struct error *err);
 void client_release(struct client *client);
 DEFINE_AUTO_RELEASE(client)
 

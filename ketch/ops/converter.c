@@ -38,17 +38,6 @@ static struct strlist hidden_paths(const struct config *config)
 	return hidden;
 }
 
-static struct strlist environment(void)
-{
-	static const char *const passed[] = { "HOME", "LANG", "LC_ALL", "PATH" };
-	struct strlist variables = { 0 };
-
-	FOR_EACH(name, passed)
-		if (getenv(*name))
-			strlist_addf(&variables, "%s=%s", *name, getenv(*name));
-	return variables;
-}
-
 static bool find_command(const struct config *config, struct strlist *argv, struct error *err)
 {
 	if (!config_check(config, CONVERTER_SETTING, err) ||
@@ -70,9 +59,10 @@ static bool find_command(const struct config *config, struct strlist *argv, stru
 bool converter_call(const struct config *config, const struct buf *pdf, struct buf *output,
 		    struct error *err)
 {
+	static const char *const variables[] = { "HOME", "LANG", "LC_ALL", "PATH", NULL };
 	AUTO(converter_request)
 	struct converter_request job = {
-		.environment = environment(),
+		.environment = program_environment(variables),
 		.hidden_paths = hidden_paths(config),
 		.temporary_folder = xstrdup(path_of_temporary_files()),
 		.timeout_ms = config_number(config, "external_pdf_to_md_converter_timeout_sec") *

@@ -15,6 +15,8 @@ static const struct record_type *const fetcher_replies[] = { &fetch_reply_type, 
 
 struct fetcher web_fetcher = { { "ketch-fetch", fetcher_replies, .takes_cancel = true } };
 
+struct fetcher provider_fetcher = { { "ketch-fetch", fetcher_replies, .takes_cancel = true } };
+
 static int64_t size_limit(const struct fetch_request *sent, const struct fetch_reply *reply)
 {
 	return fetch_reply_is_pdf(reply) ? sent->max_pdf_bytes : sent->max_bytes;
@@ -30,21 +32,24 @@ static bool fail_as_too_large(const struct fetch_request *sent, const struct fet
 		    sent->url, limit);
 }
 
-static bool fail_as_timed_out(const struct hop_request *request, const struct fetch_reply *reply,
-			      struct error *err)
+static bool fail_as_timed_out(const struct client *client, const struct hop_request *request,
+			      const struct fetch_reply *reply, struct error *err)
 {
+	int64_t request_timeout_ms = config_number(client->config, "request_timeout");
 	AUTO_FREE char *limit = duration_text(request->allowed_ms);
 
 	if (monotonic_ms() + SECOND_MS < request->deadline_ms)
 		return fail(err, ERROR_UPSTREAM, "%s timed out: %s", request->url->text,
 			    reply->detail ?: "");
-	return fail(err, ERROR_UPSTREAM,
-		    "%s timed out after %s; config request_timeout sets the limit",
-		    request->url->text, limit);
+	return fail(err, ERROR_UPSTREAM, "%s timed out after %s%s", request->url->text, limit,
+		    request->allowed_ms == request_timeout_ms
+			    ? "; config request_timeout sets the limit"
+			    : "");
 }
 
-static bool check_outcome(const struct hop_request *request, const struct fetch_request *sent,
-			  const struct fetch_reply *reply, struct error *err)
+static bool check_outcome(const struct client *client, const struct hop_request *request,
+			  const struct fetch_request *sent, const struct fetch_reply *reply,
+			  struct error *err)
 {
 	const char *url = request->url->text, *detail = reply->detail ?: "no reason was given";
 
@@ -57,7 +62,7 @@ static bool check_outcome(const struct hop_request *request, const struct fetch_
 	case FETCH_TOO_LARGE:
 		return fail_as_too_large(sent, reply, err);
 	case FETCH_TIMED_OUT:
-		return fail_as_timed_out(request, reply, err);
+		return fail_as_timed_out(client, request, reply, err);
 	case FETCH_NO_SUCH_HOST:
 		return fail(
 			err, ERROR_UPSTREAM,
@@ -133,6 +138,11 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 {
 	const struct url *url = request->url;
 	int64_t max_bytes = config_number(client->config, "max_bytes");
+	struct reach reach = client->reach;
+
+	if (request->to_instance)
+		reach.mode = PRIVATE_ALLOW;
+
 	/* Everything in it is borrowed. */
 	struct fetch_request sent = {
 		.method = (char *)request->method,
@@ -141,7 +151,7 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 		.headers = request->headers,
 		.body = request->body,
 		.proxy = (char *)proxy_for(&client->proxies, url),
-		.reach = reach_of(&client->reach, url),
+		.reach = reach_of(&reach, url),
 		.ranges = client->reach.allowed_ranges,
 		.timeout_ms = MAX(request->deadline_ms - monotonic_ms(), 1),
 		.max_bytes = max_bytes,
@@ -150,15 +160,15 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 	struct request call = { &fetch_request_type, &sent, &fetch_reply_type,
 				sent.timeout_ms + FETCHER_GRACE_MS };
 
-	if (!reach_check(&client->reach, url, NULL, err) || !check_headers(request, err))
+	if (!reach_check(&reach, url, NULL, err) || !check_headers(request, err))
 		return false;
 	prepare(request->fetcher, client);
 	if (!service_call(&request->fetcher->service, &call, reply, err))
 		return fail_within(err, "cannot fetch %s", url->text);
 	if ((reply->outcome == FETCH_REFUSED || reply->outcome == FETCH_ANSWERED) &&
-	    !reach_check(&client->reach, url, reply->address, err))
+	    !reach_check(&reach, url, reply->address, err))
 		return false;
-	if (!check_outcome(request, &sent, reply, err))
+	if (!check_outcome(client, request, &sent, reply, err))
 		return false;
 	reach_learn(&client->reach, url, reply->address);
 	redact(reply);

@@ -10,7 +10,8 @@ struct fetcher {
 	ino_t resolver_inode;
 };
 
-extern struct fetcher web_fetcher;
+/* Keys go only to the second, which talks only to the endpoints that the operator configured. */
+extern struct fetcher web_fetcher, provider_fetcher;
 
 /* Starts the worker early, so that it gets ready while something else happens. */
 void fetcher_warm(struct fetcher *fetcher, const struct client *client);
@@ -21,6 +22,7 @@ struct hop_request {
 	const char *method;
 	struct strlist headers;
 	struct buf body;
+	bool to_instance; /* the operator configured it, so it may be private in any mode */
 	int64_t deadline_ms;
 	int64_t allowed_ms; /* the whole of which the deadline is the end, for messages */
 };

@@ -52,13 +52,6 @@ static bool can_serve(const struct page *page, const struct page_request *reques
 	       (page->has_links || !request->want_links);
 }
 
-static bool is_fresh(const struct page *page, const struct config *config)
-{
-	int64_t age_ms = wall_clock_ms() - page->fetched_at_ms;
-
-	return age_ms >= 0 && age_ms < config_number(config, "cache_ttl");
-}
-
 static bool has_type(const struct fetch_reply *reply, const char *type)
 {
 	return span_starts_nocase(span_of(fetch_reply_header(reply, "content-type")), type);
@@ -158,7 +151,7 @@ static bool load(struct client *client, const struct page_kind *kind,
 		return *cached;
 	if (!*cached || page->extractor_version != EXTRACTOR_VERSION)
 		page_release(page);
-	else if (is_fresh(page, client->config))
+	else if (cache_is_fresh(page->fetched_at_ms, config_number(client->config, "cache_ttl")))
 		return true;
 	if (!fetch(client, kind, request, page, cached, err))
 		return false;

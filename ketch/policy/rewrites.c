@@ -1,8 +1,8 @@
 #include "ketch/policy/rewrites.h"
 
 #include "base/alloc.h"
+#include "base/pattern.h"
 #include "base/utf8.h"
-#include "ketch/pattern.h"
 
 struct rewrite {
 	struct pattern match;

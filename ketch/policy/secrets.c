@@ -53,7 +53,7 @@ void secrets_add_credentials(const char *credentials)
 	secrets_add(buf_span(&basic));
 }
 
-static void redact(struct buf *text, const char *secret)
+void secrets_remove(struct buf *text, const char *secret)
 {
 	struct span rest = buf_span(text);
 	const char *found = span_find(rest, secret);
@@ -76,7 +76,7 @@ static void redact(struct buf *text, const char *secret)
 void secrets_redact(struct buf *text)
 {
 	for (size_t i = 0; i < secrets.count; i++)
-		redact(text, secrets.items[i]);
+		secrets_remove(text, secrets.items[i]);
 }
 
 void secrets_redact_string(char **text)

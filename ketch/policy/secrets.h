@@ -17,3 +17,6 @@ void secrets_redact(struct buf *text);
 
 /* The same for an owned string, which may be NULL. */
 void secrets_redact_string(char **text);
+
+/* Replaces one secret, which may be short but not empty. */
+void secrets_remove(struct buf *text, const char *secret);

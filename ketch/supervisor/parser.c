@@ -13,17 +13,10 @@
 #define TEMPLATE_GRACE_MS (5 * SECOND_MS)
 #define CHILDREN_MAX 64
 
-static const struct record_type *const template_replies[] = { &child_end_type, &failure_type,
-							      NULL };
+const struct record_type *const template_replies[] = { &child_end_type, &failure_type, NULL };
 
-#define TEMPLATE(name)                                                                             \
-	{                                                                                          \
-		.program = (name), .replies = template_replies, .takes_cancel = true,              \
-		.is_template = true                                                                \
-	}
-
-struct parser extract_parser = { TEMPLATE("ketch-extract"), PARSER_CPU_SECONDS };
-struct parser pdf_parser = { TEMPLATE("ketch-pdf"), PDF_CPU_SECONDS };
+struct parser extract_parser = PARSER("ketch-extract", PARSER_CPU_SECONDS);
+struct parser pdf_parser = PARSER("ketch-pdf", PDF_CPU_SECONDS);
 
 static int children;
 
@@ -44,8 +37,10 @@ static bool fail_as_ended(struct parser *parser, struct call *fork, struct error
 {
 	struct child_end end;
 
-	if (call_wait(fork, &end, err))
+	if (call_wait(fork, &end, err)) {
+		parser->template.last_signal = end.signal;
 		process_describe_end(parser->template.program, &end, err);
+	}
 	return false;
 }
 

@@ -8,6 +8,14 @@ struct parser {
 	int cpu_seconds;
 };
 
+extern const struct record_type *const template_replies[];
+
+#define PARSER(program, cpu_seconds)                                                               \
+	{                                                                                          \
+		{ (program), template_replies, .takes_cancel = true, .is_template = true },        \
+			(cpu_seconds)                                                              \
+	}
+
 extern struct parser extract_parser, pdf_parser;
 
 /* The request's timeout and pipes are not used. The caller releases the reply. */

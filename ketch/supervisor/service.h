@@ -17,6 +17,8 @@ struct service {
 	struct worker *worker;
 	int failures_in_a_row;
 	int64_t restart_at_ms;
+	struct hello layers; /* as the last worker reported them */
+	int64_t last_signal; /* that ended a worker, or a template's child */
 };
 
 struct request {

@@ -142,6 +142,7 @@ static bool take_greeting(struct worker *worker, struct message *message, struct
 		warned = true;
 	}
 	worker->greeted = true;
+	worker->service->layers = hello;
 	return true;
 }
 
@@ -259,6 +260,8 @@ static void supervise(void *arg)
 
 	struct child_end end = process_reap(worker->pid);
 
+	if (!LIST_EMPTY(&worker->calls))
+		service->last_signal = end.signal;
 	if (!err.kind)
 		process_describe_end(service->program, &end, &err);
 	for (struct call *call; (call = LIST_FIRST(&worker->calls));) {

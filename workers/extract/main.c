@@ -4,7 +4,9 @@
  * document, and a say in the reply, which the front checks.
  */
 #include "extract/extract.h"
+#include "extract/replies/replies.h"
 #include "ipc/parse.h"
+#include "ipc/tables.h"
 #include "workers/template.h"
 
 static bool convert(void *request, void *reply, struct error *err)
@@ -37,9 +39,45 @@ static bool trim(void *request, void *reply, struct error *err)
 	return true;
 }
 
+struct cutting {
+	struct tables_reply *reply;
+	int64_t table;
+	size_t rows;
+};
+
+static bool take_row(void *arg, struct buf *cells)
+{
+	struct cutting *cutting = arg;
+	struct row *row = records_add(&cutting->reply->rows, sizeof(*row));
+
+	*row = (struct row){ cutting->table, TAKE(*cells) };
+	return ++cutting->rows < ROWS_MAX;
+}
+
+static bool cut_tables(void *request, void *reply, struct error *err)
+{
+	const struct tables_request *cut = request;
+	const struct table_spec *specs = cut->tables.items;
+	AUTO(reply) struct reply parsed = { 0 };
+
+	if (!reply_open(&parsed, (enum reply_format)cut->format, cut->content_type,
+			buf_span(&cut->body), err))
+		return fail(err, err->kind, "its reply is %s", err->message);
+	for (size_t i = 0; i < cut->tables.count; i++) {
+		struct cutting cutting = { reply, (int64_t)i };
+		struct reply_table table = { specs[i].rows, specs[i].pattern, &specs[i].columns,
+					     take_row, &cutting };
+
+		if (!reply_read_table(&parsed, &table, err))
+			return false;
+	}
+	return true;
+}
+
 static const struct handler handlers[] = {
 	{ &convert_request_type, &document_type, convert },
 	{ &selector_request_type, &done_type, check_selector },
+	{ &tables_request_type, &tables_reply_type, cut_tables },
 	{ &trim_type, &trim_type, trim },
 	{ 0 },
 };

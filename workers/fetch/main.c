@@ -68,7 +68,7 @@ static void cancel(int64_t id)
 static void take_requests(void)
 {
 	static const struct record_type *const accepted[] = { &fetch_request_type, &cancel_type,
-							      NULL };
+							      &trespass_type, NULL };
 
 	for (;;) {
 		AUTO(message) struct message message = { 0 };
@@ -82,6 +82,8 @@ static void take_requests(void)
 			worker_exit(status == CHANNEL_CLOSED ? EXIT_SUCCESS : EXIT_FAILURE);
 		if (message.type == &cancel_type)
 			cancel(message.id);
+		else if (message.type == &trespass_type)
+			worker_trespass(message.id);
 		else
 			start(&message);
 	}

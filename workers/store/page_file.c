@@ -18,6 +18,8 @@ static const char schema[] =
 	"CREATE INDEX pages_by_use ON pages(used_at_ms);"
 	"CREATE TABLE bodies(id INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,"
 	"  record BLOB NOT NULL, markdown BLOB NOT NULL, links BLOB NOT NULL, source BLOB NOT NULL);"
+	"CREATE TABLE notes(id INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,"
+	"  stored_at_ms INTEGER NOT NULL, text BLOB NOT NULL);"
 	"PRAGMA user_version = 1;";
 
 /* Pages can be fetched again, so no write waits for the disk. */

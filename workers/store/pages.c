@@ -74,6 +74,21 @@ void pages_note_use(void)
 	database_wait_for_locks(db, true);
 }
 
+static bool forget(const char *key, struct error *err)
+{
+	return database_complete(
+		db, database_prepare(db, "DELETE FROM pages WHERE key = ?", "s", key), err);
+}
+
+static bool insert_key(const char *key, struct error *err)
+{
+	return database_complete(
+		db,
+		database_prepare(db, "INSERT INTO pages(key, used_at_ms) VALUES (?, ?)", "si", key,
+				 wall_clock_ms()),
+		err);
+}
+
 static bool insert(const struct page_put *put, struct error *err)
 {
 	const struct document *doc = &put->page.doc;
@@ -81,27 +96,17 @@ static bool insert(const struct page_put *put, struct error *err)
 	AUTO(bulk) struct bulk bulk = { 0 };
 
 	record_encode(&page_type, &put->page, record, &bulk);
-	if (!database_complete(
-		    db, database_prepare(db, "DELETE FROM pages WHERE key = ?", "s", put->key),
-		    err))
-		return false;
 	/* A page that cannot fit must not push out all the others. */
 	if (bulk.total_size > (size_t)put->max_cache_bytes)
 		return true;
-
-	sqlite3_stmt *page =
-		database_prepare(db, "INSERT INTO pages(key, used_at_ms) VALUES (?, ?)", "si",
-				 put->key, wall_clock_ms());
-
-	if (!database_complete(db, page, err))
-		return false;
-
-	sqlite3_stmt *body =
-		database_prepare(db, "INSERT INTO bodies VALUES (last_insert_rowid(), ?, ?, ?, ?)",
-				 "bbbb", json_compact(record), buf_span(&doc->markdown),
-				 buf_span(&doc->links), buf_span(&doc->source));
-
-	return database_complete(db, body, err);
+	return insert_key(put->key, err) &&
+	       database_complete(
+		       db,
+		       database_prepare(
+			       db, "INSERT INTO bodies VALUES (last_insert_rowid(), ?, ?, ?, ?)",
+			       "bbbb", json_compact(record), buf_span(&doc->markdown),
+			       buf_span(&doc->links), buf_span(&doc->source)),
+		       err);
 }
 
 static bool evict_down_to(int64_t max_bytes, struct error *err)
@@ -130,7 +135,8 @@ static bool insert_and_evict(const void *request, struct error *err)
 {
 	const struct page_put *put = request;
 
-	return insert(put, err) && evict_down_to(put->max_cache_bytes, err);
+	return forget(put->key, err) && insert(put, err) &&
+	       evict_down_to(put->max_cache_bytes, err);
 }
 
 static bool put(void *request, void *reply, struct error *err)
@@ -138,12 +144,54 @@ static bool put(void *request, void *reply, struct error *err)
 	return connect_db(err) && database_transact(db, insert_and_evict, request, err);
 }
 
+static bool get_note(void *request, void *reply, struct error *err)
+{
+	const struct note_get *wanted = request;
+	struct note *note = reply;
+
+	if (!connect_db(err))
+		return false;
+
+	AUTO(statement)
+	sqlite3_stmt *row = database_prepare(
+		db, "SELECT stored_at_ms, text FROM pages JOIN notes USING (id) WHERE key = ?", "s",
+		wanted->key);
+	int status = row ? sqlite3_step(row) : SQLITE_ERROR;
+
+	if (status != SQLITE_ROW && status != SQLITE_DONE)
+		return database_fail(db, err);
+	if (status == SQLITE_DONE || !read_text(row, 1, &note->text))
+		return fail(err, ERROR_NOT_FOUND, "not cached");
+	note->stored_at_ms = sqlite3_column_int64(row, 0);
+	return true;
+}
+
+static bool insert_note(const void *request, struct error *err)
+{
+	const struct note_put *put = request;
+
+	return forget(put->key, err) && insert_key(put->key, err) &&
+	       database_complete(
+		       db,
+		       database_prepare(db, "INSERT INTO notes VALUES (last_insert_rowid(), ?, ?)",
+					"ib", put->note.stored_at_ms, buf_span(&put->note.text)),
+		       err) &&
+	       evict_down_to(put->max_cache_bytes, err);
+}
+
+static bool put_note(void *request, void *reply, struct error *err)
+{
+	return connect_db(err) && database_transact(db, insert_note, request, err);
+}
+
 static bool count(void *request, void *reply, struct error *err)
 {
 	struct pages_usage *usage = reply;
 
 	return connect_db(err) &&
-	       database_number(db, "SELECT count(*) FROM pages", &usage->entries, err);
+	       database_number(db,
+			       "SELECT (SELECT count(*) FROM pages) - (SELECT count(*) FROM notes)",
+			       &usage->entries, err);
 }
 
 static bool clear(void *request, void *reply, struct error *err)
@@ -154,6 +202,8 @@ static bool clear(void *request, void *reply, struct error *err)
 const struct handler page_handlers[] = {
 	{ &page_get_type, &page_type, get },
 	{ &page_put_type, &done_type, put },
+	{ &note_get_type, &note_type, get_note },
+	{ &note_put_type, &done_type, put_note },
 	{ &pages_count_type, &pages_usage_type, count },
 	{ &pages_clear_type, &done_type, clear },
 	{ 0 },

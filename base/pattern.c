@@ -1,4 +1,4 @@
-#include "ketch/pattern.h"
+#include "base/pattern.h"
 
 #include "base/alloc.h"
 

@@ -1,4 +1,4 @@
-/* Regular expressions that the operator wrote, with a bound on the work that a match may take. */
+/* Regular expressions, with a bound on the work that a match may take. */
 #pragma once
 
 #define PCRE2_CODE_UNIT_WIDTH 8

@@ -1,0 +1,114 @@
+#include "ketch/doctor/doctor.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "base/utf8.h"
+#include "ketch/cli/commands.h"
+#include "ketch/cli/frontmatter.h"
+#include "ketch/cli/output.h"
+
+static const struct flag flag_quick = { "quick", .help = "Send nothing over the network" };
+
+static json_object *checks_json(const struct checkup *checkup)
+{
+	json_object *rows = json_new_array();
+
+	for (const struct check *check = checkup->checks; check < checkup->checks + checkup->count;
+	     check++) {
+		json_object *row = json_new_object();
+
+		json_put_string(row, "surface", check->surface);
+		json_put_string(row, "backend", check->backend);
+		json_put_string(row, "status", health_names[check->health]);
+		json_put_optional(row, "detail", check->detail);
+		json_put_int(row, "latency_ms", check->latency_ms);
+		json_put_optional(row, "fix", check->fix);
+		json_append(rows, row);
+	}
+	return rows;
+}
+
+static void add_counts(struct buf *out, const struct checkup *checkup)
+{
+	size_t ok = 0, problems = 0;
+
+	for (size_t i = 0; i < checkup->count; i++) {
+		ok += checkup->checks[i].health == HEALTH_OK;
+		problems += check_is_problem(&checkup->checks[i]);
+	}
+	buf_addf(out, FRONTMATTER_RULE "checks: %zu\nok: %zu\n", checkup->count, ok);
+	if (ok + problems < checkup->count)
+		buf_addf(out, "skipped: %zu\n", checkup->count - ok - problems);
+	if (problems)
+		buf_addf(out, "problems: %zu (%zu blocking)\n", problems,
+			 checkup_count_blocking(checkup));
+	buf_add_string(out, FRONTMATTER_RULE);
+}
+
+static void add_row(struct buf *out, const struct check *check)
+{
+	AUTO_FREE char *backend =
+		xasprintf("%s%s", check->backend, check->is_selected ? " (default)" : "");
+	AUTO_FREE char *row =
+		xasprintf("%-8s %-22s %-14s %6" PRId64 "ms%s%s%s%s", check->surface, backend,
+			  health_names[check->health], check->latency_ms, check->detail ? "  " : "",
+			  check->detail ?: "", check->fix ? "; fix: " : "", check->fix ?: "");
+
+	utf8_add_safe_line(out, span_of(row));
+	buf_add_char(out, '\n');
+}
+
+static bool print_report(const struct invocation *invocation, const struct checkup *checkup,
+			 struct error *err)
+{
+	AUTO(buf) struct buf out = { 0 };
+
+	if (invocation->json)
+		return output_json_indented(checks_json(checkup), err);
+	add_counts(&out, checkup);
+	for (size_t i = 0; i < checkup->count; i++)
+		add_row(&out, &checkup->checks[i]);
+	return output_write(buf_span(&out), err);
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	AUTO(checkup)
+	struct checkup checkup = { &invocation->config, flag_is_on(invocation, &flag_quick) };
+
+	if (!checkup_run(&checkup, err) ||
+	    !(invocation->command == &init_command ? output_json(checkup_summary(&checkup), err)
+						   : print_report(invocation, &checkup, err)))
+		return false;
+	invocation->error_is_printed = true;
+	for (const struct check *check = checkup.checks; check < checkup.checks + checkup.count;
+	     check++)
+		if (check->is_required && check_is_problem(check))
+			return fail(err, ERROR_PRECONDITION,
+				    "%zu blocking; the first is %s %s (%s); fix: %s",
+				    checkup_count_blocking(&checkup), check->surface,
+				    check->backend, health_names[check->health], check->fix);
+	return true;
+}
+
+const struct command doctor_command = {
+	.name = "doctor",
+	.summary = "Check the providers, the cache, the cookies and the sandbox",
+	.details =
+		"Exits 5 if something that you chose, or that ketch cannot do without, has a problem.\n",
+	.examples = EXAMPLES("ketch doctor", "ketch doctor --quick --json"),
+	.flags = FLAGS(&flag_quick),
+	.run = run,
+};
+
+const struct command init_command = {
+	.name = "init",
+	.summary = "Sum up doctor's checks for an agent, as JSON",
+	.details =
+		"Prints {ready, state, capabilities, next_actions}, and changes nothing. The state is\n"
+		"ready, degraded or broken, and the last exits 5.\n",
+	.examples = EXAMPLES("ketch init"),
+	.flags = FLAGS(&flag_quick),
+	.run = run,
+};

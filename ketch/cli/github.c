@@ -1,0 +1,65 @@
+#include "ketch/cli/commands.h"
+#include "ketch/cli/flags.h"
+#include "ketch/cli/listing.h"
+
+static const struct flag flag_language = { "language", FLAG_STRING, "NAME",
+					   "Only in this language, such as rust" };
+static const struct flag flag_sort = { "sort", FLAG_CHOICE, "KEY", "What to sort by",
+				       .choices = CHOICES("best-match", "stars", "forks", "updated",
+							  "help-wanted-issues") };
+static const struct flag flag_order = { "order", FLAG_CHOICE, "ORDER", "Which way",
+					.choices = CHOICES("desc", "asc") };
+
+static void add_repository(struct buf *out, json_object *repository)
+{
+	AUTO_FREE char *topics = listing_join(json_member(repository, "topics"), ", ");
+
+	buf_addf(out, "%s  ★ %d  (forks: %d)\n", json_text(repository, "full_name"),
+		 json_object_get_int(json_member(repository, "stars")),
+		 json_object_get_int(json_member(repository, "forks")));
+	listing_add_line(out, "", json_text(repository, "url"));
+	listing_add_line(out, "", json_text(repository, "description"));
+	listing_add_line(out, "language: ", json_text(repository, "language"));
+	listing_add_line(out, "topics: ", topics);
+	listing_add_line(out, "updated: ", json_text(repository, "updated_at"));
+}
+
+static bool run(struct invocation *invocation, struct error *err)
+{
+	AUTO_FREE char *text = strlist_join(&invocation->args, " ");
+	const char *sort = flag_text(invocation, &flag_sort),
+		   *order = flag_text(invocation, &flag_order);
+	struct query query = {
+		.text = text,
+		.limit = flags_limit(invocation),
+		.language = flag_value(invocation, &flag_language),
+		.sort = span_equals(span_of(sort), "best-match") ? NULL : sort,
+		.ascending = span_equals(span_of(order), "asc"),
+	};
+	struct listing listing = { text,
+				   { { "language", query.language } },
+				   .add_text = add_repository,
+				   .columns = { "url", "full_name", "description" } };
+	AUTO(client) struct client client = { 0 };
+	AUTO(findings) struct findings findings = { 0 };
+
+	if (!client_open_for_providers(&client, &invocation->config, err) ||
+	    !findings_ask(&client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
+			  &findings, err))
+		return false;
+	if (query.ascending && !query.sort)
+		findings_warn(&findings, "github", "filter_not_applied",
+			      "--order has no effect without --sort");
+	return listing_print(invocation, &listing, &findings, err);
+}
+
+const struct command github_command = {
+	.name = "github",
+	.args_usage = "QUERY...",
+	.summary = "Search repositories on GitHub",
+	.examples = EXAMPLES("ketch github --language c --sort stars sandbox"),
+	.flags = FLAGS(&flag_limit, &flag_language, &flag_sort, &flag_order, &flag_minimal),
+	.min_args = 1,
+	.max_args = ANY_NUMBER,
+	.run = run,
+};

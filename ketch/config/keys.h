@@ -1,0 +1,15 @@
+/* Where a provider's keys come from. Every key that is found becomes a secret. */
+#pragma once
+
+#include "ketch/config/config.h"
+#include "ketch/providers/provider.h"
+
+/*
+ * A variable such as BRAVE_API_KEY may be meant for another program, so it counts only if the user
+ * `named` this provider, and only if nothing else sets a key.
+ */
+struct strlist provider_keys(const struct config *config, const struct provider *provider,
+			     bool named);
+
+/* NULL if there is none. Sets *source to env, config, gh-cli or none. May wait 2 s for gh. */
+char *github_token(const struct config *config, const char **source);

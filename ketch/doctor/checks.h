@@ -1,0 +1,17 @@
+/* The groups of checks, and what they are made with. */
+#pragma once
+
+#include "ketch/doctor/doctor.h"
+
+void checks_add_providers(struct checkup *checkup);
+void checks_add_local(struct checkup *checkup);
+void checks_add_sandbox(struct checkup *checkup);
+
+/* Judges the chain of `auto` by its members, once they have run. */
+void checks_judge_chain(struct checkup *checkup);
+
+void checkup_add(struct checkup *checkup, struct check check);
+
+/* Sets the health and the detail. `fix` may be NULL. */
+void check_set(struct check *check, enum health health, const char *fix, const char *format, ...)
+	PRINTF(4, 5);

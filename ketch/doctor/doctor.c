@@ -1,0 +1,119 @@
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "ketch/doctor/checks.h"
+#include "ketch/loop/batch.h"
+#include "ketch/policy/secrets.h"
+
+const char *const health_names[] = { "ok", "skipped", "no_key", "unreachable", "misconfigured" };
+
+void checkup_release(struct checkup *checkup)
+{
+	for (size_t i = 0; i < checkup->count; i++) {
+		free(checkup->checks[i].detail);
+		free(checkup->checks[i].fix);
+	}
+	free(checkup->checks);
+}
+
+void checkup_add(struct checkup *checkup, struct check check)
+{
+	check.checkup = checkup;
+	checkup->checks = xgrow(checkup->checks, &checkup->capacity, checkup->count, sizeof(check));
+	checkup->checks[checkup->count++] = check;
+}
+
+void check_set(struct check *check, enum health health, const char *fix, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	check->detail = xvasprintf(format, args);
+	va_end(args);
+	secrets_redact_string(&check->detail);
+	check->health = health;
+	check->fix = xstrdup_optional(fix);
+}
+
+static size_t run_check(void *arg, size_t index)
+{
+	struct check *check = &((struct checkup *)arg)->checks[index];
+	int64_t start_ms = monotonic_ms();
+
+	if (check->run) {
+		check->run(check);
+		check->latency_ms = monotonic_ms() - start_ms;
+	}
+	return 0;
+}
+
+bool checkup_run(struct checkup *checkup, struct error *err)
+{
+	AUTO(client) struct client client = { 0 };
+
+	checkup->client = client_open_for_providers(&client, checkup->config, err) ? &client : NULL;
+	checks_add_providers(checkup);
+	checks_add_local(checkup);
+	checks_add_sandbox(checkup);
+
+	bool finished = batch_run(
+		&(struct batch){ checkup->count, (int64_t)checkup->count, checkup, run_check },
+		err);
+
+	checks_judge_chain(checkup);
+	checkup->client = NULL;
+	return finished;
+}
+
+size_t checkup_count_blocking(const struct checkup *checkup)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < checkup->count; i++)
+		count += checkup->checks[i].is_required && check_is_problem(&checkup->checks[i]);
+	return count;
+}
+
+static void add_actions(struct strlist *actions, const struct checkup *checkup, bool required)
+{
+	for (size_t i = 0; i < checkup->count; i++) {
+		const struct check *check = &checkup->checks[i];
+
+		if (check_is_problem(check) && !check->is_spare && check->is_required == required &&
+		    !strlist_contains(actions, check->fix))
+			strlist_add(actions, check->fix);
+	}
+}
+
+json_object *checkup_summary(const struct checkup *checkup)
+{
+	json_object *summary = json_new_object();
+	AUTO(strlist) struct strlist actions = { 0 };
+
+	add_actions(&actions, checkup, true);
+
+	bool is_broken = actions.count > 0;
+
+	add_actions(&actions, checkup, false);
+	json_put_bool(summary, "ready", !is_broken);
+	json_put_string(summary, "state",
+			is_broken	? "broken"
+			: actions.count ? "degraded"
+					: "ready");
+
+	json_object *capabilities = json_put_object(summary, "capabilities");
+
+	for (size_t i = 0; i < checkup->count; i++) {
+		const struct check *check = &checkup->checks[i];
+		json_object *so_far = json_member(capabilities, check->surface);
+		/* A provider that was not asked is taken to work. Anything else that was skipped is
+		 * not set up. */
+		bool works = check->health == HEALTH_OK ||
+			     (check->health == HEALTH_SKIPPED && check->is_selected);
+
+		if (check->is_selected || !check->is_provider)
+			json_put_bool(capabilities, check->surface,
+				      works && (!so_far || json_object_get_boolean(so_far)));
+	}
+	json_put(summary, "next_actions", json_new_strings(&actions));
+	return summary;
+}

@@ -1,0 +1,91 @@
+#include <inttypes.h>
+#include <libgen.h>
+
+#include "base/alloc.h"
+#include "base/quantity.h"
+#include "ketch/doctor/checks.h"
+#include "ketch/ops/cache.h"
+#include "ketch/ops/converter.h"
+
+static void check_fetch_settings(struct check *check)
+{
+	static const char *const settings[] = { "ca_bundle", "user_agent", "url_rewrites",
+						CONVERTER_SETTING };
+	AUTO(error) struct error err = { 0 };
+	struct proxies proxies = { 0 };
+
+	FOR_EACH(setting, settings)
+		if (!config_check(check->checkup->config, *setting, &err)) {
+			AUTO_FREE char *fix = xasprintf("ketch config unset %s", *setting);
+
+			check_set(check, HEALTH_MISCONFIGURED, fix, "%s", err.message);
+			return;
+		}
+	if (!proxies_load(&proxies, &err))
+		check_set(check, HEALTH_MISCONFIGURED, "correct the variable, or unset it", "%s",
+			  err.message);
+	proxies_release(&proxies);
+}
+
+static void check_cookies(struct check *check)
+{
+	const char *path = config_string(check->checkup->config, "cookie_file");
+	AUTO(cookie_jar) struct cookie_jar jar = { 0 };
+	AUTO(error) struct error err = { 0 };
+
+	if (!path)
+		check_set(check, HEALTH_SKIPPED, "ketch config set cookie_file FILE",
+			  "not configured");
+	else if (!cookie_jar_load(&jar, path, &err))
+		check_set(check, HEALTH_MISCONFIGURED, "ketch config set cookie_file FILE", "%s",
+			  err.message);
+	else if (jar.malformed && !jar.count && !jar.expired)
+		check_set(check, HEALTH_MISCONFIGURED,
+			  "export the cookies again, in the Netscape format",
+			  "none of its lines is a cookie");
+	else
+		check_set(check, HEALTH_OK, NULL, "configured (%zu cookie%s, %zu expired)%s",
+			  jar.count + jar.expired, jar.count + jar.expired == 1 ? "" : "s",
+			  jar.expired,
+			  jar.readable_by_others
+				  ? "; other users can read it, so run chmod 600 on it"
+				  : "");
+}
+
+/* For a file that may not exist yet, by the nearest folder that does. */
+static bool can_write(const char *path)
+{
+	AUTO_FREE char *copy = xstrdup(path);
+
+	return access(path, W_OK) == 0 ||
+	       (errno == ENOENT && strcmp(path, ".") != 0 && can_write(dirname(copy)));
+}
+
+static void check_cache(struct check *check)
+{
+	static const char move_it[] = "set KETCH_CACHE_DIR to a folder that you can write";
+	AUTO(error) struct error err = { 0 };
+	struct cache_usage usage;
+	bool measured = cache_measure(&usage, &err);
+	AUTO_FREE char *path = usage.path, *size = size_rounded(usage.size_bytes);
+
+	if (path && !can_write(path))
+		check_set(check, HEALTH_MISCONFIGURED, move_it, "cannot write %s", path);
+	else if (!measured)
+		check_set(check, HEALTH_MISCONFIGURED, path ? "ketch cache clear" : move_it, "%s",
+			  err.message);
+	else if (usage.busy)
+		check_set(check, HEALTH_OK, NULL, "busy, %s", size);
+	else
+		check_set(check, HEALTH_OK, NULL, "%" PRId64 " entr%s, %s", usage.entries,
+			  usage.entries == 1 ? "y" : "ies", size);
+}
+
+void checks_add_local(struct checkup *checkup)
+{
+	checkup_add(checkup, (struct check){ "scrape", "settings", check_fetch_settings,
+					     .is_required = true });
+	checkup_add(checkup,
+		    (struct check){ "cookies", "jar", check_cookies, .is_required = true });
+	checkup_add(checkup, (struct check){ "cache", "sqlite", check_cache, .is_required = true });
+}

@@ -1,0 +1,174 @@
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "ketch/doctor/checks.h"
+#include "ketch/ops/lineup.h"
+
+#define PROBE_MS (3 * SECOND_MS)
+#define SLOW_PROBE_MS (10 * SECOND_MS)
+#define WITHOUT_QUICK "ketch doctor"
+
+static const struct {
+	const char *name, *setting;
+} surfaces[] = {
+	[PROVIDES_SEARCH] = { "search", "backend" },  [PROVIDES_CODE] = { "code", "code_backend" },
+	[PROVIDES_DOCS] = { "docs", "docs_backend" }, [PROVIDES_PAPERS] = { "arxiv" },
+	[PROVIDES_REPOSITORIES] = { "github" },
+};
+
+static void judge_failure(struct check *check, const struct api_call *call,
+			  const struct answer *answer, const struct error *err)
+{
+	const struct provider *provider = call->provider;
+	AUTO_FREE char *key_setting = provider_key_setting(provider),
+		       *url_setting = provider_url_setting(provider);
+	AUTO_FREE char *set_key = xasprintf("ketch config set %s KEY", key_setting);
+	AUTO_FREE char *set_url = xasprintf(
+		"check that the server is up and set as the detail says, or run: ketch config set %s URL",
+		url_setting);
+	bool is_own =
+		provider->self_hosted || config_is_chosen(check->checkup->config, url_setting);
+	int verdict = answer->verdict;
+
+	if (answer->met_gateway)
+		check_set(check, HEALTH_MISCONFIGURED, "ketch config set http_headers JSON", "%s",
+			  err->message);
+	else if (verdict == 429 && !provider->self_hosted)
+		check_set(check, HEALTH_OK, NULL, "%s", err->message);
+	else if (verdict >= 401 && verdict <= 403 && provider->key_need != KEY_NONE)
+		check_set(check,
+			  api_has_key(check->checkup->config, call) ? HEALTH_MISCONFIGURED
+								    : HEALTH_NO_KEY,
+			  set_key, "%s", err->message);
+	else if (err->kind == ERROR_PRECONDITION || (is_own && verdict && verdict < 500))
+		check_set(check, HEALTH_MISCONFIGURED, set_url, "%s", err->message);
+	else
+		check_set(check, HEALTH_UNREACHABLE,
+			  is_own ? set_url
+				 : "check the network and the proxy variables, or try again later",
+			  "%s", err->message);
+}
+
+static void probe(struct check *check)
+{
+	const struct provider *provider = check->subject;
+	const struct checkup *checkup = check->checkup;
+	struct api_call call = { provider, check->is_selected,
+				 .timeout_ms = provider->is_slow ? SLOW_PROBE_MS : PROBE_MS };
+	AUTO_FREE char *key_setting = provider_key_setting(provider),
+		       *url_setting = provider_url_setting(provider);
+	AUTO_FREE char *set_key = xasprintf("ketch config set %s KEY", key_setting),
+		       *set_url = xasprintf("ketch config set %s URL", url_setting);
+	AUTO(answer) struct answer answer = { 0 };
+	AUTO(error) struct error err = { 0 };
+
+	if (!checkup->client)
+		check_set(check, HEALTH_SKIPPED, "mend the row for fetch settings", "not probed");
+	else if (api_lacks_key(checkup->config, &call))
+		check_set(check, HEALTH_NO_KEY, set_key, "%s is not set", key_setting);
+	else if (!api_check(checkup->client, &call, &err))
+		check_set(check, HEALTH_MISCONFIGURED, set_url, "%s", err.message);
+	else if (checkup->is_quick)
+		check_set(check, HEALTH_SKIPPED, WITHOUT_QUICK, "not probed (--quick)");
+	else if (!api_probe(checkup->client, &call, &answer, &err))
+		judge_failure(check, &call, &answer, &err);
+	else if (answer.plan == PROBE_TOO_COSTLY)
+		check_set(check, HEALTH_SKIPPED, set_key,
+			  "works without a key, but a probe would spend that quota");
+	else if (answer.plan == PROBE_WITHOUT_KEY_CHECK && api_has_key(checkup->config, &call))
+		check_set(check, HEALTH_OK, NULL, "reachable; only a search would check the key");
+}
+
+static bool has_configured_key(const struct config *config, const struct provider *provider)
+{
+	AUTO_FREE char *setting = provider_key_setting(provider);
+	AUTO(strlist)
+	struct strlist keys = provider->key_need == KEY_NONE ? (struct strlist){ 0 }
+							     : config_keys(config, setting);
+
+	return keys.count > 0;
+}
+
+/* What the operator never chose does not block. */
+static void add_provider(struct checkup *checkup, const struct provider *provider)
+{
+	const struct config *config = checkup->config;
+	const char *setting = surfaces[provider->kind].setting;
+	AUTO_FREE char *url_setting = provider_url_setting(provider);
+	struct check check = { surfaces[provider->kind].name, provider->id, probe, provider,
+			       .is_provider = true };
+	bool is_set_up = has_configured_key(config, provider) ||
+			 (provider->self_hosted && config_is_chosen(config, url_setting));
+
+	check.is_selected = !setting || strcmp(config_string(config, setting), provider->id) == 0;
+	check.is_required = (setting && check.is_selected && config_is_chosen(config, setting)) ||
+			    (is_set_up && (provider->kind == PROVIDES_SEARCH ||
+					   provider->kind == PROVIDES_DOCS));
+	check.is_spare = !check.is_selected && !check.is_required;
+	checkup_add(checkup, check);
+}
+
+static void add_unknown_backend(struct checkup *checkup, const char *surface, const char *setting)
+{
+	AUTO(error) struct error err = { 0 };
+	AUTO_FREE char *fix = xasprintf("ketch config unset %s", setting);
+
+	if (config_check(checkup->config, setting, &err))
+		return;
+
+	struct check check = { surface, config_string(checkup->config, setting),
+			       .is_provider = true, .is_selected = true, .is_required = true };
+
+	check_set(&check, HEALTH_MISCONFIGURED, fix, "%s", err.message);
+	checkup_add(checkup, check);
+}
+
+static bool uses_chain(const struct checkup *checkup)
+{
+	return strcmp(config_string(checkup->config, "backend"), "auto") == 0;
+}
+
+void checks_add_providers(struct checkup *checkup)
+{
+	if (uses_chain(checkup))
+		checkup_add(checkup, (struct check){ "search", "auto", .is_provider = true,
+						     .is_selected = true, .is_required = true });
+	for (size_t kind = 0; kind < LENGTH(surfaces); kind++) {
+		if (surfaces[kind].setting)
+			add_unknown_backend(checkup, surfaces[kind].name, surfaces[kind].setting);
+		for (const struct provider *const *provider = providers; *provider; provider++)
+			if ((*provider)->kind == kind)
+				add_provider(checkup, *provider);
+	}
+}
+
+void checks_judge_chain(struct checkup *checkup)
+{
+	AUTO(lineup) struct lineup lineup = { 0 };
+	AUTO(strlist) struct strlist members = { 0 }, healthy = { 0 };
+	struct check *check = &checkup->checks[0];
+
+	if (!uses_chain(checkup))
+		return;
+	lineup_add_chain(&lineup, checkup->config);
+	for (size_t i = 0; i < lineup.count; i++) {
+		strlist_add(&members, lineup.calls[i].provider->id);
+		for (const struct check *member = checkup->checks;
+		     member < checkup->checks + checkup->count; member++)
+			if (member->subject == lineup.calls[i].provider &&
+			    member->health == HEALTH_OK)
+				strlist_add(&healthy, member->backend);
+	}
+
+	AUTO_FREE char *chain = strlist_join(&members, " → ");
+
+	if (checkup->is_quick)
+		check_set(check, HEALTH_SKIPPED, WITHOUT_QUICK, "not probed (--quick): %s", chain);
+	else if (healthy.count)
+		check_set(check, HEALTH_OK, NULL, "%s answers first; %zu of %zu healthy: %s",
+			  healthy.items[0], healthy.count, members.count, chain);
+	else
+		check_set(
+			check, HEALTH_UNREACHABLE,
+			"check the network and the proxy variables, or run: ketch config set searxng_url URL",
+			"0 of %zu healthy: %s", members.count, chain);
+}

@@ -1,0 +1,47 @@
+#include "ketch/ops/code.h"
+
+static bool is_repo_part(struct span part)
+{
+	bool has_more_than_dots = false;
+
+	for (size_t i = 0; i < part.len; i++) {
+		if (!ascii_is_alnum(part.data[i]) && !strchr("_.-", part.data[i]))
+			return false;
+		has_more_than_dots |= part.data[i] != '.';
+	}
+	return has_more_than_dots;
+}
+
+char *code_repo_parse(const char *text, struct error *err)
+{
+	static const char *const prefixes[] = { "https://", "http://", "www.", "github.com/" };
+	static const char *const suffixes[] = { "/", ".git" };
+	struct span repo = span_trim(span_of(text));
+
+	FOR_EACH(prefix, prefixes)
+		repo = span_after(repo, span_starts_nocase(repo, *prefix) ? strlen(*prefix) : 0);
+	FOR_EACH(suffix, suffixes)
+		repo.len -= span_ends_nocase(repo, *suffix) ? strlen(*suffix) : 0;
+
+	struct span name = repo, owner = span_cut(&name, '/');
+
+	if (is_repo_part(owner) && is_repo_part(name))
+		return span_dup(repo);
+	error_set(err, ERROR_VALIDATION,
+		  "invalid repository \"%s\": give owner/name, such as golang/go", text);
+	return NULL;
+}
+
+bool code_run(struct client *client, const char *backend, const struct query *query,
+	      struct findings *findings, struct error *err)
+{
+	const struct provider *provider = provider_require(
+		PROVIDES_CODE, backend ?: config_string(client->config, "code_backend"), err);
+
+	if (provider && provider->lacks_regex && query->regex)
+		return fail(
+			err, ERROR_VALIDATION,
+			"%s cannot search by regular expression; use the backend grepapp or sourcegraph",
+			provider->id);
+	return provider && findings_ask(client, provider, query, findings, err);
+}

@@ -1,0 +1,118 @@
+/* GitHub's code search, which needs a token. */
+#include "ketch/providers/github.h"
+
+#include "ketch/providers/code/matches.h"
+
+enum { URL, REPO, PATH, NODE, FRAGMENT, MATCHED, MATCHED_AT };
+
+static const struct reply_shape shape = {
+	.code = "/errors/*/message",
+	.note = "/incomplete_results",
+	.tables = { { "/items/*",
+		      { "/html_url", "/repository/full_name", "/path", "/repository/node_id",
+			"/text_matches/0/fragment", "/text_matches/0/matches/0/text",
+			"/text_matches/0/matches/0/indices/0" } } },
+};
+
+static const struct reply_shape stars_shape = { .tables = { { "/data/nodes/*",
+							      { "/id", "/stargazerCount" } } } };
+
+static void build(struct exchange *exchange)
+{
+	github_search(exchange, "code", "application/vnd.github.text-match+json", &shape);
+}
+
+static int judge(struct exchange *exchange)
+{
+	const char *errors = exchange_fact(exchange, FACT_CODE);
+
+	/* Left for read_reply() to report. */
+	if (exchange->status == 422 && exchange->query->repo &&
+	    strstr(errors, "cannot be searched"))
+		return STATUS_FOR_READER;
+	exchange->cause = *errors ? errors : NULL;
+	return github_judge(exchange);
+}
+
+/* The index may count bytes or characters, so the matched text is looked for from there on. */
+static struct span matching_line(const struct row *row)
+{
+	const char *fragment = row_cell(row, FRAGMENT);
+	int64_t index = cell_number(row_cell(row, MATCHED_AT));
+	const char *from =
+		index >= 0 && (size_t)index < strlen(fragment) ? fragment + index : fragment;
+	const char *start = strstr(from, row_cell(row, MATCHED)) ?: from;
+
+	while (start > fragment && start[-1] != '\n')
+		start--;
+	return cell_first_line(span_of(start));
+}
+
+/* Asks for the stars of all the repositories at once. Without them the results still stand. */
+static void ask_for_stars(struct exchange *exchange, const struct exchange *found)
+{
+	AUTO(strlist) struct strlist nodes = { 0 };
+	AUTO(error) struct error ignored = { 0 };
+
+	FOR_EACH_ROW(row, found, 0)
+		if (*row_cell(row, NODE) && nodes.count < 100 &&
+		    !strlist_contains(&nodes, row_cell(row, NODE)))
+			strlist_add(&nodes, row_cell(row, NODE));
+	if (nodes.count == 0)
+		return;
+
+	json_object *body = exchange_post(exchange, "/graphql", &stars_shape);
+
+	github_add_headers(exchange, NULL);
+	json_put_string(
+		body, "query",
+		"query($ids: [ID!]!) { nodes(ids: $ids) { ... on Repository { id stargazerCount } } }");
+	json_put(json_put_object(body, "variables"), "ids", json_new_strings(&nodes));
+	if (!exchange->send(exchange, &ignored))
+		tables_reply_release(&exchange->reply);
+}
+
+static int64_t stars_of(const struct exchange *exchange, const char *node)
+{
+	FOR_EACH_ROW(row, exchange, 0)
+		if (strcmp(row_cell(row, 0), node) == 0)
+			return cell_number(row_cell(row, 1));
+	return 0;
+}
+
+static bool read_reply(struct exchange *exchange, struct error *err)
+{
+	if (exchange->status == 422)
+		return fail_for_unknown_repo(exchange, "grepapp or sourcegraph", err);
+	if (!github_check_complete(exchange, err))
+		return false;
+
+	AUTO(exchange) struct exchange found = { .reply = TAKE(exchange->reply) };
+
+	ask_for_stars(exchange, &found);
+	FOR_EACH_ROW(row, &found, 0) {
+		struct match match = {
+			.repo = row_cell(row, REPO),
+			.path = row_cell(row, PATH),
+			.url = row_cell(row, URL),
+			.snippet = matching_line(row),
+			.stars = stars_of(exchange, row_cell(row, NODE)),
+		};
+
+		matches_add(exchange, "github", &match);
+	}
+	return true;
+}
+
+const struct provider github_code_provider = {
+	.id = "github",
+	.kind = PROVIDES_CODE,
+	.endpoint = GITHUB_ENDPOINT,
+	.key_need = KEY_REQUIRED,
+	.key_setting = GITHUB_TOKEN_SETTING,
+	.lacks_regex = true,
+	.build = build,
+	.judge = judge,
+	.read = read_reply,
+	.probe = github_probe,
+};

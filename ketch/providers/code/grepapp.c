@@ -1,0 +1,127 @@
+/* grep.app's hosted MCP server. */
+#include "base/alloc.h"
+#include "base/pattern.h"
+#include "ketch/providers/code/matches.h"
+
+enum { REPO, PATH, URL, FIRST_LINE, LINES };
+
+/* Anchored at the start, since the code itself may hold lines such as "Path:". */
+#define FILE_RECORD                                                                                \
+	"\\ARepository: ([^\\n]*)\\n(?:Path: ([^\\n]*)\\n)?URL: ([^\\n]*)"                         \
+	"(?:(?:\\n[^\\n]*+)*?\\n--- Snippet \\d+ \\(Line (\\d+)\\) ---\\n((?:(?!\\n--- Snippet \\d+ \\(Line )\\n?[^\\n]*+)*+))?"
+
+static const struct reply_shape shape = {
+	.format = REPLY_RPC,
+	.tables = {
+		{ "/result/content/*/text", { "1", "2", "3", "4", "5" }, FILE_RECORD },
+		{ "/result/content/*/text", { "0" }, "\\ANo results found" },
+	},
+	.empty_table = 1,
+};
+
+/* It wants the names that GitHub's Linguist uses. */
+static char *linguist_name(const char *language)
+{
+	static const char *const aliases[][2] = {
+		{ "golang", "Go" },	{ "py", "Python" }, { "js", "JavaScript" },
+		{ "ts", "TypeScript" }, { "rb", "Ruby" },   { "rs", "Rust" },
+		{ "kt", "Kotlin" },	{ "cpp", "C++" },   { "cs", "C#" },
+		{ "csharp", "C#" },	{ "sh", "Shell" },  { "bash", "Shell" },
+		{ "tsx", "TSX" },	{ "jsx", "JSX" },   { "php", "PHP" },
+		{ "html", "HTML" },	{ "css", "CSS" },   { "sql", "SQL" },
+	};
+
+	FOR_EACH(pair, aliases)
+		if (strcasecmp(language, (*pair)[0]) == 0 || strcasecmp(language, (*pair)[1]) == 0)
+			return xstrdup((*pair)[1]);
+	return xasprintf("%c%s", ascii_upper(language[0]), language + 1);
+}
+
+static void build(struct exchange *exchange)
+{
+	const struct query *query = exchange->query;
+	json_object *arguments = exchange_call_tool(exchange, "/", "searchGitHub", &shape);
+	AUTO_FREE char *language = query->language ? linguist_name(query->language) : NULL;
+
+	json_put_string(arguments, "query", query->text);
+	json_put_optional(arguments, "repo", query->repo);
+	if (language)
+		json_put(arguments, "language", json_new_list_of(language));
+	if (query->regex)
+		json_put_bool(arguments, "useRegexp", true);
+}
+
+/* A snippet starts with context, so the line that matched must be looked for. */
+static void find_line(struct match *match, const struct pattern *wanted, struct span lines)
+{
+	int64_t number = match->line;
+	struct span line;
+
+	for (bool found = false; !found && span_next_line(&lines, &line); number++) {
+		found = wanted->code && pattern_find(wanted, line, 0) == PATTERN_FOUND;
+		if (found || (!match->snippet.len && span_trim(line).len)) {
+			match->snippet = line;
+			match->line = number;
+		}
+	}
+}
+
+static bool looks_like_qualifier(const char *query)
+{
+	AUTO(pattern) struct pattern qualifier = { 0 };
+	AUTO(error) struct error ignored = { 0 };
+
+	return pattern_compile(
+		       &qualifier,
+		       "(?i)(?<!\\S)(repo|org|user|lang|language|path|file|filename|extension):[^\\s/\"'$]",
+		       &ignored) &&
+	       pattern_find(&qualifier, span_of(query), 0) == PATTERN_FOUND;
+}
+
+static bool read_reply(struct exchange *exchange, struct error *err)
+{
+	const struct query *query = exchange->query;
+	AUTO_FREE char *source = xasprintf("(?i)%s%s", query->regex ? "" : "\\Q", query->text);
+	AUTO(pattern) struct pattern wanted = { 0 };
+
+	/* The server's dialect may differ from ours; then a snippet's first line must do. */
+	if (!pattern_compile(&wanted, source, err))
+		error_release(err);
+	FOR_EACH_ROW(row, exchange, 0) {
+		struct match match = {
+			.repo = row_cell(row, REPO),
+			.path = row_cell(row, PATH),
+			.url = row_cell(row, URL),
+			.snippet = SPAN(""),
+			.line = MIN(cell_number(row_cell(row, FIRST_LINE)), INT32_MAX),
+		};
+
+		find_line(&match, &wanted, span_of(row_cell(row, LINES)));
+		matches_add(exchange, "grepapp", &match);
+	}
+	if (looks_like_qualifier(query->text))
+		exchange_warn(
+			exchange, "literal_qualifier",
+			"grepapp searches for a qualifier such as repo: or lang: as literal text; use --repo and --lang");
+	if (query->repo && json_length(exchange->results) == 0)
+		exchange_warn(
+			exchange, "repo_may_be_unindexed",
+			"grepapp found nothing in %s, which it may not have indexed; try the backend sourcegraph or github",
+			query->repo);
+	return true;
+}
+
+static enum probe_plan probe(struct exchange *exchange)
+{
+	exchange_list_tools(exchange, "/");
+	return PROBE_BUILT;
+}
+
+const struct provider grepapp_provider = {
+	.id = "grepapp",
+	.kind = PROVIDES_CODE,
+	.endpoint = "https://mcp.grep.app",
+	.build = build,
+	.read = read_reply,
+	.probe = probe,
+};

@@ -1,0 +1,98 @@
+/* One question to one provider: the request as it is built, the rows of the reply, the results. */
+#pragma once
+
+#include "ipc/tables.h"
+#include "ketch/providers/query.h"
+
+/* Paths, selectors and patterns are as in base/reply_format.h. */
+struct table {
+	const char *rows;
+	const char *columns[COLUMNS_MAX];
+	const char *pattern;
+};
+
+/*
+ * The first table lists the results, and its first column is one that each of them must have. A
+ * reply without results counts as such only if it has that list, empty, or else one of the proofs.
+ */
+struct reply_shape {
+	enum reply_format format;
+	const char *proof;
+	int empty_table;   /* a further table, any row of which is a proof too */
+	const char *code;  /* for the provider's own use */
+	const char *note;  /* likewise */
+	const char *error; /* where a reply says that it failed, if not in a usual place */
+	struct table tables[TABLES_MAX - 1];
+};
+
+/* For a probe, whose reply need only be a JSON object. */
+extern const struct reply_shape any_object;
+
+/* The cells that every reply is read for. */
+enum fact { FACT_LIST, FACT_PROOF, FACT_CODE, FACT_NOTE, FACT_ERROR, FACT_MESSAGE, FACT_COUNT };
+
+struct exchange {
+	const struct query *query;
+	const char *key;      /* NULL if there is none */
+	const char *endpoint; /* without credentials or a last slash */
+
+	struct {
+		const char *method;
+		const char *origin; /* if not the provider's usual one */
+		struct buf target;  /* path and query */
+		struct strlist headers;
+		json_object *body;
+		const struct reply_shape *shape; /* NULL if only the status matters */
+	} request;
+	unsigned applied; /* enum filter */
+	int64_t skip;	  /* how many hits precede the offset */
+
+	int status;
+	int verdict;		/* the status that the reply amounts to; 0 if there was none */
+	int64_t retry_after_ms; /* -1 if the reply did not say */
+	struct tables_reply reply;
+	const char *cause; /* a judge may say why, in place of the reply's own message */
+
+	json_object *results;
+	json_object *warnings; /* of {code, message} */
+
+	/* Sends the request that has been built since, for a provider that needs a second one. */
+	bool (*send)(struct exchange *exchange, struct error *err);
+	void *sender;
+};
+
+void exchange_release(struct exchange *exchange);
+DEFINE_AUTO_RELEASE(exchange)
+
+/* Each begins a new request. The last two return the object that is to be filled. */
+void exchange_get(struct exchange *exchange, const char *path, const struct reply_shape *shape);
+json_object *exchange_post(struct exchange *exchange, const char *path,
+			   const struct reply_shape *shape);
+json_object *exchange_call_tool(struct exchange *exchange, const char *path, const char *tool,
+				const struct reply_shape *shape);
+
+/* Asks an MCP server for its tools, which costs nothing. */
+void exchange_list_tools(struct exchange *exchange, const char *path);
+
+/* These add nothing for NULL, for empty text or for 0. */
+void exchange_parameter(struct exchange *exchange, const char *name, const char *value);
+void exchange_parameter_number(struct exchange *exchange, const char *name, int64_t value);
+void exchange_header(struct exchange *exchange, const char *name, const char *value);
+
+/* Sends the key, if there is one, as "Authorization: Bearer". */
+void exchange_bearer(struct exchange *exchange);
+
+const char *exchange_fact(const struct exchange *exchange, enum fact fact);
+
+/* The row of a table that follows `row`, or its first given NULL. NULL after the last. */
+const struct row *exchange_next_row(const struct exchange *exchange, int table,
+				    const struct row *row);
+
+#define FOR_EACH_ROW(each, exchange, table)                                                        \
+	for (const struct row *(each) = NULL; ((each) = exchange_next_row(exchange, table, each));)
+
+void exchange_warn(struct exchange *exchange, const char *code, const char *format, ...)
+	PRINTF(3, 4);
+
+/* Adds an empty result, and returns it. */
+json_object *exchange_add_result(struct exchange *exchange);

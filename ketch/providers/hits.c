@@ -1,0 +1,86 @@
+#include "ketch/providers/hits.h"
+
+#include "base/alloc.h"
+#include "base/uri.h"
+#include "base/utf8.h"
+#include "ketch/providers/cells.h"
+
+struct hit hit_of(const struct row *row)
+{
+	return (struct hit){ row_cell(row, HIT_URL), row_cell(row, HIT_TITLE),
+			     row_cell(row, HIT_DESCRIPTION), row_cell(row, HIT_CONTENT),
+			     row_cell(row, HIT_DATE) };
+}
+
+static char *short_line(const char *text, size_t max_chars)
+{
+	AUTO_FREE char *line = cell_line(text);
+
+	if (utf8_first(span_of(line), max_chars).len == strlen(line))
+		return TAKE(line);
+	return xasprintf("%.*s…", SPAN_ARGS(span_trim(utf8_first(span_of(line), max_chars - 1))));
+}
+
+void hits_add(struct exchange *exchange, const struct hit *hit, size_t description_max_chars)
+{
+	AUTO_FREE char *url = cell_url(hit->url);
+
+	if (!url)
+		return;
+
+	AUTO_FREE char *description = short_line(hit->description, description_max_chars);
+	AUTO_FREE char *content = span_dup(span_trim(span_of(hit->content)));
+	AUTO_FREE char *date = cell_date(hit->date);
+	json_object *result = exchange_add_result(exchange);
+
+	result_put_line(result, "title", hit->title);
+	json_put_string(result, "url", url);
+	json_put_optional(result, "description", description);
+	json_put_optional(result, "content", content);
+	json_put_optional(result, "published", date);
+}
+
+bool hits_read(struct exchange *exchange, struct error *err)
+{
+	FOR_EACH_ROW(row, exchange, 0) {
+		struct hit hit = hit_of(row);
+
+		hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
+	}
+	return true;
+}
+
+/* The second table lists the engines, with a reason for each one that failed. */
+bool hits_read_unless_outage(struct exchange *exchange, struct error *err)
+{
+	AUTO(strlist) struct strlist failures = { 0 };
+
+	FOR_EACH_ROW(row, exchange, 1)
+		if (*row_cell(row, 1))
+			strlist_addf(&failures, "%.100s: %.100s", row_cell(row, 0),
+				     row_cell(row, 1));
+	if (exchange_next_row(exchange, 0, NULL) || failures.count == 0)
+		return hits_read(exchange, err);
+
+	AUTO_FREE char *list = strlist_join(&failures, ", ");
+
+	return fail(err, ERROR_UPSTREAM,
+		    "no results, but its engines failed (%.1000s); check the instance", list);
+}
+
+char *hit_url_parameter(const char *url, const char *name)
+{
+	struct span rest = span_of(url);
+	struct buf value = { 0 };
+
+	span_cut(&rest, '?');
+	while (rest.len) {
+		struct span pair = span_cut(&rest, '&');
+
+		if (span_equals(span_cut(&pair, '='), name)) {
+			uri_add_unescaped(&value, pair);
+			return buf_detach(&value);
+		}
+	}
+	return NULL;
+}

@@ -1,0 +1,74 @@
+/*
+ * A provider is one file and one row of registry.def. It builds a request, describes the reply,
+ * and reads the rows that a sandboxed parser cut from it. Its config keys, variables, help and
+ * doctor row all follow from this struct.
+ */
+#pragma once
+
+#include "ketch/providers/exchange.h"
+
+enum provider_kind {
+	PROVIDES_SEARCH,
+	PROVIDES_CODE,
+	PROVIDES_DOCS,
+	PROVIDES_PAPERS,
+	PROVIDES_REPOSITORIES
+};
+
+enum key_need {
+	KEY_NONE,
+	KEY_OPTIONAL,
+	KEY_UNLESS_NAMED, /* works without one, but too sparingly to be picked unasked */
+	KEY_REQUIRED,
+};
+
+enum probe_plan { PROBE_BUILT, PROBE_WITHOUT_KEY_CHECK, PROBE_BY_SEARCH, PROBE_TOO_COSTLY };
+
+/* From a judge: not a success, but the provider's reader knows what it means. */
+#define STATUS_FOR_READER 1
+
+#define UNKNOWN_LAYOUT                                                                             \
+	"its reply is not laid out as expected, so it may have changed; try another backend"
+
+struct provider {
+	const char *id;
+	enum provider_kind kind;
+	const char *endpoint; /* the default of config <id>_url; NULL if that must be set */
+	bool self_hosted;     /* so `auto` uses it only once its URL is set, and then early */
+	bool url_in_template; /* `config init` writes it */
+	int rank;	      /* in the `auto` chain, lowest first */
+	bool is_slow;	      /* so doctor waits longer for it */
+	bool lacks_regex;
+
+	enum key_need key_need;
+	const char *key_setting;  /* a single key under this name, in place of <id>_api_key and its
+				     pool */
+	const char *key_variable; /* conventional, besides <ID>_API_KEY */
+
+	void (*build)(struct exchange *exchange);
+
+	/* The HTTP status that an error inside the reply stands for, or 0. Optional. */
+	int (*judge)(struct exchange *exchange);
+
+	/* Fills exchange->results. A search provider may leave this to hits_read(). */
+	bool (*read)(struct exchange *exchange, struct error *err);
+
+	/* A request that shows the provider's health for free; else doctor makes a small search. */
+	enum probe_plan (*probe)(struct exchange *exchange);
+};
+
+/* In the registry's order, and ended by NULL. */
+extern const struct provider *const providers[];
+
+/* NULL if there is none such. */
+const struct provider *provider_find(enum provider_kind kind, const char *id);
+
+/* What config backend, code_backend or docs_backend may be. */
+struct strlist provider_names(enum provider_kind kind);
+
+/* Fails with ERROR_VALIDATION, and lists the names. */
+const struct provider *provider_require(enum provider_kind kind, const char *id, struct error *err);
+
+/* The names of its config keys. */
+char *provider_url_setting(const struct provider *provider);
+char *provider_key_setting(const struct provider *provider);

@@ -1,0 +1,119 @@
+/* DuckDuckGo's HTML page, for which there is no API and no contract. */
+#include "ketch/providers/hits.h"
+
+#include "base/alloc.h"
+
+static const struct reply_shape shape = {
+	.format = REPLY_HTML,
+	.proof = ".no-results, .result--no-result, .result--ad@class",
+	.code = "#challenge-form@id",
+	.tables = { { "div.result:not(.result--ad, .result--no-result)",
+		      { "a.result__a@href", "a.result__a", ".result__snippet",
+			[HIT_DATE] = ".result__extras__url span:not([class])" } } },
+};
+
+/* It knows only pairs of a country and a language. A language's first row is its home. */
+static const char *take_region(struct exchange *exchange)
+{
+	static const struct {
+		const char *country, *language, *region;
+	} regions[] = {
+		{ "US", "en", "us-en" }, { "GB", "en", "uk-en" }, { "AU", "en", "au-en" },
+		{ "CA", "en", "ca-en" }, { "IN", "en", "in-en" }, { "IE", "en", "ie-en" },
+		{ "NZ", "en", "nz-en" }, { "DE", "de", "de-de" }, { "AT", "de", "at-de" },
+		{ "CH", "de", "ch-de" }, { "FR", "fr", "fr-fr" }, { "BE", "fr", "be-fr" },
+		{ "CA", "fr", "ca-fr" }, { "CH", "fr", "ch-fr" }, { "ES", "es", "es-es" },
+		{ "MX", "es", "mx-es" }, { "AR", "es", "ar-es" }, { "US", "es", "us-es" },
+		{ "IT", "it", "it-it" }, { "NL", "nl", "nl-nl" }, { "BE", "nl", "be-nl" },
+		{ "BR", "pt", "br-pt" }, { "PT", "pt", "pt-pt" }, { "PL", "pl", "pl-pl" },
+		{ "RU", "ru", "ru-ru" }, { "SE", "sv", "se-sv" }, { "DK", "da", "dk-da" },
+		{ "NO", "no", "no-no" }, { "FI", "fi", "fi-fi" }, { "CZ", "cs", "cz-cs" },
+		{ "TR", "tr", "tr-tr" }, { "UA", "uk", "ua-uk" }, { "JP", "ja", "jp-jp" },
+		{ "KR", "ko", "kr-kr" }, { "CN", "zh", "cn-zh" },
+	};
+	const struct filters *filters = &exchange->query->filters;
+
+	FOR_EACH(row, regions)
+		if ((*filters->country || *filters->language) &&
+		    (!*filters->country || strcmp(filters->country, row->country) == 0) &&
+		    (!*filters->language || strcmp(filters->language, row->language) == 0)) {
+			exchange->applied |= FILTER_COUNTRY | FILTER_LANGUAGE;
+			return row->region;
+		}
+	return NULL;
+}
+
+/* A word such as !w would redirect to another site. */
+static char *quote_bangs(struct span text)
+{
+	struct buf quoted = { 0 };
+	bool within_quotes = false;
+
+	while (text.len) {
+		struct span word = span_cut(&text, ' ');
+		bool is_bang = !within_quotes && word.len > 1 && word.data[0] == '!' &&
+			       ascii_is_alnum(word.data[1]);
+
+		buf_addf(&quoted, is_bang ? "\"%.*s\"%s" : "%.*s%s", SPAN_ARGS(word),
+			 text.len ? " " : "");
+		for (size_t i = 0; i < word.len; i++)
+			within_quotes ^= word.data[i] == '"';
+	}
+	return buf_detach(&quoted);
+}
+
+static void build(struct exchange *exchange)
+{
+	AUTO_FREE char *with_sites = take_sites_as_operators(exchange),
+		       *text = quote_bangs(span_of(with_sites));
+
+	/* Asking for a later page without the first one's token gets an address blocked. */
+	take_page(exchange, 10, 0);
+	exchange_get(exchange, "/html/", &shape);
+	exchange_header(exchange, "User-Agent",
+			"Mozilla/5.0 (compatible; ketch/" KETCH_VERSION ")");
+	exchange_parameter(exchange, "q", text);
+	exchange_parameter(exchange, "df", take_freshness(exchange, WORDS("d", "w", "m", "y")));
+	exchange_parameter(exchange, "kl", take_region(exchange));
+	exchange_parameter(exchange, "kp", take_safesearch(exchange, WORDS("-2", "-1", "1")));
+}
+
+static int judge(struct exchange *exchange)
+{
+	if (!*exchange_fact(exchange, FACT_CODE) && exchange->status != 202 &&
+	    exchange->status != 403)
+		return 0;
+	exchange->cause = "it showed a bot check, which can last an hour";
+	return 429;
+}
+
+static bool read_reply(struct exchange *exchange, struct error *err)
+{
+	FOR_EACH_ROW(row, exchange, 0) {
+		struct hit hit = hit_of(row);
+		struct span link = span_of(hit.url);
+		bool is_wrapped = span_starts(link, "/l/?") ||
+				  span_starts(link, "//duckduckgo.com/l/?") ||
+				  span_starts(link, "https://duckduckgo.com/l/?");
+		AUTO_FREE char *target =
+			is_wrapped ? hit_url_parameter(hit.url, "uddg") : xstrdup(hit.url);
+		AUTO_FREE char *day = span_dup(
+			span_first(span_of(strpbrk(hit.date, "12")), strlen("YYYY-MM-DD")));
+
+		hit.url = target;
+		hit.date = day;
+		if (target &&
+		    !span_starts(span_of(target), "https://duckduckgo.com/y.js")) /* an ad */
+			hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
+	}
+	return true;
+}
+
+const struct provider ddg_provider = {
+	.id = "ddg",
+	.endpoint = "https://html.duckduckgo.com",
+	.rank = 150,
+	.build = build,
+	.judge = judge,
+	.read = read_reply,
+};

@@ -1,0 +1,52 @@
+/* SerpBase's Google search. */
+#include "ketch/providers/hits.h"
+
+#include "ketch/providers/cells.h"
+
+static const struct reply_shape shape = {
+	.proof = "/status",
+	.code = "/status",
+	.tables = { { "/organic/*",
+		      { "/link|/url", "/title", "/snippet", [HIT_DATE] = "/published_at" } } },
+};
+
+static void build(struct exchange *exchange)
+{
+	json_object *body = exchange_post(exchange, "/google/search", &shape);
+	AUTO_FREE char *text = take_sites_as_operators(exchange);
+	struct word country = take_country_in_lower_case(exchange);
+
+	exchange_header(exchange, "X-API-Key", exchange->key);
+	exchange_header(exchange, "X-SerpBase-Source", "ketch");
+	json_put_string(body, "q", text);
+	json_put_string(body, "hl", *take_language(exchange) ? take_language(exchange) : "en");
+	json_put_string(body, "gl", *country.text ? country.text : "us");
+	json_put_int(body, "page", 1 + take_page(exchange, 10, INT32_MAX));
+}
+
+/* Every error comes as HTTP 200. */
+static int judge(struct exchange *exchange)
+{
+	const char *code = exchange_fact(exchange, FACT_CODE);
+
+	switch (cell_number(code)) {
+	case 1001:
+		return 401;
+	case 1020:
+		return 402;
+	case 1029:
+		return 429;
+	default:
+		return exchange->status == 200 && *code && strcmp(code, "0") != 0 ? 502 : 0;
+	}
+}
+
+const struct provider serpbase_provider = {
+	.id = "serpbase",
+	.endpoint = "https://api.serpbase.dev",
+	.rank = 60,
+	.key_need = KEY_REQUIRED,
+	.is_slow = true,
+	.build = build,
+	.judge = judge,
+};

@@ -1,0 +1,46 @@
+/* TinyFish's search. */
+#include "ketch/providers/hits.h"
+
+static const struct reply_shape shape = {
+	.tables = { { "/results/*", { "/url", "/title", "/snippet", [HIT_DATE] = "/date" } } },
+};
+
+static void build(struct exchange *exchange)
+{
+	AUTO_FREE char *sites = take_sites_joined(exchange, FILTER_SITES, ",");
+	AUTO_FREE char *excluded = take_sites_joined(exchange, FILTER_EXCLUDED_SITES, ",");
+
+	exchange_get(exchange, "/", &shape);
+	exchange_header(exchange, "X-API-Key", exchange->key);
+	exchange_parameter(exchange, "query", exchange->query->text);
+	exchange_parameter_number(exchange, "page", take_page(exchange, 10, 10));
+	exchange_parameter(exchange, "include_domains", sites);
+	exchange_parameter(exchange, "exclude_domains", excluded);
+	exchange_parameter(exchange, "recency_minutes",
+			   take_freshness(exchange, WORDS("1440", "10080", "43200", "525600")));
+	exchange_parameter(exchange, "language", take_language(exchange));
+	exchange_parameter(exchange, "location", take_country(exchange));
+}
+
+static bool read_reply(struct exchange *exchange, struct error *err)
+{
+	FOR_EACH_ROW(row, exchange, 0) {
+		struct hit hit = hit_of(row);
+		AUTO_FREE char *target = span_starts(span_of(hit.url), "/url?")
+						 ? hit_url_parameter(hit.url, "q")
+						 : NULL;
+
+		hit.url = target ?: hit.url;
+		hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
+	}
+	return true;
+}
+
+const struct provider tinyfish_provider = {
+	.id = "tinyfish",
+	.endpoint = "https://api.search.tinyfish.ai",
+	.rank = 50,
+	.key_need = KEY_REQUIRED,
+	.build = build,
+	.read = read_reply,
+};
