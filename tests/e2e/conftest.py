@@ -7,6 +7,7 @@ import pytest
 
 from support import daemons
 from support.program import BUILD, Ketch
+from support.providers import Providers
 from support.server import Server
 
 NOBODY = 65534
@@ -61,6 +62,12 @@ def serve():
 @pytest.fixture
 def site(serve):
     return serve()
+
+
+@pytest.fixture
+def providers(ketch, serve):
+    """Points every provider at a stand-in. Any test that may reach a provider needs this."""
+    return Providers(ketch, serve())
 
 
 @pytest.fixture(scope="session")
