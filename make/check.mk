@@ -7,10 +7,20 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call archives,ketch workers extract sandbox ipc base)
 	$(call link,cmocka libseccomp $(FRONT_PACKAGES) $(EXTRACT_PACKAGES))
 
+# The front with one more provider. Its registry comes first, so the library's is left out.
+EXTENDED := $(BUILD)/tests/ketch-extended
+$(EXTENDED): $(BUILD)/extended/registry.o $(call objects,tests/extension) $(call archives,ketch ipc base)
+	$(call link,$(FRONT_PACKAGES))
+
+$(BUILD)/extended/registry.o: $(BUILD)/obj/ketch/providers/registry.o
+	@mkdir -p $(@D)/ketch/providers
+	@sed '$$a PROVIDER(acme_provider)' ketch/providers/registry.def > $(@D)/ketch/providers/registry.def
+	@$(CC) -iquote $(@D) $(SOURCE_FLAGS) $(HARDENING) $(CFLAGS) -c -o $@ ketch/providers/registry.c
+
 .PHONY: test lint format bench
 
 # TESTS='-k cookies' passes arguments to pytest, which runs the unit tests too.
-test: all $(UNIT_TESTS) $(TEST_PROGRAMS)
+test: all $(UNIT_TESTS) $(TEST_PROGRAMS) $(EXTENDED)
 	@KETCH_BUILD='$(abspath $(BUILD))' KETCH_SANITIZE='$(SANITIZE)' \
 		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
 

@@ -10,6 +10,7 @@ import pytest
 
 from support.marks import needs_root, needs_sandbox
 from support.program import BUILD, children, status_of, wait_until, worker
+from support.providers import hits
 from support.server import page
 
 pytestmark = needs_sandbox
@@ -106,6 +107,10 @@ def memory_of(pid):
                 yield memory.read(end - start)
 
 
+def holds(pid, secret):
+    return any(secret in region for region in memory_of(pid))
+
+
 def descriptors_of(pid):
     return sorted(os.readlink(link) for link in Path(f"/proc/{pid}/fd").iterdir())
 
@@ -125,14 +130,29 @@ def test_no_worker_holds_a_key(ketch, site):
     wait_until(lambda: len(site.requests) == 2)
 
     for secret in keys + [cookie]:
-        assert any(secret in region for region in memory_of(front.pid)), "the search must work"
+        assert holds(front.pid, secret), "the search must work"
         for name, pid in pids.items():
-            assert not any(secret in region for region in memory_of(pid)), name
+            assert not holds(pid, secret), name
     for name, pid in pids.items():
         assert Path(f"/proc/{pid}/environ").read_bytes() == b"TZ=UTC0\0"
         files = [path for path in descriptors_of(pid) if path.startswith("/")]
         own = str(ketch.cache_path) if name == "ketch-store" else "/dev/null"
         assert [path for path in files if path != "/dev/null" and not path.startswith(own)] == []
+    site.release()
+    ketch.finish(front)
+
+
+@needs_root
+def test_a_key_reaches_only_the_fetcher_for_providers(ketch, providers, site):
+    key = b"key-for-tavily-0123456789"
+    ketch.configure(tavily_api_key=key.decode())
+    url = site.route("/hit", site.held(page()))
+    providers.route("tavily", "/search", hits(url) | {"echo": key.decode()})
+    front = ketch.start("search", "--scrape", "--allow-private-hosts", "anything")
+    wait_until(lambda: site.requests)
+    workers = [(status_of(pid)["Name"], holds(pid, key)) for pid in children(front.pid)]
+    assert sorted(workers) == [("ketch-extract", False), ("ketch-fetch", False),
+                               ("ketch-fetch", True), ("ketch-store", False)]
     site.release()
     ketch.finish(front)
 
