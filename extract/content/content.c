@@ -39,6 +39,7 @@ static void select_clean(struct outline *outline)
 	keep_likely_blocks(outline);
 	condemn_clutter(outline);
 	keep_posts(outline);
+	keep_code_and_notes(outline);
 	keep_flows(outline);
 	keep_plain_text(outline);
 	keep_whole_lists(outline);

@@ -21,8 +21,8 @@ static const struct {
 	{ NAMED_CONTENTS, "toc" },
 	{ NAMED_BODY, "article articlebody entry story prose markdown richtext wysiwyg rte "
 		      "description content body main" },
-	{ NAMED_POST, "post postbit message answer answers suggestedanswer acceptedanswer reply "
-		      "replies" },
+	{ NAMED_POST, "post postbit postbody postmsg postcontent message answer answers "
+		      "suggestedanswer acceptedanswer reply replies" },
 	{ NAMED_FORUM, "forum forums thread topic question discussion qapage" },
 	{ NAMED_COMMENT, "comment comments commentlist comtr disqus respond" },
 	{ NAMED_REVIEW, "review reviews rating ratings testimonial" },
@@ -38,7 +38,8 @@ static const struct {
 	{ NAMED_DETAILS, "meta metadata date time timestamp published tags categories signature" },
 	{ NAMED_CARD, "card cards teaser excerpt tile product products carousel slider swiper" },
 	{ NAMED_CAPTION, "caption credit credits gallery" },
-	{ NAMED_NOTE, "note notes footnote endnotes admonition callout warning tip faq faqs" },
+	{ NAMED_NOTE,
+	  "note notes footnote endnotes admonition callout warning tip faq faqs ingredients" },
 };
 
 static const struct {
@@ -147,6 +148,18 @@ static bool id_names_subject(const struct node *element, struct span id)
 	return !id.len;
 }
 
+/* Digits are left out, so that "post-12" and "post-13" are alike. */
+static uint32_t hash_first_name(struct span names)
+{
+	uint32_t hash = 0;
+
+	names = span_trim(span_first(names, NAME_MAX_BYTES));
+	for (size_t i = 0; i < names.len && !ascii_is_space(names.data[i]); i++)
+		if (ascii_is_alpha(names.data[i]))
+			hash = hash * 31 + names.data[i];
+	return hash;
+}
+
 static struct role role_of_classes(struct span classes, struct name_cache *cache)
 {
 	classes = span_first(classes, NAME_MAX_BYTES);
@@ -156,11 +169,8 @@ static struct role role_of_classes(struct span classes, struct name_cache *cache
 
 	if (entry->hash == hash)
 		return entry->role;
-	*entry = (struct name_cache_entry){ hash, { .marks = marks_of_names(classes) } };
-	classes = span_trim(classes);
-	for (size_t i = 0; i < classes.len && !ascii_is_space(classes.data[i]); i++)
-		if (ascii_is_alpha(classes.data[i]))
-			entry->role.first_class = entry->role.first_class * 31 + classes.data[i];
+	*entry = (struct name_cache_entry){ hash,
+					    { marks_of_names(classes), hash_first_name(classes) } };
 	return entry->role;
 }
 
@@ -168,6 +178,7 @@ struct role role_of(const struct node *element, struct name_cache *cache)
 {
 	struct role role = { 0 };
 	uint32_t marks = tag_marks[element->tag];
+	struct span numbered_id = { 0 };
 
 	if (element->tag == TAG_UNKNOWN) {
 		role = role_of_classes(node_name(element), cache);
@@ -177,6 +188,9 @@ struct role role_of(const struct node *element, struct name_cache *cache)
 		enum attribute_id id = element->attributes[i].id;
 		struct span value = attribute_value(&element->attributes[i]);
 
+		if (id == ATTR_ID && value.len && ascii_is_digit(value.data[value.len - 1]) &&
+		    element->tag == TAG_DIV)
+			numbered_id = value;
 		if (id == ATTR_CLASS)
 			role = role_of_classes(value, cache);
 		else if (id == ATTR_ROLE)
@@ -187,6 +201,9 @@ struct role role_of(const struct node *element, struct name_cache *cache)
 		else if (id == ATTR_ITEMTYPE)
 			marks |= marks_of_names(value) & MARKS_OF_ITEM_TYPES;
 	}
+	/* Ids that differ only by a number do the work of a class. */
+	if (!role.first_class && numbered_id.len)
+		role.first_class = hash_first_name(numbered_id);
 	role.marks |= marks;
 	return role;
 }

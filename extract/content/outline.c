@@ -5,6 +5,7 @@
 
 /* How many of the inline elements around a block or box lend it their names. */
 #define INLINE_NAMES_MAX 3
+#define BYLINE_MAX_LINKS 3
 #define FORMULA_LETTERS 8
 #define HASHED_BYTES 64
 #define SENTENCE_MIN_LETTERS 30
@@ -58,8 +59,8 @@ static void end_block(struct reader *reader)
 		return;
 
 	block->box = reader->box;
-	block->marks = read_marks(reader, block->first->tag == TAG_HR ? block->first
-								      : block->first->parent);
+	block->marks |= read_marks(reader, block->first->tag == TAG_HR ? block->first
+								       : block->first->parent);
 	block->amount.letters = text->letters;
 	if (reads_as_prose(text, block->amount.linked))
 		block->amount.prose = text->letters;
@@ -97,6 +98,8 @@ static void add_leaf(struct reader *reader, struct node *leaf, uint32_t letters)
 		struct span target = node_attribute(reader->link, ATTR_HREF);
 
 		block->links_within_page = target.len > 1 && *target.data == '#';
+		if (leaf != block->first && block->amount.links < BYLINE_MAX_LINKS)
+			block->marks |= role_of(reader->link, &reader->names).marks & NAMED_AUTHOR;
 		block->amount.links++;
 		reader->counted_link = reader->link;
 	}

@@ -48,8 +48,7 @@ struct box {
 	bool has_class;
 	bool holds_post; /* is the text of a thread's post, or lies around one */
 
-	/* As of the last outline_tally(): letters not condemned, and what the model makes of them.
-	 */
+	/* As of the last outline_tally(): letters not condemned, and the model's view of them. */
 	uint32_t eligible, kept;
 	float expected;
 };

@@ -6,9 +6,7 @@
 #include "extract/content/rules.h"
 
 #define LANDMARK_MIN_SHARE 0.8f
-/* How many kinds of box a plain text has, and one that the model nearly keeps whole. */
 #define PLAIN_MAX_KINDS 8
-#define AGREED_MAX_KINDS 24
 #define WIDGETS_MAX 1
 #define KIND_BITS 10
 

@@ -12,6 +12,9 @@ void condemn_chrome(struct outline *outline);
 /* Comments, related posts, share bars and notices. Needs the blocks' chances. */
 void condemn_clutter(struct outline *outline);
 
+/* Keeps the code blocks and notes that follow the start of the content. */
+void keep_code_and_notes(struct outline *outline);
+
 /* Keeps every post of a thread, with its author. */
 void keep_posts(struct outline *outline);
 

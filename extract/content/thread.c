@@ -13,6 +13,7 @@
 #define AUTHOR_MAX_LETTERS 40
 #define AUTHOR_MAX_BLOCKS 24
 #define AUTHOR_MAX_LEVELS 3
+#define DATE_MIN_DIGITS 5
 #define POST_MAX_LEVELS 12
 
 struct candidate {
@@ -49,32 +50,64 @@ static const struct box *post_around(const struct outline *outline, const struct
 		const struct box *outer = &outline->boxes[post->parent];
 
 		/* A post may hold the replies to it, which come after its text. */
-		if (outer->first < from || box_holds(outer, outline->headline) ||
-		    (outer->end > to && post->first < text->first))
+		if (outer->first < from || (outer->end > to && post->first < text->first))
 			break;
 		post = outer;
 	}
 	return post;
 }
 
-/* Whoever the markup calls the author, or else the short line that the post starts with. */
-static struct block *find_author(const struct outline *outline, const struct box *text,
-				 uint32_t from, uint32_t to)
+/* A name is short and links to a profile, unlike an avatar's initial, a rank or a date. */
+static int likeness_to_author(const struct outline *outline, const struct block *block,
+			      bool is_above)
+{
+	uint32_t marks = block->marks | outline->boxes[block->box].marks;
+	bool is_named = is_named_author(outline, block);
+
+	if (block->amount.letters < 2 || block->amount.letters > 2 * AUTHOR_MAX_LETTERS ||
+	    block->digits == block->amount.letters || !(is_named || is_above))
+		return 0;
+	return 3 + 2 * is_named + !!(marks & NAMED_AUTHOR) + 2 * !!block->amount.linked -
+	       !could_be_author(block) - 2 * (block->digits >= DATE_MIN_DIGITS) -
+	       !!(marks & NAMED_DETAILS);
+}
+
+/* A comment on a post has an author too. */
+static bool is_in_comment_on(const struct outline *outline, const struct block *block,
+			     const struct box *text)
+{
+	return block->condemned &&
+	       outline->boxes[block->box].all_marks & ~text->all_marks & NAMED_COMMENT;
+}
+
+/* Keeps the likeliest line, and the next that ties with it: an editor may be named first. */
+static void keep_author(struct outline *outline, const struct box *text, uint32_t from, uint32_t to)
 {
 	const struct box *post = post_around(outline, text, from, to);
-	struct block *first_line = NULL;
+	struct block *first = NULL, *last = NULL;
+	int best = 0;
 
-	for (uint32_t i = post->first; i < MIN(post->end, to); i++) {
+	if (outline->headline < text->first)
+		from = MAX(from, outline->headline + 1);
+	for (uint32_t i = MAX(post->first, from); i < MIN(post->end, to); i++) {
 		struct block *block = &outline->blocks[i];
+		int likeness = box_holds(text, i)
+				       ? 0
+				       : likeness_to_author(outline, block, i < text->first);
 
-		if (box_holds(text, i))
+		if (i >= text->end && is_in_comment_on(outline, block, text))
 			continue;
-		if (is_named_author(outline, block))
-			return block;
-		if (!first_line && i < text->first && could_be_author(block))
-			first_line = block;
+		if (likeness > best) {
+			first = last = block;
+			best = likeness;
+		} else if (first && last == first && likeness == best && i >= text->end) {
+			last = block;
+		}
 	}
-	return first_line;
+	if (first) {
+		first->kept = last->kept = true;
+		first->condemned = last->condemned = false;
+	}
 }
 
 static bool is_thread(const struct candidate *texts, const struct box *body)
@@ -193,14 +226,9 @@ void keep_posts(struct outline *outline)
 
 	while (text) {
 		struct box *next = next_text(outline, text->kind, text->box_end);
-		struct block *author =
-			find_author(outline, text, from, next ? next->first : outline->block_count);
 
 		outline_keep(outline, text->first, text->end);
-		if (author) {
-			author->kept = true;
-			author->condemned = false;
-		}
+		keep_author(outline, text, from, next ? next->first : outline->block_count);
 		for (struct box *box = text; !box->holds_post; box = &outline->boxes[box->parent])
 			box->holds_post = true;
 		from = text->end;

@@ -1,5 +1,4 @@
-/* What belongs together stays together: lists, tables, and a text with its headings and pictures.
- */
+/* What belongs together stays together: lists, tables, a text and its headings and pictures. */
 #include "extract/content/rules.h"
 
 #define LIST_MIN_KEPT 0.25f
@@ -49,6 +48,22 @@ void keep_whole_lists(struct outline *outline)
 	outline_tally(outline);
 }
 
+void keep_code_and_notes(struct outline *outline)
+{
+	bool has_begun = false;
+
+	FOR_EACH_BLOCK(block, outline, outline->boxes) {
+		const struct box *box = &outline->boxes[block->box];
+		bool is_note =
+			box->all_marks & NAMED_NOTE && box->all_marks & (MARK_MAIN | MARK_ARTICLE);
+
+		has_begun |= block->kept || block - outline->blocks == outline->headline;
+		if (has_begun && !block->condemned && (box_is_code(box) || is_note))
+			block->kept = true;
+	}
+	outline_tally(outline);
+}
+
 #define NOT_A_HEADING 7
 
 /* From 1 to 6. */
@@ -73,10 +88,32 @@ static const struct box *box_around(const struct outline *outline, const struct 
 	return box;
 }
 
+/* A last heading whose text was dropped heads nothing. */
+static void drop_dangling_heading(struct outline *outline)
+{
+	uint32_t end = outline->block_count;
+
+	while (end && !(outline->blocks[end - 1].kept && outline->blocks[end - 1].amount.letters))
+		end--;
+	if (!end)
+		return;
+
+	struct block *last = &outline->blocks[end - 1];
+	const struct box *box = &outline->boxes[last->box];
+	bool is_heading = box->marks & MARK_HEADING && !last->amount.links &&
+			  !(box->all_marks & (MARK_LIST | MARK_TABLE));
+
+	if (is_heading && box_around(outline, last)->end > end &&
+	    last->amount.letters < outline->boxes[0].kept / 2)
+		last->kept = false;
+}
+
 void keep_headings(struct outline *outline)
 {
 	uint32_t next_kept = NO_BLOCK, between = 0; /* letters dropped up to there */
 	int next_level = 0;			    /* the highest heading on the way */
+
+	drop_dangling_heading(outline);
 
 	for (uint32_t i = outline->block_count; i--;) {
 		struct block *block = &outline->blocks[i];

@@ -267,3 +267,22 @@ def test_nothing_is_missing_from_the_middle_of_an_article(ketch, seed):
 ], ids=["siblings", "nested posts", "nested lists", "cells"])
 def test_huge_structures_keep_their_text(ketch, html, mode):
     assert len(marks(extract(ketch, html, mode))) == len(marks(html))
+
+
+def test_code_and_notes_stay_where_they_stand_apart_from_the_text(ketch, page):
+    check(ketch, page.busy(
+        page.prose(6),
+        f'<article><div class="a">{page.teasers(3)}</div>'
+        f'<div class="b"><pre>{page.mark()}</pre></div><div class="c">{page.teasers(3)}</div>'
+        f'<div class="callout">{page.link()}</div></article>'))
+
+
+def test_heading_goes_with_the_links_that_it_announces(ketch, page):
+    check(ketch, page.busy(f"{page.prose(6)}<h2>{page.mark('drop')}</h2><nav>{page.links()}</nav>"))
+
+
+def test_author_is_told_from_the_lines_beside_the_name(ketch, page):
+    posts = "".join(f'<div class="post"><div class="side"><div class="v">A</div>'
+                    f'<div class="w">3 May 2021 10:15</div><div class="x">{page.link()}</div></div>'
+                    f'<div class="body">{page.prose(2)}</div></div>' for _ in range(5))
+    assert marks(extract(ketch, page.busy(posts)), "keep") == marks(posts)
