@@ -23,7 +23,7 @@ static void list_links(const struct tree *tree, const struct uri *base, struct d
 			     links.seen.count);
 }
 
-static void describe(struct page *page, const struct uri *base, struct document *doc)
+static void describe(struct html_page *page, const struct uri *base, struct document *doc)
 {
 	char **facts = page->facts.values;
 	AUTO_FREE char *canonical =
@@ -59,7 +59,7 @@ static unsigned flags_around(const struct node *match, const struct node *outer)
 	return flags;
 }
 
-static void convert_matches(struct page *page, const struct node_list *matches,
+static void convert_matches(struct html_page *page, const struct node_list *matches,
 			    const struct uri *base, struct writer *writer)
 {
 	const struct node *last = NULL;
@@ -76,7 +76,7 @@ static void convert_matches(struct page *page, const struct node_list *matches,
 	}
 }
 
-static void convert_content(struct page *page, enum extract_mode mode, const struct uri *base,
+static void convert_content(struct html_page *page, enum extract_mode mode, const struct uri *base,
 			    struct writer *writer)
 {
 	if (mode != EXTRACT_FULL)
@@ -88,20 +88,20 @@ static void convert_content(struct page *page, enum extract_mode mode, const str
 bool html_to_document(struct span body, const struct extract_options *options, struct document *doc,
 		      struct error *err)
 {
-	AUTO(page) struct page page = { 0 };
+	AUTO(html_page) struct html_page page = { 0 };
 	AUTO(node_list) struct node_list matches = { 0 };
 	AUTO(uri) struct uri base = { 0 };
 	AUTO(writer) struct writer writer = writer_start(&doc->markdown);
 	const char *selector = options->selector;
 
-	page_parse(&page, body, options->content_type);
+	html_page_parse(&page, body, options->content_type);
 	if (selector && !selector_match(selector, page.tree.root, &matches, err))
 		return false;
 	if (selector && !matches.count)
 		return fail(err, ERROR_NOT_FOUND,
 			    "no elements matched selector \"%s\"; check it against the page's HTML",
 			    selector);
-	page_prepare(&page);
+	html_page_prepare(&page);
 	links_set_base(&base, options->url, page.facts.values[FACT_BASE_URL]);
 	if (options->want_links)
 		list_links(&page.tree, &base, doc);

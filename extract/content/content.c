@@ -55,7 +55,7 @@ static void select_complete(struct outline *outline)
 	keep_whole_lists(outline);
 }
 
-void content_select(struct page *page, enum extract_mode mode)
+void content_select(struct html_page *page, enum extract_mode mode)
 {
 	AUTO(outline) struct outline outline = { 0 };
 

@@ -217,7 +217,7 @@ static void read_node(struct reader *reader, struct node *node)
 	}
 }
 
-void outline_read(struct outline *outline, const struct page *page)
+void outline_read(struct outline *outline, const struct html_page *page)
 {
 	/* Room that is never touched costs nothing, and this is nearly always enough. */
 	size_t room = MIN(page->tree.element_count, 4096);

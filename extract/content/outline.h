@@ -7,7 +7,7 @@
 
 #include "extract/content/marks.h"
 #include "extract/content/text.h"
-#include "extract/page.h"
+#include "extract/html_page.h"
 
 #define NO_BLOCK UINT32_MAX
 
@@ -60,7 +60,7 @@ struct outline {
 	uint32_t headline; /* a block, or NO_BLOCK */
 };
 
-void outline_read(struct outline *outline, const struct page *page);
+void outline_read(struct outline *outline, const struct html_page *page);
 
 /* Sets NODE_DROPPED on all that belongs to no kept block. */
 void outline_prune(const struct outline *outline);

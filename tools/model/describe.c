@@ -57,11 +57,11 @@ int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
 		AUTO(buf) struct buf html = { 0 };
-		AUTO(page) struct page page = { 0 };
+		AUTO(html_page) struct html_page page = { 0 };
 		AUTO(outline) struct outline outline = { 0 };
 
 		read_file(&html, argv[i]);
-		page_read(&page, buf_span(&html), NULL);
+		html_page_read(&page, buf_span(&html), NULL);
 		outline_read(&outline, &page);
 		features_compute(&outline, print_block, &outline);
 		puts("");

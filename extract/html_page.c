@@ -1,17 +1,17 @@
-#include "extract/page.h"
+#include "extract/html_page.h"
 
 #include "extract/charset.h"
 #include "extract/html/parser.h"
 #include "extract/marks/marks.h"
 #include "extract/title.h"
 
-void page_parse(struct page *page, struct span body, const char *content_type)
+void html_page_parse(struct html_page *page, struct span body, const char *content_type)
 {
 	page->source = charset_decode(body, content_type, CHARSET_HTML, &page->decoded);
 	html_parse(&page->tree, page->source);
 }
 
-void page_prepare(struct page *page)
+void html_page_prepare(struct html_page *page)
 {
 	facts_read(&page->facts, &page->tree);
 
@@ -22,17 +22,17 @@ void page_prepare(struct page *page)
 	page->title = title_choose(&page->tree, &page->facts, &page->headline);
 }
 
-void page_read(struct page *page, struct span body, const char *content_type)
+void html_page_read(struct html_page *page, struct span body, const char *content_type)
 {
-	page_parse(page, body, content_type);
-	page_prepare(page);
+	html_page_parse(page, body, content_type);
+	html_page_prepare(page);
 }
 
-void page_release(struct page *page)
+void html_page_release(struct html_page *page)
 {
 	tree_release(&page->tree);
 	facts_release(&page->facts);
 	buf_release(&page->decoded);
 	free(page->title);
-	*page = (struct page){ 0 };
+	*page = (struct html_page){ 0 };
 }

@@ -3,7 +3,7 @@
 
 #include "extract/facts.h"
 
-struct page {
+struct html_page {
 	struct span source; /* as UTF-8 */
 	struct buf decoded; /* holds the source, if the body was not UTF-8 already */
 	struct tree tree;   /* with NODE_HIDDEN and NODE_FURNITURE set */
@@ -17,11 +17,11 @@ struct page {
 };
 
 /* Never fails. The body must outlive the page. content_type may be NULL. */
-void page_read(struct page *page, struct span body, const char *content_type);
+void html_page_read(struct html_page *page, struct span body, const char *content_type);
 
-/* The two halves of page_read(). Between them the tree is as the page wrote it. */
-void page_parse(struct page *page, struct span body, const char *content_type);
-void page_prepare(struct page *page);
+/* The two halves of html_page_read(). Between them the tree is as the page wrote it. */
+void html_page_parse(struct html_page *page, struct span body, const char *content_type);
+void html_page_prepare(struct html_page *page);
 
-void page_release(struct page *page);
-DEFINE_AUTO_RELEASE(page)
+void html_page_release(struct html_page *page);
+DEFINE_AUTO_RELEASE(html_page)
