@@ -28,7 +28,17 @@ void error_prefix(struct error *err, const char *format, ...)
 	va_start(args, format);
 	AUTO_FREE char *context = xvasprintf(format, args);
 	va_end(args);
-	error_set(err, err->kind, "%s: %s", context, err->message);
+	AUTO_FREE char *cause = err->message;
+
+	err->message = xasprintf("%s: %s", context, cause);
+}
+
+struct error error_copy(const struct error *err)
+{
+	struct error copy = *err;
+
+	copy.message = xstrdup_optional(err->message);
+	return copy;
 }
 
 const char *error_kind_name(enum error_kind kind)

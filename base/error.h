@@ -14,9 +14,24 @@ enum error_kind {
 	ERROR_CANCELLED,
 };
 
+/* Why a site would not give a page. */
+enum refusal {
+	REFUSAL_NONE,
+	REFUSAL_CHALLENGE,
+	REFUSAL_LOGIN,
+	REFUSAL_PAYWALL,
+	REFUSAL_FORBIDDEN,
+	REFUSAL_RATE_LIMIT,
+	REFUSAL_LEGAL,
+	REFUSAL_ROBOTS,
+	REFUSAL_GONE,
+};
+
 struct error {
 	enum error_kind kind;
 	char *message; /* one line: the cause, then the fix. May hold outside text */
+	enum refusal refusal;
+	int attempts; /* how often the site was asked for the page that it refused */
 };
 
 void error_release(struct error *err);
@@ -25,6 +40,8 @@ DEFINE_AUTO_RELEASE(error)
 /* Replaces the error; the arguments may include its old message. */
 void error_set(struct error *err, enum error_kind kind, const char *format, ...) PRINTF(3, 4);
 
+struct error error_copy(const struct error *err);
+
 /* Puts "context: " before the message, unless it is a cancellation, which is the same anywhere. */
 void error_prefix(struct error *err, const char *format, ...) PRINTF(2, 3);
 
@@ -32,4 +49,5 @@ const char *error_kind_name(enum error_kind kind);
 
 /* For `return fail(err, ERROR_UPSTREAM, "HTTP %d", status);`. */
 #define fail(err, kind, ...) (error_set(err, kind, __VA_ARGS__), false)
+#define fail_as(err, cause) (error_release(err), *(err) = error_copy(cause), false)
 #define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), false)

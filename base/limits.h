@@ -6,6 +6,8 @@
 #define URL_MAX_BYTES (8 * KIB)
 #define SELECTOR_MAX_BYTES (8 * KIB)
 #define PDF_MAX_BYTES (50 * MIB)
+#define SITEMAP_MAX_BYTES (50 * MIB)
+#define ROBOTS_MAX_BYTES (500 * KIB) /* the rest is ignored, as RFC 9309 allows */
 
 /* The most that config max_bytes may be, and the most text that a parser may return. */
 #define BODY_MAX_BYTES (256 * MIB)

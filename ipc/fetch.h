@@ -21,6 +21,8 @@ struct fetch_request {
 	int64_t timeout_ms;
 	int64_t max_bytes;
 	int64_t max_pdf_bytes;
+	bool skips_media; /* leave out a body that is declared to be an image, a film or an archive
+			   */
 };
 DECLARE_RECORD(fetch_request)
 

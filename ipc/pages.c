@@ -18,6 +18,7 @@ static const struct field page_fields[] = {
 	FIELD_INT(struct page, extractor_version, .max = INT32_MAX),
 	FIELD_BOOL(struct page, absent),
 	FIELD_BOOL(struct page, negotiated),
+	FIELD_BOOL(struct page, crawled),
 	FIELD_BOOL(struct page, has_source),
 	FIELD_BOOL(struct page, has_links),
 	FIELD_RECORD(struct page, doc, document),
@@ -31,6 +32,11 @@ static const struct field page_get_fields[] = {
 };
 DEFINE_RECORD(page_get);
 
+static const struct field eviction_fields[] = {
+	FIELD_INT(struct eviction, used_at_ms, .max = INT64_MAX),
+};
+DEFINE_RECORD(eviction);
+
 static const struct field page_put_fields[] = {
 	FIELD_STRING(struct page_put, key, .max = PAGE_KEY_BYTES, .required = true),
 	FIELD_INT(struct page_put, max_cache_bytes, .max = INT64_MAX),
@@ -40,7 +46,7 @@ DEFINE_RECORD(page_put);
 
 static const struct field note_fields[] = {
 	FIELD_INT(struct note, stored_at_ms, .max = INT64_MAX / 2),
-	FIELD_TEXT(struct note, text, .max = NOTE_MAX_BYTES),
+	FIELD_BYTES(struct note, text, .max = NOTE_MAX_BYTES),
 };
 DEFINE_RECORD(note);
 

@@ -25,6 +25,7 @@ struct page {
 	int64_t extractor_version;
 	bool absent;	 /* the server has no such file */
 	bool negotiated; /* Markdown was asked for and sent, so this is not the page's HTML */
+	bool crawled;
 	bool has_source;
 	bool has_links;
 	struct document doc;
@@ -44,7 +45,12 @@ struct page_get {
 };
 DECLARE_RECORD(page_get)
 
-/* Answered with done, after the pages used longest ago have made room. */
+struct eviction {
+	int64_t used_at_ms; /* of the most recently used entry that had to go; 0 if none did */
+};
+DECLARE_RECORD(eviction)
+
+/* Answered with an eviction, after the pages used longest ago have made room. */
 struct page_put {
 	char *key;
 	int64_t max_cache_bytes;
@@ -52,7 +58,7 @@ struct page_put {
 };
 DECLARE_RECORD(page_put)
 
-/* A text that is no page, such as a search's results. It is evicted as a page is. */
+/* Bytes that are no page, such as a search's results. They are evicted as a page is. */
 struct note {
 	int64_t stored_at_ms;
 	struct buf text;

@@ -29,7 +29,8 @@ static bool reads_as_another_type(struct span value)
 
 static bool needs_escape(uint32_t c)
 {
-	return c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
+	return c < ' ' || c == 0x85 || c == 0x2028 || c == 0x2029 || c == 0xFEFF || c == 0xFFFE ||
+	       c == 0xFFFF;
 }
 
 static bool needs_quotes(struct span value)
@@ -65,7 +66,7 @@ void frontmatter_add(struct buf *out, const char *key, const char *value)
 {
 	AUTO(buf) struct buf line = { 0 };
 
-	utf8_add_safe_line(&line, span_of(value));
+	utf8_add_safe_text(&line, span_of(value));
 	buf_addf(out, "%s: ", key);
 	if (needs_quotes(buf_span(&line)))
 		add_quoted(out, buf_span(&line));

@@ -65,7 +65,7 @@ static bool print_one(const struct printing *printing, struct error *err)
 
 	printing->source->get(printing->source->arg, 0, &result);
 	if (result.error.kind)
-		return fail(err, result.error.kind, "%s", result.error.message);
+		return fail_as(err, &result.error);
 	add_page(&out, printing, &result);
 	buf_add_string(&out, printing->invocation->json ? "\n" : "");
 	return output_write(buf_span(&out), err);
@@ -116,8 +116,7 @@ static bool print_page(void *arg, size_t index, struct error *err)
 		console_warn("%s", result->error.message);
 		if (!printing->verdict.kind &&
 		    (result->fails_batch || flag_is_on(invocation, &flag_fail)))
-			error_set(&printing->verdict, result->error.kind, "%s",
-				  result->error.message);
+			printing->verdict = error_copy(&result->error);
 	}
 	if (!result->error.kind || prints_json_objects(invocation)) {
 		if (invocation->json)
@@ -176,7 +175,7 @@ static bool print_batch(struct printing *printing, struct error *err)
 
 	const struct error *outcome = finished ? &printing->verdict : &cut_short;
 
-	return !outcome->kind || fail(err, outcome->kind, "%s", outcome->message);
+	return !outcome->kind || fail_as(err, outcome);
 }
 
 bool pages_print(struct invocation *invocation, const struct page_source *source, struct error *err)

@@ -53,6 +53,8 @@ static bool run(struct invocation *invocation, struct error *err)
 	    !client_open(&client, &invocation->config, err) || !name_urls(&client, &urls, err))
 		return false;
 
+	client.cache_use = scraping.options.cache_use;
+
 	struct page_source source = {
 		.count = urls.count,
 		/* In the Go ketch's shapes, a list of one is a single page. */

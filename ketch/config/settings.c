@@ -58,6 +58,8 @@ static const struct setting settings[] = {
 	  .choices = private_hosts_names },
 	{ "private_allow", SETTING_WORDS, .help = "Hosts and CIDR ranges that are always permitted",
 	  .check = check_hosts_and_ranges },
+	{ "robots", SETTING_CHOICE, "crawl", "Which requests obey robots.txt",
+	  .choices = (const char *const[]){ "off", "crawl", "always", "strict", NULL } },
 	{ "sandbox", SETTING_CHOICE, "on", "The layers that workers need",
 	  .choices = sandbox_mode_names },
 

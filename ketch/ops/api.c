@@ -220,9 +220,8 @@ static bool ask(struct client *client, const struct api_call *call, struct askin
 		convert_warm();
 		if (route->is_trusted)
 			asking.keys = provider_keys(client->config, call->provider, call->named);
-		route->allowed_ms = MIN(config_number(client->config, "request_timeout"),
-					call->timeout_ms ?: INT64_MAX);
-		route->deadline_ms = monotonic_ms() + route->allowed_ms;
+		route->purpose = asking.is_probe ? PURPOSE_PROBE : PURPOSE_PROVIDER;
+		route->allowance = allowance_start(client->config, call->timeout_ms);
 		answered = try_keys(&asking, err);
 		if (!answered && err->kind != ERROR_CANCELLED)
 			explain(&asking, err);

@@ -140,8 +140,8 @@ bool route_send(struct route *route, const struct exchange *exchange, struct fet
 	struct hop_request hop = { .url = &url,
 				   .method = exchange->request.method,
 				   .body = body,
-				   .deadline_ms = route->deadline_ms,
-				   .allowed_ms = route->allowed_ms };
+				   .purpose = route->purpose,
+				   .allowance = &route->allowance };
 	/* Once away, a stranger chooses the URL, so the key does not come along on the way back. */
 	bool is_home = true;
 

@@ -1,8 +1,7 @@
 /* Carries a provider's request, and decides hop by hop which secrets may go with it. */
 #pragma once
 
-#include "ipc/fetch.h"
-#include "ketch/ops/client.h"
+#include "ketch/ops/hop.h"
 #include "ketch/providers/provider.h"
 
 struct route {
@@ -12,7 +11,8 @@ struct route {
 	bool is_replaced; /* it is not the provider's default */
 	bool is_trusted;  /* it comes from the config, and not from the call */
 	bool is_instance; /* and may be private */
-	int64_t deadline_ms, allowed_ms;
+	enum purpose purpose;
+	struct allowance allowance;
 	bool left_origin; /* by a redirect */
 };
 

@@ -15,11 +15,11 @@
 #define REST_MS MINUTE_MS
 
 static const struct record_type *const store_replies[] = {
-	&page_type, &note_type, &pages_usage_type, &done_type, &failure_type, NULL,
+	&page_type, &eviction_type, &note_type, &pages_usage_type, &done_type, &failure_type, NULL,
 };
 
 static struct service page_store = { .program = "ketch-store", .replies = store_replies };
-static int64_t rests_until_ms;
+static int64_t rests_until_ms, evicted_up_to_ms;
 
 static char *database_path(void)
 {
@@ -97,8 +97,16 @@ bool cache_get(const struct page_get *wanted, struct page *page)
 void cache_put(const struct config *config, const struct digest *key, const struct page *page)
 {
 	struct page_put put = { (char *)key->hex, config_number(config, "cache_max_size"), *page };
+	struct eviction eviction = { 0 };
 
-	try_store(&(struct request){ &page_put_type, &put, &done_type, STORE_TIMEOUT_MS }, NULL);
+	try_store(&(struct request){ &page_put_type, &put, &eviction_type, STORE_TIMEOUT_MS },
+		  &eviction);
+	evicted_up_to_ms = MAX(evicted_up_to_ms, eviction.used_at_ms);
+}
+
+bool cache_has_evicted_since(int64_t wall_ms)
+{
+	return evicted_up_to_ms >= wall_ms;
 }
 
 bool cache_get_note(const struct digest *key, struct note *note)

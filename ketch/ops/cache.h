@@ -9,6 +9,9 @@
 bool cache_get(const struct page_get *wanted, struct page *page);
 void cache_put(const struct config *config, const struct digest *key, const struct page *page);
 
+/* Whether this process has had to push out an entry that was used at that time or later. */
+bool cache_has_evicted_since(int64_t wall_ms);
+
 /* Likewise, for what is not a page. */
 bool cache_get_note(const struct digest *key, struct note *note);
 void cache_put_note(const struct config *config, const struct digest *key, struct span text);

@@ -13,6 +13,7 @@ void client_release(struct client *client)
 	rewrites_release(&client->rewrites);
 	reach_release(&client->reach);
 	proxies_release(&client->proxies);
+	robots_files_release(&client->robots);
 	free(client->ca_bundle);
 	*client = (struct client){ 0 };
 }

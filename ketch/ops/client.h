@@ -6,6 +6,15 @@
 #include "ketch/policy/proxy.h"
 #include "ketch/policy/reach.h"
 #include "ketch/policy/rewrites.h"
+#include "ketch/policy/robots_files.h"
+
+enum cache_use {
+	CACHE_USE,
+	CACHE_BYPASS,	  /* neither read nor write */
+	CACHE_REFRESH,	  /* revalidate even what is fresh */
+	CACHE_FRESH_ONLY, /* a miss is ERROR_NOT_FOUND */
+	CACHE_ONLY,	  /* likewise, but fresh or not */
+};
 
 struct client {
 	const struct config *config;
@@ -14,6 +23,9 @@ struct client {
 	struct reach reach;
 	struct proxies proxies;
 	char *ca_bundle;
+	bool is_crawling;
+	struct robots_files robots;
+	enum cache_use cache_use; /* for those */
 };
 
 /* The config must outlive the client. Settings that cannot be loaded are ERROR_PRECONDITION. */

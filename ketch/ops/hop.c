@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/quantity.h"
+#include "ketch/policy/pace.h"
 #include "ketch/policy/secrets.h"
 
 /* The fetcher keeps the deadline itself, so one that misses it by this much has stalled. */
@@ -16,6 +17,13 @@ static const struct record_type *const fetcher_replies[] = { &fetch_reply_type, 
 struct fetcher web_fetcher = { { "ketch-fetch", fetcher_replies, .takes_cancel = true } };
 
 struct fetcher provider_fetcher = { { "ketch-fetch", fetcher_replies, .takes_cancel = true } };
+
+struct allowance allowance_start(const struct config *config, int64_t at_most_ms)
+{
+	int64_t whole_ms = MIN(config_number(config, "request_timeout"), at_most_ms ?: INT64_MAX);
+
+	return (struct allowance){ whole_ms, monotonic_ms() + whole_ms };
+}
 
 static int64_t size_limit(const struct fetch_request *sent, const struct fetch_reply *reply)
 {
@@ -36,13 +44,13 @@ static bool fail_as_timed_out(const struct client *client, const struct hop_requ
 			      const struct fetch_reply *reply, struct error *err)
 {
 	int64_t request_timeout_ms = config_number(client->config, "request_timeout");
-	AUTO_FREE char *limit = duration_text(request->allowed_ms);
+	AUTO_FREE char *limit = duration_text(request->allowance->whole_ms);
 
-	if (monotonic_ms() + SECOND_MS < request->deadline_ms)
+	if (monotonic_ms() + SECOND_MS < request->allowance->deadline_ms)
 		return fail(err, ERROR_UPSTREAM, "%s timed out: %s", request->url->text,
 			    reply->detail ?: "");
 	return fail(err, ERROR_UPSTREAM, "%s timed out after %s%s", request->url->text, limit,
-		    request->allowed_ms == request_timeout_ms
+		    request->allowance->whole_ms == request_timeout_ms
 			    ? "; config request_timeout sets the limit"
 			    : "");
 }
@@ -133,16 +141,58 @@ void fetcher_warm(struct fetcher *fetcher, const struct client *client)
 	service_warm(&fetcher->service);
 }
 
+/* A view of the client's sets, which other tasks change, so it must not outlive a wait. */
+static struct reach reach_for(const struct client *client, const struct hop_request *request)
+{
+	struct reach reach = client->reach;
+
+	reach.mode = request->to_instance ? PRIVATE_ALLOW : reach.mode;
+	return reach;
+}
+
+static bool check_reach(const struct client *client, const struct hop_request *request,
+			const char *address, struct error *err)
+{
+	struct reach reach = reach_for(client, request);
+
+	return reach_check(&reach, request->url, address, err);
+}
+
+static int64_t body_limit(const struct config *config, enum purpose purpose)
+{
+	int64_t max_bytes = config_number(config, "max_bytes");
+
+	if (purpose == PURPOSE_DOWNLOAD)
+		return BODY_MAX_BYTES;
+	return purpose == PURPOSE_SITEMAP ? MAX(max_bytes, SITEMAP_MAX_BYTES) : max_bytes;
+}
+
+static struct pace *await_turn(const struct client *client, const struct hop_request *request,
+			       struct error *err)
+{
+	struct pace_rules rules = { .gap_ms = request->crawl_delay_ms };
+	int64_t asked_at_ms = monotonic_ms();
+	struct pace *turn = pace_enter(request->url->host, &rules, err);
+
+	request->allowance->deadline_ms += monotonic_ms() - asked_at_ms;
+	return turn;
+}
+
 bool hop_fetch(struct client *client, const struct hop_request *request, struct fetch_reply *reply,
 	       struct error *err)
 {
 	const struct url *url = request->url;
-	int64_t max_bytes = config_number(client->config, "max_bytes");
-	struct reach reach = client->reach;
+	int64_t max_bytes = body_limit(client->config, request->purpose);
 
-	if (request->to_instance)
-		reach.mode = PRIVATE_ALLOW;
+	if (!check_reach(client, request, NULL, err) || !check_headers(request, err))
+		return false;
 
+	AUTO(pace) struct pace *turn = await_turn(client, request, err);
+
+	if (!turn)
+		return false;
+
+	struct reach reach = reach_for(client, request);
 	/* Everything in it is borrowed. */
 	struct fetch_request sent = {
 		.method = (char *)request->method,
@@ -153,20 +203,19 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 		.proxy = (char *)proxy_for(&client->proxies, url),
 		.reach = reach_of(&reach, url),
 		.ranges = client->reach.allowed_ranges,
-		.timeout_ms = MAX(request->deadline_ms - monotonic_ms(), 1),
+		.timeout_ms = MAX(request->allowance->deadline_ms - monotonic_ms(), 1),
 		.max_bytes = max_bytes,
 		.max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES),
+		.skips_media = request->purpose == PURPOSE_PAGE,
 	};
 	struct request call = { &fetch_request_type, &sent, &fetch_reply_type,
 				sent.timeout_ms + FETCHER_GRACE_MS };
 
-	if (!reach_check(&reach, url, NULL, err) || !check_headers(request, err))
-		return false;
 	prepare(request->fetcher, client);
 	if (!service_call(&request->fetcher->service, &call, reply, err))
 		return fail_within(err, "cannot fetch %s", url->text);
 	if ((reply->outcome == FETCH_REFUSED || reply->outcome == FETCH_ANSWERED) &&
-	    !reach_check(&reach, url, reply->address, err))
+	    !check_reach(client, request, reply->address, err))
 		return false;
 	if (!check_outcome(client, request, &sent, reply, err))
 		return false;

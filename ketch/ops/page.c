@@ -17,9 +17,12 @@
 /* What differs between an ordinary page and a file that may well not be there. */
 struct page_kind {
 	const char *name;
+	enum purpose purpose;
 	int64_t timeout_ms; /* 0 for config request_timeout */
 	bool (*is_absent)(const struct fetch_reply *reply);
 };
+
+static const struct page_kind ordinary = { "page", PURPOSE_PAGE };
 
 /* Everything that can change what a URL yields is part of its key. */
 static struct digest key_of(const struct client *client, const struct page_kind *kind,
@@ -40,9 +43,19 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 	return digest_of_parts(parts, LENGTH(parts));
 }
 
+struct digest page_key(const struct client *client, const struct page_request *request)
+{
+	return key_of(client, &ordinary, request);
+}
+
 static bool needs_html(const struct page_request *request)
 {
 	return request->selector || request->want_source || request->want_links;
+}
+
+static bool takes_markdown(const struct page_request *request)
+{
+	return !needs_html(request) && !request->keeps_links;
 }
 
 static bool can_serve(const struct page *page, const struct page_request *request)
@@ -86,7 +99,7 @@ static bool convert(const struct client *client, const struct page_request *requ
 		.selector = request->selector,
 		.pages = request->pages,
 		.want_source = request->want_source,
-		.want_links = request->want_links,
+		.want_links = request->want_links || request->keeps_links,
 	};
 
 	if (reply->status != 200)
@@ -95,77 +108,127 @@ static bool convert(const struct client *client, const struct page_request *requ
 	if (!convert_body(client->config, &conversion, &reply->body, &page->doc, err))
 		return fail_within(err, "%s", request->url->text);
 	page->has_source = request->want_source;
-	page->has_links = request->want_links;
-	page->negotiated = !needs_html(request) && !page->doc.is_html && has_type(reply, "text/");
+	page->has_links = conversion.want_links;
+	page->negotiated =
+		takes_markdown(request) && !page->doc.is_html && has_type(reply, "text/");
 	return true;
 }
 
-/* `page` holds the stale entry, if there is one worth revalidating. */
-static bool fetch(struct client *client, const struct page_kind *kind,
-		  const struct page_request *request, struct page *page, bool *cached,
-		  struct error *err)
+static bool has_same_text(const struct document *doc, const struct document *other)
 {
+	return span_equals(span_of(doc->title), other->title ?: "") &&
+	       span_equals(buf_span(&doc->markdown), buf_string(&other->markdown));
+}
+
+/* `page` holds what the cache had, if anything. */
+static bool fetch(struct client *client, const struct page_kind *kind,
+		  const struct page_request *request, struct page *page,
+		  struct page_outcome *outcome, struct error *err)
+{
+	AUTO(page) struct page old = TAKE(*page);
 	AUTO(web_response) struct web_response response = { 0 };
 	struct web_request get = {
+		.purpose = kind->purpose,
 		.url = request->url,
-		.accept = needs_html(request) ? ACCEPT_HTML : ACCEPT_MARKDOWN,
-		.stale = page->hops.count && !page->absent ? page : NULL,
-		.timeout_ms = MIN(config_number(client->config, "request_timeout"),
-				  kind->timeout_ms ?: INT64_MAX),
+		.accept = takes_markdown(request) ? ACCEPT_MARKDOWN : ACCEPT_HTML,
+		.stale = old.extractor_version == EXTRACTOR_VERSION && can_serve(&old, request) &&
+					 !old.absent
+				 ? &old
+				 : NULL,
+		.timeout_ms = kind->timeout_ms,
+		.guard = request->guard,
 	};
 
 	fetcher_warm(&web_fetcher, client);
 	convert_warm();
 	if (!web_get(client, &get, &response, err))
 		return false;
-	*cached = response.not_modified;
-	if (!response.not_modified)
-		page_release(page);
+	outcome->cached = response.not_modified;
+	if (response.not_modified)
+		*page = TAKE(old);
 	stamp(page, &response);
+	page->crawled = client->is_crawling;
 	if (response.not_modified)
 		return true;
 	page->absent = kind->is_absent && kind->is_absent(&response.reply);
-	return page->absent || convert(client, request, &response.reply, page, err);
+	if (!page->absent && !convert(client, request, &response.reply, page, err))
+		return false;
+	outcome->novelty = !old.hops.count			 ? PAGE_NEW
+			   : has_same_text(&old.doc, &page->doc) ? PAGE_UNCHANGED
+								 : PAGE_CHANGED;
+	return true;
 }
 
-static bool look_up(const struct client *client, const struct page_request *request,
-		    const struct digest *key, struct page *page, struct error *err)
+static bool fail_as_missing(const struct page_request *request, struct error *err)
 {
-	struct page_get wanted = { (char *)key->hex, request->want_source, request->want_links };
-
-	if (cache_get(&wanted, page) && can_serve(page, request))
-		return web_check_hops(client, &page->hops, err);
 	return task_check(err) &&
 	       fail(err, ERROR_NOT_FOUND,
 		    "%s is not in the cache; scrape it once without --offline", request->url->text);
 }
 
-static bool load(struct client *client, const struct page_kind *kind,
-		 const struct page_request *request, struct page *page, bool *cached,
-		 struct error *err)
+/* Leaves in `page` only what this client may see. */
+static bool look_up(const struct client *client, const struct page_request *request,
+		    const struct digest *key, struct page *page, struct error *err)
 {
-	struct digest key = key_of(client, kind, request);
+	struct page_get wanted = { (char *)key->hex, request->want_source,
+				   request->want_links || request->keeps_links };
 
-	*cached = request->cache_use != CACHE_BYPASS && look_up(client, request, &key, page, err);
-	if (request->cache_use == CACHE_ONLY)
-		return *cached;
-	if (!*cached || page->extractor_version != EXTRACTOR_VERSION)
-		page_release(page);
-	else if (cache_is_fresh(page->fetched_at_ms, config_number(client->config, "cache_ttl")))
+	if (!cache_get(&wanted, page))
+		return fail_as_missing(request, err);
+	if (web_check_hops(client, &page->hops, err))
+		return can_serve(page, request) || fail_as_missing(request, err);
+	page_release(page);
+	return false;
+}
+
+/* A crawl prints the URL at which a redirect ended, so that is what will be asked for next. */
+static void store_at_final_url(const struct client *client, const struct page_request *request,
+			       const struct page *page)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+	struct page direct = *page;
+
+	if (page->hops.count < 2 || request->url->credentials ||
+	    !url_parse(&url, page_final_url(page), &ignored))
+		return;
+
+	struct digest key = page_key(client, &(struct page_request){ &url });
+
+	direct.hops = (struct records){ (struct hop *)page->hops.items + page->hops.count - 1, 1 };
+	cache_put(client->config, &key, &direct);
+}
+
+static bool load(struct client *client, const struct page_kind *kind,
+		 const struct page_request *request, struct page *page,
+		 struct page_outcome *outcome, struct error *err)
+{
+	enum cache_use use = request->cache_use;
+
+	*outcome =
+		(struct page_outcome){ key_of(client, kind, request), .novelty = PAGE_UNCHANGED };
+	outcome->cached = use != CACHE_BYPASS && look_up(client, request, &outcome->key, page, err);
+	if (use == CACHE_ONLY)
+		return outcome->cached;
+	if (outcome->cached && use != CACHE_REFRESH &&
+	    page->extractor_version == EXTRACTOR_VERSION &&
+	    cache_is_fresh(page->fetched_at_ms, config_number(client->config, "cache_ttl")))
 		return true;
-	if (!fetch(client, kind, request, page, cached, err))
+	if (use == CACHE_FRESH_ONLY)
+		return fail_as_missing(request, err);
+	if (!fetch(client, kind, request, page, outcome, err))
 		return false;
-	if (request->cache_use != CACHE_BYPASS)
-		cache_put(client->config, &key, page);
+	if (use != CACHE_BYPASS)
+		cache_put(client->config, &outcome->key, page);
+	if (use != CACHE_BYPASS && client->is_crawling)
+		store_at_final_url(client, request, page);
 	return true;
 }
 
 bool page_load(struct client *client, const struct page_request *request, struct page *page,
-	       bool *cached, struct error *err)
+	       struct page_outcome *outcome, struct error *err)
 {
-	static const struct page_kind ordinary = { .name = "page" };
-
-	return load(client, &ordinary, request, page, cached, err);
+	return load(client, &ordinary, request, page, outcome, err);
 }
 
 /* Many sites answer any path with their home page. Passing trouble says nothing either way. */
@@ -181,17 +244,17 @@ static bool lacks_llms_txt(const struct fetch_reply *reply)
 }
 
 bool page_load_llms_txt(struct client *client, const struct page_request *request,
-			struct page *page, bool *cached, struct error *err)
+			struct page *page, struct page_outcome *outcome, struct error *err)
 {
-	static const struct page_kind llms_txt = { "llms.txt", LLMS_TXT_TIMEOUT_MS,
-						   lacks_llms_txt };
+	static const struct page_kind llms_txt = { "llms.txt", PURPOSE_LLMS_TXT,
+						   LLMS_TXT_TIMEOUT_MS, lacks_llms_txt };
 	AUTO(url) struct url url = { 0 };
 	struct page_request probe = { .url = &url, .cache_use = request->cache_use };
 
 	if (!url_resolve(&url, request->url, "/llms.txt", err))
 		return false;
 	url.credentials = xstrdup_optional(request->url->credentials);
-	if (!load(client, &llms_txt, &probe, page, cached, err))
+	if (!load(client, &llms_txt, &probe, page, outcome, err))
 		return false;
 	free(page->doc.title);
 	page->doc.title = xstrdup("llms.txt");

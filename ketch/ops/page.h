@@ -1,14 +1,7 @@
 /* Gets one page as a document: from the cache, by revalidation, or whole. */
 #pragma once
 
-#include "ipc/pages.h"
-#include "ketch/ops/client.h"
-
-enum cache_use {
-	CACHE_USE,
-	CACHE_BYPASS, /* neither read nor write */
-	CACHE_ONLY,   /* fresh or not; a miss is ERROR_NOT_FOUND */
-};
+#include "ketch/ops/web.h"
 
 struct page_request {
 	const struct url *url;
@@ -16,13 +9,26 @@ struct page_request {
 	const char *pages;    /* of a PDF */
 	bool want_source;
 	bool want_links;
+	bool keeps_links; /* for later, if the page has to be fetched anyway */
 	enum cache_use cache_use;
+	struct redirect_guard guard;
 };
 
-/* Sets *cached if the server did not have to send the page. */
+/* Against what the cache held. */
+enum novelty { PAGE_NEW, PAGE_CHANGED, PAGE_UNCHANGED };
+
+struct page_outcome {
+	struct digest key; /* in the cache; set on failure too */
+	bool cached;	   /* the server did not have to send the page */
+	enum novelty novelty;
+};
+
+struct digest page_key(const struct client *client, const struct page_request *request);
+
 MUST_CHECK bool page_load(struct client *client, const struct page_request *request,
-			  struct page *page, bool *cached, struct error *err);
+			  struct page *page, struct page_outcome *outcome, struct error *err);
 
 /* The same for the llms.txt at a URL's origin. Fails if there is none. */
 MUST_CHECK bool page_load_llms_txt(struct client *client, const struct page_request *request,
-				   struct page *page, bool *cached, struct error *err);
+				   struct page *page, struct page_outcome *outcome,
+				   struct error *err);

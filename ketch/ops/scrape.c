@@ -31,6 +31,16 @@ bool scrape_check(const struct scrape_options *options, struct error *err)
 	return convert_check(options->selector, options->pages, err);
 }
 
+static bool was_crawled(struct client *client, const struct url *url)
+{
+	struct page_request request = { url, .cache_use = CACHE_FRESH_ONLY };
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(page) struct page page = { 0 };
+	struct page_outcome outcome;
+
+	return page_load(client, &request, &page, &outcome, &ignored) && page.crawled;
+}
+
 /* Asks the site that was typed, before any rewrite. Whatever goes wrong, the page is tried next. */
 static bool try_llms_txt(struct client *client, const struct scrape_options *options,
 			 const char *given, struct scrape_result *result)
@@ -42,7 +52,10 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	if (!options->llms_txt || options->raw || options->selector ||
 	    !url_parse(&url, given, &ignored) || strcmp(url.path, "/") != 0)
 		return false;
-	if (page_load_llms_txt(client, &request, &result->page, &result->cached, &ignored))
+	/* A page that a crawl has cached costs no request, not even this one. */
+	if (options->cache_use == CACHE_USE && was_crawled(client, &url))
+		request.cache_use = CACHE_FRESH_ONLY;
+	if (page_load_llms_txt(client, &request, &result->page, &result->outcome, &ignored))
 		return true;
 	page_release(&result->page);
 	return false;
@@ -66,7 +79,7 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 	if (try_llms_txt(client, options, given, result)) {
 		result->source = "llms_txt";
 		free(TAKE(result->fetched_url));
-	} else if (page_load(client, &request, &result->page, &result->cached, err)) {
+	} else if (page_load(client, &request, &result->page, &result->outcome, err)) {
 		result->source = "http";
 	} else {
 		return fail_within(err, "scrape failed");

@@ -25,7 +25,7 @@ struct scrape_result {
 	struct page page; /* its text has moved to `body` */
 	struct buf body;
 	const char *source;
-	bool cached;
+	struct page_outcome outcome;
 	struct digest content_hash;
 };
 

@@ -2,7 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ketch/ops/retry_after.h"
+#include "ketch/ops/robots.h"
+#include "ketch/policy/pace.h"
 #include "ketch/policy/secrets.h"
+
+#define ATTEMPTS_MAX 3
 
 void web_response_release(struct web_response *response)
 {
@@ -60,9 +65,28 @@ static bool add_validators(struct strlist *headers, const struct page *stale, co
 	return headers->count > count;
 }
 
+/* A crawl has many more requests for a host that is overloaded, so it slows down and asks again. */
+static bool fetch_patiently(struct client *client, const struct hop_request *request,
+			    struct web_response *response, struct error *err)
+{
+	struct fetch_reply *reply = &response->reply;
+
+	for (response->attempts = 1;; response->attempts++) {
+		fetch_reply_release(reply);
+		if (!hop_fetch(client, request, reply, err))
+			return false;
+		if (!client->is_crawling || (reply->status != 429 && reply->status != 503) ||
+		    fetch_reply_header(reply, "cf-mitigated"))
+			return true;
+		if (!pace_slow_down(request->url->host, retry_after_ms(reply)) ||
+		    response->attempts == ATTEMPTS_MAX)
+			return true;
+	}
+}
+
 static bool take_hop(struct client *client, const struct web_request *request,
-		     const struct url *url, int64_t deadline_ms, struct web_response *response,
-		     struct error *err)
+		     const struct url *url, struct allowance *allowance,
+		     struct web_response *response, struct error *err)
 {
 	AUTO_FREE char *cookies = cookie_jar_header(&client->jar, url, wall_clock_ms() / SECOND_MS);
 	AUTO(strlist) struct strlist headers = { 0 };
@@ -78,12 +102,16 @@ static bool take_hop(struct client *client, const struct web_request *request,
 		.url = url,
 		.method = "GET",
 		.headers = headers,
-		.deadline_ms = deadline_ms,
-		.allowed_ms = request->timeout_ms,
+		.purpose = request->purpose,
+		.allowance = allowance,
 	};
+	int64_t asked_at_ms = monotonic_ms();
 
-	fetch_reply_release(&response->reply);
-	if (!hop_fetch(client, &hop_request, &response->reply, err))
+	if ((request->purpose == PURPOSE_PAGE || request->purpose == PURPOSE_LLMS_TXT) &&
+	    !robots_check(client, url, &hop_request.crawl_delay_ms, err))
+		return false;
+	allowance->deadline_ms += monotonic_ms() - asked_at_ms;
+	if (!fetch_patiently(client, &hop_request, response, err))
 		return false;
 
 	struct hop *hop = records_add(&response->hops, sizeof(*hop));
@@ -114,16 +142,18 @@ bool web_get(struct client *client, const struct web_request *request,
 	     struct web_response *response, struct error *err)
 {
 	AUTO(url) struct url url = url_copy(request->url);
-	int64_t deadline_ms = monotonic_ms() + request->timeout_ms;
+	struct allowance allowance = allowance_start(client->config, request->timeout_ms);
+	const struct redirect_guard *guard = &request->guard;
 
-	while (take_hop(client, request, &url, deadline_ms, response, err)) {
+	while (take_hop(client, request, &url, &allowance, response, err)) {
 		if (!fetch_reply_is_redirect(&response->reply))
 			return true;
 		if (response->hops.count > REDIRECTS_MAX)
 			return fail(err, ERROR_UPSTREAM,
 				    "%s passed the limit of %d redirects; it may be a loop",
 				    request->url->text, REDIRECTS_MAX);
-		if (!web_follow(client, &url, &response->reply, err))
+		if (!web_follow(client, &url, &response->reply, err) ||
+		    (guard->admits && !guard->admits(guard->arg, &url, err)))
 			return false;
 	}
 	return false;

@@ -4,16 +4,25 @@
 #include "ipc/pages.h"
 #include "ketch/ops/hop.h"
 
+/* Judges where a redirect leads, before it is followed. */
+struct redirect_guard {
+	bool (*admits)(void *arg, const struct url *to, struct error *err); /* may be NULL */
+	void *arg;
+};
+
 struct web_request {
+	enum purpose purpose;
 	const struct url *url;
 	const char *accept;
 	const struct page *stale; /* to ask whether it still holds; may be NULL */
-	int64_t timeout_ms;	  /* for all the hops together */
+	int64_t timeout_ms;	  /* for all the hops together; 0 for config request_timeout */
+	struct redirect_guard guard;
 };
 
 struct web_response {
 	struct fetch_reply reply; /* of the last hop */
 	struct records hops;	  /* of struct hop, with secrets removed */
+	int attempts;		  /* at the last hop */
 	bool not_modified;	  /* the stale page still holds */
 };
 

@@ -70,7 +70,7 @@ bool call_wait(struct call *call, void *reply, struct error *err)
 		if (!task_wait((struct wait){ .topic = call }, err))
 			return false;
 	if (call->error.kind)
-		return fail(err, call->error.kind, "%s", call->error.message);
+		return fail_as(err, &call->error);
 	return answer_unpack(&call->answer, reply, err);
 }
 
@@ -265,7 +265,7 @@ static void supervise(void *arg)
 	if (!err.kind)
 		process_describe_end(service->program, &end, &err);
 	for (struct call *call; (call = LIST_FIRST(&worker->calls));) {
-		error_set(&call->error, err.kind, "%s", err.message);
+		call->error = error_copy(&err);
 		call_settle(call);
 	}
 	channel_release(&worker->channel);

@@ -5,7 +5,10 @@
  */
 #include "extract/extract.h"
 #include "extract/replies/replies.h"
+#include "extract/site/robots.h"
+#include "extract/site/sitemap.h"
 #include "ipc/parse.h"
+#include "ipc/site.h"
 #include "ipc/tables.h"
 #include "workers/template.h"
 
@@ -74,7 +77,29 @@ static bool cut_tables(void *request, void *reply, struct error *err)
 	return true;
 }
 
+static bool read_robots(void *request, void *reply, struct error *err)
+{
+	const struct robots_request *file = request;
+	struct robots_reply *read = reply;
+
+	for (size_t i = 0; i < file->agents.count; i++)
+		robots_read(buf_span(&file->body), file->agents.items[i], i == 0,
+			    records_add(&read->groups, sizeof(struct robots_group)));
+	robots_list_sitemaps(buf_span(&file->body), file->url, &read->sitemaps);
+	return true;
+}
+
+static bool read_sitemap(void *request, void *reply, struct error *err)
+{
+	const struct sitemap_request *file = request;
+	struct sitemap_reply *read = reply;
+
+	return sitemap_read(buf_span(&file->body), file->url, &read->links, &read->is_index, err);
+}
+
 static const struct handler handlers[] = {
+	{ &robots_request_type, &robots_reply_type, read_robots },
+	{ &sitemap_request_type, &sitemap_reply_type, read_sitemap },
 	{ &convert_request_type, &document_type, convert },
 	{ &selector_request_type, &done_type, check_selector },
 	{ &tables_request_type, &tables_reply_type, cut_tables },

@@ -70,6 +70,27 @@ static char *printable_header(struct span line)
 	return buf_detach(&header);
 }
 
+static bool is_media(const struct fetch_reply *reply)
+{
+	static const char *const types[] = { "image/",
+					     "audio/",
+					     "video/",
+					     "font/",
+					     "application/zip",
+					     "application/gzip",
+					     "application/x-gzip",
+					     "application/x-tar",
+					     "application/x-xz",
+					     "application/x-bzip",
+					     "application/x-7z",
+					     "application/zstd" };
+
+	FOR_EACH(type, types)
+		if (span_starts_nocase(span_of(fetch_reply_header(reply, "content-type")), *type))
+			return true;
+	return false;
+}
+
 static size_t on_header(char *data, size_t size, size_t len, void *arg)
 {
 	struct transfer *transfer = arg;
@@ -83,7 +104,8 @@ static size_t on_header(char *data, size_t size, size_t len, void *arg)
 	} else if (span_trim(line).len == 0) {
 		curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
 		reply->status = MIN(status, 999);
-		transfer->skips_body = fetch_reply_is_redirect(reply);
+		transfer->skips_body = fetch_reply_is_redirect(reply) ||
+				       (transfer->request.skips_media && is_media(reply));
 	} else if (!span_starts_nocase(line, "set-cookie:")) {
 		strlist_add_owned(&reply->headers, printable_header(line));
 		len = strlen(reply->headers.items[reply->headers.count - 1]);

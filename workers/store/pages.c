@@ -7,6 +7,7 @@
 
 static sqlite3 *db;
 static int64_t last_read_id;
+static struct eviction eviction;
 
 static bool connect_db(struct error *err)
 {
@@ -97,8 +98,10 @@ static bool insert(const struct page_put *put, struct error *err)
 
 	record_encode(&page_type, &put->page, record, &bulk);
 	/* A page that cannot fit must not push out all the others. */
-	if (bulk.total_size > (size_t)put->max_cache_bytes)
+	if (bulk.total_size > (size_t)put->max_cache_bytes) {
+		eviction.used_at_ms = wall_clock_ms();
 		return true;
+	}
 	return insert_key(put->key, err) &&
 	       database_complete(
 		       db,
@@ -125,7 +128,9 @@ static bool evict_down_to(int64_t max_bytes, struct error *err)
 			return false;
 		if ((blocks - free_blocks) * block_size <= max_bytes)
 			break;
-		if (!database_run(db, evict_oldest, err))
+		if (!database_number(db, "SELECT min(used_at_ms) FROM pages", &eviction.used_at_ms,
+				     err) ||
+		    !database_run(db, evict_oldest, err))
 			return false;
 	} while (sqlite3_changes(db) > 0);
 	return database_run(db, "PRAGMA incremental_vacuum", err);
@@ -141,7 +146,11 @@ static bool insert_and_evict(const void *request, struct error *err)
 
 static bool put(void *request, void *reply, struct error *err)
 {
-	return connect_db(err) && database_transact(db, insert_and_evict, request, err);
+	eviction = (struct eviction){ 0 };
+	if (!connect_db(err) || !database_transact(db, insert_and_evict, request, err))
+		return false;
+	*(struct eviction *)reply = eviction;
+	return true;
 }
 
 static bool get_note(void *request, void *reply, struct error *err)
@@ -160,8 +169,9 @@ static bool get_note(void *request, void *reply, struct error *err)
 
 	if (status != SQLITE_ROW && status != SQLITE_DONE)
 		return database_fail(db, err);
-	if (status == SQLITE_DONE || !read_text(row, 1, &note->text))
+	if (status == SQLITE_DONE)
 		return fail(err, ERROR_NOT_FOUND, "not cached");
+	buf_add_span(&note->text, database_column(row, 1));
 	note->stored_at_ms = sqlite3_column_int64(row, 0);
 	return true;
 }
@@ -201,7 +211,7 @@ static bool clear(void *request, void *reply, struct error *err)
 
 const struct handler page_handlers[] = {
 	{ &page_get_type, &page_type, get },
-	{ &page_put_type, &done_type, put },
+	{ &page_put_type, &eviction_type, put },
 	{ &note_get_type, &note_type, get_note },
 	{ &note_put_type, &done_type, put_note },
 	{ &pages_count_type, &pages_usage_type, count },

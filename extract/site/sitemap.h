@@ -1,0 +1,9 @@
+/* Reads a sitemap: a urlset, an index, RSS, Atom or plain text, each perhaps in gzip. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Adds absolute URLs, each ended by LF. Fails with ERROR_NOT_FOUND for an HTML page. */
+MUST_CHECK bool sitemap_read(struct span body, const char *url, struct buf *links, bool *is_index,
+			     struct error *err);

@@ -1,0 +1,120 @@
+#include "ketch/policy/pace.h"
+
+#include <sys/queue.h>
+
+#include "base/alloc.h"
+#include "base/quantity.h"
+#include "ketch/loop/task.h"
+
+#define USUAL_HOLD_MS SECOND_MS
+#define BACKOFF_MIN_MS 100
+#define BACKOFF_MAX_MS (10 * SECOND_MS)
+/* Long enough that a Crawl-delay counts from the request for robots.txt. */
+#define REMEMBERED_MS (5 * SECOND_MS)
+
+struct pace {
+	char *host;
+	int64_t waiting, active;
+	int64_t last_ms; /* when a request last began or ended */
+	int64_t gap_ms;
+	int64_t backoff_ms; /* doubles under overload, and then fades */
+	int64_t held_until_ms;
+	LIST_ENTRY(pace) link;
+};
+
+static LIST_HEAD(, pace) paces;
+
+static int64_t next_turn_ms(const struct pace *pace, int64_t gap_ms)
+{
+	return MAX(pace->held_until_ms,
+		   pace->last_ms ? pace->last_ms + MAX(gap_ms, pace->backoff_ms) : 0);
+}
+
+static struct pace *pace_of(const char *host)
+{
+	int64_t now_ms = monotonic_ms();
+	struct pace *pace, *next;
+
+	for (pace = LIST_FIRST(&paces); pace; pace = next) {
+		next = LIST_NEXT(pace, link);
+		if (strcmp(pace->host, host) == 0)
+			return pace;
+		if (!pace->waiting && !pace->active &&
+		    next_turn_ms(pace, pace->gap_ms) + REMEMBERED_MS < now_ms) {
+			LIST_REMOVE(pace, link);
+			free(pace->host);
+			free(pace);
+		}
+	}
+	pace = xcalloc(1, sizeof(*pace));
+	pace->host = xstrdup(host);
+	LIST_INSERT_HEAD(&paces, pace, link);
+	return pace;
+}
+
+static bool fail_as_held(const struct pace *pace, struct error *err)
+{
+	AUTO_FREE char *wait =
+		duration_text((pace->held_until_ms - monotonic_ms()) / SECOND_MS * SECOND_MS);
+
+	error_set(err, ERROR_UPSTREAM, "%s asked for a pause; try again in %s", pace->host, wait);
+	err->refusal = REFUSAL_RATE_LIMIT;
+	return false;
+}
+
+static bool await_turn(struct pace *pace, const struct pace_rules *rules, struct error *err)
+{
+	for (;;) {
+		int64_t now_ms = monotonic_ms(), turn_ms = next_turn_ms(pace, rules->gap_ms);
+		bool is_full = rules->connections && pace->active >= rules->connections;
+
+		if (pace->held_until_ms - now_ms > PACE_WAIT_MAX_MS)
+			return fail_as_held(pace, err);
+		if (!is_full && turn_ms <= now_ms)
+			return true;
+		/* The clock is read in whole milliseconds, so one more makes sure of the gap. */
+		if (!task_wait((struct wait){ .topic = pace,
+					      .deadline_ms = is_full ? 0 : turn_ms + 1 },
+			       err))
+			return false;
+	}
+}
+
+struct pace *pace_enter(const char *host, const struct pace_rules *rules, struct error *err)
+{
+	struct pace *pace = pace_of(host);
+
+	pace->waiting++;
+
+	bool is_due = await_turn(pace, rules, err);
+
+	pace->waiting--;
+	if (!is_due)
+		return NULL;
+	pace->active++;
+	pace->last_ms = monotonic_ms();
+	pace->gap_ms = rules->gap_ms;
+	pace->backoff_ms = pace->backoff_ms * 7 / 8;
+	return pace;
+}
+
+void pace_leave(struct pace *pace)
+{
+	pace->active--;
+	pace->last_ms = monotonic_ms();
+	if (pace->waiting)
+		task_announce(pace);
+}
+
+bool pace_slow_down(const char *host, int64_t retry_after_ms)
+{
+	struct pace *pace = pace_of(host);
+	int64_t now_ms = monotonic_ms();
+
+	/* Requests that were under way together tell of one overload. */
+	if (pace->held_until_ms <= now_ms)
+		pace->backoff_ms = MIN(MAX(2 * pace->backoff_ms, BACKOFF_MIN_MS), BACKOFF_MAX_MS);
+	pace->held_until_ms = MAX(pace->held_until_ms,
+				  now_ms + (retry_after_ms < 0 ? USUAL_HOLD_MS : retry_after_ms));
+	return retry_after_ms <= PACE_WAIT_MAX_MS;
+}

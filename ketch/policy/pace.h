@@ -1,0 +1,24 @@
+/* How often, and how many at once, requests may go to one host. It holds for the whole process. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/error.h"
+
+/* A longer wait that a site asks for is reported, and not slept through. */
+#define PACE_WAIT_MAX_MS (5 * MINUTE_MS)
+
+struct pace_rules {
+	int64_t gap_ms;
+	int64_t connections; /* 0 for any number */
+};
+
+/* Waits for a turn, which lasts until pace_leave(). NULL on failure. */
+struct pace *pace_enter(const char *host, const struct pace_rules *rules, struct error *err);
+void pace_leave(struct pace *pace);
+DEFINE_AUTO_FREE(pace, struct pace *, pace_leave)
+
+/*
+ * Holds an overloaded host for as long as it asked, or for a while given -1, and then widens the
+ * gap between its requests. False if it asked for more than PACE_WAIT_MAX_MS.
+ */
+bool pace_slow_down(const char *host, int64_t retry_after_ms);
