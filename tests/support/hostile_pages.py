@@ -1,0 +1,37 @@
+"""Pages built to be slow. Each is a function of how often its trick is repeated."""
+
+
+def footnotes(n):
+    return ("".join(f"<p>a<sup><a href=#n{i}>{i}</a></sup>" for i in range(n)) + "<ol>"
+            + "".join(f"<li id=n{i}>note" for i in range(n)) + "</ol>")
+
+
+def entity_bomb(n):
+    """A feed in which each entity is ten of the one before."""
+    entities = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(n // 10))
+    return (f'<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY e0 "ha">{entities}]><rss><channel>'
+            f"<item><title>&e{n // 10}; LAST</title></item></channel></rss>")
+
+
+PAGES = {
+    "nested": lambda n: "<div>" * n,
+    "attributes": lambda n: "<p " + " ".join(f"a{i}=1" for i in range(n)) + ">",
+    "stray end tags": lambda n: "<span>" * n + "</b></div></x-y>" * n,
+    "distinct tags": lambda n: "".join(f"<t{i}></t{i}>" for i in range(n)),
+    "cells": lambda n: "<table><tr>" + "<td>x" * n,
+    "ragged table": lambda n: "<table><tr>" + "<td>x" * n + "<tr><td>y" * n,
+    "spans": lambda n: "<table>" + "<tr><td colspan=1000000 rowspan=1000000>x<td>" * (n // 10),
+    "nested tables": lambda n: "<table><tr><td>a<td>" * n,
+    "nested lists": lambda n: "<ul><li>a" * n,
+    "unclosed formatting": lambda n: "".join(f"<b id={i}><p>x" for i in range(n)),
+    "misnested links": lambda n: "<a href=x><div><b>x</a>" * n,
+    "delimiters": lambda n: "*a_[`<~&a](" * n,
+    "script escapes": lambda n: "<script>" + "<!--<script>" * n + "--></script>",
+    "buttons in a heading": lambda n: "<h2>" + " <!---->" * n + "<button>a</button>" * n + "</h2>",
+    "code in a long class": lambda n: f'<div class="{"a " * n}">' + "<pre>x</pre>" * (n // 5),
+    "images in a picture": lambda n: f'<picture><source srcset="{"a 1x," * n}">' + "<img>" * n,
+    "footnotes": footnotes,
+    "paragraphs": lambda n: "<p>One of very many paragraphs, which are all alike.</p>" * n,
+    "posts": lambda n: "<div class=post><b class=user>ann</b><div class=text>One of very many "
+                       "posts, which are all alike.</div></div>" * n,
+}
