@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "extract/charset.h"
+#include "extract/content/marks.h"
 #include "extract/facts.h"
 #include "extract/formats.h"
 #include "extract/markdown/writer.h"
@@ -13,6 +14,7 @@ void extract_init(void)
 {
 	names_init();
 	class_hints_init();
+	marks_init();
 	charset_init();
 	facts_init();
 }
