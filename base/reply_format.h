@@ -9,6 +9,7 @@
  *   #   the length of an array
  *   %   the number of members of an object
  *   <   a string with entities and highlighting, as plain text
+ *   _   a string on one line
  *
  * A cell may list paths with "|" between them, and the first that yields text counts. null, false,
  * arrays and objects yield none. With a pattern, each row must be a string, each match within it

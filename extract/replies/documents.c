@@ -14,11 +14,16 @@ void reply_release(struct reply *reply)
 	buf_release(&reply->decoded);
 }
 
+static bool looks_like_html(struct span text)
+{
+	return span_starts(span_trim(text), "<");
+}
+
 static bool parse_json(struct span text, json_object **value, struct error *err)
 {
 	if (json_parse(text, value, err))
 		return true;
-	if (span_starts(span_trim(text), "<"))
+	if (looks_like_html(text))
 		return fail(err, ERROR_UPSTREAM, "an HTML page, where JSON was expected");
 	return fail(err, ERROR_UPSTREAM, "cut off or garbled: %s", err->message);
 }
@@ -54,6 +59,7 @@ static void add_to_list(json_object *object, struct span name, json_object *item
 static bool read_events(struct reply *reply, struct span text, struct error *err)
 {
 	AUTO(buf) struct buf data = { 0 };
+	bool is_page = looks_like_html(text);
 	json_object *value;
 
 	reply->json = json_new_object();
@@ -63,7 +69,8 @@ static bool read_events(struct reply *reply, struct span text, struct error *err
 		add_to_list(reply->json, name, value);
 	}
 	return json_object_object_length(reply->json) > 0 ||
-	       fail(err, ERROR_UPSTREAM, "not a stream of events");
+	       fail(err, ERROR_UPSTREAM, "%snot a stream of events",
+		    is_page ? "an HTML page, and " : "");
 }
 
 /* Notifications may come before the response. */

@@ -1,6 +1,7 @@
 #include "extract/replies/paths.h"
 
 #include "base/alloc.h"
+#include "base/utf8.h"
 #include "extract/html/parser.h"
 
 /* Only highlighting counts as markup: a title may well mention vector<int>. */
@@ -26,6 +27,14 @@ static json_object *plain_text_of(struct span markup)
 	return json_new_text(buf_span(&text));
 }
 
+static json_object *line_of(struct span text)
+{
+	AUTO(buf) struct buf line = { 0 };
+
+	utf8_add_collapsed(&line, text);
+	return json_new_text(buf_span(&line));
+}
+
 /* Returns a new reference, or NULL. */
 static json_object *take_step(json_object *value, struct span step)
 {
@@ -48,6 +57,8 @@ static json_object *take_step(json_object *value, struct span step)
 
 		return plain_text_of(span_of(json_as_string(valid)));
 	}
+	if (span_equals(step, "_"))
+		return line_of(span_of(json_as_string(value)));
 	if (is_array && span_to_int(step, &index))
 		return json_object_get(json_object_array_get_idx(value, (size_t)index));
 	return json_object_get(json_member(value, key));

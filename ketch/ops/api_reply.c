@@ -1,5 +1,7 @@
 #include "ketch/ops/api_reply.h"
 
+#include <inttypes.h>
+
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/quantity.h"
@@ -14,7 +16,8 @@
 #define USUAL_ERROR                                                                                \
 	"/error/message|/error|/error/%|/result/isError|/errors/*/message|/detail/error|/detail"
 #define USUAL_MESSAGE                                                                              \
-	"/message|/error/message|/error/detail|/detail/error|/detail|/detail/*/msg|/error|/errors/*/message|/error_message|/result/content/0/text"
+	"/errors/*/message|/message|/error/message|/error/detail|/detail/error|/detail|"           \
+	"/detail/*/msg|/error|/error_message|/result/content/0/text"
 
 static struct table_spec *add_table(struct tables_request *request, const char *rows,
 				    const char *pattern)
@@ -28,13 +31,14 @@ static struct table_spec *add_table(struct tables_request *request, const char *
 static void add_facts(struct tables_request *request, const struct reply_shape *shape)
 {
 	struct span rows = span_of(shape->tables[0].rows);
-	AUTO_FREE char *length =
-		span_ends(rows, "/*")
-			? xasprintf("%.*s#", SPAN_ARGS(span_first(rows, rows.len - 1)))
-			: NULL;
+	AUTO_FREE char *list =
+		span_ends(rows, "/*") ? span_dup(span_first(rows, rows.len - 2)) : NULL;
+	AUTO_FREE char *length = list ? xasprintf("%s/#", list) : NULL;
+	AUTO_FREE char *other = list ? xasprintf("%s/%%|%s", list, list) : NULL;
 	bool is_html = shape->format == REPLY_HTML;
 	const char *facts[FACT_COUNT] = {
 		[FACT_LIST] = length,
+		[FACT_NOT_LIST] = other,
 		[FACT_PROOF] = shape->proof,
 		[FACT_CODE] = shape->code,
 		[FACT_NOTE] = shape->note,
@@ -122,7 +126,7 @@ static bool is_laid_out_as_expected(const struct exchange *exchange)
 	FOR_EACH_ROW(row, exchange, 0)
 		if (*row_cell(row, 0))
 			return true;
-	return !exchange_next_row(exchange, 0, NULL) &&
+	return !exchange_next_row(exchange, 0, NULL) && !*exchange_fact(exchange, FACT_NOT_LIST) &&
 	       (*exchange_fact(exchange, FACT_LIST) || *exchange_fact(exchange, FACT_PROOF) ||
 		(shape->empty_table && exchange_next_row(exchange, shape->empty_table, NULL)));
 }
@@ -142,11 +146,21 @@ static const char *meaning_of(const struct exchange *exchange)
 	}
 }
 
+/* A monthly quota can make for a wait of days. Rounds up. */
+static char *wait_text(int64_t ms)
+{
+	if (ms >= 2 * DAY_MS)
+		return xasprintf("%" PRId64 "d", (ms + DAY_MS - 1) / DAY_MS);
+	if (ms >= 2 * HOUR_MS)
+		return xasprintf("%" PRId64 "h", (ms + HOUR_MS - 1) / HOUR_MS);
+	return duration_text(ms);
+}
+
 static bool fail_by_verdict(const struct exchange *exchange, struct error *err)
 {
 	AUTO_FREE char *said = cell_line(exchange->cause ?: exchange_fact(exchange, FACT_MESSAGE));
 	AUTO_FREE char *wait =
-		exchange->retry_after_ms > 0 ? duration_text(exchange->retry_after_ms) : NULL;
+		exchange->retry_after_ms > 0 ? wait_text(exchange->retry_after_ms) : NULL;
 
 	return fail(err, ERROR_UPSTREAM, "%s (HTTP %d%s%.*s)%s%s", meaning_of(exchange),
 		    exchange->status, *said ? ": " : "",

@@ -36,15 +36,19 @@ static void cut_to(json_object *result, int64_t tokens)
 }
 
 /* Keeps the best results that fit. The best of all is cut if it alone does not. */
-static void fit_budget(json_object *results, int64_t tokens)
+static void fit_budget(struct findings *findings, int64_t tokens)
 {
+	json_object *results = findings->results;
 	size_t kept = 0;
 
 	for (; kept < json_length(results); kept++) {
 		json_object *result = json_object_array_get_idx(results, kept);
 
-		if (kept == 0 && tokens_of(result) > tokens)
+		if (kept == 0 && tokens_of(result) > tokens) {
 			cut_to(result, tokens);
+			findings_warn(findings, findings->backends.items[0], "snippet_cut",
+				      "the best snippet was cut to fit the budget; raise --tokens");
+		}
 		if (tokens_of(result) > tokens)
 			break;
 		json_put_int(result, "tokens", tokens_of(result));
@@ -63,7 +67,8 @@ bool docs_run(struct client *client, const struct docs_request *request, struct 
 	AUTO(findings) struct findings libraries = { 0 };
 
 	if (strcmp(backend, "local") == 0)
-		return fail(err, ERROR_PRECONDITION, "the backend local is reserved; use context7");
+		return fail(err, request->library ? ERROR_VALIDATION : ERROR_PRECONDITION,
+			    "the backend local is reserved; use context7");
 
 	const struct provider *provider = provider_require(PROVIDES_DOCS, backend, err);
 
@@ -82,6 +87,6 @@ bool docs_run(struct client *client, const struct docs_request *request, struct 
 				?: json_text(json_object_array_get_idx(libraries.results, 0), "id");
 	if (!findings_ask(client, provider, &query, findings, err))
 		return false;
-	fit_budget(findings->results, request->tokens);
+	fit_budget(findings, request->tokens);
 	return true;
 }

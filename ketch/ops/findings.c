@@ -44,7 +44,8 @@ void findings_add_error(struct findings *findings, const char *backend, const st
 
 static enum error_kind kind_of(const char *code)
 {
-	if (strcmp(code, "literal_qualifier") == 0 || strcmp(code, "filter_not_applied") == 0)
+	if (strcmp(code, "literal_qualifier") == 0 || strcmp(code, "filter_not_applied") == 0 ||
+	    strcmp(code, "snippet_cut") == 0)
 		return ERROR_VALIDATION;
 	return strcmp(code, "repo_may_be_unindexed") == 0 ? ERROR_NOT_FOUND : ERROR_UPSTREAM;
 }

@@ -29,7 +29,16 @@ struct reply_shape {
 extern const struct reply_shape any_object;
 
 /* The cells that every reply is read for. */
-enum fact { FACT_LIST, FACT_PROOF, FACT_CODE, FACT_NOTE, FACT_ERROR, FACT_MESSAGE, FACT_COUNT };
+enum fact {
+	FACT_LIST,     /* the length of the list of results */
+	FACT_NOT_LIST, /* something else in that list's place */
+	FACT_PROOF,
+	FACT_CODE,
+	FACT_NOTE,
+	FACT_ERROR,
+	FACT_MESSAGE,
+	FACT_COUNT
+};
 
 struct exchange {
 	const struct query *query;

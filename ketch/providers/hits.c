@@ -50,13 +50,13 @@ bool hits_read(struct exchange *exchange, struct error *err)
 	return true;
 }
 
-/* The second table lists the engines, with a reason for each one that failed. */
+/* The second table lists the engines, each with the reason that it failed, "ok" or nothing. */
 bool hits_read_unless_outage(struct exchange *exchange, struct error *err)
 {
 	AUTO(strlist) struct strlist failures = { 0 };
 
 	FOR_EACH_ROW(row, exchange, 1)
-		if (*row_cell(row, 1))
+		if (*row_cell(row, 1) && strcmp(row_cell(row, 1), "ok") != 0)
 			strlist_addf(&failures, "%.100s: %.100s", row_cell(row, 0),
 				     row_cell(row, 1));
 	if (exchange_next_row(exchange, 0, NULL) || failures.count == 0)

@@ -6,7 +6,6 @@
 enum { URL, REPO, PATH, NODE, FRAGMENT, MATCHED, MATCHED_AT };
 
 static const struct reply_shape shape = {
-	.code = "/errors/*/message",
 	.note = "/incomplete_results",
 	.tables = { { "/items/*",
 		      { "/html_url", "/repository/full_name", "/path", "/repository/node_id",
@@ -24,13 +23,10 @@ static void build(struct exchange *exchange)
 
 static int judge(struct exchange *exchange)
 {
-	const char *errors = exchange_fact(exchange, FACT_CODE);
-
 	/* Left for read_reply() to report. */
 	if (exchange->status == 422 && exchange->query->repo &&
-	    strstr(errors, "cannot be searched"))
+	    strstr(exchange_fact(exchange, FACT_MESSAGE), "cannot be searched"))
 		return STATUS_FOR_READER;
-	exchange->cause = *errors ? errors : NULL;
 	return github_judge(exchange);
 }
 
@@ -49,17 +45,17 @@ static struct span matching_line(const struct row *row)
 }
 
 /* Asks for the stars of all the repositories at once. Without them the results still stand. */
-static void ask_for_stars(struct exchange *exchange, const struct exchange *found)
+static bool ask_for_stars(struct exchange *exchange, const struct exchange *found,
+			  struct error *err)
 {
 	AUTO(strlist) struct strlist nodes = { 0 };
-	AUTO(error) struct error ignored = { 0 };
 
 	FOR_EACH_ROW(row, found, 0)
 		if (*row_cell(row, NODE) && nodes.count < 100 &&
 		    !strlist_contains(&nodes, row_cell(row, NODE)))
 			strlist_add(&nodes, row_cell(row, NODE));
 	if (nodes.count == 0)
-		return;
+		return true;
 
 	json_object *body = exchange_post(exchange, "/graphql", &stars_shape);
 
@@ -68,8 +64,13 @@ static void ask_for_stars(struct exchange *exchange, const struct exchange *foun
 		body, "query",
 		"query($ids: [ID!]!) { nodes(ids: $ids) { ... on Repository { id stargazerCount } } }");
 	json_put(json_put_object(body, "variables"), "ids", json_new_strings(&nodes));
-	if (!exchange->send(exchange, &ignored))
-		tables_reply_release(&exchange->reply);
+	if (exchange->send(exchange, err))
+		return true;
+	if (err->kind == ERROR_CANCELLED)
+		return false;
+	error_release(err);
+	tables_reply_release(&exchange->reply);
+	return true;
 }
 
 static int64_t stars_of(const struct exchange *exchange, const char *node)
@@ -84,12 +85,18 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	if (exchange->status == 422)
 		return fail_for_unknown_repo(exchange, "grepapp or sourcegraph", err);
+
+	const struct row *first = exchange_next_row(exchange, 0, NULL);
+
+	if (first && !*row_cell(first, REPO))
+		return fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 	if (!github_check_complete(exchange, err))
 		return false;
 
 	AUTO(exchange) struct exchange found = { .reply = TAKE(exchange->reply) };
 
-	ask_for_stars(exchange, &found);
+	if (!ask_for_stars(exchange, &found, err))
+		return false;
 	FOR_EACH_ROW(row, &found, 0) {
 		struct match match = {
 			.repo = row_cell(row, REPO),

@@ -51,14 +51,24 @@ static void build(struct exchange *exchange)
 		json_put_bool(arguments, "useRegexp", true);
 }
 
+/* Without a compiled pattern, the text is looked for as it is. */
+static bool is_wanted(struct span line, const char *text, const struct pattern *pattern)
+{
+	AUTO_FREE char *copy = span_dup(line);
+
+	return pattern->code ? pattern_find(pattern, line, 0) == PATTERN_FOUND
+			     : strcasestr(copy, text) != NULL;
+}
+
 /* A snippet starts with context, so the line that matched must be looked for. */
-static void find_line(struct match *match, const struct pattern *wanted, struct span lines)
+static void find_line(struct match *match, const char *text, const struct pattern *pattern,
+		      struct span lines)
 {
 	int64_t number = match->line;
 	struct span line;
 
 	for (bool found = false; !found && span_next_line(&lines, &line); number++) {
-		found = wanted->code && pattern_find(wanted, line, 0) == PATTERN_FOUND;
+		found = is_wanted(line, text, pattern);
 		if (found || (!match->snippet.len && span_trim(line).len)) {
 			match->snippet = line;
 			match->line = number;
@@ -81,11 +91,11 @@ static bool looks_like_qualifier(const char *query)
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	const struct query *query = exchange->query;
-	AUTO_FREE char *source = xasprintf("(?i)%s%s", query->regex ? "" : "\\Q", query->text);
+	AUTO_FREE char *source = xasprintf("(?i)%s", query->text);
 	AUTO(pattern) struct pattern wanted = { 0 };
 
 	/* The server's dialect may differ from ours; then a snippet's first line must do. */
-	if (!pattern_compile(&wanted, source, err))
+	if (query->regex && !pattern_compile(&wanted, source, err))
 		error_release(err);
 	FOR_EACH_ROW(row, exchange, 0) {
 		struct match match = {
@@ -96,7 +106,7 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 			.line = MIN(cell_number(row_cell(row, FIRST_LINE)), INT32_MAX),
 		};
 
-		find_line(&match, &wanted, span_of(row_cell(row, LINES)));
+		find_line(&match, query->text, &wanted, span_of(row_cell(row, LINES)));
 		matches_add(exchange, "grepapp", &match);
 	}
 	if (looks_like_qualifier(query->text))

@@ -5,8 +5,8 @@
 #include "base/uri.h"
 #include "ketch/providers/code/matches.h"
 
-enum { REPO, PATH, LINE_NUMBER, LINE, LANGUAGE, STARS };
-enum { MATCHES, ALERTS };
+enum { REPO, PATH, LINE_NUMBER, LINE, LANGUAGE, STARS, TYPE };
+enum { MATCHES, ALERTS, SKIPS };
 
 /* It counts matched ranges, of which one file can have many. */
 #define RANGES_PER_FILE 20
@@ -17,8 +17,11 @@ static const struct reply_shape shape = {
 	.proof = "/done/#",
 	.error = "/error/*/message",
 	.tables = {
-		[MATCHES] = { "/matches/*/*", { "/repository", "/path", "/lineMatches/0/lineNumber", "/lineMatches/0/line", "/language", "/repoStars" } },
+		[MATCHES] = { "/matches/*/*",
+			      { "/repository", "/path", "/lineMatches/0/lineNumber",
+				"/lineMatches/0/line", "/language", "/repoStars", "/type" } },
 		[ALERTS] = { "/alert/*", { "/title", "/description" } },
+		[SKIPS] = { "/progress/*/skipped/*", { "/reason" } },
 	},
 };
 
@@ -72,8 +75,8 @@ static void add_match(struct exchange *exchange, const struct row *row)
 		.path = row_cell(row, PATH),
 		.language = row_cell(row, LANGUAGE),
 		.snippet = span_of(row_cell(row, LINE)),
-		.line = MIN(cell_number(row_cell(row, LINE_NUMBER)), INT32_MAX) +
-			1, /* it counts from 0 */
+		/* It counts from 0. */
+		.line = MIN(cell_number(row_cell(row, LINE_NUMBER)), INT32_MAX) + 1,
 		.stars = cell_number(row_cell(row, STARS)),
 	};
 
@@ -86,34 +89,62 @@ static void add_match(struct exchange *exchange, const struct row *row)
 	matches_add(exchange, "sourcegraph", &match);
 }
 
-static bool read_reply(struct exchange *exchange, struct error *err)
+/* Matches of paths, symbols and commits have no line. */
+static bool add_matches(struct exchange *exchange, struct error *err)
 {
-	if (!*exchange_fact(exchange, FACT_PROOF))
-		return fail(err, ERROR_UPSTREAM,
-			    "its reply is a stream that was cut off before its end");
-	/* Matches of paths, symbols and commits have no line. */
+	bool lacks_lines = false;
+
 	FOR_EACH_ROW(row, exchange, MATCHES)
 		if (*row_cell(row, LINE_NUMBER))
 			add_match(exchange, row);
+		else
+			lacks_lines |= strcmp(row_cell(row, TYPE), "content") == 0;
+	return json_length(exchange->results) > 0 || !lacks_lines ||
+	       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
+}
 
-	bool found = json_length(exchange->results) > 0;
-	const char *error = exchange_fact(exchange, FACT_ERROR);
-
-	if (*error && !found)
-		return fail(err, ERROR_UPSTREAM, "%.500s", error);
-	if (*error)
-		exchange_warn(exchange, "partial_results", "sourcegraph: %.500s", error);
-	FOR_EACH_ROW(alert, exchange, ALERTS) {
-		const char *title = row_cell(alert, 0), *description = row_cell(alert, 1);
-
-		if (!found && exchange->query->repo && strcasestr(title, "No repositories found"))
-			return fail_for_unknown_repo(exchange, "grepapp or github", err);
-		if (!found)
-			return fail(err, ERROR_UPSTREAM, "%.200s: %.500s", title, description);
-		exchange_warn(exchange, "partial_results", "sourcegraph: %.200s: %.500s", title,
-			      description);
-	}
+/* Beside matches, trouble is only a warning. Without any, it must not pass for "no results". */
+static bool report(struct exchange *exchange, const char *what, const char *detail,
+		   struct error *err)
+{
+	if (json_length(exchange->results) == 0)
+		return fail(err, ERROR_UPSTREAM, "%.200s: %.500s", what, detail);
+	exchange_warn(exchange, "partial_results", "sourcegraph: %.200s: %.500s", what, detail);
 	return true;
+}
+
+/* Of all the repositories some are always being cloned, so that counts only for a named one. */
+static const char *reason_for_gap(const struct exchange *exchange)
+{
+	FOR_EACH_ROW(skip, exchange, SKIPS) {
+		const char *reason = row_cell(skip, 0);
+
+		if (strcmp(reason, "shard-timeout") == 0 ||
+		    (exchange->query->repo && (strcmp(reason, "repository-cloning") == 0 ||
+					       strcmp(reason, "repository-missing") == 0)))
+			return reason;
+	}
+	return NULL;
+}
+
+static bool read_reply(struct exchange *exchange, struct error *err)
+{
+	const char *error = exchange_fact(exchange, FACT_ERROR), *gap = reason_for_gap(exchange);
+
+	if (!*exchange_fact(exchange, FACT_PROOF))
+		return fail(err, ERROR_UPSTREAM,
+			    "its reply is a stream that was cut off before its end");
+	if (!add_matches(exchange, err) ||
+	    (*error && !report(exchange, "it reported an error", error, err)))
+		return false;
+	FOR_EACH_ROW(alert, exchange, ALERTS) {
+		if (json_length(exchange->results) == 0 && exchange->query->repo &&
+		    strcasestr(row_cell(alert, 0), "No repositories found"))
+			return fail_for_unknown_repo(exchange, "grepapp or github", err);
+		if (!report(exchange, row_cell(alert, 0), row_cell(alert, 1), err))
+			return false;
+	}
+	return !gap || report(exchange, "it left part of the search undone", gap, err);
 }
 
 /* Its home page, where anything but a server error or a locked door will do. */

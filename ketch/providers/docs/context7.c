@@ -5,6 +5,7 @@
 
 enum { ID, NAME, ABOUT, SNIPPET_COUNT, TRUST, VERSIONS };
 enum { TEXT, URL, TITLE, BREADCRUMB, DESCRIPTION, TOKENS, RANK };
+enum { CODE, PROSE };
 
 static const struct reply_shape libraries = {
 	.code = "/error",
@@ -18,8 +19,12 @@ static const struct reply_shape snippets = {
 	.code = "/error",
 	.note = "/redirectUrl",
 	.tables = {
-		{ "/codeSnippets/*", { "/codeList/*/code|/codeDescription", "/codeId", "/codeTitle", NULL, "/codeDescription", "/codeTokens", "/rank" } },
-		{ "/infoSnippets/*", { "/content", "/pageId", "/breadcrumb", "/breadcrumb", NULL, "/contentTokens", "/rank" } },
+		[CODE] = { "/codeSnippets/*",
+			   { "/codeList/*/code|/codeDescription", "/codeId", "/codeTitle", NULL,
+			     "/codeDescription", "/codeTokens", "/rank" } },
+		[PROSE] = { "/infoSnippets/*",
+			    { "/content", "/pageId", "/breadcrumb", "/breadcrumb", NULL,
+			      "/contentTokens", "/rank" } },
 	},
 };
 
@@ -131,7 +136,7 @@ static void read_snippets(struct exchange *exchange, const char *library)
 	AUTO_FREE const struct row **rows = xcalloc(exchange->reply.rows.count, sizeof(*rows));
 	size_t count = 0;
 
-	for (int table = 0; table < 2; table++)
+	for (int table = CODE; table <= PROSE; table++)
 		FOR_EACH_ROW(row, exchange, table)
 			if (*row_cell(row, TEXT))
 				rows[count++] = row;
@@ -164,7 +169,8 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 			    "it has no library %s; find the id with: ketch docs --resolve NAME",
 			    library);
 	read_snippets(exchange, library);
-	return true;
+	return json_length(exchange->results) > 0 || !exchange_next_row(exchange, PROSE, NULL) ||
+	       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 }
 
 /* Without a key, even a probe would use up the month's quota. */

@@ -1,11 +1,12 @@
 /* DuckDuckGo's HTML page, for which there is no API and no contract. */
 #include "ketch/providers/hits.h"
+#include "ketch/providers/search/bangs.h"
 
 #include "base/alloc.h"
 
 static const struct reply_shape shape = {
 	.format = REPLY_HTML,
-	.proof = ".no-results, .result--no-result, .result--ad@class",
+	.proof = ".no-results, .result--no-result@class",
 	.code = "#challenge-form@id",
 	.tables = { { "div.result:not(.result--ad, .result--no-result)",
 		      { "a.result__a@href", "a.result__a", ".result__snippet",
@@ -13,7 +14,7 @@ static const struct reply_shape shape = {
 };
 
 /* It knows only pairs of a country and a language. A language's first row is its home. */
-static const char *take_region(struct exchange *exchange)
+static const char *region_of(const char *country, const char *language)
 {
 	static const struct {
 		const char *country, *language, *region;
@@ -31,41 +32,35 @@ static const char *take_region(struct exchange *exchange)
 		{ "TR", "tr", "tr-tr" }, { "UA", "uk", "ua-uk" }, { "JP", "ja", "jp-jp" },
 		{ "KR", "ko", "kr-kr" }, { "CN", "zh", "cn-zh" },
 	};
-	const struct filters *filters = &exchange->query->filters;
 
 	FOR_EACH(row, regions)
-		if ((*filters->country || *filters->language) &&
-		    (!*filters->country || strcmp(filters->country, row->country) == 0) &&
-		    (!*filters->language || strcmp(filters->language, row->language) == 0)) {
-			exchange->applied |= FILTER_COUNTRY | FILTER_LANGUAGE;
+		if ((*country || *language) && (!*country || strcmp(country, row->country) == 0) &&
+		    (!*language || strcmp(language, row->language) == 0))
 			return row->region;
-		}
 	return NULL;
 }
 
-/* A word such as !w would redirect to another site. */
-static char *quote_bangs(struct span text)
+/* Both filters if they make a pair, else the one that it knows. */
+static const char *take_region(struct exchange *exchange)
 {
-	struct buf quoted = { 0 };
-	bool within_quotes = false;
+	const struct filters *filters = &exchange->query->filters;
+	const char *dash = strchr(filters->locale, '-');
+	const char *country = *filters->country || !dash ? filters->country : dash + 1;
+	const char *both = region_of(country, filters->language);
+	const char *by_country = region_of(filters->country, "");
+	const char *by_language = region_of("", filters->language);
 
-	while (text.len) {
-		struct span word = span_cut(&text, ' ');
-		bool is_bang = !within_quotes && word.len > 1 && word.data[0] == '!' &&
-			       ascii_is_alnum(word.data[1]);
-
-		buf_addf(&quoted, is_bang ? "\"%.*s\"%s" : "%.*s%s", SPAN_ARGS(word),
-			 text.len ? " " : "");
-		for (size_t i = 0; i < word.len; i++)
-			within_quotes ^= word.data[i] == '"';
-	}
-	return buf_detach(&quoted);
+	if (both || by_country)
+		take_country(exchange);
+	if (both || (!by_country && by_language))
+		take_language(exchange);
+	return both ?: by_country ?: by_language;
 }
 
 static void build(struct exchange *exchange)
 {
-	AUTO_FREE char *with_sites = take_sites_as_operators(exchange),
-		       *text = quote_bangs(span_of(with_sites));
+	AUTO_FREE char *with_sites = take_sites_as_operators(exchange);
+	AUTO_FREE char *text = bangs_quote(with_sites, "!");
 
 	/* Asking for a later page without the first one's token gets an address blocked. */
 	take_page(exchange, 10, 0);
@@ -106,7 +101,9 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 		    !span_starts(span_of(target), "https://duckduckgo.com/y.js")) /* an ad */
 			hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
 	}
-	return true;
+	/* Hits of which none leads anywhere mean that it wraps its links in a new way. */
+	return json_length(exchange->results) > 0 || *exchange_fact(exchange, FACT_PROOF) ||
+	       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 }
 
 const struct provider ddg_provider = {

@@ -4,7 +4,7 @@
 static const struct reply_shape shape = {
 	.tables = {
 		{ "/results/*", { "/url", "/title", "/snippet|/content" } },
-		{ "/engineTimings/*", { "/name", "/errorReason" } },
+		{ "/engineTimings/*", { "/name", "/errorReason|/status" } },
 	},
 };
 

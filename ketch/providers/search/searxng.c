@@ -1,5 +1,6 @@
 /* A SearXNG instance. */
 #include "ketch/providers/hits.h"
+#include "ketch/providers/search/bangs.h"
 
 #include "base/alloc.h"
 
@@ -22,8 +23,9 @@ static char *take_language_and_country(struct exchange *exchange)
 
 static void build(struct exchange *exchange)
 {
-	AUTO_FREE char *text = take_sites_as_operators(exchange),
-		       *language = take_language_and_country(exchange);
+	AUTO_FREE char *with_sites = take_sites_as_operators(exchange);
+	AUTO_FREE char *text = bangs_quote(with_sites, "!!");
+	AUTO_FREE char *language = take_language_and_country(exchange);
 
 	exchange_get(exchange, "/search", &shape);
 	exchange_parameter(exchange, "q", text);

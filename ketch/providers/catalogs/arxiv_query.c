@@ -1,0 +1,119 @@
+#include "ketch/providers/catalogs/arxiv_query.h"
+
+#include "base/buf.h"
+
+struct writer {
+	struct buf text;
+	bool after_term;
+	int depth;
+	int unwritten; /* a parenthesis waits for a term, since an empty pair is an error */
+	const char *usual_prefix;
+	const char *prefix; /* given alone, for the term or group that follows; may be NULL */
+	int prefix_depth;
+};
+
+static const char *prefix_for(const char *field)
+{
+	static const char *const prefixes[][2] = { { "title", "ti:" },
+						   { "author", "au:" },
+						   { "abstract", "abs:" } };
+
+	FOR_EACH(pair, prefixes)
+		if (field && strcmp(field, (*pair)[0]) == 0)
+			return (*pair)[1];
+	return "all:";
+}
+
+static const char *prefix_in(struct span token)
+{
+	static const char *const prefixes[] = { "all:", "ti:", "au:", "abs:",	       "cat:",
+						"co:",	"jr:", "rn:", "submittedDate:" };
+
+	FOR_EACH(prefix, prefixes)
+		if (span_starts(token, *prefix))
+			return *prefix;
+	return NULL;
+}
+
+/* A parenthesis, or a word with any quoted phrase or bracketed range in it. */
+static struct span take_token(struct span *rest)
+{
+	struct span text = span_trim(*rest);
+	char closing = '\0';
+	size_t len = 0;
+
+	for (; len < text.len; len++) {
+		char c = text.data[len];
+
+		if (!closing && (ascii_is_space(c) || c == '(' || c == ')'))
+			break;
+		if (c == closing)
+			closing = '\0';
+		else if (!closing && (c == '"' || c == '['))
+			closing = c == '"' ? '"' : ']';
+	}
+	*rest = span_after(text, MAX(len, 1));
+	return span_first(text, MAX(len, 1));
+}
+
+static void end_term(struct writer *writer)
+{
+	if (writer->depth <= writer->prefix_depth)
+		writer->prefix = NULL;
+}
+
+static void add_term(struct writer *writer, struct span term)
+{
+	buf_add_string(&writer->text, writer->after_term ? " AND " : "");
+	for (; writer->unwritten > 0; writer->unwritten--)
+		buf_add_char(&writer->text, '(');
+	if (!prefix_in(term))
+		buf_add_string(&writer->text, writer->prefix ?: writer->usual_prefix);
+	buf_add_span(&writer->text, term);
+	writer->after_term = true;
+	end_term(writer);
+}
+
+static void close_group(struct writer *writer)
+{
+	if (writer->depth == 0)
+		return;
+	if (writer->unwritten > 0)
+		writer->unwritten--;
+	else
+		buf_add_char(&writer->text, ')');
+	writer->depth--;
+	end_term(writer);
+}
+
+static void add_token(struct writer *writer, struct span token)
+{
+	const char *prefix = prefix_in(token);
+
+	if (span_equals(token, "(")) {
+		writer->depth++;
+		writer->unwritten++;
+	} else if (span_equals(token, ")")) {
+		close_group(writer);
+	} else if (span_equals(token, "AND") || span_equals(token, "OR") ||
+		   span_equals(token, "ANDNOT")) {
+		buf_addf(&writer->text, " %.*s ", SPAN_ARGS(token));
+		writer->after_term = false;
+	} else if (prefix && span_equals(token, prefix)) {
+		writer->prefix = prefix;
+		writer->prefix_depth = writer->depth;
+	} else {
+		add_term(writer, token);
+	}
+}
+
+char *arxiv_query(const char *text, const char *field)
+{
+	struct writer writer = { .usual_prefix = prefix_for(field) };
+
+	for (struct span rest = span_of(text), token; (token = take_token(&rest)).len;)
+		add_token(&writer, token);
+	while (writer.depth > 0)
+		close_group(&writer);
+	return buf_detach(&writer.text);
+}
