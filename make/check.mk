@@ -17,12 +17,15 @@ $(BUILD)/extended/registry.o: $(BUILD)/obj/ketch/providers/registry.o
 	@sed '$$a PROVIDER(acme_provider)' ketch/providers/registry.def > $(@D)/ketch/providers/registry.def
 	@$(CC) -iquote $(@D) $(SOURCE_FLAGS) $(HARDENING) $(CFLAGS) -c -o $@ ketch/providers/registry.c
 
-.PHONY: test lint format bench
+.PHONY: test test-searx lint format bench
 
 # TESTS='-k cookies' passes arguments to pytest, which runs the unit tests too.
 test: all $(UNIT_TESTS) $(TEST_PROGRAMS) $(EXTENDED)
 	@KETCH_BUILD='$(abspath $(BUILD))' KETCH_SANITIZE='$(SANITIZE)' \
 		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
+
+test-searx:
+	@$(MAKE) test TESTS=tests/e2e/real_searx.py
 
 bench: all $(TEST_PROGRAMS)
 	@KETCH_BUILD='$(abspath $(BUILD))' PYTHONPATH=tests tests/isolated $(PYTHON) -B tests/bench/run.py $(BENCH)
