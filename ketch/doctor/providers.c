@@ -65,6 +65,8 @@ static void probe(struct check *check)
 		check_set(check, HEALTH_SKIPPED, "mend the row for fetch settings", "not probed");
 	else if (api_lacks_key(checkup->config, &call))
 		check_set(check, HEALTH_NO_KEY, set_key, "%s is not set", key_setting);
+	else if (!config_string(checkup->config, url_setting))
+		check_set(check, HEALTH_MISCONFIGURED, set_url, "%s is not set", url_setting);
 	else if (!api_check(checkup->client, &call, &err))
 		check_set(check, HEALTH_MISCONFIGURED, set_url, "%s", err.message);
 	else if (checkup->is_quick)

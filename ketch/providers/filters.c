@@ -75,7 +75,7 @@ struct word take_country_in_lower_case(struct exchange *exchange)
 	return (struct word){ { ascii_lower(country[0]), ascii_lower(country[1]) } };
 }
 
-struct word take_earliest_date(struct exchange *exchange, const char *suffix)
+struct word take_earliest_date(struct exchange *exchange)
 {
 	static const int days[] = { [FRESHNESS_DAY] = 1, 7, 30, 365 };
 	enum freshness freshness = exchange->query->filters.freshness;
@@ -83,7 +83,7 @@ struct word take_earliest_date(struct exchange *exchange, const char *suffix)
 	struct word date = { "" };
 
 	if (take(exchange, FILTER_FRESHNESS, freshness ? time : NULL))
-		snprintf(date.text, sizeof(date.text), "%.10s%s", time, suffix);
+		snprintf(date.text, sizeof(date.text), "%.10s", time);
 	return date;
 }
 

@@ -38,8 +38,8 @@ struct word {
 
 struct word take_country_in_lower_case(struct exchange *exchange);
 
-/* The earliest date that freshness allows, as YYYY-MM-DD and then the suffix. */
-struct word take_earliest_date(struct exchange *exchange, const char *suffix);
+/* The earliest date that freshness allows, as YYYY-MM-DD. */
+struct word take_earliest_date(struct exchange *exchange);
 
 /* Sets a boolean member, unless safesearch is not set. */
 void take_safesearch_as_switch(struct exchange *exchange, json_object *body, const char *key);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/uri.h"
 #include "base/utf8.h"
+#include "ketch/policy/secrets.h"
 #include "ketch/providers/cells.h"
 
 struct hit hit_of(const struct row *row)
@@ -79,6 +80,7 @@ char *hit_url_parameter(const char *url, const char *name)
 
 		if (span_equals(span_cut(&pair, '='), name)) {
 			uri_add_unescaped(&value, pair);
+			secrets_redact(&value); /* the escapes may have hidden an echo */
 			return buf_detach(&value);
 		}
 	}

@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import tempfile
 from pathlib import Path
 
@@ -64,8 +65,20 @@ def site(serve):
     return serve()
 
 
+@pytest.fixture(scope="session")
+def no_local_searxng():
+    """Holds searxng's default port shut, since doctor and a bare --multi try it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        try:
+            holder.bind(("127.0.0.1", 8081))
+        except OSError:
+            pytest.skip("port 8081 may belong to a real SearXNG")
+        yield
+
+
 @pytest.fixture
-def providers(ketch, serve):
+def providers(ketch, serve, no_local_searxng):
     """Points every provider at a stand-in. Any test that may reach a provider needs this."""
     return Providers(ketch, serve())
 

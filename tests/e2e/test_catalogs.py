@@ -1,5 +1,8 @@
 """ketch arxiv and ketch github, against stand-ins."""
 
+import random
+import re
+
 import pytest
 
 from support.contracts import AWKWARD_QUERY, BEARER, ERROR_PAGE, KEY, cut_off, keys_in
@@ -94,6 +97,10 @@ def test_arxiv_flags(arxiv, flags, changes):
     ("x ( a OR b ) y", "all:x AND (all:a OR all:b) AND all:y"),
     ("f() O(n", "all:f AND all:O AND (all:n)"),
     ('1) "(a)" au: ann b', 'all:1 AND all:"(a)" AND au:ann AND all:b'),
+    ("AND gate", 'all:"AND" AND all:gate'),
+    ("(exclusive OR) OR AND", '(all:exclusive AND all:"OR") OR all:"AND"'),
+    ("a (OR b) OR ()", 'all:a AND (all:"OR" AND all:b) AND all:"OR"'),
+    ("()", 'all:"()"'),
     ("au:(ann OR bo) x", "(au:ann OR au:bo) AND all:x"),
     ("a submittedDate:[202601010000 TO 202602010000]",
      "all:a AND submittedDate:[202601010000 TO 202602010000]"),
@@ -101,6 +108,17 @@ def test_arxiv_flags(arxiv, flags, changes):
 def test_arxiv_is_asked_for_every_word(arxiv, query, sent):
     arxiv(query)
     assert arxiv.request.query["search_query"] == sent
+
+
+def test_any_mix_of_arxiv_syntax_makes_a_well_formed_query(arxiv):
+    choose = random.Random(1)
+    for _ in range(60):
+        query = " ".join(choose.choices(["a", "(", ")", "AND", "OR", "ANDNOT", "ti:"], k=6))
+        arxiv(query)
+        sent = re.sub(r'(all|ti):(a|"[^"]+")', "T", arxiv.request.query["search_query"])
+        while (simpler := re.sub(r"\(T\)|T (AND|OR|ANDNOT) T", "T", sent)) != sent:
+            sent = simpler
+        assert sent == "T", query
 
 
 def test_arxiv_with_nothing_more_to_give(arxiv):

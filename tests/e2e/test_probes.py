@@ -105,6 +105,8 @@ def test_nothing_is_sent_where_a_key_is_missing_or_the_quota_is_tiny(ketch, prov
     keyed = ["brave", "tavily", "tinyfish", "serpbase", "serply", "perplexity", "deepseek"]
     assert {status[name] for name in [*keyed, "github"]} == {"no_key"}
     assert status["context7"] == "skipped"
+    assert [(row["status"], row["detail"]) for row in rows if row["backend"] == "degoog"] \
+        == [("misconfigured", "degoog_url is not set")]
     assert not {*keyed, "context7"} & set(providers.asked())
 
 

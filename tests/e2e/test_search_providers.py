@@ -8,9 +8,11 @@ import pytest
 from support.contracts import (AWKWARD_QUERY, ERROR_PAGE, KEY, SEARCH, cut_off, ddg_bot_check,
                                ddg_hit, ddg_page, events, exa_record, keys_in, results, rpc_error,
                                tool_arguments, tool_message, tool_reply)
+from support.program import ROOT
 from support.server import Reply
 
 A, B = "https://example.com/a-b?c=d%20e&f", "http://example.org/"
+GATE = "gate-0123456789/abcdef"
 KEYED = [name for name in SEARCH if SEARCH[name].auth]
 MCP = [name for name in SEARCH if SEARCH[name].tool]
 JSON = [name for name in SEARCH if name != "ddg"]
@@ -142,6 +144,13 @@ def test_a_key_echoed_in_a_hit_is_redacted(search, name):
         reply = Reply(json.dumps(reply.body).replace("/", "\\/"), type="application/json")
     [hit] = search(name, reply)["results"]
     assert (hit["title"], hit["description"]) == ("[redacted]", "Your key is [redacted]")
+
+
+@every_provider
+def test_a_header_value_echoed_in_a_hit_is_redacted(ketch, providers, search, name):
+    ketch.configure(http_headers={providers.server.url: {"X-Gate": GATE}})
+    assert urls(search(name, SEARCH[name].answer(B + GATE))) == [B + "[redacted]"]
+    assert search.request.headers["X-Gate"] == GATE
 
 
 @every_provider
@@ -313,6 +322,14 @@ def test_a_filter_is_applied_or_warned_about(filtered, name, flag):
     assert sent == SEARCH[name].expected("raft", changes)
     assert unapplied(output) == ([] if changes else [flag])
     assert urls(output) == ([A] if "site" in flag else [A, B])
+
+
+def test_the_manual_lists_the_same_filters():
+    table = (ROOT / "docs/providers.md").read_text().split("## Filters")[1].split("\n## ")[0]
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]]
+            for line in table.splitlines() if line.startswith("| ")][1:]
+    assert {name: {flag for flag, cell in zip(FLAGS, cells) if cell and cell != "With `--language`"}
+            for name, *cells in rows} == {name: set(FILTERS[name]) for name in SEARCH}
 
 
 @pytest.mark.parametrize("name, flags, changes, warned", [

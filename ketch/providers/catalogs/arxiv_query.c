@@ -1,10 +1,11 @@
 #include "ketch/providers/catalogs/arxiv_query.h"
 
+#include "base/alloc.h"
 #include "base/buf.h"
 
 struct writer {
 	struct buf text;
-	bool after_term;
+	struct span joiner; /* an operator that still waits for its right side */
 	int depth;
 	int unwritten; /* a parenthesis waits for a term, since an empty pair is an error */
 	const char *usual_prefix;
@@ -64,24 +65,51 @@ static void end_term(struct writer *writer)
 
 static void add_term(struct writer *writer, struct span term)
 {
-	buf_add_string(&writer->text, writer->after_term ? " AND " : "");
+	struct span joiner = writer->joiner.len ? writer->joiner : span_of("AND");
+
+	if (writer->text.len)
+		buf_addf(&writer->text, " %.*s ", SPAN_ARGS(joiner));
+	writer->joiner.len = 0;
 	for (; writer->unwritten > 0; writer->unwritten--)
 		buf_add_char(&writer->text, '(');
 	if (!prefix_in(term))
 		buf_add_string(&writer->text, writer->prefix ?: writer->usual_prefix);
 	buf_add_span(&writer->text, term);
-	writer->after_term = true;
 	end_term(writer);
+}
+
+/* An operator with nothing on one side, as in "AND gate", is only a word. */
+static void add_as_word(struct writer *writer, struct span syntax)
+{
+	AUTO_FREE char *quoted = xasprintf("\"%.*s\"", SPAN_ARGS(syntax));
+
+	add_term(writer, span_of(quoted));
+}
+
+static void settle_joiner(struct writer *writer)
+{
+	if (writer->joiner.len)
+		add_as_word(writer, TAKE(writer->joiner));
+}
+
+static void add_operator(struct writer *writer, struct span token)
+{
+	if (writer->text.len && !writer->joiner.len && writer->unwritten == 0)
+		writer->joiner = token;
+	else
+		add_as_word(writer, token);
 }
 
 static void close_group(struct writer *writer)
 {
 	if (writer->depth == 0)
 		return;
-	if (writer->unwritten > 0)
+	if (writer->unwritten > 0) {
 		writer->unwritten--;
-	else
+	} else {
+		settle_joiner(writer);
 		buf_add_char(&writer->text, ')');
+	}
 	writer->depth--;
 	end_term(writer);
 }
@@ -97,8 +125,7 @@ static void add_token(struct writer *writer, struct span token)
 		close_group(writer);
 	} else if (span_equals(token, "AND") || span_equals(token, "OR") ||
 		   span_equals(token, "ANDNOT")) {
-		buf_addf(&writer->text, " %.*s ", SPAN_ARGS(token));
-		writer->after_term = false;
+		add_operator(writer, token);
 	} else if (prefix && span_equals(token, prefix)) {
 		writer->prefix = prefix;
 		writer->prefix_depth = writer->depth;
@@ -115,5 +142,8 @@ char *arxiv_query(const char *text, const char *field)
 		add_token(&writer, token);
 	while (writer.depth > 0)
 		close_group(&writer);
+	settle_joiner(&writer);
+	if (writer.text.len == 0)
+		add_as_word(&writer, span_of(text));
 	return buf_detach(&writer.text);
 }

@@ -17,7 +17,7 @@ static char *with_operators(struct exchange *exchange)
 	unsigned applied = exchange->applied;
 	AUTO_FREE char *with_sites = take_sites_as_operators(exchange);
 	const char *language = take_language(exchange);
-	struct word date = take_earliest_date(exchange, "");
+	struct word date = take_earliest_date(exchange);
 	AUTO_FREE char *text = xasprintf("%s%s%s%s%s", with_sites, *language ? " lang:" : "",
 					 language, *date.text ? " after:" : "", date.text);
 

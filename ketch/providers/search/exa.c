@@ -37,7 +37,7 @@ static void build_advanced(struct exchange *exchange)
 	json_put_int(arguments, "numResults", take_count(exchange, 100));
 	take_sites_as_array(exchange, FILTER_SITES, arguments, "includeDomains");
 	take_sites_as_array(exchange, FILTER_EXCLUDED_SITES, arguments, "excludeDomains");
-	json_put_optional(arguments, "startPublishedDate", take_earliest_date(exchange, "").text);
+	json_put_optional(arguments, "startPublishedDate", take_earliest_date(exchange).text);
 	json_put_optional(arguments, "userLocation", take_country(exchange));
 	take_safesearch_as_switch(exchange, arguments, "moderation");
 	json_put_bool(arguments, "enableHighlights", true);

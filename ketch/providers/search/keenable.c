@@ -23,7 +23,7 @@ static void build(struct exchange *exchange)
 		json_put_string(body, "site", site);
 	}
 	take_sites_as_array(exchange, FILTER_EXCLUDED_SITES, body, "exclude_domains");
-	json_put_optional(body, "published_after", take_earliest_date(exchange, "").text);
+	json_put_optional(body, "published_after", take_earliest_date(exchange).text);
 }
 
 const struct provider keenable_provider = {

@@ -32,7 +32,7 @@ static void build_rest(struct exchange *exchange)
 	json_put_optional(settings, "location", take_country_in_lower_case(exchange).text);
 	take_sites_as_array(exchange, FILTER_SITES, sources, "include_domains");
 	take_sites_as_array(exchange, FILTER_EXCLUDED_SITES, sources, "exclude_domains");
-	json_put_optional(sources, "after_date", take_earliest_date(exchange, "").text);
+	json_put_optional(sources, "after_date", take_earliest_date(exchange).text);
 }
 
 static void build(struct exchange *exchange)
