@@ -31,3 +31,15 @@ char *timestamp_text(int64_t wall_ms)
 	gmtime_r(&seconds, &utc);
 	return xstrndup(text, strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", &utc));
 }
+
+char *local_timestamp_text(int64_t wall_ms)
+{
+	time_t seconds = wall_ms / SECOND_MS;
+	struct tm local = { 0 };
+	char text[64], zone[8];
+
+	localtime_r(&seconds, &local);
+	strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%S", &local);
+	strftime(zone, sizeof(zone), "%z", &local);
+	return xasprintf("%s.%03d%.3s:%s", text, (int)(wall_ms % SECOND_MS), zone, zone + 3);
+}

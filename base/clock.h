@@ -14,3 +14,6 @@ int64_t wall_clock_ms(void);
 
 /* RFC 3339 in UTC, to the second. */
 char *timestamp_text(int64_t wall_ms);
+
+/* RFC 3339 in the local zone, to the millisecond. */
+char *local_timestamp_text(int64_t wall_ms);

@@ -32,9 +32,14 @@ struct page {
 };
 DECLARE_RECORD(page)
 
+static inline const struct hop *hops_last(const struct records *hops)
+{
+	return (const struct hop *)hops->items + hops->count - 1;
+}
+
 static inline const char *page_final_url(const struct page *page)
 {
-	return ((const struct hop *)page->hops.items)[page->hops.count - 1].url;
+	return hops_last(&page->hops)->url;
 }
 
 /* Answered with a page, or fails with ERROR_NOT_FOUND. */

@@ -12,6 +12,14 @@ struct digest digest_of(struct span bytes)
 	return digest;
 }
 
+struct digest digest_short(struct span bytes)
+{
+	struct digest digest = digest_of(bytes);
+
+	digest.hex[DIGEST_SHORT_DIGITS] = '\0';
+	return digest;
+}
+
 struct digest digest_of_parts(const char *const *parts, size_t count)
 {
 	AUTO(buf) struct buf joined = { 0 };

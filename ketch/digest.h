@@ -9,5 +9,10 @@ struct digest {
 
 struct digest digest_of(struct span bytes);
 
+#define DIGEST_SHORT_DIGITS 16
+
+/* Its first digits only. */
+struct digest digest_short(struct span bytes);
+
 /* Of a list of strings, in which NULL counts as empty. */
 struct digest digest_of_parts(const char *const *parts, size_t count);

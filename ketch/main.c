@@ -7,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
+#include "ketch/cli/configure.h"
 #include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
@@ -17,29 +18,6 @@
 #include "ketch/supervisor/service.h"
 
 static int exit_status;
-
-static bool load_settings(struct invocation *invocation, struct error *err)
-{
-	if (!config_load(&invocation->config, err))
-		return false;
-	for (size_t i = 0; i < invocation->given_count; i++) {
-		const struct flag *flag = invocation->given[i].flag;
-
-		if (!flag->setting || (flag->sets_to && !flag_is_on(invocation, flag)))
-			continue;
-		if (!config_override(&invocation->config, flag->setting,
-				     flag->sets_to ?: flag_text(invocation, flag), err))
-			return fail(err, ERROR_VALIDATION, "--%s %s", flag->name, err->message);
-	}
-
-	enum sandbox_mode mode = (enum sandbox_mode)config_choice(&invocation->config, "sandbox");
-
-	services_set_sandbox(mode);
-	if (mode == SANDBOX_OFF)
-		console_warn(
-			"the sandbox is off, so a hostile page could reach your files and keys; unset config sandbox and KETCH_SANDBOX to turn it on");
-	return true;
-}
 
 static bool run_command(struct invocation *invocation, struct error *err)
 {
@@ -54,7 +32,7 @@ static bool run_command(struct invocation *invocation, struct error *err)
 
 		task_cancel_at(monotonic_ms() + timeout_ms, reason);
 	}
-	return (command->without_config || load_settings(invocation, err)) &&
+	return (command->without_config || invocation_configure(invocation, err)) &&
 	       command->run(invocation, err);
 }
 

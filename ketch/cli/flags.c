@@ -22,6 +22,8 @@ const struct flag flag_quiet = { "quiet", .help = "Print the body without frontm
 
 const struct flag flag_concurrency = { "concurrency", FLAG_COUNT, "N",
 				       "How many pages to work on at once", .fallback = 5 };
+const struct flag flag_shard = { "shard", FLAG_STRING, "K/N",
+				 "Take only the Kth of N stable shares of the URLs" };
 const struct flag flag_fail = { "fail",
 				.help = "If any page fails, exit with the first failure's code" };
 const struct flag flag_no_cache = { "no-cache", .help = "Neither read nor write the cache" };

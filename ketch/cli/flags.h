@@ -10,7 +10,7 @@ extern const struct flag *const global_flags[];
 
 extern const struct flag flag_select, flag_pages, flag_trim, flag_max_chars, flag_extract_mode,
 	flag_quiet;
-extern const struct flag flag_concurrency, flag_fail, flag_no_cache, flag_offline;
+extern const struct flag flag_concurrency, flag_shard, flag_fail, flag_no_cache, flag_offline;
 extern const struct flag flag_cookie_file, flag_user_agent, flag_allow_private_hosts;
 
 extern const struct flag flag_backend, flag_limit, flag_minimal;

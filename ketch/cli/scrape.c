@@ -2,6 +2,7 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/url_list.h"
+#include "ketch/shard.h"
 
 static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of Markdown" };
 static const struct flag flag_no_llms_txt = {
@@ -32,6 +33,15 @@ static bool name_urls(struct client *client, const struct strlist *urls, struct 
 	return valid > 0 || client_locate(client, urls->items[0], &first, NULL, err);
 }
 
+static void keep_share(struct strlist *urls, const struct shard *shard)
+{
+	AUTO(strlist) struct strlist all = TAKE(*urls);
+
+	for (size_t i = 0; i < all.count; i++)
+		if (shard_holds(shard, all.items[i]))
+			strlist_add_owned(urls, TAKE(all.items[i]));
+}
+
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO(client) struct client client = { 0 };
@@ -45,21 +55,25 @@ static bool run(struct invocation *invocation, struct error *err)
 		.options.shaping = flags_shaping(invocation),
 		.urls = &urls,
 	};
+	struct shard shard;
 	bool is_list;
 
 	if (!flags_cache_use(invocation, &scraping.options.cache_use, err) ||
+	    !shard_parse(&shard, flag_text(invocation, &flag_shard), err) ||
 	    !scrape_check(&scraping.options, err) ||
 	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
 	    !client_open(&client, &invocation->config, err) || !name_urls(&client, &urls, err))
 		return false;
 
+	keep_share(&urls, &shard);
 	client.cache_use = scraping.options.cache_use;
 
 	struct page_source source = {
 		.count = urls.count,
 		/* In the Go ketch's shapes, a list of one is a single page. */
-		.is_batch = config_is_chosen(&invocation->config, "json_style") ? urls.count > 1
-										: is_list,
+		.is_batch = shard.count ||
+			    (config_is_chosen(&invocation->config, "json_style") ? urls.count > 1
+										 : is_list),
 		.raw = scraping.options.raw,
 		.get = get,
 		.arg = &scraping,
@@ -81,7 +95,7 @@ const struct command scrape_command = {
 		"ketch scrape --fail urls.txt"),
 	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, &flag_trim, &flag_max_chars,
 		       &flag_extract_mode, &flag_quiet, &flag_no_llms_txt, &flag_no_cache,
-		       &flag_offline, &flag_concurrency, &flag_fail, &flag_cookie_file,
+		       &flag_offline, &flag_concurrency, &flag_shard, &flag_fail, &flag_cookie_file,
 		       &flag_user_agent, &flag_allow_private_hosts),
 	.max_args = ANY_NUMBER,
 	.run = run,

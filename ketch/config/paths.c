@@ -20,6 +20,13 @@ char *path_expand_home(const char *path)
 							: xstrdup(path);
 }
 
+char *path_absolute(const char *path)
+{
+	AUTO_FREE char *expanded = path_expand_home(path), *here = getcwd(NULL, 0);
+
+	return expanded[0] == '/' || !here ? TAKE(expanded) : xasprintf("%s/%s", here, expanded);
+}
+
 /* The XDG specification says to ignore a relative path. */
 static char *within_base(const char *base_variable, const char *below_home, const char *name)
 {
@@ -61,9 +68,17 @@ char *path_of_pages(void)
 	return cache_folder("pages");
 }
 
+char *path_of_crawls(void)
+{
+	return cache_folder("crawls");
+}
+
 struct strlist paths_of_own_files(void)
 {
-	char *paths[] = { path_of_config(), path_of_tags(), path_of_pages(),
+	char *paths[] = { path_of_config(),
+			  path_of_tags(),
+			  path_of_pages(),
+			  path_of_crawls(),
 			  within_base("XDG_CONFIG_HOME", ".config", "."),
 			  within_base("XDG_CACHE_HOME", ".cache", ".") };
 	struct strlist known = { 0 };
@@ -79,19 +94,29 @@ const char *path_of_temporary_files(void)
 	return variable("TMPDIR") ?: "/tmp";
 }
 
-bool path_make_folder(const char *path, struct error *err)
+static bool make_folder(const char *path, mode_t mode, struct error *err)
 {
 	const char *slash = strrchr(path, '/');
 
-	if (mkdir(path, 0700) == 0 || errno == EEXIST)
+	if (mkdir(path, mode) == 0 || errno == EEXIST)
 		return true;
 	if (errno == ENOENT && slash && slash != path) {
 		AUTO_FREE char *parent = xstrndup(path, (size_t)(slash - path));
 
-		if (!path_make_folder(parent, err))
+		if (!make_folder(parent, mode, err))
 			return false;
-		if (mkdir(path, 0700) == 0 || errno == EEXIST)
+		if (mkdir(path, mode) == 0 || errno == EEXIST)
 			return true;
 	}
 	return fail(err, ERROR_INTERNAL, "cannot make the folder %s: %m", path);
+}
+
+bool path_make_folder(const char *path, struct error *err)
+{
+	return make_folder(path, 0700, err);
+}
+
+bool path_make_shared_folder(const char *path, struct error *err)
+{
+	return make_folder(path, 0777, err);
 }

@@ -7,7 +7,8 @@
 
 char *path_of_config(void);
 char *path_of_tags(void);
-char *path_of_pages(void); /* a folder */
+char *path_of_pages(void);  /* a folder */
+char *path_of_crawls(void); /* likewise */
 
 /* The files and folders that hold the config, the tags and the cache. */
 struct strlist paths_of_own_files(void);
@@ -17,5 +18,11 @@ const char *path_of_temporary_files(void);
 /* Expands a leading "~/". Never NULL. */
 char *path_expand_home(const char *path);
 
+/* The same, and then from the root and not the working folder. */
+char *path_absolute(const char *path);
+
 /* Makes a folder and those above it, for their owner alone. */
 MUST_CHECK bool path_make_folder(const char *path, struct error *err);
+
+/* Likewise, for whomever the umask allows. */
+MUST_CHECK bool path_make_shared_folder(const char *path, struct error *err);

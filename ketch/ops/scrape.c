@@ -3,8 +3,6 @@
 #include "base/alloc.h"
 #include "ketch/policy/secrets.h"
 
-#define CONTENT_HASH_DIGITS 16
-
 void scrape_result_release(struct scrape_result *result)
 {
 	free(result->url);
@@ -61,10 +59,20 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	return false;
 }
 
+bool scrape_present(struct scrape_result *result, const struct scrape_options *options,
+		    struct error *err)
+{
+	struct document *doc = &result->page.doc;
+
+	result->source = result->source ?: "http";
+	result->content_hash = digest_short(buf_span(&doc->markdown));
+	result->body = options->raw ? TAKE(doc->source) : TAKE(doc->markdown);
+	return convert_shape(&options->shaping, &result->body, err);
+}
+
 static bool scrape(struct client *client, const struct scrape_options *options, const char *given,
 		   struct scrape_result *result, struct error *err)
 {
-	struct document *doc = &result->page.doc;
 	AUTO(url) struct url url = { 0 };
 	struct page_request request = {
 		.url = &url,
@@ -79,15 +87,10 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 	if (try_llms_txt(client, options, given, result)) {
 		result->source = "llms_txt";
 		free(TAKE(result->fetched_url));
-	} else if (page_load(client, &request, &result->page, &result->outcome, err)) {
-		result->source = "http";
-	} else {
+	} else if (!page_load(client, &request, &result->page, &result->outcome, err)) {
 		return fail_within(err, "scrape failed");
 	}
-	result->content_hash = digest_of(buf_span(&doc->markdown));
-	result->content_hash.hex[CONTENT_HASH_DIGITS] = '\0';
-	result->body = options->raw ? TAKE(doc->source) : TAKE(doc->markdown);
-	return convert_shape(&options->shaping, &result->body, err);
+	return scrape_present(result, options, err);
 }
 
 void scrape_url(struct client *client, const struct scrape_options *options, const char *url,

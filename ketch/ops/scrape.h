@@ -39,5 +39,9 @@ MUST_CHECK bool scrape_check(const struct scrape_options *options, struct error 
 void scrape_url(struct client *client, const struct scrape_options *options, const char *url,
 		struct scrape_result *result);
 
+/* The last step of that, for a page that was loaded some other way: makes its body. */
+MUST_CHECK bool scrape_present(struct scrape_result *result, const struct scrape_options *options,
+			       struct error *err);
+
 /* Where a redirect ended, or NULL if there was none. */
 const char *scrape_final_url(const struct scrape_result *result);

@@ -5,6 +5,7 @@ import pty
 import resource
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -92,6 +93,8 @@ def test_no_worker_survives_the_front(ketch, site, how, code):
     parser = wait_until(lambda: children(worker(front.pid, "ketch-extract")))[0]
     family = children(front.pid) + [parser]
     assert len(family) == 4
+    # A child that has used some time has long since tied its life to its parent's.
+    wait_until(lambda: Path(f"/proc/{parser}/stat").read_text().split()[13] != "0")
     # Stopped, they cannot notice that their pipes have closed.
     for pid in family:
         os.kill(pid, signal.SIGSTOP)

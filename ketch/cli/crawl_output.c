@@ -1,0 +1,164 @@
+#include "ketch/cli/crawl_output.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "base/utf8.h"
+#include "ketch/cli/frontmatter.h"
+#include "ketch/cli/output.h"
+#include "ketch/cli/pages.h"
+#include "ketch/console.h"
+#include "ketch/crawl/mirror.h"
+#include "ketch/loop/task.h"
+#include "ketch/ops/shapes.h"
+
+void crawl_output_release(struct crawl_output *output)
+{
+	descriptor_cleanup(&output->mirror);
+	error_release(&output->first_failure);
+}
+
+static void add_block(struct buf *out, const struct scrape_result *page, enum lead lead)
+{
+	buf_add_string(out, FRONTMATTER_RULE);
+	frontmatter_add(out, "url", page->url);
+	frontmatter_add(out, "title", page->page.doc.title);
+	frontmatter_add_number(out, "words", (int64_t)utf8_count_words(buf_span(&page->body)));
+	frontmatter_add(out, "status", outcome_names[page->outcome.novelty]);
+	frontmatter_add(out, "source", lead_names[lead]);
+	buf_add_string(out, FRONTMATTER_RULE);
+	page_add_block(out, page, false);
+}
+
+static void add_line(struct buf *out, const struct scrape_result *page, enum lead lead,
+		     const char *path)
+{
+	AUTO(json) json_object *facts = page_json(page, false), *line = json_new_object();
+
+	json_put_string(line, "url", page->url);
+	json_put_string(line, "title", page->page.doc.title);
+	json_put(line, "words", json_object_get(json_member(facts, "words")));
+	json_put_string(line, "status", outcome_names[page->outcome.novelty]);
+	json_put_string(line, "source", lead_names[lead]);
+	json_put(line, "body", json_object_get(json_member(facts, "markdown")));
+	json_put_string(line, "via", page->source);
+	json_put_optional(line, "path", path);
+	json_object_object_foreach(facts, key, value)
+		if (!json_member(line, key) && strcmp(key, "markdown") != 0 &&
+		    strcmp(key, "final_url") != 0)
+			json_put(line, key, json_object_get(value));
+	buf_add_span(out, json_compact(line));
+	buf_add_char(out, '\n');
+}
+
+static bool save(const struct crawl_output *output, const struct scrape_result *page, char **path,
+		 struct error *err)
+{
+	AUTO(url) struct url url = { 0 };
+	AUTO(buf) struct buf text = { 0 };
+
+	if (!url_parse(&url, page->url, err))
+		return false;
+
+	AUTO_FREE char *within = mirror_path(&url);
+
+	*path = xasprintf("%s/%s", output->folder, within);
+	page_add_block(&text, page, true);
+	return mirror_write(output->mirror, within, buf_span(&text), err);
+}
+
+/* Pages take turns, since a slow reader makes a write wait halfway. */
+static bool print(struct crawl_output *output, const struct scrape_result *page, enum lead lead,
+		  const char *path, struct error *err)
+{
+	AUTO(buf) struct buf out = { 0 };
+
+	while (output->is_printing)
+		if (!task_wait((struct wait){ .topic = output }, err))
+			return false;
+	if (output->invocation->json) {
+		add_line(&out, page, lead, path);
+	} else {
+		buf_add_string(&out, output->has_printed ? "\n" : "");
+		add_block(&out, page, lead);
+	}
+	output->is_printing = output->has_printed = true;
+
+	bool printed = task_check(err) && output_write(buf_span(&out), err);
+
+	output->is_printing = false;
+	task_announce(output);
+	return printed;
+}
+
+static bool on_page(void *arg, const struct scrape_result *page, enum lead lead, struct error *err)
+{
+	struct crawl_output *output = arg;
+	const struct strlist *warnings = &page->page.doc.warnings;
+	AUTO_FREE char *path = NULL;
+
+	/* Not "URL: ...", which is how wrappers know a page that failed. */
+	for (size_t i = 0; i < warnings->count; i++)
+		console_warn("%s (%s)", warnings->items[i], page->url);
+	return (!output->folder || save(output, page, &path, err)) &&
+	       (output->job || print(output, page, lead, path, err));
+}
+
+static void on_failure(void *arg, const char *url, const struct error *cause)
+{
+	struct crawl_output *output = arg;
+
+	if (!output->first_failure.kind)
+		output->first_failure = error_copy(cause);
+	if (output->job)
+		job_note_failure(output->job, url, cause);
+	else
+		console_warn("%s: %s", url, cause->message);
+}
+
+static void on_warning(void *arg, const char *message)
+{
+	struct crawl_output *output = arg;
+
+	if (output->job)
+		job_note_warning(output->job, message);
+	else
+		console_warn("%s", message);
+}
+
+static bool on_progress(void *arg, struct error *err)
+{
+	struct crawl_output *output = arg;
+	const struct ledger *ledger = &output->crawl->ledger;
+
+	if (output->job)
+		return job_note_progress(output->job, output->crawl, err);
+	if (!output->is_printing)
+		console_progress("%" PRId64 " pages, %" PRId64 " queued, %" PRId64 " failed",
+				 ledger_pages(ledger), ledger->frontier.unfinished,
+				 ledger->counts[OUTCOME_FAILED]);
+	return true;
+}
+
+struct crawl_observer crawl_output_observer(struct crawl_output *output)
+{
+	return (struct crawl_observer){ on_page, on_failure, on_warning, on_progress, output };
+}
+
+void crawl_output_summary(const struct crawl_output *output, int64_t duration_ms)
+{
+	const struct ledger *ledger = &output->crawl->ledger;
+	AUTO_FREE char *seed = url_without_password(output->crawl->options->seed);
+	AUTO(buf) struct buf out = { 0 };
+
+	buf_add_string(&out, "\n" FRONTMATTER_RULE);
+	frontmatter_add(&out, "seed", seed);
+	frontmatter_add_number(&out, "pages", ledger_pages(ledger));
+	for (enum outcome outcome = 0; outcome < OUTCOME_UNCOUNTED; outcome++)
+		if (outcome != OUTCOME_SKIPPED || ledger->counts[outcome])
+			frontmatter_add_number(&out, outcome_names[outcome],
+					       ledger->counts[outcome]);
+	buf_addf(&out, "duration: %.1fs\n" FRONTMATTER_RULE, (double)duration_ms / SECOND_MS);
+	for (struct span rest = buf_span(&out), line; span_next_line(&rest, &line);)
+		console_say("%.*s", SPAN_ARGS(line));
+}

@@ -1,0 +1,24 @@
+/* Where the pages of a crawl go: to stdout as they come, to files, and into a job's status. */
+#pragma once
+
+#include "ketch/cli/command.h"
+#include "ketch/crawl/job.h"
+
+struct crawl_output {
+	const struct invocation *invocation;
+	struct crawl *crawl;
+	struct job *job;    /* NULL in the foreground */
+	const char *folder; /* of --out, or NULL */
+	int mirror;
+
+	bool is_printing, has_printed;
+	struct error first_failure;
+};
+
+void crawl_output_release(struct crawl_output *output);
+DEFINE_AUTO_RELEASE(crawl_output)
+
+struct crawl_observer crawl_output_observer(struct crawl_output *output);
+
+/* The last words on stderr. */
+void crawl_output_summary(const struct crawl_output *output, int64_t duration_ms);

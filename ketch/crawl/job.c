@@ -1,0 +1,206 @@
+#include "ketch/crawl/job.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+#include "ketch/config/paths.h"
+#include "ketch/crawl/status.h"
+#include "ketch/loop/detach.h"
+#include "ketch/loop/io.h"
+#include "ketch/loop/task.h"
+#include "ketch/policy/secrets.h"
+
+#define STATUS_INTERVAL_MS 100
+#define LAST_ERRORS_MAX 10
+
+void job_release(struct job *job)
+{
+	/* In this order, so that whoever has waited for the FIFO finds the journal free. */
+	journal_release(&job->journal);
+	descriptor_cleanup(&job->fifo);
+	json_object_put(job->status);
+	free(job->id);
+}
+
+bool job_create(struct job *job, const struct strlist *args, struct error *err)
+{
+	AUTO_FREE char *folder = path_of_crawls();
+
+	if (!folder)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"there is no folder for background crawls; set HOME or KETCH_CACHE_DIR");
+	job->id = xasprintf("c_%08x", arc4random());
+	job->status = json_new_object();
+	return path_make_folder(folder, err) && journal_create(&job->journal, job->id, args, err);
+}
+
+bool job_reopen(struct job *job, const char *id, struct strlist *args, struct error *err)
+{
+	job->id = xstrdup(id);
+	if (!crawl_status_read(id, &job->status, err))
+		return false;
+	if (strcmp(json_text(job->status, "status"), "completed") == 0)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"crawl %s has completed, so there is nothing to resume; start a new one",
+			id);
+	json_object_object_del(job->status, "error");
+	json_object_object_del(job->status, "error_kind");
+	json_object_object_del(job->status, "warnings");
+	return journal_open(&job->journal, id, err) && journal_read_args(&job->journal, args, err);
+}
+
+static void put_redacted(json_object *object, const char *key, const char *text)
+{
+	AUTO_FREE char *copy = xstrdup(text);
+
+	secrets_redact_string(&copy);
+	json_put_string(object, key, copy);
+}
+
+static bool write_status(struct job *job, const char *state, struct error *err)
+{
+	const struct ledger *ledger = job->ledger;
+	AUTO_FREE char *path = crawl_file_path(job->id, STATUS_SUFFIX, err);
+	AUTO_FREE char *now = local_timestamp_text(wall_clock_ms());
+
+	job->has_news = false;
+	json_put_string(job->status, "status", state);
+	json_put_int(job->status, "pages", ledger_pages(ledger) + ledger->counts[OUTCOME_FAILED]);
+	for (enum outcome outcome = 0; outcome < OUTCOME_UNCOUNTED; outcome++)
+		json_put_int(job->status, outcome_names[outcome], ledger->counts[outcome]);
+	json_put_int(job->status, "queued", ledger->frontier.unfinished);
+	if (!json_member(job->status, "started_at"))
+		json_put_string(job->status, "started_at", now);
+	json_put_string(job->status, "updated_at", now);
+	return path && (io_replace_file(AT_FDCWD, path, 0644, json_compact(job->status), err) ||
+			fail_within(err, "cannot write %s", path));
+}
+
+static bool open_fifo(struct job *job, struct error *err)
+{
+	AUTO_FREE char *path = crawl_file_path(job->id, FIFO_SUFFIX, err);
+
+	if (!path)
+		return false;
+	/* An old one may still hold the byte that stopped the last run. */
+	unlink(path);
+	if (mkfifo(path, 0600) == 0)
+		job->fifo = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+	return job->fifo >= 0 || fail(err, ERROR_INTERNAL, "cannot make %s: %m", path);
+}
+
+bool job_detach(struct job *job, struct crawl *crawl, bool *is_child, struct error *err)
+{
+	AUTO_FREE char *seed = url_without_password(crawl->options->seed);
+
+	job->ledger = &crawl->ledger;
+	crawl->ledger.keeps_journal = true;
+	json_put_string(job->status, "id", job->id);
+	json_put_int(job->status, "pid", 0);
+	put_redacted(job->status, "seed", seed);
+	return open_fifo(job, err) && write_status(job, "starting", err) && detach(is_child, err);
+}
+
+struct running {
+	bool (*work)(void *arg, struct error *err);
+	void *arg;
+	struct error *err;
+	bool has_ended, has_succeeded;
+};
+
+static void run_work(void *arg)
+{
+	struct running *running = arg;
+
+	running->has_succeeded = running->work(running->arg, running->err);
+	running->has_ended = true;
+	task_announce(running);
+}
+
+static void watch(struct job *job, const struct running *running, struct task *task)
+{
+	/* A status that cannot be written now may be later, and the journal tells of a full disk.
+	 */
+	AUTO(error) struct error ignored = { 0 };
+	struct pollfd stop = { job->fifo, POLLIN };
+
+	for (job->has_news = true; !running->has_ended;) {
+		if (job->has_news && !write_status(job, "running", &ignored))
+			job->has_news = true;
+		task_suspend(
+			(struct wait){ running, &stop, 1, monotonic_ms() + STATUS_INTERVAL_MS });
+		if (stop.revents) {
+			task_cancel(task, "stopped");
+			stop = (struct pollfd){ -1 };
+		}
+	}
+}
+
+bool job_run(struct job *job, bool (*work)(void *arg, struct error *err), void *arg,
+	     struct error *err)
+{
+	AUTO(error) struct error cause = { 0 };
+	struct running running = { work, arg, &cause };
+	struct task *task = task_start(run_work, &running);
+
+	json_put_int(job->status, "pid", getpid());
+	watch(job, &running, task);
+	task_join(task);
+	if (running.has_succeeded || cause.kind == ERROR_CANCELLED)
+		return write_status(job, running.has_succeeded ? "completed" : "stopped", err);
+	put_redacted(job->status, "error", cause.message);
+	json_put_string(job->status, "error_kind", error_kind_name(cause.kind));
+	return write_status(job, "failed", err);
+}
+
+bool job_note_progress(struct job *job, struct crawl *crawl, struct error *err)
+{
+	job->has_news = true;
+	return journal_append(&job->journal, &crawl->ledger, err);
+}
+
+static void keep_last(struct job *job, const char *key, json_object *item)
+{
+	if (!json_length(json_member(job->status, key)))
+		json_put(job->status, key, json_new_array());
+
+	json_object *list = json_member(job->status, key);
+
+	if (json_length(list) >= LAST_ERRORS_MAX)
+		json_object_array_del_idx(list, 0, 1);
+	json_append(list, item);
+}
+
+void job_note_failure(struct job *job, const char *url, const struct error *cause)
+{
+	json_object *failure = json_new_object();
+
+	json_put_string(failure, "url", url);
+	json_put_string(failure, "error", cause->message);
+	keep_last(job, "last_errors", failure);
+}
+
+void job_note_warning(struct job *job, const char *message)
+{
+	keep_last(job, "warnings", json_new_text(span_of(message)));
+}
+
+bool job_remove(const char *id, struct error *err)
+{
+	static const char *const suffixes[] = { FIFO_SUFFIX, JOURNAL_SUFFIX, STATUS_SUFFIX };
+	AUTO(journal) struct journal journal = { 0 };
+	AUTO(json) json_object *status = NULL;
+
+	if (!crawl_status_read(id, &status, err) || !journal_open(&journal, id, err))
+		return false;
+	FOR_EACH(suffix, suffixes) {
+		AUTO_FREE char *path = crawl_file_path(id, *suffix, err);
+
+		if (unlink(path) < 0 && errno != ENOENT)
+			return fail(err, ERROR_INTERNAL, "cannot remove %s: %m", path);
+	}
+	return true;
+}

@@ -1,0 +1,14 @@
+/* A folder of Markdown files whose tree follows the URLs. No two URLs share a file, and none can
+ * leave it. */
+#pragma once
+
+#include "base/url.h"
+
+/* Makes the folder if need be, and returns a descriptor for it, or -1. */
+int mirror_open(const char *folder, struct error *err);
+
+/* The file for a URL, relative to the folder. */
+char *mirror_path(const struct url *url);
+
+/* Replaces the file at once or not at all, and follows no link on the way to it. */
+MUST_CHECK bool mirror_write(int mirror, const char *path, struct span text, struct error *err);
