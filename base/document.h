@@ -5,7 +5,7 @@
 #include "base/strlist.h"
 
 /* Raise this when the same page would convert differently: older cache entries turn stale. */
-#define EXTRACTOR_VERSION 1
+#define EXTRACTOR_VERSION 2
 
 enum extract_mode { EXTRACT_CLEAN, EXTRACT_COMPLETE, EXTRACT_FULL };
 
@@ -24,6 +24,10 @@ struct document {
 	bool is_html;
 	bool is_pdf; /* set by the front, even if converting fails */
 	struct strlist warnings;
+
+	/* On request: what stands in the place of the content. */
+	int64_t refusal; /* enum refusal */
+	bool is_shell;	 /* its scripts have yet to fill it */
 
 	struct buf markdown; /* with no newline at its end */
 	struct buf source;   /* on request: the page's own text, decoded */

@@ -11,6 +11,8 @@ struct extract_options {
 	enum extract_mode mode;
 	bool want_source;
 	bool want_links;
+	bool want_verdict; /* whether it is a shell or a refusal; not with a selector */
+	struct strlist shell_markers;
 };
 
 /* Loads all that the libraries would otherwise load on first use. Call it before the sandbox. */

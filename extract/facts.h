@@ -26,6 +26,9 @@ void facts_init(void);
 void facts_read(struct facts *facts, const struct tree *tree);
 void facts_release(struct facts *facts);
 
+/* Whether JSON-LD says that the page's text, or a part of it, is not free. */
+bool json_ld_is_paid(struct span json);
+
 /* The rest is shared with json_ld.c. */
 
 /* How far a source is trusted. Among equals the first wins. */

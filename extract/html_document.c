@@ -9,6 +9,7 @@
 #include "extract/selector/selector.h"
 #include "extract/text.h"
 #include "extract/title.h"
+#include "extract/verdict/verdict.h"
 
 static void list_links(const struct tree *tree, const struct uri *base, struct document *doc)
 {
@@ -92,6 +93,7 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 	AUTO(node_list) struct node_list matches = { 0 };
 	AUTO(uri) struct uri base = { 0 };
 	AUTO(writer) struct writer writer = writer_start(&doc->markdown);
+	AUTO(glance) struct glance glance = { 0 };
 	const char *selector = options->selector;
 
 	html_page_parse(&page, body, options->content_type);
@@ -101,6 +103,8 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 		return fail(err, ERROR_NOT_FOUND,
 			    "no elements matched selector \"%s\"; check it against the page's HTML",
 			    selector);
+	if (options->want_verdict)
+		glance_take(&glance, &page.tree);
 	html_page_prepare(&page);
 	links_set_base(&base, options->url, page.facts.values[FACT_BASE_URL]);
 	if (options->want_links)
@@ -119,5 +123,9 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 			selector);
 	doc->title = selector ? TAKE(page.facts.values[FACT_TITLE]) : TAKE(page.title);
 	describe(&page, &base, doc);
+	if (options->want_verdict) {
+		doc->is_shell = is_shell(&page, &glance, doc, &options->shell_markers);
+		note_wall(&page, &glance, doc);
+	}
 	return true;
 }

@@ -99,20 +99,54 @@ static bool may_add_anything(const struct facts *facts, struct span json)
 	return false;
 }
 
+static struct json_object *parse(struct span json)
+{
+	AUTO(json_reader) struct json_tokener *reader = allocated(json_tokener_new());
+
+	return json_tokener_parse_ex(reader, json.data, (int)json.len);
+}
+
 void facts_read_json_ld(struct facts *facts, struct span json)
 {
 	if (json.len > JSON_MAX_BYTES || !may_add_anything(facts, json))
 		return;
 
-	AUTO(json_reader) struct json_tokener *reader = allocated(json_tokener_new());
-	AUTO(json_value)
-	struct json_object *root = json_tokener_parse_ex(reader, json.data, (int)json.len);
+	AUTO(json_value) struct json_object *root = parse(json);
 	struct json_object *graph = member(root, "@graph") ? member(root, "@graph") : root;
 
 	for (size_t i = 0; i < MIN(count_of(graph), ITEMS_MAX); i++) {
 		read_item(facts, item_of(graph, i), graph);
 		read_item(facts, member(item_of(graph, i), "mainEntity"), graph);
 	}
+}
+
+/* Events and places have the same property, for the price of admission. */
+static bool any_is_paid(struct json_object *items)
+{
+	for (size_t i = 0; i < MIN(count_of(items), ITEMS_MAX); i++) {
+		struct json_object *item = item_of(items, i);
+		struct json_object *is_free = member(item, "isAccessibleForFree");
+		struct span type = string_of(item_of(member(item, "@type"), 0));
+
+		if (span_equals_nocase(span_of(json_object_get_string(is_free)), "false") &&
+		    (!type.len ||
+		     text_mentions(type, "article posting webpage creativework report")))
+			return true;
+		if (any_is_paid(member(item, "@graph")) || any_is_paid(member(item, "hasPart")) ||
+		    any_is_paid(member(item, "mainEntity")))
+			return true;
+	}
+	return false;
+}
+
+bool json_ld_is_paid(struct span json)
+{
+	if (json.len > JSON_MAX_BYTES || !span_find(json, "isAccessibleForFree"))
+		return false;
+
+	AUTO(json_value) struct json_object *root = parse(json);
+
+	return any_is_paid(root);
 }
 
 /* json-c asks the kernel for its hash seed when it stores its first key. */

@@ -19,6 +19,8 @@ static const struct field convert_request_fields[] = {
 	FIELD_INT(struct convert_request, mode, .max = EXTRACT_FULL),
 	FIELD_BOOL(struct convert_request, want_source),
 	FIELD_BOOL(struct convert_request, want_links),
+	FIELD_BOOL(struct convert_request, want_verdict),
+	FIELD_STRINGS(struct convert_request, shell_markers, .max = MIB, .max_count = SIZE_MAX),
 	FIELD_BYTES(struct convert_request, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(convert_request);
@@ -41,6 +43,8 @@ static const struct field document_fields[] = {
 	FIELD_INT(struct document, page_count, .max = INT32_MAX),
 	FIELD_BOOL(struct document, is_html),
 	FIELD_BOOL(struct document, is_pdf),
+	FIELD_INT(struct document, refusal, .max = REFUSAL_RATE_LIMIT),
+	FIELD_BOOL(struct document, is_shell),
 	FIELD_STRINGS(struct document, warnings, .max = FACT_MAX_BYTES, .max_count = WARNINGS_MAX),
 	FIELD_TEXT(struct document, markdown, .max = BODY_MAX_BYTES),
 	FIELD_TEXT(struct document, source, .max = BODY_MAX_BYTES),

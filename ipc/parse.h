@@ -22,6 +22,8 @@ struct convert_request {
 	int64_t mode; /* enum extract_mode */
 	bool want_source;
 	bool want_links;
+	bool want_verdict;
+	struct strlist shell_markers;
 	struct buf body;
 };
 DECLARE_RECORD(convert_request)

@@ -41,14 +41,22 @@ void page_add_block(struct buf *out, const struct scrape_result *result, bool wi
 		buf_add_char(out, '\n');
 }
 
+static void page_warn(const char *name, const struct document *doc)
+{
+	for (size_t i = 0; i < doc->warnings.count; i++) {
+		const char *warning = doc->warnings.items[i];
+
+		console_warn("%s%s %s", name,
+			     span_starts(span_of(warning), SHELL_WARNING) ? "" : ":", warning);
+	}
+}
+
 static void add_page(struct buf *out, const struct printing *printing,
 		     const struct scrape_result *result)
 {
-	const struct strlist *warnings = &result->page.doc.warnings;
 	bool raw = printing->source->raw;
 
-	for (size_t i = 0; i < warnings->count; i++)
-		console_warn("%s: %s", result->path ?: result->url ?: "stdin", warnings->items[i]);
+	page_warn(result->path ?: result->url ?: "stdin", &result->page.doc);
 	if (printing->invocation->json) {
 		AUTO(json) json_object *object = page_json(result, raw);
 

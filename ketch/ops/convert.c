@@ -47,6 +47,7 @@ static void redact(struct document *doc)
 static bool convert_text(const struct config *config, const struct conversion *conversion,
 			 const struct buf *body, struct document *doc, struct error *err)
 {
+	AUTO(strlist) struct strlist markers = config_list(config, "spa_markers");
 	/* Everything in it is borrowed. */
 	struct convert_request convert = {
 		.url = (char *)conversion->url,
@@ -55,6 +56,8 @@ static bool convert_text(const struct config *config, const struct conversion *c
 		.mode = config_choice(config, "extract_mode"),
 		.want_source = conversion->want_source,
 		.want_links = conversion->want_links,
+		.want_verdict = conversion->want_verdict,
+		.shell_markers = markers,
 		.body = *body,
 	};
 	struct request request = { &convert_request_type, &convert, &document_type };

@@ -11,6 +11,7 @@ struct conversion {
 	const char *pages;	  /* of a PDF; likewise */
 	bool want_source;
 	bool want_links;
+	bool want_verdict;
 };
 
 struct shaping {

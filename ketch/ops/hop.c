@@ -55,6 +55,18 @@ static bool fail_as_timed_out(const struct client *client, const struct hop_requ
 			    : "");
 }
 
+static bool fail_as_unknown_host(const struct hop_request *request, struct error *err)
+{
+	error_set(err, ERROR_UPSTREAM,
+		  "cannot fetch %s: no such host was found; check the name, and the network",
+		  request->url->text);
+	if (request->purpose == PURPOSE_PAGE || request->purpose == PURPOSE_ROBOTS) {
+		err->refusal = REFUSAL_GONE;
+		err->attempts = 1;
+	}
+	return false;
+}
+
 static bool check_outcome(const struct client *client, const struct hop_request *request,
 			  const struct fetch_request *sent, const struct fetch_reply *reply,
 			  struct error *err)
@@ -72,10 +84,7 @@ static bool check_outcome(const struct client *client, const struct hop_request 
 	case FETCH_TIMED_OUT:
 		return fail_as_timed_out(client, request, reply, err);
 	case FETCH_NO_SUCH_HOST:
-		return fail(
-			err, ERROR_UPSTREAM,
-			"cannot fetch %s: no such host was found; check the name, and the network",
-			url);
+		return fail_as_unknown_host(request, err);
 	case FETCH_BAD_CERTIFICATE:
 		return fail(
 			err, ERROR_UPSTREAM,

@@ -7,7 +7,7 @@
 #include "ketch/ops/cache.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/converter.h"
-#include "ketch/ops/web.h"
+#include "ketch/ops/reading.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
 #define ACCEPT_MARKDOWN                                                                            \
@@ -38,6 +38,7 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : NULL,
 		config_string(config, "extract_mode"),
 		config_string(config, CONVERTER_SETTING),
+		json_compact(config_value(config, "spa_markers")).data,
 	};
 
 	return digest_of_parts(parts, LENGTH(parts));
@@ -90,28 +91,21 @@ static void stamp(struct page *page, struct web_response *response)
 	keep_validator(&page->last_modified, &response->reply, "last-modified");
 }
 
-static bool convert(const struct client *client, const struct page_request *request,
-		    const struct fetch_reply *reply, struct page *page, struct error *err)
+static bool fill(struct client *client, const struct page_request *request,
+		 struct web_response *response, struct page *page, struct error *err)
 {
-	struct conversion conversion = {
-		.url = page_final_url(page),
-		.content_type = fetch_reply_header(reply, "content-type"),
-		.selector = request->selector,
-		.pages = request->pages,
-		.want_source = request->want_source,
-		.want_links = request->want_links || request->keeps_links,
-	};
-
-	if (reply->status != 200)
-		return fail(err, ERROR_UPSTREAM, "HTTP %d for %s", (int)reply->status,
-			    request->url->text);
-	if (!convert_body(client->config, &conversion, &reply->body, &page->doc, err))
-		return fail_within(err, "%s", request->url->text);
+	if (!read_response(client, request, response, page, err))
+		return false;
 	page->has_source = request->want_source;
-	page->has_links = conversion.want_links;
-	page->negotiated =
-		takes_markdown(request) && !page->doc.is_html && has_type(reply, "text/");
+	page->has_links = request->want_links || request->keeps_links;
+	page->negotiated = takes_markdown(request) && !page->doc.is_html &&
+			   has_type(&response->reply, "text/");
 	return true;
+}
+
+const char *page_source_name(const struct page *page)
+{
+	return page->doc.is_shell ? "http_shell" : "http";
 }
 
 static bool has_same_text(const struct document *doc, const struct document *other)
@@ -146,13 +140,14 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 	outcome->cached = response.not_modified;
 	if (response.not_modified)
 		*page = TAKE(old);
+	else if (kind->is_absent && kind->is_absent(&response.reply))
+		page->absent = true;
+	else if (!fill(client, request, &response, page, err))
+		return false;
 	stamp(page, &response);
 	page->crawled = client->is_crawling;
 	if (response.not_modified)
 		return true;
-	page->absent = kind->is_absent && kind->is_absent(&response.reply);
-	if (!page->absent && !convert(client, request, &response.reply, page, err))
-		return false;
 	outcome->novelty = !old.hops.count			 ? PAGE_NEW
 			   : has_same_text(&old.doc, &page->doc) ? PAGE_UNCHANGED
 								 : PAGE_CHANGED;
@@ -228,7 +223,11 @@ static bool load(struct client *client, const struct page_kind *kind,
 bool page_load(struct client *client, const struct page_request *request, struct page *page,
 	       struct page_outcome *outcome, struct error *err)
 {
-	return load(client, &ordinary, request, page, outcome, err);
+	if (!load(client, &ordinary, request, page, outcome, err))
+		return false;
+	if (page->doc.is_shell)
+		strlist_add(&page->doc.warnings, SHELL_WARNING ", so its text may be missing");
+	return true;
 }
 
 /* Many sites answer any path with their home page. Passing trouble says nothing either way. */

@@ -3,6 +3,9 @@
 
 #include "ketch/ops/web.h"
 
+/* How the warning on a shell starts. It follows the URL with no colon, as wrappers expect. */
+#define SHELL_WARNING "appears JS-rendered"
+
 struct page_request {
 	const struct url *url;
 	const char *selector; /* needs CACHE_BYPASS */
@@ -28,7 +31,10 @@ struct digest page_key(const struct client *client, const struct page_request *r
 MUST_CHECK bool page_load(struct client *client, const struct page_request *request,
 			  struct page *page, struct page_outcome *outcome, struct error *err);
 
-/* The same for the llms.txt at a URL's origin. Fails if there is none. */
+/* How a loaded page's text was got, as `source` in JSON. */
+const char *page_source_name(const struct page *page);
+
+/* As page_load(), for the llms.txt at a URL's origin. Fails if there is none. */
 MUST_CHECK bool page_load_llms_txt(struct client *client, const struct page_request *request,
 				   struct page *page, struct page_outcome *outcome,
 				   struct error *err);

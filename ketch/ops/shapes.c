@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/utf8.h"
+#include "ketch/ops/refusal.h"
 #include "ketch/policy/secrets.h"
 
 static void put_fetch_facts(json_object *object, const struct scrape_result *result, bool raw)
@@ -50,6 +51,7 @@ json_object *page_json(const struct scrape_result *result, bool raw)
 		json_put_string(object, "title", "");
 		json_put_string(object, "markdown", "");
 		json_put_string(object, "error", error);
+		refusal_put_diagnosis(object, &result->error);
 		return object;
 	}
 	json_put_optional(object, "fetched_url", result->fetched_url);
@@ -72,5 +74,6 @@ json_object *error_json(const struct error *err)
 	secrets_redact_string(&message);
 	json_put_string(object, "kind", error_kind_name(err->kind));
 	json_put_string(object, "message", message);
+	refusal_put_diagnosis(object, err);
 	return object;
 }

@@ -6,5 +6,5 @@
 /* A page or, if it failed, its entry in a batch. */
 json_object *page_json(const struct scrape_result *result, bool raw);
 
-/* {kind, message} */
+/* {kind, message, diagnosis?} */
 json_object *error_json(const struct error *err);

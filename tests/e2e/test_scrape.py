@@ -93,7 +93,9 @@ def test_a_failed_page_keeps_its_place_in_a_batch(ketch, site):
     urls = site.url + "/gone", site.route("/a", page("a")), "oops", site.route("/b", page("b"))
     result = ketch("scrape", "--json", *urls)
     message = f"scrape failed: HTTP 404 for {urls[0]}"
-    assert result.json["results"][0] == {
+    entry = result.json["results"][0]
+    assert entry.pop("diagnosis")["kind"] == "gone"
+    assert entry == {
         "url": urls[0], "title": "", "markdown": "", "error": f"[upstream] {message}"}
     assert result.json["results"][2]["error"].startswith("[validation] invalid URL")
     assert result.err.splitlines()[0] == f"warn: {message}"

@@ -22,6 +22,8 @@ static bool convert(void *request, void *reply, struct error *err)
 		.mode = (enum extract_mode)convert->mode,
 		.want_source = convert->want_source,
 		.want_links = convert->want_links,
+		.want_verdict = convert->want_verdict,
+		.shell_markers = convert->shell_markers,
 	};
 
 	return extract_document(buf_span(&convert->body), &options, reply, err);
