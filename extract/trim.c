@@ -1,4 +1,4 @@
-/* Takes inline markup out of Markdown, line by line. What is inside code or math stays as it is. */
+/* Takes inline markup out of Markdown, a paragraph at a time. Code and math stay as they are. */
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/extract.h"
@@ -250,6 +250,17 @@ static struct span fence_of(struct span text)
 	return SPAN("");
 }
 
+/* Whether the first line of `rest` carries on the text above it. */
+static bool continues_paragraph(struct span rest)
+{
+	struct span line = span_cut(&rest, '\n');
+	size_t start = prefix_length(line);
+	struct span text = span_trim(span_after(line, start));
+
+	return text.len && !strchr("#|", text.data[0]) && !fence_of(text).len &&
+	       strspn(line.data, " \t>") >= start;
+}
+
 void extract_trim(struct buf *out, struct span markdown)
 {
 	struct span open_fence = { 0 };
@@ -261,10 +272,15 @@ void extract_trim(struct buf *out, struct span markdown)
 		size_t start = prefix_length(line);
 		struct span text = span_after(line, start), fence = fence_of(text);
 
-		if (open_fence.len || fence.len)
+		if (open_fence.len || fence.len) {
 			buf_add_span(out, line);
-		else
+		} else {
+			/* A link or an emphasis may span lines. */
+			while (span_trim(text).len && text.data[0] != '#' &&
+			       continues_paragraph(markdown))
+				line.len += 1 + span_cut(&markdown, '\n').len;
 			add_trimmed(out, line, start);
+		}
 		buf_add_repeated(out, '\n', line.len < before);
 
 		if (!open_fence.len) {

@@ -187,6 +187,7 @@ def test_conversion(ketch, page, markdown):
     ("a<a href='/b'><img src='/c' alt='d'></a>", "a"),
     ("<ul><li><pre># a **b**\n```</pre></ul><b>c</b>",
      "- ````\n  # a **b**\n  ```\n  ````\n\nc"),
+    ("<ul><li><a href=/a>b<br><b>c</b></a><li>d</ul>", "- b  \n  c\n- d"),
     ("*a* and $5 <b>or</b> $6", r"\*a\* and $5 or $6"),
     ("<b>提示：</b>水 <span class='math'>$a_{i}*b_{j}*c$</span>", "提示：水 $a_{i}*b_{j}*c$"),
 ])
