@@ -114,9 +114,31 @@ static bool is_clutter(const struct outline *outline, const struct box *box, uin
 
 	if (marks & MARK_MAIN || !box->eligible || box_holds(box, outline->headline))
 		return false;
+	/* A table with column headings holds data. */
+	if (box->marks & MARK_TABLE &&
+	    outline->boxes[outline->blocks[box->first].box].node->tag == TAG_TH)
+		return false;
 	if (marks & names && !(marks & MARK_HEADING))
 		return marks & names & NAMED_COMMENT || is_dispensable(outline, box);
 	return is_dispensable(outline, box) && announces_clutter(&outline->blocks[box->first]);
+}
+
+static bool is_overlay(const struct outline *outline, const struct box *box)
+{
+	return box->marks & NAMED_NOTICE && !box_holds(box, outline->headline) &&
+	       outline->boxes[0].amount.prose - box->amount.prose >= DECLARED_MIN_PROSE &&
+	       node_find(box->node, TAG_BUTTON) && !node_find(box->node, TAG_MAIN) &&
+	       !node_find(box->node, TAG_PRE);
+}
+
+void condemn_overlays(struct outline *outline)
+{
+	if (outline->headline == NO_BLOCK)
+		return;
+	FOR_EACH_INNER(box, outline, outline->boxes)
+		if (is_overlay(outline, box))
+			outline_condemn(outline, box->first, box->end);
+	outline_tally(outline);
 }
 
 void condemn_clutter(struct outline *outline)

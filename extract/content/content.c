@@ -36,6 +36,7 @@ static void select_clean(struct outline *outline)
 	model_score(outline);
 	outline_tally(outline);
 	condemn_chrome(outline);
+	condemn_overlays(outline);
 	keep_likely_blocks(outline);
 	condemn_clutter(outline);
 	keep_posts(outline);

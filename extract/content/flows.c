@@ -2,6 +2,8 @@
 #include "extract/content/rules.h"
 
 #define FLOW_MIN_KEPT 0.6f
+#define ARTICLE_MIN_KEPT 0.85f
+#define ARTICLE_MIN_PROSE 0.7f
 
 /* A stretch of a box's blocks, with its letters. */
 struct stretch {
@@ -111,6 +113,36 @@ static struct stretch find_flow(const struct outline *outline, const struct box 
 	return flow;
 }
 
+static bool is_kept_prose(const struct block *block)
+{
+	return block->kept && block->amount.prose;
+}
+
+static bool is_article(const struct outline *outline, const struct box *box)
+{
+	return !box->holds_post && box->kept > outline->boxes[0].kept / 2 &&
+	       box->kept >= box->eligible * ARTICLE_MIN_KEPT &&
+	       box->amount.prose >= box->amount.letters * ARTICLE_MIN_PROSE;
+}
+
+/* An article may give each step or section a box of its own, so that no one flow runs through. */
+static void close_gaps_in_article(struct outline *outline)
+{
+	FOR_EACH_BOX(box, outline) {
+		uint32_t first = box->first, end = box->end;
+
+		if (!is_article(outline, box))
+			continue;
+		while (first < end && !is_kept_prose(&outline->blocks[first]))
+			first++;
+		while (first < end && !is_kept_prose(&outline->blocks[end - 1]))
+			end--;
+		outline_keep(outline, first, end);
+		outline_tally(outline);
+		return;
+	}
+}
+
 void keep_flows(struct outline *outline)
 {
 	struct stretch flow = { 0 };
@@ -127,4 +159,5 @@ void keep_flows(struct outline *outline)
 			flow = found;
 	}
 	outline_tally(outline);
+	close_gaps_in_article(outline);
 }

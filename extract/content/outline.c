@@ -97,7 +97,8 @@ static void add_leaf(struct reader *reader, struct node *leaf, uint32_t letters)
 	if (reader->link != reader->counted_link) {
 		struct span target = node_attribute(reader->link, ATTR_HREF);
 
-		block->links_within_page = target.len > 1 && *target.data == '#';
+		block->links_within_page = target.len > 1 && *target.data == '#' &&
+					   (block->links_within_page || !block->amount.links);
 		if (leaf != block->first && block->amount.links < BYLINE_MAX_LINKS)
 			block->marks |= role_of(reader->link, &reader->names).marks & NAMED_AUTHOR;
 		block->amount.links++;

@@ -28,8 +28,8 @@ struct block {
 	uint32_t hash;	/* of its text */
 	/* These stop at UINT8_MAX. */
 	uint8_t digits, capitals, stops, commas, emphasised;
-	uint8_t ending; /* enum ending */
-	bool links_within_page;
+	uint8_t ending;		/* enum ending */
+	bool links_within_page; /* and nowhere else */
 
 	bool condemned;
 	bool kept;

@@ -8,6 +8,7 @@
 #define LANDMARK_MIN_SHARE 0.8f
 #define PLAIN_MAX_KINDS 8
 #define WIDGETS_MAX 1
+#define PROSE_PER_WIDGET 2000
 #define KIND_BITS 10
 
 /* The innermost main or article that holds the content, or the box around it and its headline. */
@@ -73,7 +74,8 @@ static uint32_t count_widgets(const struct outline *outline, const struct box *r
 				 (box->marks & MARK_HEADING &&
 				  block->amount.linked == block->amount.letters);
 		if (!(box->all_marks & (MARK_LIST | MARK_TABLE)))
-			count += block->amount.letters && !is_text_element(box);
+			count += block->amount.letters && !block->amount.prose &&
+				 !is_text_element(box);
 	}
 	return count;
 }
@@ -84,7 +86,8 @@ static bool is_manual(const struct outline *outline, const struct box *root)
 
 	for (const struct box *box = root; box < outline->boxes + root->box_end; box++)
 		has_reference |= box_is_code(box) || box->node->tag == TAG_DL;
-	return has_reference && count_widgets(outline, root) <= WIDGETS_MAX;
+	return has_reference && count_widgets(outline, root) <=
+					MAX(WIDGETS_MAX, root->amount.prose / PROSE_PER_WIDGET);
 }
 
 void keep_plain_text(struct outline *outline)

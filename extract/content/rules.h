@@ -9,6 +9,9 @@
 /* Menus, banners, footers and tables of contents. */
 void condemn_chrome(struct outline *outline);
 
+/* Consent forms and pop-ups that stand outside the page proper, however much they say. */
+void condemn_overlays(struct outline *outline);
+
 /* Comments, related posts, share bars and notices. Needs the blocks' chances. */
 void condemn_clutter(struct outline *outline);
 

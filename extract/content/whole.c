@@ -136,6 +136,19 @@ void keep_headings(struct outline *outline)
 	outline_tally(outline);
 }
 
+static void keep_captions(struct outline *outline)
+{
+	for (uint32_t i = 1; i + 1 < outline->block_count; i++) {
+		const struct block *block = &outline->blocks[i];
+		const struct box *box = &outline->boxes[block->box];
+
+		if (block[-1].kept && !block[-1].amount.letters && block[1].kept &&
+		    !block->amount.linked &&
+		    (box->node->tag == TAG_FIGCAPTION || box->marks & NAMED_CAPTION))
+			outline_keep(outline, i, i + 1);
+	}
+}
+
 void keep_pictures(struct outline *outline)
 {
 	bool after_kept = false;
@@ -161,4 +174,5 @@ void keep_pictures(struct outline *outline)
 			block->kept =
 				around->kept > around->eligible / 2 && (after_kept || before_kept);
 	}
+	keep_captions(outline);
 }

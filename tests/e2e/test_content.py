@@ -286,3 +286,44 @@ def test_author_is_told_from_the_lines_beside_the_name(ketch, page):
                     f'<div class="w">3 May 2021 10:15</div><div class="x">{page.link()}</div></div>'
                     f'<div class="body">{page.prose(2)}</div></div>' for _ in range(5))
     assert marks(extract(ketch, page.busy(posts)), "keep") == marks(posts)
+
+
+def test_consent_form_is_dropped_though_it_says_more_than_the_page(ketch, page):
+    purposes = "".join(f'<div class="purpose">{page.prose(1, "drop")}</div>' for _ in range(20))
+    check(ketch, page.busy(page.prose(2))
+          + f'<div id="consent-manager">{purposes}<button>OK</button></div>')
+
+
+def test_policy_on_cookies_is_no_consent_form(ketch, page):
+    check(ketch, page.framed(
+        f'<h1>The ferry</h1><div class="cookies">{page.prose(8)}<button>OK</button></div>'))
+
+
+def test_long_manual_keeps_its_boxed_asides(ketch, page):
+    def text():
+        return f'<div class="para">{page.text()}<div class="url">{page.link()}</div></div>'
+
+    def section():
+        asides = "".join(f'<div class="sidebar">{text()}{text()}</div>' for _ in range(2))
+        return (f'<div class="section"><div class="top"><h2>{page.mark()}</h2></div>{text()}'
+                f"{asides}<pre>{page.mark()}</pre>{text()}</div>")
+
+    check(ketch, page.framed('<div class="chapter"><h1>The ferry</h1>'
+                             + "".join(section() for _ in range(60)) + "</div>"))
+
+
+def test_caption_stays_with_its_picture(ketch, page):
+    steps = "".join(f'<div class="step"><div class="text">{page.prose(1)}</div><figure>'
+                    f'<img src="/{i}.jpg"><figcaption class="credit">{page.mark()}</figcaption>'
+                    f"</figure></div>" for i in range(6))
+    check(ketch, page.busy(f'{steps}<div class="step">{page.prose(1)}</div>'))
+
+
+def test_list_that_also_links_elsewhere_is_no_table_of_contents(ketch, page):
+    items = "".join(f'<li>{page.link()}: <a href="#s{i}">{page.mark()}</a></li>' for i in range(4))
+    check(ketch, page.busy(f"{page.prose()}<ul>{items}</ul>{page.prose()}"))
+
+
+def test_table_of_data_is_not_clutter_whatever_its_name(ketch, page):
+    table = f'<table class="related"><tr><th>{page.mark()}<tr><td>{page.link()}</table>'
+    check(ketch, page.busy(page.prose() + table + page.prose()))

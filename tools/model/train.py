@@ -25,6 +25,9 @@ BOOSTING = {
 UNIT_WEIGHT = 1 / 200
 # In standard deviations. Without it, trees learn to know a page by its exact figures.
 NOISE = 0.15
+PARAGRAPH_WORDS = 30
+LONG_TEXT_WORDS = 1500
+ABRIDGED_SHARE = 0.3
 
 
 @dataclass
@@ -36,13 +39,22 @@ class Examples:
     weights: Array
 
 
+def is_abridged(sizes: Array, labels: Array) -> bool:
+    """Long texts are often labelled only in part, which would teach the model to cut them short."""
+    content = sizes @ labels
+    left_out = sizes[(sizes >= PARAGRAPH_WORDS) & (labels < 0.5)].sum()
+    return bool(content >= LONG_TEXT_WORDS and left_out > content * ABRIDGED_SHARE)
+
+
 def examples_of(page: Page, lines: list[str]) -> Examples | None:
-    """Returns None for a page that does not show its main text."""
+    """Returns None for a page that does not show its main text, or shows far more."""
     features, texts = zip(*(line.split(" ", 1) for line in lines)) if lines else ((), ())
     blocks, truth = [words_of(text) for text in texts], words_of(page.truth)
     labels = np.array(label_blocks(blocks, truth))
     sizes = np.array([len(block) for block in blocks])
     if sizes @ labels <= len(truth) / 2:
+        return None
+    if is_abridged(sizes, labels):
         return None
     # Pages count about equally, as they do in the score.
     weights = sizes / ((sizes @ labels) ** 0.4 * sizes.sum() ** 0.6 + 50)
