@@ -43,3 +43,20 @@ char *local_timestamp_text(int64_t wall_ms)
 	strftime(zone, sizeof(zone), "%z", &local);
 	return xasprintf("%s.%03d%.3s:%s", text, (int)(wall_ms % SECOND_MS), zone, zone + 3);
 }
+
+bool timestamp_parse(const char *text, int64_t *wall_ms)
+{
+	struct tm time = { 0 };
+	const char *rest = strptime(text, "%Y-%m-%dT%H:%M:%S", &time);
+
+	if (rest && *rest == '.')
+		rest += 1 + strspn(rest + 1, "0123456789");
+	rest = rest ? strptime(rest, "%z", &time) : NULL;
+	if (!rest || *rest)
+		return false;
+
+	int64_t offset = time.tm_gmtoff; /* which timegm() overwrites */
+
+	*wall_ms = (timegm(&time) - offset) * SECOND_MS;
+	return true;
+}

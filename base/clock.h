@@ -17,3 +17,6 @@ char *timestamp_text(int64_t wall_ms);
 
 /* RFC 3339 in the local zone, to the millisecond. */
 char *local_timestamp_text(int64_t wall_ms);
+
+/* Reads RFC 3339 in any zone, and drops a fraction of a second. */
+MUST_CHECK bool timestamp_parse(const char *text, int64_t *wall_ms);

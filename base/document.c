@@ -11,6 +11,7 @@ void document_release(struct document *doc)
 	free(doc->description);
 	free(doc->language);
 	free(doc->canonical_url);
+	free(doc->lead);
 	strlist_release(&doc->warnings);
 	buf_release(&doc->markdown);
 	buf_release(&doc->source);

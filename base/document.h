@@ -19,6 +19,8 @@ struct document {
 	char *language;
 	char *canonical_url;
 
+	char *lead; /* the first words of the text, as one line; NULL if it says nothing */
+
 	int64_t hidden_chars; /* dropped because no reader would see them */
 	int64_t page_count;   /* of a PDF */
 	bool is_html;

@@ -21,23 +21,29 @@ static bool fail_at(struct span text, size_t offset, const char *problem, struct
 		    line, column);
 }
 
-bool json_parse(struct span text, json_object **value, struct error *err)
+bool json_parse_next(struct span text, size_t *offset, json_object **value, struct error *err)
 {
 	AUTO(tokener) json_tokener *tokener = allocated(json_tokener_new_ex(MAX_DEPTH));
+	struct span rest = span_after(text, *offset);
 
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-
-	AUTO(json)
-	json_object *parsed =
-		json_tokener_parse_ex(tokener, text.data, (int)MIN(text.len, INT_MAX));
-	size_t end = json_tokener_get_parse_end(tokener);
-
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
+	*value = json_tokener_parse_ex(tokener, rest.data, (int)MIN(rest.len, INT_MAX));
+	*offset += json_tokener_get_parse_end(tokener);
 	/* Only a NUL tells json-c that no more is coming. */
 	if (json_tokener_get_error(tokener) == json_tokener_continue)
-		parsed = json_tokener_parse_ex(tokener, "", 1);
-	if (json_tokener_get_error(tokener) != json_tokener_success)
-		return fail_at(text, end, json_tokener_error_desc(json_tokener_get_error(tokener)),
-			       err);
+		*value = json_tokener_parse_ex(tokener, "", 1);
+	return json_tokener_get_error(tokener) == json_tokener_success ||
+	       fail_at(text, *offset, json_tokener_error_desc(json_tokener_get_error(tokener)),
+		       err);
+}
+
+bool json_parse(struct span text, json_object **value, struct error *err)
+{
+	AUTO(json) json_object *parsed = NULL;
+	size_t end = 0;
+
+	if (!json_parse_next(text, &end, &parsed, err))
+		return false;
 	if (span_trim(span_after(text, end)).len)
 		return fail_at(text, end, "text after the value", err);
 	*value = TAKE(parsed);

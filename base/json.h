@@ -12,6 +12,10 @@ DEFINE_AUTO_FREE(json, json_object *, json_object_put)
 /* Parses exactly one value; JSON's null is NULL. An error gives the place, and quotes nothing. */
 MUST_CHECK bool json_parse(struct span text, json_object **value, struct error *err);
 
+/* The same for the value at *offset, which it moves past it. More values may follow. */
+MUST_CHECK bool json_parse_next(struct span text, size_t *offset, json_object **value,
+				struct error *err);
+
 /* The text lives as long as the value. */
 struct span json_compact(json_object *value);
 struct span json_indented(json_object *value);

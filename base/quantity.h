@@ -1,6 +1,8 @@
 /* Durations and sizes as people write and read them. */
 #pragma once
 
+#include <inttypes.h>
+
 #include "base/error.h"
 #include "base/span.h"
 
@@ -14,3 +16,7 @@ char *size_text(int64_t bytes);
 
 /* For showing only: "512 B", "1.5 KB", "2048.0 MB". */
 char *size_rounded(int64_t bytes);
+
+/* A printf conversion and its arguments, for "1 entry" or "3 entries". */
+#define ENTRIES "%" PRId64 " entr%s"
+#define ENTRIES_ARGS(count) (count), (count) == 1 ? "y" : "ies"

@@ -135,18 +135,21 @@ static bool is_control(uint32_t c)
 	return c < 0x20 || (c >= 0x7F && c < 0xA0);
 }
 
+/* Moves the printable ASCII that starts *rest to `out`. True if more follows. */
+static bool pass_plain(struct buf *out, struct span *rest)
+{
+	size_t plain = 0;
+
+	while (plain < rest->len && (unsigned char)(rest->data[plain] - ' ') < 0x5F)
+		plain++;
+	buf_add(out, rest->data, plain);
+	*rest = span_after(*rest, plain);
+	return rest->len > 0;
+}
+
 void utf8_add_safe_text(struct buf *out, struct span text)
 {
-	while (text.len) {
-		size_t plain = 0;
-
-		while (plain < text.len && (unsigned char)(text.data[plain] - ' ') < 0x5F)
-			plain++;
-		buf_add(out, text.data, plain);
-		text = span_after(text, plain);
-		if (!text.len)
-			break;
-
+	while (pass_plain(out, &text)) {
 		uint32_t c = utf8_next(&text);
 
 		/* A lone CR would let a line overwrite itself. */
@@ -159,7 +162,7 @@ void utf8_add_safe_text(struct buf *out, struct span text)
 
 void utf8_add_safe_line(struct buf *out, struct span text)
 {
-	while (text.len) {
+	while (pass_plain(out, &text)) {
 		uint32_t c = utf8_next(&text);
 
 		utf8_add(out, is_control(c) || c == 0x2028 || c == 0x2029 ? ' ' : c);

@@ -62,6 +62,33 @@ static const struct field note_put_fields[] = {
 };
 DEFINE_RECORD(note_put);
 
+static const struct field fresh_get_fields[] = {
+	FIELD_INT(struct fresh_get, lifetime_ms, .max = INT64_MAX),
+	FIELD_BYTES(struct fresh_get, keys, .max = PAGE_KEYS_MAX_BYTES),
+};
+DEFINE_RECORD(fresh_get);
+
+static const struct field fresh_keys_fields[] = {
+	FIELD_BYTES(struct fresh_keys, keys, .max = PAGE_KEYS_MAX_BYTES),
+};
+DEFINE_RECORD(fresh_keys);
+
+size_t page_keys_count(const struct buf *keys)
+{
+	return keys->len / (PAGE_KEY_BYTES + 1);
+}
+
+static int compare_keys(const void *key, const void *other)
+{
+	return strncmp(key, other, PAGE_KEY_BYTES + 1);
+}
+
+bool page_keys_contain(const struct buf *keys, const char *key)
+{
+	return bsearch(key, buf_string(keys), page_keys_count(keys), PAGE_KEY_BYTES + 1,
+		       compare_keys);
+}
+
 const struct record_type pages_count_type = { .name = "pages_count" };
 const struct record_type pages_clear_type = { .name = "pages_clear" };
 

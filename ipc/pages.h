@@ -6,6 +6,7 @@
 
 #define PAGES_FILE_NAME "pages.db"
 #define PAGE_KEY_BYTES 64
+#define PAGE_KEYS_MAX_BYTES (256 * MIB)
 #define NOTE_MAX_BYTES (16 * MIB)
 #define REDIRECTS_MAX 10
 #define VALIDATOR_MAX_BYTES KIB
@@ -83,6 +84,21 @@ struct note_put {
 	struct note note;
 };
 DECLARE_RECORD(note_put)
+
+/* Answered with fresh_keys. Keys are packed, as in ipc/packed.h, and sorted. */
+struct fresh_get {
+	int64_t lifetime_ms;
+	struct buf keys;
+};
+DECLARE_RECORD(fresh_get)
+
+struct fresh_keys {
+	struct buf keys;
+};
+DECLARE_RECORD(fresh_keys)
+
+size_t page_keys_count(const struct buf *keys);
+bool page_keys_contain(const struct buf *keys, const char *key);
 
 /* Answered with pages_usage, and with done. */
 extern const struct record_type pages_count_type;

@@ -39,6 +39,7 @@ static const struct field document_fields[] = {
 	FIELD_STRING(struct document, description, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, language, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, canonical_url, .max = URL_MAX_BYTES),
+	FIELD_STRING(struct document, lead, .max = FACT_MAX_BYTES),
 	FIELD_INT(struct document, hidden_chars, .max = INT64_MAX),
 	FIELD_INT(struct document, page_count, .max = INT32_MAX),
 	FIELD_BOOL(struct document, is_html),

@@ -10,7 +10,7 @@ extern const struct syscall_rule basic_calls[];
 extern const struct syscall_rule file_reading_calls[];
 
 extern const struct sandbox_policy fetch_policy;
-extern const struct sandbox_policy store_policy;
+extern const struct sandbox_policy store_policy, tags_policy;
 
 /* A template forks a child for each document, which narrows its sandbox before it reads. */
 extern const struct sandbox_policy extract_template_policy, extract_policy;

@@ -2,13 +2,11 @@
 
 #include "sandbox/policies.h"
 
-static const struct syscall_rule store_calls[] = {
+static const struct syscall_rule sqlite_calls[] = {
 	INCLUDE(basic_calls),
 
 	/* Before its ABI 3, Landlock does not see O_TRUNC. */
 	ALLOW(openat, "the database, its log and its index", ARG_BITS(2, O_TRUNC, 0)),
-	ALLOW(unlink, "the log and the index"),
-	ALLOW(unlinkat, "likewise, on arm64"),
 	ALLOW(pread64, "pages"),
 	ALLOW(pwrite64, "pages"),
 	ALLOW(ftruncate, "giving space back"),
@@ -32,8 +30,21 @@ static const struct syscall_rule store_calls[] = {
 	{ 0 },
 };
 
+static const struct syscall_rule store_calls[] = {
+	INCLUDE(sqlite_calls),
+	ALLOW(unlink, "the log and the index"),
+	ALLOW(unlinkat, "likewise, on arm64"),
+	{ 0 },
+};
+
 const struct sandbox_policy store_policy = {
 	.calls = store_calls,
+	.writes_files = true,
+	.memory_bytes = 2 * GIB,
+};
+
+const struct sandbox_policy tags_policy = {
+	.calls = sqlite_calls,
 	.writes_files = true,
 	.memory_bytes = 2 * GIB,
 };

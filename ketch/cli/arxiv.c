@@ -1,6 +1,7 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"
 #include "ketch/cli/listing.h"
+#include "ketch/cli/tagging.h"
 
 static const struct flag flag_field = { "field", FLAG_CHOICE, "FIELD", "Where to look",
 					.choices = CHOICES("all", "title", "author", "abstract") };
@@ -41,12 +42,15 @@ static bool run(struct invocation *invocation, struct error *err)
 	struct listing listing = { text, .add_text = add_paper,
 				   .columns = { "url", "title", "abstract" } };
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
 
-	return client_open_for_providers(&client, &invocation->config, err) &&
-	       findings_ask(&client, provider_find(PROVIDES_PAPERS, "arxiv"), &query, &findings,
-			    err) &&
-	       listing_print(invocation, &listing, &findings, err);
+	if (!tagging_open(&tagger, invocation, err) ||
+	    !client_open_for_providers(&client, &invocation->config, err) ||
+	    !findings_ask(&client, provider_find(PROVIDES_PAPERS, "arxiv"), &query, &findings, err))
+		return false;
+	tagger_note_hits(&tagger, HIT_PAPER, findings.results);
+	return listing_print(invocation, &listing, &findings, err);
 }
 
 const struct command arxiv_command = {
@@ -58,7 +62,7 @@ const struct command arxiv_command = {
 	.examples = EXAMPLES("ketch arxiv --field title '\"attention is all you need\"'",
 			     "ketch arxiv --sort-by submittedDate cat:cs.CR sandbox"),
 	.flags = FLAGS(&flag_limit, &flag_field, &flag_sort_by, &flag_sort_order, &flag_start,
-		       &flag_minimal),
+		       &flag_minimal, &flag_tag),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,

@@ -4,46 +4,91 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
+#include "ketch/config/paths.h"
 #include "ketch/console.h"
+#include "ketch/loop/task.h"
+#include "ketch/ops/tag_store.h"
 
-static bool print_usage(const struct invocation *invocation, const struct cache_usage *usage,
-			struct error *err)
+struct tags_usage {
+	char *path;
+	struct tags_survey survey;
+	struct error error; /* and so the counts are unknown */
+};
+
+static void tags_usage_release(struct tags_usage *usage)
 {
-	const char *ttl = config_string(&invocation->config, "cache_ttl");
-	AUTO_FREE char *size = size_rounded(usage->size_bytes);
-	AUTO(buf) struct buf out = { 0 };
+	free(usage->path);
+	tags_survey_release(&usage->survey);
+	error_release(&usage->error);
+}
+DEFINE_AUTO_RELEASE(tags_usage)
 
-	if (invocation->json) {
-		json_object *object = json_new_object();
+static json_object *count_json(int64_t count, bool is_known)
+{
+	return is_known ? json_object_new_int64(count) : NULL;
+}
 
-		json_put_string(object, "path", usage->path);
-		json_put(object, "entries",
-			 usage->busy ? NULL : json_object_new_int64(usage->entries));
-		json_put_int(object, "size_bytes", usage->size_bytes);
-		json_put_string(object, "size", size);
-		json_put_string(object, "ttl", ttl);
-		json_put_bool(object, "locked", usage->busy);
-		return output_json(object, err);
+static json_object *usage_json(const struct cache_usage *pages, const char *size, const char *ttl,
+			       const struct tags_usage *tags)
+{
+	json_object *object = json_new_object();
+	bool is_busy = tags->error.kind && tag_store_was_busy();
+
+	json_put_string(object, "path", pages->path);
+	json_put(object, "entries", count_json(pages->entries, !pages->busy));
+	json_put_int(object, "size_bytes", pages->size_bytes);
+	json_put_string(object, "size", size);
+	json_put_string(object, "ttl", ttl);
+	json_put_bool(object, "locked", pages->busy);
+
+	json_object *inner = json_put_object(object, "tags");
+
+	json_put_string(inner, "path", tags->path);
+	json_put(inner, "count", count_json(tags->survey.tags, !tags->error.kind));
+	json_put(inner, "entries", count_json(tags->survey.entries, !tags->error.kind));
+	json_put_bool(inner, "locked", is_busy);
+	json_put_optional(inner, "error", is_busy ? NULL : tags->error.message);
+	return object;
+}
+
+static void add_usage(struct buf *out, const struct cache_usage *pages, const char *size,
+		      const char *ttl, const struct tags_usage *tags)
+{
+	buf_add_string(out, FRONTMATTER_RULE);
+	frontmatter_add(out, "path", pages->path);
+	if (!pages->busy)
+		frontmatter_add_number(out, "entries", pages->entries);
+	frontmatter_add(out, "size", size);
+	frontmatter_add(out, "ttl", ttl);
+	if (pages->busy)
+		frontmatter_add(out, "note", "another process is holding the cache's lock");
+	frontmatter_add(out, "tags_path", tags->path);
+	if (tags->error.kind) {
+		/* YAML allows a key only once. */
+		frontmatter_add(out, pages->busy ? "tags_note" : "note", tags->error.message);
+	} else {
+		frontmatter_add_number(out, "tags", tags->survey.tags);
+		frontmatter_add_number(out, "tag_entries", tags->survey.entries);
 	}
-	buf_add_string(&out, FRONTMATTER_RULE);
-	frontmatter_add(&out, "path", usage->path);
-	if (!usage->busy)
-		frontmatter_add_number(&out, "entries", usage->entries);
-	frontmatter_add(&out, "size", size);
-	frontmatter_add(&out, "ttl", ttl);
-	if (usage->busy)
-		frontmatter_add(&out, "note", "another process is holding the cache's lock");
-	buf_add_string(&out, FRONTMATTER_RULE);
-	return output_write(buf_span(&out), err);
+	buf_add_string(out, FRONTMATTER_RULE);
 }
 
 static bool show(struct invocation *invocation, struct error *err)
 {
-	struct cache_usage usage;
-	bool shown = cache_measure(&usage, err) && print_usage(invocation, &usage, err);
+	const char *ttl = config_string(&invocation->config, "cache_ttl");
+	struct cache_usage pages;
+	bool measured = cache_measure(&pages, err);
+	AUTO_FREE char *path = pages.path, *size = size_rounded(pages.size_bytes);
+	AUTO(tags_usage) struct tags_usage tags = { path_of_tags() };
+	AUTO(buf) struct buf out = { 0 };
 
-	free(usage.path);
-	return shown;
+	if (!measured || (!tag_store_list(&(struct tags_list){ 0 }, &tags.survey, &tags.error) &&
+			  !task_check(err)))
+		return false;
+	if (invocation->json)
+		return output_json(usage_json(&pages, size, ttl, &tags), err);
+	add_usage(&out, &pages, size, ttl, &tags);
+	return output_write(buf_span(&out), err);
 }
 
 static bool clear(struct invocation *invocation, struct error *err)
@@ -58,14 +103,14 @@ static bool clear(struct invocation *invocation, struct error *err)
 
 static const struct command clear_command = {
 	.name = "clear",
-	.summary = "Delete every cached page, and give the space back",
+	.summary = "Delete every cached page and give the space back; tags stay",
 	.examples = EXAMPLES("ketch cache clear"),
 	.run = clear,
 };
 
 const struct command cache_command = {
 	.name = "cache",
-	.summary = "Show where the page cache is and how much it holds",
+	.summary = "Show where the page cache and the tags are, and how much they hold",
 	.examples = EXAMPLES("ketch cache", "ketch cache clear"),
 	.subcommands = SUBCOMMANDS(&clear_command),
 	.run = show,

@@ -4,6 +4,7 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/listing.h"
+#include "ketch/cli/tagging.h"
 
 static const struct flag flag_lang = { "lang", FLAG_STRING, "NAME",
 				       "Only in this language, such as go" };
@@ -38,12 +39,15 @@ static bool run(struct invocation *invocation, struct error *err)
 		.columns = { "url", "repo", "snippet" },
 	};
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
 
-	return (repo || !typed_repo) &&
-	       client_open_for_providers(&client, &invocation->config, err) &&
-	       code_run(&client, flag_value(invocation, &flag_backend), &query, &findings, err) &&
-	       listing_print(invocation, &listing, &findings, err);
+	if ((typed_repo && !repo) || !tagging_open(&tagger, invocation, err) ||
+	    !client_open_for_providers(&client, &invocation->config, err) ||
+	    !code_run(&client, flag_value(invocation, &flag_backend), &query, &findings, err))
+		return false;
+	tagger_note_hits(&tagger, HIT_CODE, findings.results);
+	return listing_print(invocation, &listing, &findings, err);
 }
 
 static void add_backends(struct buf *help)
@@ -58,7 +62,7 @@ const struct command code_command = {
 	.examples = EXAMPLES("ketch code --lang go --repo golang/go 'func NewRequest('",
 			     "ketch code -b sourcegraph --regex 'seccomp_(init|load)'"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_lang, &flag_repo, &flag_regex,
-		       &flag_minimal),
+		       &flag_minimal, &flag_tag),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

@@ -8,6 +8,7 @@
 #include "ketch/cli/crawl_output.h"
 #include "ketch/cli/flags.h"
 #include "ketch/cli/output.h"
+#include "ketch/cli/tagging.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/crawl/mirror.h"
@@ -135,6 +136,13 @@ static bool run_in_foreground(struct crawl_output *output, struct error *err)
 	return finished || (err->kind == ERROR_CANCELLED && signals_first() == SIGINT);
 }
 
+static void note_tag_failure(const struct tagger *tagger, const char *url, const char *message,
+			     bool is_new_message)
+{
+	if (is_new_message)
+		job_note_warning(tagger->arg, message);
+}
+
 static bool run_in_background(struct crawl_output *output, struct error *err)
 {
 	const char *id = output->job->id;
@@ -156,15 +164,17 @@ bool crawl_start(const struct invocation *invocation, struct job *resumed, struc
 {
 	AUTO(crawl_options) struct crawl_options options = { 0 };
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(crawl) struct crawl crawl = { 0 };
 	AUTO(job) struct job created = JOB_INIT;
 	AUTO(crawl_output)
 	struct crawl_output output = { invocation, &crawl, resumed ?: &created,
 				       flag_value(invocation, &flag_out), -1 };
 
-	if (!read_options(invocation, &options, err) ||
+	if (!read_options(invocation, &options, err) || !tagging_open(&tagger, invocation, err) ||
 	    !client_open(&client, &invocation->config, err))
 		return false;
+	options.tagger = &tagger;
 	client_name(&client, options.seed);
 	if (!crawl_open(&crawl, &client, &options, err))
 		return false;
@@ -179,6 +189,8 @@ bool crawl_start(const struct invocation *invocation, struct job *resumed, struc
 
 	AUTO(strlist) struct strlist args = lasting_args(invocation, &crawl);
 
+	tagger.report = note_tag_failure;
+	tagger.arg = output.job;
 	return (resumed ? journal_replay(&resumed->journal, &crawl.ledger, err)
 			: job_create(&created, &args, err)) &&
 	       run_in_background(&output, err);
@@ -200,9 +212,10 @@ const struct command crawl_command = {
 			     "ketch crawl --sitemap --out site --json https://example.com",
 			     "ketch crawl --background --depth 10 https://example.com/docs/"),
 	.flags = FLAGS(&flag_depth, &flag_max_pages, &flag_sitemap, &flag_allow, &flag_deny,
-		       &flag_shard, &flag_workers, &flag_out, &flag_background, &flag_trim,
-		       &flag_max_chars, &flag_extract_mode, &flag_refresh, &flag_no_cache,
-		       &flag_fail, &flag_cookie_file, &flag_user_agent, &flag_allow_private_hosts),
+		       &flag_shard, &flag_workers, &flag_out, &flag_tag, &flag_background,
+		       &flag_trim, &flag_max_chars, &flag_extract_mode, &flag_refresh,
+		       &flag_no_cache, &flag_fail, &flag_cookie_file, &flag_user_agent,
+		       &flag_allow_private_hosts),
 	.subcommands = SUBCOMMANDS(&crawl_status_command, &crawl_wait_command, &crawl_stop_command,
 				   &crawl_resume_command, &crawl_remove_command),
 	.min_args = 1,

@@ -6,6 +6,7 @@
 #include "ketch/cli/listing.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
+#include "ketch/cli/tagging.h"
 
 static const struct flag flag_library = { "library", FLAG_STRING, "ID",
 					  "Read this library, such as /vercel/next.js" };
@@ -60,13 +61,20 @@ static bool run(struct invocation *invocation, struct error *err)
 		.limit = flag_number(invocation, &flag_limit),
 	};
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
 
-	if (!client_open_for_providers(&client, &invocation->config, err) ||
+	if (request.resolve && flag_text(invocation, &flag_tag))
+		return fail(
+			err, ERROR_VALIDATION,
+			"--resolve lists libraries, which have no URL for --tag; use one of them");
+	if (!tagging_open(&tagger, invocation, err) ||
+	    !client_open_for_providers(&client, &invocation->config, err) ||
 	    !docs_run(&client, &request, &findings, err))
 		return false;
 	if (request.resolve)
 		return print_libraries(invocation, text, findings.results, err);
+	tagger_note_hits(&tagger, HIT_DOCS, findings.results);
 
 	struct listing listing = {
 		.query = text,
@@ -93,7 +101,7 @@ const struct command docs_command = {
 	.examples = EXAMPLES("ketch docs next.js middleware", "ketch docs --resolve next.js",
 			     "ketch docs --library /vercel/next.js --tokens 2000 redirects"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_library, &flag_tokens, &flag_resolve,
-		       &flag_minimal),
+		       &flag_minimal, &flag_tag),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

@@ -1,6 +1,7 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"
 #include "ketch/cli/listing.h"
+#include "ketch/cli/tagging.h"
 
 static const struct flag flag_language = { "language", FLAG_STRING, "NAME",
 					   "Only in this language, such as rust" };
@@ -41,15 +42,18 @@ static bool run(struct invocation *invocation, struct error *err)
 				   .add_text = add_repository,
 				   .columns = { "url", "full_name", "description" } };
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
 
-	if (!client_open_for_providers(&client, &invocation->config, err) ||
+	if (!tagging_open(&tagger, invocation, err) ||
+	    !client_open_for_providers(&client, &invocation->config, err) ||
 	    !findings_ask(&client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
 			  &findings, err))
 		return false;
 	if (query.ascending && !query.sort)
 		findings_warn(&findings, "github", "filter_not_applied",
 			      "--order has no effect without --sort");
+	tagger_note_hits(&tagger, HIT_REPOSITORY, findings.results);
 	return listing_print(invocation, &listing, &findings, err);
 }
 
@@ -58,7 +62,8 @@ const struct command github_command = {
 	.args_usage = "QUERY...",
 	.summary = "Search repositories on GitHub",
 	.examples = EXAMPLES("ketch github --language c --sort stars sandbox"),
-	.flags = FLAGS(&flag_limit, &flag_language, &flag_sort, &flag_order, &flag_minimal),
+	.flags = FLAGS(&flag_limit, &flag_language, &flag_sort, &flag_order, &flag_minimal,
+		       &flag_tag),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,

@@ -1,6 +1,7 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"
 #include "ketch/cli/pages.h"
+#include "ketch/cli/tagging.h"
 #include "ketch/cli/url_list.h"
 #include "ketch/shard.h"
 
@@ -45,6 +46,7 @@ static void keep_share(struct strlist *urls, const struct shard *shard)
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(strlist) struct strlist urls = { 0 };
 	struct scraping scraping = {
 		.client = &client,
@@ -53,12 +55,14 @@ static bool run(struct invocation *invocation, struct error *err)
 		.options.raw = flag_is_on(invocation, &flag_raw),
 		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
 		.options.shaping = flags_shaping(invocation),
+		.options.tagger = &tagger,
 		.urls = &urls,
 	};
 	struct shard shard;
 	bool is_list;
 
-	if (!flags_cache_use(invocation, &scraping.options.cache_use, err) ||
+	if (!tagging_open(&tagger, invocation, err) ||
+	    !flags_cache_use(invocation, &scraping.options.cache_use, err) ||
 	    !shard_parse(&shard, flag_text(invocation, &flag_shard), err) ||
 	    !scrape_check(&scraping.options, err) ||
 	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
@@ -95,8 +99,8 @@ const struct command scrape_command = {
 		"ketch scrape --fail urls.txt"),
 	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, &flag_trim, &flag_max_chars,
 		       &flag_extract_mode, &flag_quiet, &flag_no_llms_txt, &flag_no_cache,
-		       &flag_offline, &flag_concurrency, &flag_shard, &flag_fail, &flag_cookie_file,
-		       &flag_user_agent, &flag_allow_private_hosts),
+		       &flag_offline, &flag_concurrency, &flag_shard, &flag_fail, &flag_tag,
+		       &flag_cookie_file, &flag_user_agent, &flag_allow_private_hosts),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

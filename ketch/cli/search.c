@@ -7,6 +7,7 @@
 #include "ketch/cli/listing.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
+#include "ketch/cli/tagging.h"
 #include "ketch/console.h"
 #include "ketch/providers/cells.h"
 
@@ -152,19 +153,22 @@ static bool run(struct invocation *invocation, struct error *err)
 			      ?: flag_is_on(invocation, &flag_scrape) ? INT64_MAX
 								      : 0;
 	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
 	AUTO(hit_pages) struct hit_pages pages = { 0 };
 
-	if (!read_mode(invocation, &request, err) ||
+	if (!tagging_open(&tagger, invocation, err) || !read_mode(invocation, &request, err) ||
 	    !read_filters(invocation, &request.query.filters, err) ||
 	    !flags_cache_use(invocation, &request.cache_use, err) ||
 	    !(top ? client_open : client_open_for_providers)(&client, &invocation->config, err) ||
 	    !name_instance(&client, request.searxng_url, err) ||
 	    !search_run(&client, &request, &findings, err))
 		return false;
+	tagger_note_hits(&tagger, HIT_WEB, findings.results);
 
 	struct scrape_options options = { .cache_use = request.cache_use,
-					  .shaping = flags_shaping(invocation) };
+					  .shaping = flags_shaping(invocation),
+					  .tagger = &tagger };
 	struct listing listing = {
 		.query = text,
 		.shows_failures = request.mode != SEARCH_BACKEND,
@@ -197,8 +201,8 @@ const struct command search_command = {
 			     "ketch search --scrape-top 2 --max-chars 4000 seccomp tutorial"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_multi, &flag_random, &flag_site,
 		       &flag_exclude_site, &flag_freshness, &flag_language, &flag_country,
-		       &flag_safesearch, &flag_offset, &flag_minimal, &flag_no_cache, &flag_offline,
-		       &flag_searxng_url, &flag_scrape, &flag_scrape_top, &flag_trim,
+		       &flag_safesearch, &flag_offset, &flag_minimal, &flag_tag, &flag_no_cache,
+		       &flag_offline, &flag_searxng_url, &flag_scrape, &flag_scrape_top, &flag_trim,
 		       &flag_max_chars, &flag_cookie_file, &flag_user_agent,
 		       &flag_allow_private_hosts),
 	.min_args = 1,

@@ -14,6 +14,7 @@ struct crawl_options {
 	struct shard shard;
 	enum cache_use cache_use;
 	struct shaping shaping;
+	struct tagger *tagger; /* may be NULL */
 };
 
 void crawl_options_release(struct crawl_options *options);

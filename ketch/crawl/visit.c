@@ -238,6 +238,8 @@ static bool deliver(struct visit *visit, struct error *err)
 	visit->result.url = xstrdup(visit->url.text);
 	secrets_redact_string(&visit->result.url);
 	crawl->delivering++;
+	tagger_note_page(crawl->options->tagger, visit->url.text, &visit->result.page.doc,
+			 &visit->result.outcome.key);
 
 	bool delivered = crawl->observer.page(crawl->observer.arg, &visit->result,
 					      visit->place->trail.lead, err);

@@ -1,11 +1,12 @@
-#include <inttypes.h>
 #include <libgen.h>
 
 #include "base/alloc.h"
 #include "base/quantity.h"
+#include "ketch/config/paths.h"
 #include "ketch/doctor/checks.h"
 #include "ketch/ops/cache.h"
 #include "ketch/ops/converter.h"
+#include "ketch/ops/tag_store.h"
 
 static void check_fetch_settings(struct check *check)
 {
@@ -77,8 +78,30 @@ static void check_cache(struct check *check)
 	else if (usage.busy)
 		check_set(check, HEALTH_OK, NULL, "busy, %s", size);
 	else
-		check_set(check, HEALTH_OK, NULL, "%" PRId64 " entr%s, %s", usage.entries,
-			  usage.entries == 1 ? "y" : "ies", size);
+		check_set(check, HEALTH_OK, NULL, ENTRIES ", %s", ENTRIES_ARGS(usage.entries),
+			  size);
+}
+
+static void check_tags(struct check *check)
+{
+	AUTO_FREE char *path = path_of_tags();
+	AUTO(tags_survey) struct tags_survey survey = { 0 };
+	AUTO(error) struct error err = { 0 };
+
+	if (!tag_store_exists())
+		check_set(check, HEALTH_SKIPPED, "ketch tag add NAME URL", "no bookmarks yet");
+	else if (!can_write(path))
+		check_set(check, HEALTH_MISCONFIGURED,
+			  "set KETCH_TAGS_PATH to a file that you can write", "cannot write %s",
+			  path);
+	else if (tag_store_list(&(struct tags_list){ .verifies = true }, &survey, &err))
+		check_set(check, HEALTH_OK, NULL, "%s, %" PRId64 " tag%s, " ENTRIES, path,
+			  survey.tags, survey.tags == 1 ? "" : "s", ENTRIES_ARGS(survey.entries));
+	else if (tag_store_was_busy())
+		check_set(check, HEALTH_OK, NULL, "%s, busy", path);
+	else
+		check_set(check, HEALTH_MISCONFIGURED, "move the file away, or set KETCH_TAGS_PATH",
+			  "%s", err.message);
 }
 
 void checks_add_local(struct checkup *checkup)
@@ -88,4 +111,5 @@ void checks_add_local(struct checkup *checkup)
 	checkup_add(checkup,
 		    (struct check){ "cookies", "jar", check_cookies, .is_required = true });
 	checkup_add(checkup, (struct check){ "cache", "sqlite", check_cache, .is_required = true });
+	checkup_add(checkup, (struct check){ "tags", "sqlite", check_tags });
 }

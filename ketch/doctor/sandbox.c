@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "ipc/tags.h"
 #include "ketch/doctor/checks.h"
 #include "ketch/supervisor/parser.h"
 
@@ -11,7 +12,7 @@ static const struct record_type *const replies[] = { &done_type, &failure_type, 
 
 /* Workers of their own, since each is killed. */
 static struct service fetch = { "ketch-fetch", replies };
-static struct service store = { "ketch-store", replies };
+static struct service store = { "ketch-store", replies }, tags = { "ketch-store", replies };
 static struct parser extract = PARSER("ketch-extract", 1), pdf = PARSER("ketch-pdf", 1);
 
 static const struct suspect {
@@ -19,11 +20,14 @@ static const struct suspect {
 	struct parser *parser;
 	const char *argument;
 	bool opens_files;
+	const char *name; /* if not its program's */
 } suspects[] = {
 	{ &fetch, .opens_files = true },
 	{ &extract.template, &extract },
 	{ &pdf.template, &pdf, .opens_files = true },
 	{ &store, .argument = "/nonexistent", .opens_files = true },
+	{ &tags, .argument = TAGS_ARGUMENT "/nonexistent", .opens_files = true,
+	  .name = "ketch-store (tags)" },
 };
 
 static void check_worker(struct check *check)
@@ -66,6 +70,7 @@ static void check_worker(struct check *check)
 void checks_add_sandbox(struct checkup *checkup)
 {
 	FOR_EACH(suspect, suspects)
-		checkup_add(checkup, (struct check){ "sandbox", suspect->service->program,
-						     check_worker, suspect, .is_required = true });
+		checkup_add(checkup,
+			    (struct check){ "sandbox", suspect->name ?: suspect->service->program,
+					    check_worker, suspect, .is_required = true });
 }

@@ -15,7 +15,8 @@
 #define REST_MS MINUTE_MS
 
 static const struct record_type *const store_replies[] = {
-	&page_type, &eviction_type, &note_type, &pages_usage_type, &done_type, &failure_type, NULL,
+	&page_type,	   &eviction_type, &note_type,	  &fresh_keys_type,
+	&pages_usage_type, &done_type,	   &failure_type, NULL,
 };
 
 static struct service page_store = { .program = "ketch-store", .replies = store_replies };
@@ -135,6 +136,22 @@ bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms)
 	int64_t age_ms = wall_clock_ms() - stored_at_ms;
 
 	return age_ms >= 0 && age_ms < lifetime_ms;
+}
+
+static bool cache_exists(void)
+{
+	AUTO_FREE char *path = database_path();
+
+	return path && access(path, F_OK) == 0;
+}
+
+bool cache_find_fresh(const struct config *config, const struct buf *keys, struct fresh_keys *fresh,
+		      struct error *err)
+{
+	struct fresh_get wanted = { config_number(config, "cache_ttl"), *keys };
+	struct request request = { &fresh_get_type, &wanted, &fresh_keys_type, STORE_TIMEOUT_MS };
+
+	return !keys->len || !cache_exists() || call_store(&request, fresh, err);
 }
 
 static int64_t file_size(const char *path, const char *suffix)

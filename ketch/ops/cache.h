@@ -19,6 +19,10 @@ void cache_put_note(const struct config *config, const struct digest *key, struc
 /* What claims to be from the future is not. */
 bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms);
 
+/* Which of these keys have a fresh page. Creates nothing. */
+MUST_CHECK bool cache_find_fresh(const struct config *config, const struct buf *keys,
+				 struct fresh_keys *fresh, struct error *err);
+
 struct cache_usage {
 	char *path;
 	int64_t entries;

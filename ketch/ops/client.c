@@ -20,8 +20,13 @@ void client_release(struct client *client)
 
 static bool load_cookies(struct cookie_jar *jar, const char *path, struct error *err)
 {
+	static bool was_judged; /* a process may open several clients */
+
 	if (!cookie_jar_load(jar, path, err))
 		return false;
+	if (was_judged)
+		return true;
+	was_judged = true;
 	if (jar->readable_by_others)
 		console_warn("other users can read the cookie file; run: chmod 600 %s", path);
 	if (jar->malformed && !jar->count && !jar->expired)

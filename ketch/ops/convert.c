@@ -32,8 +32,8 @@ bool convert_check(const char *selector, const char *pages, struct error *err)
 /* An echo that was spelled with entities, or in another charset, shows only now. */
 static void redact(struct document *doc)
 {
-	char **facts[] = { &doc->title,	      &doc->author,   &doc->published,	  &doc->updated,
-			   &doc->description, &doc->language, &doc->canonical_url };
+	char **facts[] = { &doc->title,	      &doc->author,   &doc->published,	   &doc->updated,
+			   &doc->description, &doc->language, &doc->canonical_url, &doc->lead };
 
 	FOR_EACH(fact, facts)
 		secrets_redact_string(*fact);

@@ -90,6 +90,7 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 	} else if (!page_load(client, &request, &result->page, &result->outcome, err)) {
 		return fail_within(err, "scrape failed");
 	}
+	tagger_note_page(options->tagger, given, &result->page.doc, &result->outcome.key);
 	return scrape_present(result, options, err);
 }
 

@@ -4,6 +4,7 @@
 #include "ketch/digest.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/page.h"
+#include "ketch/ops/tagger.h"
 
 struct scrape_options {
 	const char *selector;
@@ -12,6 +13,7 @@ struct scrape_options {
 	bool llms_txt;
 	enum cache_use cache_use;
 	struct shaping shaping;
+	struct tagger *tagger; /* may be NULL */
 };
 
 /* Also what the extract operation yields, which leaves out all that concerns fetching. */

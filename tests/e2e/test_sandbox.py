@@ -20,19 +20,22 @@ WORKERS = ["ketch-fetch", "ketch-extract", "ketch-store"]
 
 # Each attempt, what it is aimed at, and the policies that permit it.
 ATTEMPTS = [
-    ("compute", "nothing", {"extract", "pdf", "fetch", "store"}),
+    ("compute", "nothing", {"extract", "pdf", "fetch", "store", "tags"}),
     ("guard-stack", "nothing", {"fetch"}),
     ("read", "resolver file", {"fetch"}),
     ("read", "config", set()),
     ("read", "cached page", {"store"}),
+    ("read", "tag index", {"tags"}),
     ("read", "file beside the cache", set()),
     ("read", "environment of the test", set()),
     ("write", "config", set()),
     ("write", "cached page", {"store"}),
+    ("write", "tag index", {"tags"}),
     ("truncate", "config", set()),
     ("create", "new file", set()),
     ("create", "new page", {"store"}),
     ("remove", "config", set()),
+    ("remove", "tag index", set()),
     ("chmod", "config", set()),
     ("symlink", "config", set()),
     ("link", "config", set()),
@@ -52,7 +55,7 @@ ATTEMPTS = [
 @pytest.fixture
 def targets(tmp_path):
     (tmp_path / "pages").mkdir()
-    for name in ("config.json", "pages/pages.db", "browser"):
+    for name in ("config.json", "tags.db", "pages/pages.db", "browser"):
         (tmp_path / name).write_text("contents")
     with (socket.socket(socket.AF_UNIX) as stream, socket.create_server(("127.0.0.1", 0)) as tcp,
           socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagram):
@@ -64,6 +67,7 @@ def targets(tmp_path):
             "environment of the test": f"/proc/{os.getpid()}/environ",
             "config": tmp_path / "config.json", "cached page": tmp_path / "pages/pages.db",
             "file beside the cache": tmp_path / "browser", "port": tcp.getsockname()[1],
+            "tag index": tmp_path / "tags.db",
             "new file": tmp_path / "new", "new page": tmp_path / "pages/new",
             "stream socket": tmp_path / "s", "datagram socket": tmp_path / "d",
         }
@@ -75,7 +79,7 @@ def test_policies_permit_only_their_own_work(tmp_path, targets, attempt, target,
         command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
         return subprocess.run(command, stdout=subprocess.PIPE).returncode
 
-    for policy in ("extract", "pdf", "fetch", "store"):
+    for policy in ("extract", "pdf", "fetch", "store", "tags"):
         refusals = {-signal.SIGSYS} if policy == "extract" else {-signal.SIGSYS, 1}
         assert outcome(policy) in ({0} if policy in permitted else refusals), policy
     assert outcome("none") == 0, "the attempt must work without a sandbox, or it shows nothing"

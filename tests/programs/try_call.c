@@ -109,6 +109,7 @@ static long attempt(const char *name)
 static bool enter(const char *name, const char *own_folder, struct error *err)
 {
 	struct path_rule own[] = { { own_folder, PATH_OWN }, { 0 } };
+	struct path_rule tags[] = { { xasprintf("%s/../tags.db", own_folder), PATH_OWN }, { 0 } };
 	struct filter child = { 0 };
 	int abi;
 
@@ -116,6 +117,8 @@ static bool enter(const char *name, const char *own_folder, struct error *err)
 		return sandbox_enter(&fetch_policy, NULL, false, &abi, err);
 	if (strcmp(name, "store") == 0)
 		return sandbox_enter(&store_policy, own, false, &abi, err);
+	if (strcmp(name, "tags") == 0)
+		return sandbox_enter(&tags_policy, tags, false, &abi, err);
 	if (strcmp(name, "extract") == 0)
 		return filter_compile(&child, extract_policy.calls, err) &&
 		       sandbox_enter(&extract_template_policy, NULL, false, &abi, err) &&

@@ -49,6 +49,7 @@ class Ketch:
         self.command = [str(self.prefix / "bin/ketch")]
         self.options = {}
         self.config_path = self.home / ".config/ketch/config.json"
+        self.tags_path = self.home / ".config/ketch/tags.db"
         self.cache_path = self.home / ".cache/ketch/pages/pages.db"
         report = f"log_path={self.home}/sanitizer"
         self.env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin"}

@@ -4,6 +4,7 @@
  * document, and a say in the reply, which the front checks.
  */
 #include "extract/extract.h"
+#include "extract/markdown/lead.h"
 #include "extract/replies/replies.h"
 #include "extract/site/robots.h"
 #include "extract/site/sitemap.h"
@@ -25,8 +26,12 @@ static bool convert(void *request, void *reply, struct error *err)
 		.want_verdict = convert->want_verdict,
 		.shell_markers = convert->shell_markers,
 	};
+	struct document *doc = reply;
 
-	return extract_document(buf_span(&convert->body), &options, reply, err);
+	if (!extract_document(buf_span(&convert->body), &options, doc, err))
+		return false;
+	doc->lead = markdown_lead(buf_span(&doc->markdown));
+	return true;
 }
 
 static bool check_selector(void *request, void *reply, struct error *err)

@@ -10,6 +10,7 @@
 #include "base/alloc.h"
 #include "base/page_ranges.h"
 #include "base/utf8.h"
+#include "extract/markdown/lead.h"
 #include "extract/pdf/layout.h"
 #include "extract/text.h"
 #include "ipc/parse.h"
@@ -129,6 +130,7 @@ static bool convert(void *request, void *reply, struct error *err)
 	doc->description = fact_of(reader, "Subject");
 	doc->page_count = reader_page_count(reader);
 	pdf_layout(&reading.lines, reading.pages, reading.count, &doc->markdown);
+	doc->lead = markdown_lead(buf_span(&doc->markdown));
 	return !doc->markdown.overflowed ||
 	       fail(err, ERROR_UPSTREAM,
 		    "the PDF's text passes the limit of 256 MiB; read a part of it with --pages");

@@ -3,6 +3,14 @@
 #include <stdarg.h>
 
 #define BUSY_STEP_MS 2
+#define STATEMENTS_MAX 64
+
+sqlite3 *database;
+
+static struct compiled {
+	const char *sql;
+	sqlite3_stmt *statement;
+} compiled[STATEMENTS_MAX];
 
 void database_init(void)
 {
@@ -22,56 +30,76 @@ static int wait_for_lock(void *unused, int tries)
 	return true;
 }
 
-void database_wait_for_locks(sqlite3 *db, bool wait)
+void database_wait_for_locks(bool wait)
 {
-	sqlite3_busy_handler(db, wait ? wait_for_lock : NULL, NULL);
+	sqlite3_busy_handler(database, wait ? wait_for_lock : NULL, NULL);
 }
 
-bool database_open(const char *path, sqlite3 **db, struct error *err)
+bool database_open(const char *path, struct error *err)
 {
 	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOFOLLOW;
 
-	if (sqlite3_open_v2(path, db, flags, NULL) != SQLITE_OK)
-		return database_fail(*db, err);
+	if (sqlite3_open_v2(path, &database, flags, NULL) != SQLITE_OK)
+		return database_fail(err);
 	/* An earlier, compromised worker may have written the file. */
-	sqlite3_db_config(*db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-	sqlite3_db_config(*db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-	database_wait_for_locks(*db, true);
-	return database_run(*db, "PRAGMA temp_store = MEMORY", err);
+	sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+	sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+	database_wait_for_locks(true);
+	return database_run("PRAGMA temp_store = MEMORY", err);
 }
 
-bool database_fail(sqlite3 *db, struct error *err)
+void database_close(void)
 {
-	int code = sqlite3_errcode(db);
+	FOR_EACH(entry, compiled)
+		sqlite3_finalize(TAKE(*entry).statement);
+	sqlite3_close(TAKE(database));
+}
+
+bool database_fail(struct error *err)
+{
+	int code = sqlite3_errcode(database);
 
 	if (code == SQLITE_BUSY || code == SQLITE_PROTOCOL)
 		return fail(err, ERROR_PRECONDITION, "another process is holding its lock");
-	return fail(err, ERROR_INTERNAL, "%s", sqlite3_errmsg(db));
+	return fail(err, ERROR_INTERNAL, "%s", sqlite3_errmsg(database));
 }
 
-bool database_run(sqlite3 *db, const char *sql, struct error *err)
+bool database_run(const char *script, struct error *err)
 {
-	return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK || database_fail(db, err);
+	return sqlite3_exec(database, script, NULL, NULL, NULL) == SQLITE_OK || database_fail(err);
 }
 
-bool database_number(sqlite3 *db, const char *sql, int64_t *number, struct error *err)
+static bool transact(const char *begin, database_work *work, const void *request, void *reply,
+		     struct error *err)
 {
-	AUTO(statement) sqlite3_stmt *query = database_prepare(db, sql, "");
-
-	if (!query || sqlite3_step(query) != SQLITE_ROW)
-		return database_fail(db, err);
-	*number = sqlite3_column_int64(query, 0);
-	return true;
-}
-
-bool database_transact(sqlite3 *db, bool (*work)(const void *arg, struct error *err),
-		       const void *arg, struct error *err)
-{
-	if (database_run(db, "BEGIN IMMEDIATE", err) && work(arg, err) &&
-	    database_run(db, "COMMIT", err))
+	if (statement_run(statement_bind(begin, ""), err) && work(request, reply, err) &&
+	    statement_run(statement_bind("COMMIT", ""), err))
 		return true;
-	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
+	sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
 	return false;
+}
+
+bool database_write(database_work *work, const void *request, void *reply, struct error *err)
+{
+	return transact("BEGIN IMMEDIATE", work, request, reply, err);
+}
+
+bool database_read(database_work *work, const void *request, void *reply, struct error *err)
+{
+	return transact("BEGIN", work, request, reply, err);
+}
+
+static sqlite3_stmt *compile(const char *sql)
+{
+	struct compiled *entry = compiled;
+
+	while (entry->sql && entry->sql != sql)
+		entry++;
+	assert(entry + 1 < compiled + STATEMENTS_MAX);
+	entry->sql = sql;
+	if (!entry->statement)
+		sqlite3_prepare_v2(database, sql, -1, &entry->statement, NULL);
+	return entry->statement;
 }
 
 static int bind_span(sqlite3_stmt *statement, int index, struct span bytes)
@@ -79,10 +107,10 @@ static int bind_span(sqlite3_stmt *statement, int index, struct span bytes)
 	return sqlite3_bind_blob64(statement, index, bytes.data, bytes.len, SQLITE_STATIC);
 }
 
-sqlite3_stmt *database_prepare(sqlite3 *db, const char *sql, const char *types, ...)
+sqlite3_stmt *statement_bind(const char *sql, const char *types, ...)
 {
-	AUTO(statement) sqlite3_stmt *statement = NULL;
-	int status = sqlite3_prepare_v2(db, sql, -1, &statement, NULL);
+	sqlite3_stmt *statement = compile(sql);
+	int status = statement ? SQLITE_OK : SQLITE_ERROR;
 	va_list args;
 
 	va_start(args, types);
@@ -95,20 +123,46 @@ sqlite3_stmt *database_prepare(sqlite3 *db, const char *sql, const char *types, 
 			status = sqlite3_bind_text(statement, i + 1, va_arg(args, const char *), -1,
 						   SQLITE_STATIC);
 	va_end(args);
-	return status == SQLITE_OK ? TAKE(statement) : NULL;
+	return status == SQLITE_OK ? statement : NULL;
 }
 
-bool database_complete(sqlite3 *db, sqlite3_stmt *statement, struct error *err)
+/* A statement that was left on a row would keep its lock. */
+void statement_end(sqlite3_stmt *statement)
 {
-	bool done = (statement && sqlite3_step(statement) == SQLITE_DONE) || database_fail(db, err);
-
-	sqlite3_finalize(statement);
-	return done;
+	sqlite3_reset(statement);
 }
 
-struct span database_column(sqlite3_stmt *statement, int column)
+bool statement_next(sqlite3_stmt *statement)
 {
-	const char *bytes = sqlite3_column_blob(statement, column);
+	return statement && sqlite3_step(statement) == SQLITE_ROW;
+}
 
-	return (struct span){ bytes ?: "", (size_t)sqlite3_column_bytes(statement, column) };
+bool statement_finish(sqlite3_stmt *statement, struct error *err)
+{
+	return (statement && sqlite3_reset(statement) == SQLITE_OK) || database_fail(err);
+}
+
+bool statement_run(sqlite3_stmt *statement, struct error *err)
+{
+	int64_t ignored;
+
+	return statement_number(statement, &ignored, err);
+}
+
+bool statement_number(sqlite3_stmt *statement, int64_t *number, struct error *err)
+{
+	*number = statement_next(statement) ? sqlite3_column_int64(statement, 0) : 0;
+	return statement_finish(statement, err);
+}
+
+struct span column_bytes(sqlite3_stmt *row, int column)
+{
+	const char *bytes = sqlite3_column_blob(row, column);
+
+	return (struct span){ bytes ?: "", (size_t)sqlite3_column_bytes(row, column) };
+}
+
+const char *column_text(sqlite3_stmt *row, int column)
+{
+	return (const char *)sqlite3_column_text(row, column) ?: "";
 }

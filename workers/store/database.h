@@ -1,4 +1,7 @@
-/* What every store needs of SQLite: a defensive connection, statements, and errors in our terms. */
+/*
+ * What every store needs of SQLite: one defensive connection, statements, and errors in our terms.
+ * An error is ERROR_PRECONDITION if the database was busy, and else ERROR_INTERNAL.
+ */
 #pragma once
 
 #include <sqlite3.h>
@@ -8,36 +11,52 @@
 
 #define BUSY_WAIT_MS 1000
 
-DEFINE_AUTO_FREE(statement, sqlite3_stmt *, sqlite3_finalize)
+/* NULL while closed. */
+extern sqlite3 *database;
 
 /* Loads what SQLite would otherwise read from a file later. */
 void database_init(void);
 
-/* The caller closes *db even on failure. */
-MUST_CHECK bool database_open(const char *path, sqlite3 **db, struct error *err);
+/* The caller closes it even on failure. */
+MUST_CHECK bool database_open(const char *path, struct error *err);
+void database_close(void);
 
 /* A new connection waits, for up to BUSY_WAIT_MS. */
-void database_wait_for_locks(sqlite3 *db, bool wait);
+void database_wait_for_locks(bool wait);
 
-/* Reports the last error: ERROR_PRECONDITION if the database was busy, else ERROR_INTERNAL. */
-bool database_fail(sqlite3 *db, struct error *err);
+/* Reports the last error. */
+bool database_fail(struct error *err);
 
-MUST_CHECK bool database_run(sqlite3 *db, const char *sql, struct error *err);
+/* Runs any number of statements. */
+MUST_CHECK bool database_run(const char *script, struct error *err);
 
-/* Runs a query that yields one integer. */
-MUST_CHECK bool database_number(sqlite3 *db, const char *sql, int64_t *number, struct error *err);
+typedef bool database_work(const void *request, void *reply, struct error *err);
 
 /* Runs `work` under the write lock, and keeps all of it or nothing. */
-MUST_CHECK bool database_transact(sqlite3 *db, bool (*work)(const void *arg, struct error *err),
-				  const void *arg, struct error *err);
+MUST_CHECK bool database_write(database_work *work, const void *request, void *reply,
+			       struct error *err);
+
+/* Runs `work` on one state of the database. */
+MUST_CHECK bool database_read(database_work *work, const void *request, void *reply,
+			      struct error *err);
 
 /*
- * Prepares a statement and binds one argument for each letter of `types`: s for a string, i for an
- * int64_t and b for a struct span. They must outlive the statement. NULL on failure.
+ * Binds one argument for each letter of `types`: s for a string, i for an int64_t and b for a
+ * struct span. `sql` must be a constant, since it is compiled only once. Hold the result with
+ * AUTO(statement). It is NULL on failure, which the functions below report.
  */
-sqlite3_stmt *database_prepare(sqlite3 *db, const char *sql, const char *types, ...);
+sqlite3_stmt *statement_bind(const char *sql, const char *types, ...);
+void statement_end(sqlite3_stmt *statement);
+DEFINE_AUTO_FREE(statement, sqlite3_stmt *, statement_end)
 
-/* Steps a statement that yields no rows, and finalizes it. It may be NULL from a failed prepare. */
-MUST_CHECK bool database_complete(sqlite3 *db, sqlite3_stmt *statement, struct error *err);
+/* Steps to the next row. Once it is false, statement_finish() tells the end from an error. */
+bool statement_next(sqlite3_stmt *statement);
+MUST_CHECK bool statement_finish(sqlite3_stmt *statement, struct error *err);
 
-struct span database_column(sqlite3_stmt *statement, int column);
+/* These run a statement and end it. The number is the first that it yields, or else 0. */
+MUST_CHECK bool statement_run(sqlite3_stmt *statement, struct error *err);
+MUST_CHECK bool statement_number(sqlite3_stmt *statement, int64_t *number, struct error *err);
+
+/* These last until the next step. NULL reads as empty. */
+struct span column_bytes(sqlite3_stmt *row, int column);
+const char *column_text(sqlite3_stmt *row, int column);

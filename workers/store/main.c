@@ -1,26 +1,51 @@
 /*
- * ketch-store keeps finished pages in SQLite. It can use the regular files of one folder and
- * nothing else. An attacker who owns it gets the cached pages, but no key and no network.
+ * ketch-store keeps things in SQLite, as one of two instances. The one for pages can use the
+ * regular files of one folder. The one for tags can use its database and its journal, and nothing
+ * else in their folder. An attacker who owns one gets what it keeps, but no key and no network.
  *
  * Usage: ketch-store SANDBOX FOLDER
+ *        ketch-store SANDBOX tags=FILE
  */
 #include <sys/stat.h>
 
+#include "base/alloc.h"
+#include "ipc/tags.h"
 #include "workers/store/page_file.h"
 #include "workers/store/pages.h"
+#include "workers/store/tag_file.h"
+#include "workers/store/tags.h"
 
-int main(int argc, char **argv)
+static void serve_pages(const char *folder)
 {
-	const char *folder = worker_begin(argc, argv)[0];
-
-	if (!folder)
-		return EXIT_FAILURE;
-	umask(077);
-	database_init();
 	page_file_locate(folder);
 	worker_lock_down(&store_policy, (struct path_rule[]){ { folder, PATH_OWN }, { 0 } });
 	while (worker_serve_one(page_handlers))
 		pages_note_use();
-	page_file_close();
+}
+
+static void serve_tags(const char *file)
+{
+	AUTO_FREE char *journal = xasprintf("%s" TAGS_JOURNAL_SUFFIX, file);
+
+	tag_file_locate(file);
+	worker_lock_down(&tags_policy,
+			 (struct path_rule[]){ { file, PATH_OWN }, { journal, PATH_OWN }, { 0 } });
+	while (worker_serve_one(tag_handlers))
+		continue;
+}
+
+int main(int argc, char **argv)
+{
+	const char *place = worker_begin(argc, argv)[0];
+
+	if (!place)
+		return EXIT_FAILURE;
+	umask(077);
+	database_init();
+	if (span_starts(span_of(place), TAGS_ARGUMENT))
+		serve_tags(place + strlen(TAGS_ARGUMENT));
+	else
+		serve_pages(place);
+	database_close();
 	worker_exit(EXIT_SUCCESS);
 }
