@@ -3,6 +3,8 @@
 
 VERSION := 1.0.0
 PREFIX ?= /usr/local
+# The folder of the system policy. It ignores PREFIX, so that every install on a host obeys one file.
+POLICY_FOLDER ?= /etc/ketch
 BUILD ?= build$(if $(SANITIZE),/sanitize)
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)

@@ -82,6 +82,15 @@ char *host_normalize(struct span host)
 	return TAKE(name);
 }
 
+char *domain_normalize(struct span text)
+{
+	static const char *const prefixes[] = { "https://", "http://", "*", "." };
+
+	FOR_EACH(prefix, prefixes)
+		text = span_after(text, span_starts_nocase(text, *prefix) ? strlen(*prefix) : 0);
+	return host_normalize(span_first(text, text.len - span_ends(text, "/")));
+}
+
 bool host_is_within(const char *host, const char *domain)
 {
 	size_t host_len = strlen(host), domain_len = strlen(domain);

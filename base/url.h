@@ -34,6 +34,9 @@ char *url_without_password(const char *text);
 /* A host name or address in the form of url.host, or NULL if it is neither. */
 char *host_normalize(struct span host);
 
+/* The same for a domain as people write it in a list: "https://example.com/", "*.example.com". */
+char *domain_normalize(struct span text);
+
 /* True for the domain itself and for its subdomains. Both must be normalized. */
 bool host_is_within(const char *host, const char *domain);
 

@@ -34,6 +34,8 @@ enum fetch_outcome {
 	FETCH_NO_SUCH_HOST,
 	FETCH_BAD_CERTIFICATE,
 	FETCH_BAD_AUTHORITIES,
+	FETCH_NO_PROXY,
+	FETCH_PROXY_CANNOT_REACH, /* a SOCKS proxy answered, but has no way to the host */
 	FETCH_FAILED,
 };
 

@@ -25,7 +25,8 @@ ALL_PACKAGES := $(sort $(BASE_PACKAGES) $(FRONT_PACKAGES) $(EXTRACT_PACKAGES) li
 	$(foreach worker,$(WORKER_NAMES),$($(worker)_PACKAGES)))
 
 INCLUDES := -iquote . -iquote $(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(ALL_PACKAGES)))
-SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DKETCH_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS)
+SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DKETCH_VERSION='"$(VERSION)"' -DPOLICY_FOLDER='"$(POLICY_FOLDER)"' \
+	$(INCLUDES) $(WARNINGS)
 COMPILE := $(CC) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) $(HARDENING) $(CFLAGS) -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
 

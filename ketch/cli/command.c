@@ -96,7 +96,7 @@ bool invocation_descend(struct invocation *invocation, const char *name, struct 
 static const struct flag *find_flag(const struct command *command, char letter,
 				    struct suggestion *name)
 {
-	const struct flag *const *lists[] = { command->flags, global_flags };
+	const struct flag *const *lists[] = { command->flags, global_flags, policy_flags };
 
 	FOR_EACH(list, lists)
 		for (const struct flag *const *flag = *list; flag && *flag; flag++)

@@ -25,6 +25,7 @@ struct flag {
 	int64_t fallback;	    /* of a number */
 	const char *setting;	    /* the config key that it overrides */
 	const char *sets_to;	    /* for a switch, the value that it gives that key */
+	bool accumulates;	    /* repeats add to that key's list */
 };
 
 struct invocation {

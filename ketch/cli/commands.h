@@ -18,5 +18,7 @@ extern const struct command crawl_command;
 extern const struct command tag_command;
 extern const struct command cache_command;
 extern const struct command config_command;
+extern const struct command policy_command;
+extern const struct command proxy_command;
 extern const struct command version_command;
 extern const struct command help_command;

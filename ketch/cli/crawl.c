@@ -104,7 +104,8 @@ static struct strlist lasting_args(const struct invocation *invocation, const st
 		return args;
 	for (size_t i = 0; i < invocation->given_count; i++) {
 		const struct given_flag *given = &invocation->given[i];
-		bool is_path = (given->flag == &flag_out || given->flag == &flag_cookie_file) &&
+		bool is_path = (given->flag == &flag_out || given->flag == &flag_cookie_file ||
+				given->flag == &flag_audit_log) &&
 			       *given->text;
 		AUTO_FREE char *text = is_path ? path_absolute(given->text) : xstrdup(given->text);
 
@@ -186,6 +187,11 @@ bool crawl_start(const struct invocation *invocation, struct job *resumed, struc
 		output.job = NULL;
 		return run_in_foreground(&output, err);
 	}
+
+	if (span_equals(span_of(config_string(&invocation->config, "audit_log")), AUDIT_TO_STDERR))
+		return fail(
+			err, ERROR_PRECONDITION,
+			"a background crawl has no stderr for the audit log; set config audit_log to a file");
 
 	AUTO(strlist) struct strlist args = lasting_args(invocation, &crawl);
 

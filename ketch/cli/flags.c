@@ -6,6 +6,29 @@ const struct flag flag_timeout = { "timeout", FLAG_DURATION, "DURATION",
 const struct flag flag_help = { "help", .help = "Show this help", .letter = 'h' };
 const struct flag *const global_flags[] = { &flag_json, &flag_timeout, &flag_help, NULL };
 
+static const struct flag flag_allow_domains = { "allow-domains",
+						FLAG_STRING,
+						"LIST",
+						"Read pages only from these domains",
+						.setting = "allow_domains",
+						.accumulates = true };
+static const struct flag flag_deny_domains = { "deny-domains",
+					       FLAG_STRING,
+					       "LIST",
+					       "Send no request to these domains",
+					       .setting = "deny_domains",
+					       .accumulates = true };
+static const struct flag flag_polite = {
+	"polite", .help = "Always obey robots.txt, and ask a host once a second",
+	.setting = "polite"
+};
+const struct flag flag_audit_log = { "audit-log", FLAG_STRING, "FILE",
+				     "Add a line of JSON for each request to a file, or stderr",
+				     .setting = "audit_log" };
+const struct flag flag_verbose = { "verbose", .help = "Show each request on stderr" };
+const struct flag *const policy_flags[] = { &flag_allow_domains, &flag_deny_domains, &flag_polite,
+					    &flag_audit_log,	 &flag_verbose,	     NULL };
+
 const struct flag flag_select = { "select", FLAG_STRING, "CSS",
 				  "Convert only the elements that match" };
 const struct flag flag_pages = { "pages", FLAG_STRING, "RANGE",
@@ -42,16 +65,16 @@ const struct flag flag_allow_private_hosts = { "allow-private-hosts",
 
 const struct flag flag_backend = { "backend", FLAG_STRING, "NAME", "The provider to ask",
 				   .letter = 'b' };
-const struct flag flag_limit = { "limit", FLAG_COUNT, "N",
-				 "How many results to give (default: config limit)",
-				 .letter = 'l' };
+const struct flag flag_limit = { "limit",	FLAG_COUNT,
+				 "N",		"How many results to give (default: config limit)",
+				 .letter = 'l', .setting = "limit" };
 const struct flag flag_minimal = {
 	"minimal", .help = "Print one line for each result, with tabs between its columns"
 };
 
 int64_t flags_limit(const struct invocation *invocation)
 {
-	return flag_number(invocation, &flag_limit) ?: config_number(&invocation->config, "limit");
+	return config_number(&invocation->config, "limit");
 }
 
 struct shaping flags_shaping(const struct invocation *invocation)

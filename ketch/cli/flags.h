@@ -8,6 +8,10 @@
 extern const struct flag flag_json, flag_timeout, flag_help;
 extern const struct flag *const global_flags[];
 
+/* Accepted everywhere too, but they matter only where requests are made. */
+extern const struct flag flag_audit_log, flag_verbose;
+extern const struct flag *const policy_flags[];
+
 extern const struct flag flag_select, flag_pages, flag_trim, flag_max_chars, flag_extract_mode,
 	flag_quiet;
 extern const struct flag flag_concurrency, flag_shard, flag_fail, flag_no_cache, flag_offline;

@@ -108,6 +108,10 @@ bool help_print(struct invocation *invocation, struct error *err)
 	buf_add_string(&help, "\nFlags:\n");
 	add_flags(&help, command->flags);
 	add_flags(&help, global_flags);
+	if (command == &root_command) {
+		buf_add_string(&help, "\nFlags for every command that makes requests:\n");
+		add_flags(&help, policy_flags);
+	}
 	if (command->examples)
 		buf_add_string(&help, "\nExamples:\n");
 	for (const char *const *example = command->examples; example && *example; example++)

@@ -1,5 +1,6 @@
 #include "ketch/cli/output.h"
 
+#include "ketch/cli/frontmatter.h"
 #include "ketch/console.h"
 #include "ketch/loop/io.h"
 
@@ -33,6 +34,23 @@ bool output_json(json_object *value, struct error *err)
 bool output_json_indented(json_object *value, struct error *err)
 {
 	return write_line(json_indented, value, err);
+}
+
+bool output_facts(json_object *facts, bool as_json, struct error *err)
+{
+	AUTO(json) json_object *owned = facts;
+	AUTO(buf) struct buf out = { 0 };
+
+	if (as_json)
+		return output_json(TAKE(owned), err);
+	buf_add_string(&out, FRONTMATTER_RULE);
+	json_object_object_foreach(owned, key, value)
+		if (json_as_string(value))
+			frontmatter_add(&out, key, json_as_string(value));
+		else
+			buf_addf(&out, "%s: %s\n", key, json_compact(value).data);
+	buf_add_string(&out, FRONTMATTER_RULE);
+	return output_write(buf_span(&out), err);
 }
 
 bool output_is_closed(void)

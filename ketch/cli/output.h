@@ -9,5 +9,8 @@ MUST_CHECK bool output_write(struct span text, struct error *err);
 MUST_CHECK bool output_json(json_object *value, struct error *err);
 MUST_CHECK bool output_json_indented(json_object *value, struct error *err);
 
+/* Prints a flat object, as JSON or else as frontmatter, and frees it. */
+MUST_CHECK bool output_facts(json_object *facts, bool as_json, struct error *err);
+
 /* True once a write has found that nobody is reading, which is no failure of ours. */
 bool output_is_closed(void);

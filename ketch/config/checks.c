@@ -10,6 +10,7 @@
 #include "ipc/converter.h"
 #include "ketch/config/paths.h"
 #include "ketch/policy/cookies.h"
+#include "ketch/policy/proxy.h"
 #include "ketch/policy/rewrites.h"
 #include "ketch/program.h"
 #include "ketch/providers/provider.h"
@@ -172,4 +173,45 @@ bool check_url_rewrites(json_object *value, struct error *err)
 	AUTO(rewrites) struct rewrites rewrites = { 0 };
 
 	return rewrites_load(&rewrites, value, err);
+}
+
+bool check_backends(json_object *value, struct error *err)
+{
+	for (size_t i = 0; i < json_length(value); i++) {
+		const char *id = json_string_at(value, i);
+		const struct provider *const *provider = providers;
+
+		while (*provider && strcasecmp((*provider)->id, id) != 0)
+			provider++;
+		if (!*provider && strcasecmp(id, "local") != 0)
+			return fail(
+				err, ERROR_VALIDATION,
+				"must list only providers, and entry %zu is none; ketch help names them",
+				i + 1);
+	}
+	return true;
+}
+
+bool check_domains(json_object *value, struct error *err)
+{
+	for (size_t i = 0; i < json_length(value); i++) {
+		AUTO_FREE char *domain = domain_normalize(span_of(json_string_at(value, i)));
+
+		if (!domain)
+			return fail(
+				err, ERROR_VALIDATION,
+				"must list domains such as example.com, with no port or path, and entry %zu is none",
+				i + 1);
+	}
+	return true;
+}
+
+bool check_proxy(json_object *value, struct error *err)
+{
+	struct span text = span_of(json_as_string(value));
+	AUTO_FREE char *proxy = span_find(text, "://") ? proxy_normalize(text) : NULL;
+
+	return proxy || span_equals_nocase(text, PROXY_DIRECT) ||
+	       fail(err, ERROR_VALIDATION,
+		    "must be an http, https, socks5 or socks5h URL, such as http://proxy:3128, or " PROXY_DIRECT);
 }

@@ -15,3 +15,6 @@ bool check_http_headers(json_object *value, struct error *err);
 bool check_no_blanks(json_object *value, struct error *err);
 bool check_readable_file(json_object *value, struct error *err);
 bool check_url_rewrites(json_object *value, struct error *err);
+bool check_backends(json_object *value, struct error *err);
+bool check_domains(json_object *value, struct error *err);
+bool check_proxy(json_object *value, struct error *err);

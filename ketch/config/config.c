@@ -1,11 +1,9 @@
 #include "ketch/config/config.h"
 
 #include "base/alloc.h"
-#include "base/quantity.h"
 #include "ketch/config/file.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
-#include "ketch/policy/secrets.h"
 
 void config_release(struct config *config)
 {
@@ -14,39 +12,8 @@ void config_release(struct config *config)
 	json_object_put(config->file);
 	json_object_put(config->variables);
 	json_object_put(config->flags);
+	locks_release(&config->locks);
 	*config = (struct config){ 0 };
-}
-
-/* Redacting "application/json" would spoil every reply. */
-static bool is_plain_header(const char *name)
-{
-	static const char *const plain[] = { "accept",	      "accept-encoding", "accept-language",
-					     "cache-control", "content-type",	 "origin",
-					     "referer",	      "user-agent" };
-
-	FOR_EACH(known, plain)
-		if (strcasecmp(name, *known) == 0)
-			return true;
-	return false;
-}
-
-static void add_secrets(json_object *value)
-{
-	AUTO(strlist) struct strlist parts = { 0 };
-
-	if (json_object_is_type(value, json_type_object)) {
-		json_object_object_foreach(value, name, member)
-			if (!is_plain_header(name))
-				add_secrets(member);
-	}
-	for (size_t i = 0; i < json_length(value); i++)
-		add_secrets(json_object_array_get_idx(value, i));
-	/* A variable may list several keys, and a header may read "Bearer KEY". */
-	secrets_add(span_of(json_as_string(value)));
-	strlist_add_split(&parts, span_of(json_as_string(value)), ',');
-	strlist_add_split(&parts, span_of(json_as_string(value)), ' ');
-	for (size_t i = 0; i < parts.count; i++)
-		secrets_add(span_of(parts.items[i]));
 }
 
 /* Takes over the value. */
@@ -56,9 +23,7 @@ static bool store(json_object *layer, const struct setting *setting, json_object
 	if (!value)
 		return true;
 	json_put(layer, setting->name, value);
-	if (setting->secret)
-		add_secrets(value);
-	return !setting->check || setting->checked_at_use || setting->check(value, err);
+	return setting_admit(setting, value, err);
 }
 
 static bool store_text(json_object *layer, const struct setting *setting, const char *text,
@@ -120,6 +85,49 @@ static bool load_variable(struct config *config, const struct setting *setting, 
 	return true;
 }
 
+static bool fail_as_locked(const struct config *config, const char *name, struct error *err)
+{
+	return fail(err, ERROR_PRECONDITION,
+		    "would loosen %s, which the policy %s locks; leave it out", name,
+		    locks_file_of(&config->locks, name));
+}
+
+/* False, with the layer unchanged, if its value is looser than a policy allows. */
+static bool submit(const struct config *config, json_object *layer, const struct setting *setting)
+{
+	json_object *value;
+
+	if (!locks_file_of(&config->locks, setting->name) ||
+	    !json_object_object_get_ex(layer, setting->name, &value))
+		return true;
+	value = value ?: json_member(config->defaults, setting->name);
+	if (locks_forbid(&config->locks, setting, value))
+		return false;
+	json_put(layer, setting->name, locks_apply(&config->locks, setting, value));
+	return true;
+}
+
+static bool enforce_policies(struct config *config, struct error *err)
+{
+	for (const struct setting *setting = settings_all();
+	     config->locks.paths.count && setting->name; setting++) {
+		if (!submit(config, config->file, setting)) {
+			console_warn(
+				"%s: %s is overridden by the policy %s; to end this warning, run: ketch config unset %s",
+				config->path, setting->name,
+				locks_file_of(&config->locks, setting->name), setting->name);
+			json_object_object_del(config->file, setting->name);
+		}
+		if (!submit(config, config->variables, setting)) {
+			AUTO_FREE char *variable = setting_variable(setting);
+
+			return fail_as_locked(config, setting->name, err) ||
+			       fail(err, err->kind, "%s %s", variable, err->message);
+		}
+	}
+	return true;
+}
+
 bool config_load(struct config *config, struct error *err)
 {
 	*config = (struct config){
@@ -133,7 +141,8 @@ bool config_load(struct config *config, struct error *err)
 		if (!store_text(config->defaults, setting, setting->fallback, err) ||
 		    !load_variable(config, setting, err))
 			return false;
-	return load_file(config, err);
+	return locks_load(&config->locks, config->defaults, err) && load_file(config, err) &&
+	       enforce_policies(config, err);
 }
 
 static const struct setting *known_setting(const char *name)
@@ -148,7 +157,22 @@ bool config_override(struct config *config, const char *name, const char *text, 
 {
 	/* JSON's null here hides the layers below it. */
 	json_put(config->flags, name, NULL);
-	return store_text(config->flags, known_setting(name), text, err);
+	return store_text(config->flags, known_setting(name), text, err) &&
+	       (submit(config, config->flags, known_setting(name)) ||
+		fail_as_locked(config, name, err));
+}
+
+bool config_permits(const struct config *config, const char *name, const char *text,
+		    struct error *err)
+{
+	AUTO(json) json_object *value = NULL;
+
+	if (!text || !locks_file_of(&config->locks, name))
+		return true;
+	return (setting_parse(known_setting(name), text, &value, err) &&
+		!locks_forbid(&config->locks, known_setting(name), value)) ||
+	       fail_as_locked(config, name, err) ||
+	       fail(err, err->kind, "that argument %s", err->message);
 }
 
 static json_object *chosen_value(const struct config *config, const char *name)
@@ -157,7 +181,7 @@ static json_object *chosen_value(const struct config *config, const char *name)
 
 	if (json_object_object_get_ex(config->flags, name, &value))
 		return value;
-	return json_member(config->variables, name) ?: json_member(config->file, name);
+	return json_member(config->variables, name) ?: json_member(config->file, name) ?: json_member(config->locks.values, name);
 }
 
 bool config_is_chosen(const struct config *config, const char *name)
@@ -203,15 +227,7 @@ int config_choice(const struct config *config, const char *name)
 
 int64_t config_number(const struct config *config, const char *name)
 {
-	json_object *value = config_value(config, name);
-	const char *text = json_as_string(value);
-	int64_t number = json_object_get_int64(value);
-	struct error impossible = { 0 };
-
-	if (text && !(known_setting(name)->type == SETTING_SIZE ? size_parse : duration_parse)(
-			    text, &number, &impossible))
-		abort();
-	return number;
+	return setting_number(known_setting(name), config_value(config, name));
 }
 
 struct strlist config_list(const struct config *config, const char *name)

@@ -1,16 +1,21 @@
-/* The settings in force: a flag wins over a variable, a variable over the file, the file over the
- * default. */
+/*
+ * The settings in force: a flag wins over a variable, a variable over the file, and the file over
+ * the default, as far as the policies allow.
+ */
 #pragma once
 
+#include "ketch/config/locks.h"
 #include "ketch/config/settings.h"
 
 struct config {
 	char *path; /* NULL without a home */
 	/* Each maps names to values in normal form. */
 	json_object *defaults, *file, *variables, *flags;
+	struct locks locks;
 };
 
-/* Fails with ERROR_VALIDATION, in a message that starts "invalid configuration:". */
+/* Fails with ERROR_VALIDATION, in a message that starts "invalid configuration:", or for a policy
+ * with ERROR_PRECONDITION. */
 MUST_CHECK bool config_load(struct config *config, struct error *err);
 void config_release(struct config *config);
 DEFINE_AUTO_RELEASE(config)
@@ -18,6 +23,10 @@ DEFINE_AUTO_RELEASE(config)
 /* Applies a flag. Empty text restores the default. */
 MUST_CHECK bool config_override(struct config *config, const char *name, const char *text,
 				struct error *err);
+
+/* For an argument that stands in for a key, or NULL. A policy's refusal is ERROR_PRECONDITION. */
+MUST_CHECK bool config_permits(const struct config *config, const char *name, const char *text,
+			       struct error *err);
 
 /* For a key that is checked at use. Fails with ERROR_PRECONDITION. */
 MUST_CHECK bool config_check(const struct config *config, const char *name, struct error *err);

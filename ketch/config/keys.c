@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 #include "ketch/program.h"
 #include "ketch/providers/github.h"
@@ -13,7 +14,7 @@ static char *as_key(const char *text)
 {
 	struct span key = span_trim(span_of(text));
 
-	secrets_add(key);
+	guard_add_key(key);
 	return key.len ? span_dup(key) : NULL;
 }
 
@@ -81,4 +82,52 @@ struct strlist provider_keys(const struct config *config, const struct provider 
 	if (key)
 		strlist_add_owned(&pool, key);
 	return pool;
+}
+
+void keys_note_variables(void)
+{
+	for (const struct provider *const *provider = providers; *provider; provider++)
+		if ((*provider)->key_need != KEY_NONE)
+			free(conventional_key(*provider));
+	free(as_key(getenv("GITHUB_TOKEN")));
+	free(as_key(getenv("GH_TOKEN")));
+}
+
+static bool mentions_any(const char *name, const char *const *words)
+{
+	while (*words && !strcasestr(name, *words))
+		words++;
+	return *words != NULL;
+}
+
+void keys_note_secrets(json_object *value, bool are_keys)
+{
+	/* Redacting "application/json" would spoil every reply, and a team's name is no key. */
+	static const char *const plain_headers[] = { "accept",		"accept-encoding",
+						     "accept-language", "cache-control",
+						     "content-type",	"origin",
+						     "referer",		"user-agent" };
+	static const char *const key_headers[] = {
+		"auth", "cookie", "key", "secret", "token", NULL
+	};
+	AUTO(strlist) struct strlist parts = { 0 };
+
+	if (json_object_is_type(value, json_type_object)) {
+		json_object_object_foreach(value, name, member) {
+			bool is_plain = false;
+
+			FOR_EACH(plain, plain_headers)
+				is_plain |= strcasecmp(name, *plain) == 0;
+			if (!is_plain)
+				keys_note_secrets(member, mentions_any(name, key_headers));
+		}
+	}
+	for (size_t i = 0; i < json_length(value); i++)
+		keys_note_secrets(json_object_array_get_idx(value, i), are_keys);
+	/* A variable may list several keys, and a header may read "Bearer KEY". */
+	strlist_add_span(&parts, span_of(json_as_string(value)));
+	strlist_add_split(&parts, span_of(json_as_string(value)), ',');
+	strlist_add_split(&parts, span_of(json_as_string(value)), ' ');
+	for (size_t i = 0; i < parts.count; i++)
+		(are_keys ? guard_add_key : secrets_add)(span_of(parts.items[i]));
 }

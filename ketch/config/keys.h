@@ -13,3 +13,10 @@ struct strlist provider_keys(const struct config *config, const struct provider 
 
 /* NULL if there is none. Sets *source to env, config, gh-cli or none. May wait 2 s for gh. */
 char *github_token(const struct config *config, const char **source);
+
+/* Notes every string in the value of a secret setting as a secret and, if `are_keys`, for the
+ * guard. */
+void keys_note_secrets(json_object *value, bool are_keys);
+
+/* Notes the conventional variables too, which a page could ask for whether or not we use them. */
+void keys_note_variables(void);

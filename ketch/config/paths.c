@@ -63,6 +63,11 @@ char *path_of_tags(void)
 	return config_file("KETCH_TAGS_PATH", "tags.db");
 }
 
+char *path_of_policy(void)
+{
+	return variable("KETCH_POLICY") ? path_expand_home(variable("KETCH_POLICY")) : NULL;
+}
+
 char *path_of_pages(void)
 {
 	return cache_folder("pages");

@@ -7,6 +7,7 @@
 
 char *path_of_config(void);
 char *path_of_tags(void);
+char *path_of_policy(void); /* that KETCH_POLICY names, if any */
 char *path_of_pages(void);  /* a folder */
 char *path_of_crawls(void); /* likewise */
 

@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "base/buf.h"
 #include "base/quantity.h"
+#include "ketch/config/keys.h"
 
 char *setting_variable(const struct setting *setting)
 {
@@ -183,6 +184,8 @@ bool setting_accept(const struct setting *setting, json_object *given, json_obje
 	*value = NULL;
 	if (!given || (text && trimmed.len == 0))
 		return true;
+	if (setting->type == SETTING_CHOICE && json_object_is_type(given, json_type_boolean))
+		trimmed = span_of(json_object_get_boolean(given) ? "on" : "off");
 	if (setting->type == SETTING_CHOICE)
 		return accept_choice(setting, trimmed, value, err);
 	if (setting->type == SETTING_WORDS || setting->type == SETTING_STRINGS)
@@ -192,4 +195,27 @@ bool setting_accept(const struct setting *setting, json_object *given, json_obje
 	if (!is_empty_container(given))
 		*value = text ? new_string(trimmed) : json_object_get(given);
 	return true;
+}
+
+bool setting_admit(const struct setting *setting, json_object *value, struct error *err)
+{
+	if (value && setting->secret)
+		keys_note_secrets(value, true);
+	return !value || !setting->check || setting->checked_at_use || setting->check(value, err);
+}
+
+int64_t setting_number(const struct setting *setting, json_object *value)
+{
+	const char *const *ranking = setting->ranking ?: setting->choices;
+	const char *text = json_as_string(value);
+	int64_t number = text ? 0 : json_object_get_int64(value);
+	struct error impossible = { 0 };
+
+	if (setting->type == SETTING_CHOICE)
+		while (strcmp(ranking[number], text) != 0)
+			number++;
+	else if (text && !(setting->type == SETTING_SIZE ? size_parse : duration_parse)(
+				 text, &number, &impossible))
+		abort();
+	return number;
 }

@@ -16,6 +16,15 @@ enum setting_type {
 	SETTING_OBJECT,
 };
 
+/* Which values are stricter than a policy's, and so may replace it. */
+enum stricter {
+	STRICTER_NONE,
+	STRICTER_HIGHER,  /* a larger number, true, or a later choice */
+	STRICTER_LOWER,	  /* the opposite; an integer of 0 stands for no limit */
+	STRICTER_SHORTER, /* a part of the list */
+	STRICTER_LONGER,  /* entries are added to the policy's */
+};
+
 struct setting {
 	const char *name;
 	enum setting_type type;
@@ -30,6 +39,14 @@ struct setting {
 	bool secret;
 	bool file_only;	  /* has no variable */
 	bool in_template; /* `config init` writes it */
+	bool is_endpoint;
+
+	enum stricter stricter;
+	const char *const
+		*ranking; /* the choices from loosest to strictest, if that is not their order */
+	bool lists_domains;
+	bool empty_is_all;
+	bool is_frozen; /* by any policy, since it could get round one */
 };
 
 /* Reads a value as typed or as given in a variable. Empty text gives NULL. */
@@ -42,6 +59,12 @@ MUST_CHECK bool setting_parse(const struct setting *setting, const char *text, j
  */
 MUST_CHECK bool setting_accept(const struct setting *setting, json_object *given,
 			       json_object **value, struct error *err);
+
+/* Applies the key's own rule, unless that waits for its use, and notes any secret. */
+MUST_CHECK bool setting_admit(const struct setting *setting, json_object *value, struct error *err);
+
+/* An integer, bytes, milliseconds, 1 for true, or a choice's place in the ranking. */
+int64_t setting_number(const struct setting *setting, json_object *value);
 
 /* KETCH_ and the name in upper case. */
 char *setting_variable(const struct setting *setting);

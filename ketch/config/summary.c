@@ -56,10 +56,11 @@ static int mask_password(json_object *value, int flags, json_object *parent, con
 
 json_object *config_shown_value(const struct setting *setting, json_object *value)
 {
-	bool is_url = span_ends(span_of(setting->name), "_url");
-	json_object *shown = is_url && !value ? json_new_text(SPAN("")) : json_copy_safe(value);
+	json_object *shown =
+		setting->is_endpoint && !value ? json_new_text(SPAN("")) : json_copy_safe(value);
 
-	if (is_url || setting->type == SETTING_ARRAY)
+	if (setting->is_endpoint || setting->type == SETTING_ARRAY ||
+	    strcmp(setting->name, "proxy") == 0)
 		json_c_visit(shown, 0, mask_password, NULL);
 	return shown;
 }
@@ -182,6 +183,17 @@ static void put_key(json_object *summary, const struct config *config, const cha
 	}
 }
 
+static void put_locks(json_object *summary, const struct locks *locks)
+{
+	AUTO(strlist) struct strlist names = { 0 };
+
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
+		if (locks_file_of(locks, setting->name))
+			strlist_add(&names, setting->name);
+	json_put(summary, "policies", json_new_strings(&locks->paths));
+	json_put(summary, "locked", json_new_strings(&names));
+}
+
 json_object *config_summary(const struct config *config)
 {
 	json_object *summary = json_new_object();
@@ -190,5 +202,7 @@ json_object *config_summary(const struct config *config)
 		put_key(summary, config, *name);
 	for (const struct setting *setting = settings_all(); setting->name; setting++)
 		put_key(summary, config, setting->name);
+	if (config->locks.paths.count)
+		put_locks(summary, &config->locks);
 	return summary;
 }

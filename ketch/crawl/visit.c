@@ -3,6 +3,7 @@
 #include "ketch/crawl/steps.h"
 #include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
+#include "ketch/ops/gate.h"
 #include "ketch/ops/robots.h"
 #include "ketch/policy/secrets.h"
 
@@ -223,7 +224,10 @@ static bool finish_unread(struct visit *visit, const struct error *cause, struct
 	bool is_unwanted = cause->refusal == REFUSAL_ROBOTS ||
 			   (cause->kind == ERROR_VALIDATION && !is_seed(visit));
 
-	if (cause->refusal == REFUSAL_ROBOTS && is_seed(visit))
+	/* Then there is no crawl, or no more of it. */
+	if (cause->kind == ERROR_PRECONDITION && !visit->left_scope &&
+	    (is_seed(visit) ||
+	     (!cause->refusal && gate_budget_is_spent(visit->crawl->client->config))))
 		return fail_as(err, cause);
 	if (visit->left_scope || is_unwanted)
 		return finish(visit, visit->left_scope ? OUTCOME_UNCOUNTED : OUTCOME_SKIPPED);

@@ -22,7 +22,7 @@ static void check_fetch_settings(struct check *check)
 			check_set(check, HEALTH_MISCONFIGURED, fix, "%s", err.message);
 			return;
 		}
-	if (!proxies_load(&proxies, &err))
+	if (!proxies_load(&proxies, check->checkup->config, &err))
 		check_set(check, HEALTH_MISCONFIGURED, "correct the variable, or unset it", "%s",
 			  err.message);
 	proxies_release(&proxies);

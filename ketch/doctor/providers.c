@@ -1,6 +1,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/doctor/checks.h"
+#include "ketch/ops/gate.h"
 #include "ketch/ops/lineup.h"
 
 #define PROBE_MS (3 * SECOND_MS)
@@ -63,6 +64,11 @@ static void probe(struct check *check)
 
 	if (!checkup->client)
 		check_set(check, HEALTH_SKIPPED, "mend the row for fetch settings", "not probed");
+	else if (!gate_allows_backend(checkup->config, provider->id))
+		check_set(check,
+			  check->is_selected && check->is_required ? HEALTH_MISCONFIGURED
+								   : HEALTH_SKIPPED,
+			  "add it to config allow_backends", "not in allow_backends");
 	else if (api_lacks_key(checkup->config, &call))
 		check_set(check, HEALTH_NO_KEY, set_key, "%s is not set", key_setting);
 	else if (!config_string(checkup->config, url_setting))

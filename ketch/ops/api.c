@@ -6,7 +6,7 @@
 #include "ketch/ops/api_reply.h"
 #include "ketch/ops/api_route.h"
 #include "ketch/ops/convert.h"
-#include "ketch/ops/hop.h"
+#include "ketch/ops/gate.h"
 #include "ketch/policy/secrets.h"
 #include "ketch/providers/hits.h"
 
@@ -50,6 +50,13 @@ bool api_check(struct client *client, const struct api_call *call, struct error 
 	AUTO_FREE char *setting = provider_key_setting(provider);
 	AUTO(route) struct route route = { 0 };
 
+	if (!gate_check_backend(client->config, provider->id, err)) {
+		AUTO(error) struct error ignored = { 0 };
+
+		if (route_open(&route, client, provider, call->instance_url, &ignored))
+			audit_refusal(PURPOSE_PROVIDER, &route.endpoint, "allow_backends");
+		return false;
+	}
 	if (api_lacks_key(client->config, call))
 		return fail(err, ERROR_PRECONDITION, "%s needs a key; run: ketch config set %s KEY",
 			    provider->id, setting);

@@ -34,6 +34,7 @@ bool route_open(struct route *route, struct client *client, const struct provide
 	struct span path = span_of(route->endpoint.path);
 
 	route->client = client;
+	route->backend = provider->id;
 	route->base = xasprintf("%s%.*s", route->endpoint.origin,
 				SPAN_ARGS(span_first(path, path.len - span_ends(path, "/"))));
 	route->is_replaced = !span_equals(span_of(provider->endpoint), route->base);
@@ -104,6 +105,8 @@ static bool take_hop(struct route *route, const struct exchange *exchange, struc
 	AUTO(strlist) struct strlist headers = headers_for(exchange, configured, is_trusted);
 
 	hop.fetcher = is_trusted || configured ? &provider_fetcher : &web_fetcher;
+	hop.to_endpoint = is_trusted;
+	hop.own_key = is_trusted ? exchange->key : NULL;
 	hop.to_instance = is_home && route->is_instance;
 	hop.headers = headers;
 	route->left_origin |= !is_home;
@@ -141,6 +144,8 @@ bool route_send(struct route *route, const struct exchange *exchange, struct fet
 				   .method = exchange->request.method,
 				   .body = body,
 				   .purpose = route->purpose,
+				   .backend = route->backend,
+				   .query = exchange->query->text,
 				   .allowance = &route->allowance };
 	/* Once away, a stranger chooses the URL, so the key does not come along on the way back. */
 	bool is_home = true;
@@ -150,7 +155,7 @@ bool route_send(struct route *route, const struct exchange *exchange, struct fet
 			return false;
 		if (!fetch_reply_is_redirect(reply))
 			return true;
-		if (!web_follow(route->client, &url, reply, err))
+		if (!web_follow(route->client, route->purpose, &url, reply, err))
 			return false;
 		is_home &= strcmp(url.origin, home) == 0;
 		if (reply->status != 307 && reply->status != 308) {

@@ -6,6 +6,7 @@
 
 struct route {
 	struct client *client;
+	const char *backend;
 	struct url endpoint;
 	char *base;	  /* the endpoint, without credentials or a last slash */
 	bool is_replaced; /* it is not the provider's default */

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/limits.h"
+#include "ketch/config/keys.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/ops/converter.h"
@@ -13,6 +14,7 @@ void client_release(struct client *client)
 	rewrites_release(&client->rewrites);
 	reach_release(&client->reach);
 	proxies_release(&client->proxies);
+	domains_release(&client->domains);
 	robots_files_release(&client->robots);
 	free(client->ca_bundle);
 	*client = (struct client){ 0 };
@@ -53,8 +55,7 @@ static void name_configured_places(struct client *client)
 	json_object *rules = config_value(client->config, "url_rewrites");
 
 	for (const struct setting *setting = settings_all(); setting->name; setting++)
-		if (span_ends(span_of(setting->name), "_url") &&
-		    config_is_chosen(client->config, setting->name))
+		if (setting->is_endpoint && config_is_chosen(client->config, setting->name))
 			name_place(client, config_string(client->config, setting->name));
 	for (size_t i = 0; i < json_length(rules); i++) {
 		struct span replace = span_of(json_as_string(
@@ -73,8 +74,12 @@ bool client_open_for_providers(struct client *client, const struct config *confi
 	client->config = config;
 	client->ca_bundle = ca_bundle ? path_expand_home(ca_bundle) : NULL;
 	reach_init(&client->reach, config);
+	domains_init(&client->domains, config);
+	client->manners = manners_of(config);
+	keys_note_variables();
 	name_configured_places(client);
-	return config_check(config, "ca_bundle", err) && proxies_load(&client->proxies, err);
+	return config_check(config, "ca_bundle", err) &&
+	       proxies_load(&client->proxies, config, err);
 }
 
 bool client_open(struct client *client, const struct config *config, struct error *err)

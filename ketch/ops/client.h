@@ -3,6 +3,8 @@
 
 #include "ketch/config/config.h"
 #include "ketch/policy/cookies.h"
+#include "ketch/policy/domains.h"
+#include "ketch/policy/manners.h"
 #include "ketch/policy/proxy.h"
 #include "ketch/policy/reach.h"
 #include "ketch/policy/rewrites.h"
@@ -22,6 +24,8 @@ struct client {
 	struct rewrites rewrites;
 	struct reach reach;
 	struct proxies proxies;
+	struct domains domains;
+	struct manners manners;
 	char *ca_bundle;
 	bool is_crawling;
 	struct robots_files robots;

@@ -43,5 +43,6 @@ bool code_run(struct client *client, const char *backend, const struct query *qu
 			err, ERROR_VALIDATION,
 			"%s cannot search by regular expression; use the backend grepapp or sourcegraph",
 			provider->id);
-	return provider && findings_ask(client, provider, query, findings, err);
+	return provider && config_permits(client->config, "code_backend", backend, err) &&
+	       findings_ask(client, provider, query, findings, err);
 }

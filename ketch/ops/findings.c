@@ -42,11 +42,35 @@ void findings_add_error(struct findings *findings, const char *backend, const st
 	json_put_string(findings->errors, backend, err->message);
 }
 
+void findings_keep_allowed(struct findings *findings, const struct domains *domains)
+{
+	for (size_t i = json_length(findings->results); i-- > 0;) {
+		const char *text =
+			json_text(json_object_array_get_idx(findings->results, i), "url");
+		AUTO(error) struct error ignored = { 0 };
+		AUTO(url) struct url url = { 0 };
+
+		if (url_parse(&url, text, &ignored) && !domains_check(domains, &url, &ignored)) {
+			json_object_array_del_idx(findings->results, i, 1);
+			findings->filtered++;
+		}
+	}
+
+	AUTO_FREE char *message =
+		xasprintf("left out %d result(s) that config allow_domains or deny_domains refuses",
+			  (int)findings->filtered);
+
+	if (findings->filtered)
+		findings_warn(findings, findings->backends.items[0], "outside_domains", message);
+}
+
 static enum error_kind kind_of(const char *code)
 {
 	if (strcmp(code, "literal_qualifier") == 0 || strcmp(code, "filter_not_applied") == 0 ||
 	    strcmp(code, "snippet_cut") == 0)
 		return ERROR_VALIDATION;
+	if (strcmp(code, "outside_domains") == 0)
+		return ERROR_PRECONDITION;
 	return strcmp(code, "repo_may_be_unindexed") == 0 ? ERROR_NOT_FOUND : ERROR_UPSTREAM;
 }
 
@@ -64,6 +88,8 @@ json_object *findings_json(const struct findings *findings, const char *query)
 	json_put(object, "results", json_object_get(findings->results));
 	if (findings->cached)
 		json_put_bool(object, "cached", true);
+	if (findings->filtered)
+		json_put_int(object, "filtered", findings->filtered);
 	if (findings->errors)
 		json_put(object, "errors", json_object_get(findings->errors));
 	for (size_t i = 0; i < json_length(findings->warnings); i++) {
@@ -104,5 +130,6 @@ bool findings_ask(struct client *client, const struct provider *provider, const 
 		return fail_within(err, "%s", provider->id);
 	findings_add_backend(findings, provider->id, &answer);
 	findings->results = TAKE(answer.results);
+	findings_keep_allowed(findings, &client->domains);
 	return true;
 }

@@ -8,6 +8,7 @@ struct findings {
 	struct strlist backends; /* those that answered */
 	bool is_fused;
 	bool cached;
+	int64_t filtered; /* results that the domain lists left out */
 	json_object *results;
 	json_object *errors;   /* by provider, of those that failed */
 	json_object *warnings; /* of {backend, code, message} */
@@ -23,7 +24,10 @@ void findings_add_error(struct findings *findings, const char *backend, const st
 void findings_warn(struct findings *findings, const char *backend, const char *code,
 		   const char *message);
 
-/* {query, backend or backends, result_count, results, cached?, errors?, warnings?} */
+/* Leaves out the results whose URLs the domain lists refuse, and warns of their number. */
+void findings_keep_allowed(struct findings *findings, const struct domains *domains);
+
+/* {query, backend or backends, result_count, results, cached?, filtered?, errors?, warnings?} */
 json_object *findings_json(const struct findings *findings, const char *query);
 
 /* Fails with ERROR_VALIDATION. */

@@ -5,7 +5,8 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/quantity.h"
-#include "ketch/policy/pace.h"
+#include "ketch/loop/task.h"
+#include "ketch/ops/gate.h"
 #include "ketch/policy/secrets.h"
 
 /* The fetcher keeps the deadline itself, so one that misses it by this much has stalled. */
@@ -90,6 +91,11 @@ static bool check_outcome(const struct client *client, const struct hop_request 
 			err, ERROR_UPSTREAM,
 			"cannot fetch %s: %s; to trust a private authority, set config ca_bundle",
 			url, detail);
+	case FETCH_NO_PROXY:
+		return fail(
+			err, ERROR_UPSTREAM,
+			"cannot fetch %s: the proxy does not answer (%s), and nothing goes round it; see: ketch proxy status",
+			url, detail);
 	case FETCH_BAD_AUTHORITIES:
 		return fail(
 			err, ERROR_PRECONDITION,
@@ -112,7 +118,7 @@ static void redact(struct fetch_reply *reply)
 			secrets_redact_string(&reply->headers.items[i]);
 }
 
-static bool check_headers(const struct hop_request *request, struct error *err)
+static bool check_headers(const struct fetch_request *request, struct error *err)
 {
 	size_t total = 0;
 
@@ -123,13 +129,13 @@ static bool check_headers(const struct hop_request *request, struct error *err)
 			return fail(
 				err, ERROR_PRECONDITION,
 				"the %.*s header for %s has a line break in it; correct the setting that it comes from",
-				(int)strcspn(header, ":"), header, request->url->text);
+				(int)strcspn(header, ":"), header, request->url);
 		total += strlen(header);
 	}
 	return (total <= HEADER_MAX_BYTES && request->headers.count <= HEADERS_MAX) ||
 	       fail(err, ERROR_PRECONDITION,
 		    "the cookies and headers for %s pass the limit of 128 KiB or 256 lines; remove some",
-		    request->url->text);
+		    request->url);
 }
 
 /* Landlock ties a fetcher to the file that was there at its start, and a new network replaces it.
@@ -150,23 +156,6 @@ void fetcher_warm(struct fetcher *fetcher, const struct client *client)
 	service_warm(&fetcher->service);
 }
 
-/* A view of the client's sets, which other tasks change, so it must not outlive a wait. */
-static struct reach reach_for(const struct client *client, const struct hop_request *request)
-{
-	struct reach reach = client->reach;
-
-	reach.mode = request->to_instance ? PRIVATE_ALLOW : reach.mode;
-	return reach;
-}
-
-static bool check_reach(const struct client *client, const struct hop_request *request,
-			const char *address, struct error *err)
-{
-	struct reach reach = reach_for(client, request);
-
-	return reach_check(&reach, request->url, address, err);
-}
-
 static int64_t body_limit(const struct config *config, enum purpose purpose)
 {
 	int64_t max_bytes = config_number(config, "max_bytes");
@@ -179,7 +168,8 @@ static int64_t body_limit(const struct config *config, enum purpose purpose)
 static struct pace *await_turn(const struct client *client, const struct hop_request *request,
 			       struct error *err)
 {
-	struct pace_rules rules = { .gap_ms = request->crawl_delay_ms };
+	struct pace_rules rules = { MAX(client->manners.pace.gap_ms, request->crawl_delay_ms),
+				    client->manners.pace.connections };
 	int64_t asked_at_ms = monotonic_ms();
 	struct pace *turn = pace_enter(request->url->host, &rules, err);
 
@@ -187,29 +177,23 @@ static struct pace *await_turn(const struct client *client, const struct hop_req
 	return turn;
 }
 
-bool hop_fetch(struct client *client, const struct hop_request *request, struct fetch_reply *reply,
-	       struct error *err)
+static bool exchange(struct client *client, const struct hop_request *request,
+		     struct audit_entry *entry, struct fetch_reply *reply, struct error *err)
 {
 	const struct url *url = request->url;
 	int64_t max_bytes = body_limit(client->config, request->purpose);
-
-	if (!check_reach(client, request, NULL, err) || !check_headers(request, err))
-		return false;
-
-	AUTO(pace) struct pace *turn = await_turn(client, request, err);
-
-	if (!turn)
-		return false;
-
-	struct reach reach = reach_for(client, request);
+	struct reach reach = gate_reach(client, request);
+	AUTO(strlist) struct strlist headers = manners_sign(&client->manners, &request->headers);
+	AUTO_FREE char *proxy =
+		proxy_for_fetcher(request->proxy ?: proxy_for(&client->proxies, &reach, url));
 	/* Everything in it is borrowed. */
 	struct fetch_request sent = {
 		.method = (char *)request->method,
 		.url = url->text,
 		.credentials = url->credentials,
-		.headers = request->headers,
+		.headers = headers,
 		.body = request->body,
-		.proxy = (char *)proxy_for(&client->proxies, url),
+		.proxy = proxy,
 		.reach = reach_of(&reach, url),
 		.ranges = client->reach.allowed_ranges,
 		.timeout_ms = MAX(request->allowance->deadline_ms - monotonic_ms(), 1),
@@ -220,15 +204,57 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 	struct request call = { &fetch_request_type, &sent, &fetch_reply_type,
 				sent.timeout_ms + FETCHER_GRACE_MS };
 
+	if (!check_headers(&sent, err))
+		return false;
 	prepare(request->fetcher, client);
 	if (!service_call(&request->fetcher->service, &call, reply, err))
 		return fail_within(err, "cannot fetch %s", url->text);
 	if ((reply->outcome == FETCH_REFUSED || reply->outcome == FETCH_ANSWERED) &&
-	    !check_reach(client, request, reply->address, err))
+	    !gate_judge_address(client, request, reply->address, err)) {
+		entry->is_refused = true;
+		entry->rule = "private_hosts";
 		return false;
-	if (!check_outcome(client, request, &sent, reply, err))
+	}
+	return check_outcome(client, request, &sent, reply, err);
+}
+
+static bool admit(const struct client *client, const struct hop_request *request,
+		  struct audit_entry *entry, struct error *err)
+{
+	entry->is_refused = !gate_judge(client, request, &entry->rule, err);
+	if (!entry->is_refused && !gate_spend(client->config, request->url, err)) {
+		entry->is_refused = true;
+		entry->rule = "request_budget";
+	}
+	if (entry->is_refused)
+		audit_end(entry);
+	return !entry->is_refused;
+}
+
+bool hop_fetch(struct client *client, const struct hop_request *request, struct fetch_reply *reply,
+	       struct error *err)
+{
+	struct audit_entry entry = { request->purpose, request->url, request->own_key };
+
+	if (!admit(client, request, &entry, err))
 		return false;
-	reach_learn(&client->reach, url, reply->address);
+
+	AUTO(pace) struct pace *turn = await_turn(client, request, err);
+
+	if (!turn || !task_check(err) || !audit_start(&entry, err))
+		return false;
+
+	bool answered = exchange(client, request, &entry, reply, err);
+
+	entry.address = reply->address;
+	entry.status = reply->status;
+	entry.bytes = (int64_t)reply->body.len;
+	/* Not the message, which quotes the URL with whatever key is in it. */
+	entry.failure = answered || entry.is_refused ? NULL : reply->detail ?: error_kind_name(err->kind);
+	audit_end(&entry);
+	if (!answered)
+		return false;
+	reach_learn(&client->reach, request->url, reply->address);
 	redact(reply);
 	return true;
 }

@@ -3,6 +3,7 @@
 
 #include "ipc/fetch.h"
 #include "ketch/ops/client.h"
+#include "ketch/policy/audit.h"
 #include "ketch/supervisor/service.h"
 
 struct fetcher {
@@ -15,17 +16,6 @@ extern struct fetcher web_fetcher, provider_fetcher;
 
 /* Starts the worker early, so that it gets ready while something else happens. */
 void fetcher_warm(struct fetcher *fetcher, const struct client *client);
-
-enum purpose {
-	PURPOSE_PAGE,
-	PURPOSE_LLMS_TXT,
-	PURPOSE_ROBOTS,
-	PURPOSE_SITEMAP,
-	PURPOSE_SUBRESOURCE,
-	PURPOSE_DOWNLOAD,
-	PURPOSE_PROVIDER,
-	PURPOSE_PROBE,
-};
 
 /* The time for a request with all its hops. Waiting for a turn at a host does not use it up. */
 struct allowance {
@@ -42,9 +32,16 @@ struct hop_request {
 	const char *method;
 	struct strlist headers;
 	struct buf body;
-	bool to_instance; /* the operator configured it, so it may be private in any mode */
 	int64_t crawl_delay_ms;
 	struct allowance *allowance;
+	const char *proxy; /* in place of the client's choice; may be NULL */
+
+	/* For a provider. */
+	const char *backend;
+	const char *query;   /* as the caller put it */
+	const char *own_key; /* which the URL or the body may hold */
+	bool to_endpoint;    /* the operator's, and not where a caller or a redirect points */
+	bool to_instance;    /* that the operator configured, so it may be private in any mode */
 };
 
 /* Succeeds for any HTTP status. Echoed secrets are gone from the reply. */

@@ -1,6 +1,7 @@
 #include "ketch/ops/lineup.h"
 
 #include "base/alloc.h"
+#include "ketch/ops/gate.h"
 
 void lineup_release(struct lineup *lineup)
 {
@@ -51,7 +52,7 @@ static bool is_usable(const struct config *config, const struct api_call *call)
 {
 	const struct provider *provider = call->provider;
 
-	return provider->kind == PROVIDES_SEARCH &&
+	return provider->kind == PROVIDES_SEARCH && gate_allows_backend(config, provider->id) &&
 	       (provider->endpoint || has_own_url(config, call)) && !api_lacks_key(config, call);
 }
 

@@ -6,6 +6,7 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/cache.h"
 #include "ketch/ops/convert.h"
+#include "ketch/ops/gate.h"
 #include "ketch/ops/web.h"
 #include "ketch/policy/pace.h"
 #include "ketch/supervisor/parser.h"
@@ -31,11 +32,6 @@ static const struct agent {
 	{ "Bytespider", ROBOTS_STRICT },
 };
 
-static enum robots_mode mode_of(const struct client *client)
-{
-	return (enum robots_mode)config_choice(client->config, "robots");
-}
-
 static bool refuse(struct error *err)
 {
 	err->refusal = REFUSAL_ROBOTS;
@@ -59,7 +55,8 @@ static bool download(struct client *client, const struct url *url, struct buf *b
 
 	convert_warm();
 	if (!web_get(client, &request, &response, err))
-		return response.hops.count > REDIRECTS_MAX && mode_of(client) < ROBOTS_ALWAYS;
+		return response.hops.count > REDIRECTS_MAX &&
+		       client->manners.robots < ROBOTS_ALWAYS;
 
 	int status = (int)response.reply.status;
 
@@ -98,7 +95,7 @@ static bool load(struct client *client, const struct url *page, struct robots_re
 	else if (client->cache_use != CACHE_BYPASS)
 		cache_put_note(client->config, &key, buf_span(&file.body));
 	FOR_EACH(agent, agents)
-		if (agent->from <= mode_of(client))
+		if (agent->from <= client->manners.robots)
 			strlist_add(&file.agents, agent->name);
 	return !file.body.len ||
 	       parser_call(&extract_parser,
@@ -131,6 +128,15 @@ static const struct robots_reply *rules_for(struct client *client, const struct 
 	return !file->error.kind || fail_as(err, &file->error) ? &file->rules : NULL;
 }
 
+static bool fail_as_no_input(const struct url *url, struct error *err)
+{
+	error_set(
+		err, ERROR_PRECONDITION,
+		"the site disallows %s as input to a model (Content-Signal: ai-input=no); config robots decides whether it is obeyed",
+		url->text);
+	return refuse(err);
+}
+
 static bool check_group(const struct robots_group *group, const char *agent, enum robots_mode mode,
 			const struct url *url, struct error *err)
 {
@@ -140,31 +146,21 @@ static bool check_group(const struct robots_group *group, const char *agent, enu
 
 	struct span rule = robots_find_disallow(group, buf_span(&path));
 
-	if (rule.len)
+	if (rule.len) {
 		error_set(
 			err, ERROR_PRECONDITION,
 			"robots.txt disallows %s for %s (Disallow: %.*s); config robots decides whether it is obeyed",
 			url->text, agent, SPAN_ARGS(rule));
-	else if (mode >= ROBOTS_ALWAYS && robots_find_no_input(group, buf_span(&path)).len)
-		error_set(
-			err, ERROR_PRECONDITION,
-			"robots.txt disallows %s as input to a model (Content-Signal: ai-input=no); config robots decides whether it is obeyed",
-			url->text);
-	else
-		return true;
-	return refuse(err);
+		return refuse(err);
+	}
+	return mode < ROBOTS_ALWAYS || !robots_find_no_input(group, buf_span(&path)).len ||
+	       fail_as_no_input(url, err);
 }
 
-bool robots_check(struct client *client, const struct url *url, int64_t *crawl_delay_ms,
-		  struct error *err)
+static bool check_rules(struct client *client, const struct url *url, int64_t *crawl_delay_ms,
+			struct error *err)
 {
-	enum robots_mode mode = mode_of(client);
-
-	*crawl_delay_ms = 0;
-	if (mode < (client->is_crawling ? ROBOTS_CRAWL : ROBOTS_ALWAYS) ||
-	    strcmp(url->path, "/robots.txt") == 0)
-		return true;
-
+	enum robots_mode mode = client->manners.robots;
 	const struct robots_reply *rules = rules_for(client, url, err);
 
 	for (size_t i = 0; rules && i < MIN(rules->groups.count, LENGTH(agents)); i++) {
@@ -185,6 +181,44 @@ bool robots_check(struct client *client, const struct url *url, int64_t *crawl_d
 		"robots.txt asks for %s between requests to %s (Crawl-delay), which passes the limit of 5m; config robots decides whether it is obeyed",
 		delay, url->host);
 	return refuse(err);
+}
+
+bool robots_check(struct client *client, const struct url *url, int64_t *crawl_delay_ms,
+		  struct error *err)
+{
+	enum purpose purpose =
+		strcmp(url->path, "/llms.txt") == 0 ? PURPOSE_LLMS_TXT : PURPOSE_PAGE;
+	const char *rule;
+
+	*crawl_delay_ms = 0;
+	if (client->manners.robots < (client->is_crawling ? ROBOTS_CRAWL : ROBOTS_ALWAYS) ||
+	    strcmp(url->path, "/robots.txt") == 0)
+		return true;
+	/* A page that the operator's own rules refuse is no reason to ask its site anything. */
+	if (!gate_judge(client, &(struct hop_request){ .url = url }, &rule, err)) {
+		audit_refusal(purpose, url, rule);
+		return false;
+	}
+	if (check_rules(client, url, crawl_delay_ms, err))
+		return true;
+	if (err->kind != ERROR_CANCELLED)
+		audit_refusal(purpose, url, "robots");
+	return false;
+}
+
+bool robots_check_reply(const struct client *client, const struct url *url,
+			const struct fetch_reply *reply, struct error *err)
+{
+	struct span signals = span_of(fetch_reply_header(reply, "content-signal"));
+
+	while (client->manners.robots >= ROBOTS_ALWAYS && reply->status == 200 && signals.len) {
+		struct span value = span_cut(&signals, ','), name = span_cut(&value, '=');
+
+		if (span_equals_nocase(span_trim(name), "ai-input") &&
+		    span_equals_nocase(span_trim(value), "no"))
+			return fail_as_no_input(url, err);
+	}
+	return true;
 }
 
 bool robots_add_sitemaps(struct client *client, const struct url *url, struct buf *sitemaps,

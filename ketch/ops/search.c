@@ -186,7 +186,10 @@ bool search_run(struct client *client, const struct search_request *request,
 	};
 	struct lineup *lineup = &searching.lineup;
 
-	if (!query_check(&request->query, err))
+	if (!query_check(&request->query, err) ||
+	    !config_permits(client->config, "searxng_url", request->searxng_url, err) ||
+	    !config_permits(client->config, "backend",
+			    request->mode == SEARCH_BACKEND ? request->backend : "several", err))
 		return false;
 	if (is_chain)
 		lineup_add_chain(lineup, client->config);
@@ -194,6 +197,10 @@ bool search_run(struct client *client, const struct search_request *request,
 			   ? lineup_add_named(lineup, client, backend, err)
 			   : lineup_add_list(lineup, client, &request->names, err)))
 		return false;
+	if (!lineup->count)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"config allow_backends lists no search provider that is set up; add one, or give a listed one its key");
 	searching.attempts = xcalloc(lineup->count, sizeof(*searching.attempts));
 
 	if (is_chain) {
@@ -209,5 +216,8 @@ bool search_run(struct client *client, const struct search_request *request,
 		lineup_shuffle(lineup);
 		try_in_turn(&searching, request->mode == SEARCH_RANDOM ? ATTEMPT_MS : 0);
 	}
-	return task_check(err) && collect(&searching, request, findings, err);
+	if (!task_check(err) || !collect(&searching, request, findings, err))
+		return false;
+	findings_keep_allowed(findings, &client->domains);
+	return true;
 }

@@ -1,21 +1,11 @@
 #include "base/alloc.h"
 #include "ketch/ops/search.h"
 
-/* People paste "https://example.com/" and write "*.example.com". */
-static char *site_of(struct span text)
-{
-	static const char *const prefixes[] = { "https://", "http://", "*", "." };
-
-	FOR_EACH(prefix, prefixes)
-		text = span_after(text, span_starts_nocase(text, *prefix) ? strlen(*prefix) : 0);
-	return host_normalize(span_first(text, text.len - span_ends(text, "/")));
-}
-
 bool search_add_sites(struct strlist *sites, const char *hosts, struct error *err)
 {
 	for (struct span rest = span_of(hosts); rest.len;) {
 		struct span typed = span_trim(span_cut(&rest, ','));
-		AUTO_FREE char *site = site_of(typed);
+		AUTO_FREE char *site = domain_normalize(typed);
 
 		if (!site)
 			return fail(

@@ -34,9 +34,10 @@ bool web_check_hops(const struct client *client, const struct records *hops, str
 
 		if (!url_parse(&url, hop->url, err) ||
 		    !check_downgrade(client, &previous, &url, err) ||
+		    !domains_check(&client->domains, &url, err) ||
 		    !reach_check(&client->reach, &url, hop->address, err))
 			return false;
-		if (!hop->address && !proxy_for(&client->proxies, &url))
+		if (!hop->address && !proxy_for(&client->proxies, &client->reach, &url))
 			return fail(
 				err, ERROR_NOT_FOUND,
 				"%s was cached through a proxy, so its address is unknown; scrape it once without --offline",
@@ -106,12 +107,13 @@ static bool take_hop(struct client *client, const struct web_request *request,
 		.allowance = allowance,
 	};
 	int64_t asked_at_ms = monotonic_ms();
+	bool is_read = request->purpose == PURPOSE_PAGE || request->purpose == PURPOSE_LLMS_TXT;
 
-	if ((request->purpose == PURPOSE_PAGE || request->purpose == PURPOSE_LLMS_TXT) &&
-	    !robots_check(client, url, &hop_request.crawl_delay_ms, err))
+	if (is_read && !robots_check(client, url, &hop_request.crawl_delay_ms, err))
 		return false;
 	allowance->deadline_ms += monotonic_ms() - asked_at_ms;
-	if (!fetch_patiently(client, &hop_request, response, err))
+	if (!fetch_patiently(client, &hop_request, response, err) ||
+	    (is_read && !robots_check_reply(client, url, &response->reply, err)))
 		return false;
 
 	struct hop *hop = records_add(&response->hops, sizeof(*hop));
@@ -122,15 +124,17 @@ static bool take_hop(struct client *client, const struct web_request *request,
 	return true;
 }
 
-bool web_follow(const struct client *client, struct url *url, const struct fetch_reply *redirect,
-		struct error *err)
+bool web_follow(const struct client *client, enum purpose purpose, struct url *url,
+		const struct fetch_reply *redirect, struct error *err)
 {
 	AUTO(url) struct url next = { 0 };
 
 	if (!url_resolve(&next, url, fetch_reply_header(redirect, "location"), err))
 		return fail(err, ERROR_UPSTREAM, "%s redirects to an %s", url->text, err->message);
-	if (!check_downgrade(client, url, &next, err))
+	if (!check_downgrade(client, url, &next, err)) {
+		audit_refusal(purpose, &next, "allow_downgrade");
 		return false;
+	}
 	if (!next.credentials && strcmp(next.origin, url->origin) == 0)
 		next.credentials = TAKE(url->credentials);
 	url_release(url);
@@ -152,7 +156,7 @@ bool web_get(struct client *client, const struct web_request *request,
 			return fail(err, ERROR_UPSTREAM,
 				    "%s passed the limit of %d redirects; it may be a loop",
 				    request->url->text, REDIRECTS_MAX);
-		if (!web_follow(client, &url, &response->reply, err) ||
+		if (!web_follow(client, request->purpose, &url, &response->reply, err) ||
 		    (guard->admits && !guard->admits(guard->arg, &url, err)))
 			return false;
 	}

@@ -34,7 +34,7 @@ MUST_CHECK bool web_get(struct client *client, const struct web_request *request
 			struct web_response *response, struct error *err);
 
 /* Moves *url to where a redirect points, if it may be followed. */
-MUST_CHECK bool web_follow(const struct client *client, struct url *url,
+MUST_CHECK bool web_follow(const struct client *client, enum purpose purpose, struct url *url,
 			   const struct fetch_reply *redirect, struct error *err);
 
 /* Would this client have been allowed to take the way by which a cached page came? */

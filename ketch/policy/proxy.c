@@ -2,6 +2,7 @@
 
 #include "base/address.h"
 #include "base/alloc.h"
+#include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 
 static struct span variable(const char *name)
@@ -12,22 +13,34 @@ static struct span variable(const char *name)
 	return value.len ? value : span_trim(span_of(getenv(lower)));
 }
 
-/* Rebuilds a proxy's URL from its parts, as for any other. NULL if it is not one. */
-static char *normalize(struct span given)
+/* The port of host[:port], or 0 if it gives none. */
+static int given_port(const char *authority, const struct url *as_http)
 {
-	static const char *const schemes[] = { "http://", "https://", "socks5://", "socks5h://" };
-	const char *scheme = schemes[0];
+	AUTO_FREE char *text = xasprintf("https://%s", authority);
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url as_https = { 0 };
+
+	return url_parse(&as_https, text, &ignored) && as_https.port == as_http->port
+		       ? as_http->port
+		       : 0;
+}
+
+char *proxy_normalize(struct span given)
+{
+	static const struct scheme {
+		const char *prefix;
+		int port;
+	} schemes[] = { { "http://", 80 },
+			{ "https://", 443 },
+			{ "socks5://", 1080 },
+			{ "socks5h://", 1080 } };
+	const struct scheme *scheme = schemes;
 
 	FOR_EACH(known, schemes)
-		if (span_starts_nocase(given, *known)) {
-			scheme = *known;
-			given = span_after(given, strlen(scheme));
-			break;
-		}
-
-	/* Were libcurl to resolve names for the proxy, nothing would judge their addresses. */
-	if (strcmp(scheme, "socks5://") == 0)
-		scheme = "socks5h://";
+		if (span_starts_nocase(given, known->prefix))
+			scheme = known;
+	given = span_after(given,
+			   span_starts_nocase(given, scheme->prefix) ? strlen(scheme->prefix) : 0);
 
 	AUTO_FREE char *as_http = xasprintf("http://%.*s", SPAN_ARGS(given));
 	AUTO(error) struct error ignored = { 0 };
@@ -37,33 +50,62 @@ static char *normalize(struct span given)
 		return NULL;
 
 	struct span password = span_of(url.credentials);
+	bool is_ipv6 = strchr(url.host, ':');
 
 	span_cut(&password, ':');
-	secrets_add(password);
-	/* Without a port libcurl would try 1080, which is right only for SOCKS. */
-	return xasprintf("%s%s%s%s%s", scheme, url.credentials ?: "", url.credentials ? "@" : "",
-			 url.origin + strlen("http://"),
-			 scheme == schemes[0] && url.port == 80 ? ":80" : "");
+	secrets_add_credentials(url.credentials);
+	if (password.len >= SECRET_MIN_BYTES)
+		guard_add_key(password);
+	return xasprintf("%s%s%s%s%s%s:%d", scheme->prefix, url.credentials ?: "",
+			 url.credentials ? "@" : "", is_ipv6 ? "[" : "", url.host,
+			 is_ipv6 ? "]" : "",
+			 given_port(as_http + strlen("http://"), &url) ?: scheme->port);
 }
 
-static bool load_proxy(char **proxy, const char *name, struct error *err)
+/* Were libcurl to resolve names for the proxy, they would leak, and nothing would judge their
+ * addresses. */
+char *proxy_for_fetcher(const char *proxy)
 {
+	if (span_starts(span_of(proxy), "socks5://"))
+		return xasprintf("socks5h%s", proxy + strlen("socks5"));
+	return xstrdup_optional(proxy);
+}
+
+static bool load_variable(char **proxy, const char *name, const struct config *config,
+			  struct error *err)
+{
+	const char *policy = locks_file_of(&config->locks, "proxy");
+
 	if (variable(name).len == 0)
 		name = "ALL_PROXY";
 	if (variable(name).len == 0)
 		return true;
-	*proxy = normalize(variable(name));
+	if (policy)
+		return fail(err, ERROR_PRECONDITION,
+			    "%s would set a proxy, which the policy %s locks; unset it", name,
+			    policy);
+	*proxy = proxy_normalize(variable(name));
 	return *proxy ||
 	       fail(err, ERROR_PRECONDITION,
 		    "%s is not an http, https, socks5 or socks5h URL; write it as http://host:port, or unset it",
 		    name);
 }
 
-bool proxies_load(struct proxies *proxies, struct error *err)
+bool proxies_load(struct proxies *proxies, const struct config *config, struct error *err)
 {
+	struct span configured = span_of(config_string(config, "proxy"));
+
+	proxies->is_configured = configured.len && !span_equals_nocase(configured, PROXY_DIRECT);
+	proxies->is_shut = !proxies->is_configured && config_number(config, "egress_lock");
+	if (proxies->is_configured) {
+		proxies->for_http = allocated(proxy_normalize(configured));
+		proxies->for_https = xstrdup(proxies->for_http);
+	}
+	if (configured.len || proxies->is_shut)
+		return true;
 	strlist_add_split(&proxies->exceptions, variable("NO_PROXY"), ',');
-	return load_proxy(&proxies->for_http, "HTTP_PROXY", err) &&
-	       load_proxy(&proxies->for_https, "HTTPS_PROXY", err);
+	return load_variable(&proxies->for_http, "HTTP_PROXY", config, err) &&
+	       load_variable(&proxies->for_https, "HTTPS_PROXY", config, err);
 }
 
 void proxies_release(struct proxies *proxies)
@@ -98,14 +140,35 @@ static bool is_excepted(const char *entry, const struct url *url)
 	return domain && port == url->port && host_is_within(url->host, domain);
 }
 
-const char *proxy_for(const struct proxies *proxies, const struct url *url)
+const char *proxy_for(const struct proxies *proxies, const struct reach *reach,
+		      const struct url *url)
 {
 	const char *proxy = url->secure ? proxies->for_https : proxies->for_http;
 
-	if (!proxy || host_is_loopback(url->host))
+	if (!proxy || host_is_loopback(url->host) ||
+	    (proxies->is_configured && reach_is_inside(reach, url)))
 		return NULL;
 	for (size_t i = 0; i < proxies->exceptions.count; i++)
 		if (is_excepted(proxies->exceptions.items[i], url))
 			return NULL;
 	return proxy;
+}
+
+bool proxies_check_egress(const struct proxies *proxies, const struct reach *reach,
+			  const struct url *url, struct error *err)
+{
+	return !proxies->is_shut || reach_is_inside(reach, url) ||
+	       fail(err, ERROR_PRECONDITION,
+		    "refused %s: config egress_lock is on, and no proxy is set; run: ketch config set proxy URL",
+		    url->text);
+}
+
+bool proxies_check_onion(const struct proxies *proxies, const struct reach *reach,
+			 const struct url *url, struct error *err)
+{
+	return !host_is_within(url->host, "onion") ||
+	       span_starts(span_of(proxy_for(proxies, reach, url)), "socks5h://") ||
+	       fail(err, ERROR_PRECONDITION,
+		    "refused %s: an onion name would leak unless config proxy is a socks5h URL, such as Tor's",
+		    url->text);
 }

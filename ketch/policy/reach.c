@@ -98,3 +98,19 @@ bool reach_check(const struct reach *reach, const struct url *url, const char *a
 		"refused %s: %s is a private address, and %s; pass --allow-private-hosts, or add the host to config private_allow",
 		url->text, text, why_not_private(reach, url));
 }
+
+bool reach_is_inside(const struct reach *reach, const struct url *url)
+{
+	struct address address;
+	struct address_range range;
+
+	if (host_is_loopback(url->host) || strlist_contains(&reach->allowed_hosts, url->host))
+		return true;
+	if (!address_parse(&address, url->host))
+		return false;
+	for (size_t i = 0; i < reach->allowed_ranges.count; i++)
+		if (address_range_parse(&range, reach->allowed_ranges.items[i]) &&
+		    address_range_contains(&range, &address))
+			return true;
+	return address_classify(&address) != ADDRESS_PUBLIC;
+}

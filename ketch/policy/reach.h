@@ -34,3 +34,7 @@ enum address_class reach_of(const struct reach *reach, const struct url *url);
  */
 MUST_CHECK bool reach_check(const struct reach *reach, const struct url *url, const char *address,
 			    struct error *err);
+
+/* True for localhost, for an address that is not public, and for an entry of config private_allow.
+ */
+bool reach_is_inside(const struct reach *reach, const struct url *url);

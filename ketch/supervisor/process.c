@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "base/alloc.h"
+#include "ketch/policy/audit.h"
 
 #define PIPE_DEFAULT_BYTES (64 * KIB)
 #define PIPE_MAX_BYTES MIB
@@ -104,6 +105,7 @@ void process_describe_end(const char *program, const struct child_end *end, stru
 		error_set(err, ERROR_UPSTREAM,
 			  "%s made a forbidden system call, and its sandbox killed it (SIGSYS)",
 			  program);
+		audit_sandbox_kill(program, err->message);
 		break;
 	case SIGABRT:
 	case SIGBUS:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import daemons
+from support import daemons, network
 from support.program import BUILD, Ketch
 from support.providers import Providers
 from support.server import Server
@@ -81,6 +81,16 @@ def no_local_searxng():
 def providers(ketch, serve, no_local_searxng):
     """Points every provider at a stand-in. Any test that may reach a provider needs this."""
     return Providers(ketch, serve())
+
+
+@pytest.fixture
+def dns(ketch):
+    """Gives ketch a name server of its own. Needs the mark needs_names."""
+    network.claim_public_address()
+    server = network.NameServer()
+    network.resolve_by(ketch, server)
+    yield server
+    server.stop()
 
 
 @pytest.fixture(scope="session")

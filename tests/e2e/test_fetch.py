@@ -15,8 +15,9 @@ import brotli
 import pytest
 import zstandard
 
-from support.daemons import daemon, free_port
+from support.daemons import free_port
 from support.marks import needs_names, needs_sandbox
+from support.network import PROXY_PASSWORD, proxy
 from support.program import status_of, wait_until, worker
 from support.server import FILLER, Reply, page, redirect
 
@@ -248,19 +249,13 @@ def test_proxy_variables(ketch, site, serve, variables, proxied):
 @needs_names
 @pytest.mark.parametrize("scheme", ["http", "socks5h"])
 def test_https_through_a_real_proxy(ketch, nginx, published, tmp_path, scheme):
-    port, password = free_port(), "proxy-password-0123"
-    conf = tmp_path / "tinyproxy.conf"
-    conf.write_text(f"Port {port}\nListen 127.0.0.1\nLogLevel Critical\nBasicAuth me {password}\n")
-    command = {"http": ["tinyproxy", "-d", "-c", conf],
-               "socks5h": ["microsocks", "-i", "127.0.0.1", "-p", port, "-u", "me", "-P", password]}
     ketch.configure(ca_bundle=str(nginx.certificate))
     url = nginx.https.replace("localhost", "site.test") + published
-    with daemon(command[scheme], port):
-        wrong = {"HTTPS_PROXY": f"{scheme}://me:not-{password}@127.0.0.1:{port}"}
-        refusal = ketch("scrape", url, env=wrong, code=4).error
-        assert "through the proxy" in refusal and password not in refusal
-        right = {"HTTPS_PROXY": f"{scheme}://me:{password}@127.0.0.1:{port}"}
-        assert ketch.json("scrape", url, env=right)["title"] == "From nginx"
+    with proxy(scheme, tmp_path) as right:
+        wrong = right.replace("me:", "me:not-")
+        refusal = ketch("scrape", url, env={"HTTPS_PROXY": wrong}, code=4).error
+        assert "through the proxy" in refusal and PROXY_PASSWORD not in refusal
+        assert ketch.json("scrape", url, env={"HTTPS_PROXY": right})["title"] == "From nginx"
 
 
 @needs_names

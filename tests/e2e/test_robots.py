@@ -1,7 +1,5 @@
 """robots.txt by RFC 9309, and hosts that ask a crawl to slow down."""
 
-import time
-
 import pytest
 
 from support.crawling import build, crawl, linking, page_requests, text
@@ -72,20 +70,11 @@ def test_modes(ketch, site, mode, crawling, scraping):
     assert ("/robots.txt" in site.paths) == (mode != "off")
 
 
-def note_arrivals(site, times, answer):
-    site.otherwise = lambda request: times.append(time.monotonic()) or answer(request)
-
-
-def gaps(times):
-    return [later - earlier for earlier, later in zip(times, times[1:])]
-
-
 def test_crawl_delay_parts_the_requests(ketch, site):
     site.route("/robots.txt", text(ALL + "Crawl-delay: 0.3"))
-    times = []
-    note_arrivals(site, times, lambda request: linking(request.path, "/a", "/b", "/c"))
+    site.otherwise = lambda request: linking(request.path, "/a", "/b", "/c")
     assert len(crawl(ketch, site.url).pages) == 4
-    assert times[-1] - times[0] >= 0.9
+    assert site.requests[4].time - site.requests[0].time >= 4 * 0.3
 
 
 def test_a_huge_crawl_delay_is_reported(ketch, site):
@@ -96,11 +85,11 @@ def test_a_huge_crawl_delay_is_reported(ketch, site):
 @pytest.mark.parametrize("status", [429, 503])
 def test_an_overloaded_host_is_waited_for_and_asked_again(ketch, site, status):
     site.route("/robots.txt", Reply(status=404))
-    times = []
-    note_arrivals(site, times, lambda request: linking(request.path, "/a") if len(times) > 1
-                  else Reply(status=status, headers={"Retry-After": "1"}))
+    busy = Reply(status=status, headers={"Retry-After": "1"})
+    site.otherwise = lambda request: linking(request.path, "/a") if site.requests[2:] else busy
     assert crawl(ketch, site.url).paths == ["/", "/a"]
-    assert gaps(times)[0] >= 0.99 and gaps(times)[1] >= 0.05
+    _, refused, again, later = (request.time for request in site.requests)
+    assert again - refused >= 0.99 and later - again >= 0.05
 
 
 def test_retries_are_bounded(ketch, site):
@@ -109,3 +98,38 @@ def test_retries_are_bounded(ketch, site):
     assert crawl(ketch, site.url + "/busy").summary["errors"] == 1
     assert crawl(ketch, site.url + "/closed").summary["errors"] == 1
     assert page_requests(site) == ["/busy"] * 3 + ["/closed"]
+
+
+@pytest.mark.parametrize("rules, strictest_that_reads", [
+    ("User-agent: Claude-User\nDisallow: /", "crawl"),
+    ("User-agent: chatgpt-user\nDisallow: /a", "crawl"),
+    (ALL + "Content-Signal: search=yes, ai-input=no", "crawl"),
+    (ALL + "content-signal: /a ai-input=no\nContent-Signal: ai-input=yes", "crawl"),
+    (ALL + "Content-Signal: /b ai-input=no", "strict"),
+    (ALL + "# ai-input=no\nContent-Signal: ai-train=no", "strict"),
+    ("User-agent: GPTBot\nDisallow: /", "always"),
+    ("User-agent: ketch\nAllow: /\n" + ALL + "Disallow: /", "strict"),
+])
+def test_the_stricter_modes(ketch, site, rules, strictest_that_reads):
+    modes = ["crawl", "always", "strict"]
+    site.route("/robots.txt", text(rules))
+    url = build(site, {"/a": []})
+    for mode in modes:
+        reads = modes.index(mode) <= modes.index(strictest_that_reads)
+        ketch("scrape", "--no-cache", url, env={"KETCH_ROBOTS": mode}, code=0 if reads else 5)
+
+
+def test_always_obeys_the_signal_as_a_header(ketch, site):
+    url = site.route("/a", Reply(linking("A"), headers={"Content-Signal": "AI-Input = no, x=y"}))
+    assert "ai-input" in ketch("scrape", url, env={"KETCH_ROBOTS": "always"}, code=5).error
+    ketch("scrape", "--offline", url, code=3)
+
+
+def test_always_asks_again_on_another_host_and_fails_closed(ketch, site, serve):
+    ketch.configure(robots="always", private_hosts="allow")
+    other = serve("127.0.0.2")
+    url = site.route("/a", redirect(build(other, {"/b": []})))
+    for reply in [text(ALL + "Disallow: /b"), text("", 503), redirect("/robots.txt")]:
+        other.route("/robots.txt", reply)
+        assert ketch("scrape", "--no-cache", url, code=None).code in (4, 5)
+    assert page_requests(other) == []

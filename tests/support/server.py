@@ -4,6 +4,7 @@ import json
 import socket
 import sys
 import threading
+import time
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -36,6 +37,8 @@ class Request:
     target: str
     headers: Message
     body: bytes
+    address: str  # of the server, as the client reached it
+    time: float
 
     @property
     def path(self):
@@ -56,7 +59,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = Request(self.command, self.path, self.headers, body)
+        request = Request(self.command, self.path, self.headers, body,
+                          self.connection.getsockname()[0], time.monotonic())
         self.server.requests.append(request)
         reply = self.server.routes.get(request.path, self.server.otherwise)
         reply = reply(request) if callable(reply) else reply

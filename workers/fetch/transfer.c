@@ -219,6 +219,14 @@ void transfer_free(struct transfer *transfer)
 	free(transfer);
 }
 
+static bool is_socks_answer(const struct transfer *transfer)
+{
+	long code = CURLPX_OK;
+
+	curl_easy_getinfo(transfer->handle, CURLINFO_PROXY_ERROR, &code);
+	return code >= CURLPX_REPLY_ADDRESS_TYPE_NOT_SUPPORTED && code <= CURLPX_REPLY_UNASSIGNED;
+}
+
 static enum fetch_outcome outcome_of(const struct transfer *transfer, CURLcode verdict)
 {
 	if (transfer->reply.outcome != FETCH_ANSWERED)
@@ -232,6 +240,11 @@ static enum fetch_outcome outcome_of(const struct transfer *transfer, CURLcode v
 		return FETCH_TIMED_OUT;
 	case CURLE_COULDNT_RESOLVE_HOST:
 		return FETCH_NO_SUCH_HOST;
+	case CURLE_COULDNT_CONNECT:
+	case CURLE_COULDNT_RESOLVE_PROXY:
+		return transfer->request.proxy ? FETCH_NO_PROXY : FETCH_FAILED;
+	case CURLE_PROXY:
+		return is_socks_answer(transfer) ? FETCH_PROXY_CANNOT_REACH : FETCH_FAILED;
 	case CURLE_PEER_FAILED_VERIFICATION:
 		return FETCH_BAD_CERTIFICATE;
 	case CURLE_SSL_CACERT_BADFILE:
