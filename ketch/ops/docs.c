@@ -66,6 +66,9 @@ bool docs_run(struct client *client, const struct docs_request *request, struct 
 			       .tokens = request->tokens };
 	AUTO(findings) struct findings libraries = { 0 };
 
+	if (!config_permits(client->config, "docs_backend", request->backend, err))
+		return false;
+
 	if (strcmp(backend, "local") == 0)
 		return fail(err, request->library ? ERROR_VALIDATION : ERROR_PRECONDITION,
 			    "the backend local is reserved; use context7");

@@ -1,6 +1,7 @@
 #include "ketch/ops/scrape.h"
 
 #include "base/alloc.h"
+#include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 
 void scrape_result_release(struct scrape_result *result)
@@ -48,7 +49,8 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	struct page_request request = { .url = &url, .cache_use = options->cache_use };
 
 	if (!options->llms_txt || options->raw || options->selector ||
-	    !url_parse(&url, given, &ignored) || strcmp(url.path, "/") != 0)
+	    !url_parse(&url, given, &ignored) || strcmp(url.path, "/") != 0 ||
+	    guard_finds_key(span_of(url.text), NULL))
 		return false;
 	/* A page that a crawl has cached costs no request, not even this one. */
 	if (options->cache_use == CACHE_USE && was_crawled(client, &url))

@@ -2,12 +2,11 @@
 
 import json
 import os
-import shutil
 
 import pytest
 
 from support.marks import needs_names, needs_root
-from support.network import mount_for
+from support.network import system_policy
 from support.server import page
 
 SYSTEM = "/etc/ketch/policy.json"
@@ -15,15 +14,7 @@ SYSTEM = "/etc/ketch/policy.json"
 
 @pytest.fixture
 def system(ketch, tmp_path):
-    """Gives ketch an /etc of its own, and returns where the system policy is written."""
-    etc = tmp_path / "etc"
-    (etc / "ketch").mkdir(0o755, parents=True)
-    for name in ("ld.so.cache", "hosts", "nsswitch.conf", "resolv.conf"):
-        shutil.copy(f"/etc/{name}", etc)
-    mount_for(ketch, {etc: "/etc"}, as_root=True)
-    path = etc / "ketch/policy.json"
-    path.touch(0o644)
-    return path
+    return system_policy(ketch, tmp_path)
 
 
 @pytest.fixture
@@ -140,7 +131,7 @@ def test_the_system_policy_binds_and_a_job_cannot_undo_it(ketch, system, job):
         "private_hosts", "allow_domains", "sandbox", "request_budget", "policies")] == [
         "deny", ["www.a.test"], "on", 3, [SYSTEM, path]]
     assert result.err.count(SYSTEM) == 3
-    assert SYSTEM in ketch("config", env={"KETCH_PROXY": "direct"}, code=5).error
+    assert SYSTEM in ketch("config", env={"KETCH_PROXY": "direct"}, code=5).err.split("Error")[1]
     job(allow_domains=["c.test"])
     for host in ("a.test", "c.test"):
         ketch("policy", "check", f"http://{host}/", code=5)

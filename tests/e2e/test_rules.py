@@ -147,7 +147,8 @@ def test_rule(world, kind, rule):
     ends = [event for event in events if event["event"] == "request"]
     answered = [event for event in ends if event["status"]]
     assert len(answered) == len(seen)
-    assert {e["request"] for e in answered} <= {e["request"] for e in events if e not in ends}
+    started = {event["request"] for event in events if event["event"] == "start"}
+    assert started >= {event["request"] for event in answered}
     if kind in reaching:
         assert purpose in {event["purpose"] for event in answered if "other.test" in event["url"]}
     elif logged_rule:

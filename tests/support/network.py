@@ -81,3 +81,15 @@ def proxy(scheme, folder):
         "microsocks", "-i", "127.0.0.1", "-p", port, "-u", "me", "-P", PROXY_PASSWORD]
     with daemon(command, port, stderr=subprocess.DEVNULL):
         yield f"{scheme}://me:{PROXY_PASSWORD}@127.0.0.1:{port}"
+
+
+def system_policy(ketch, folder):
+    """Gives ketch an /etc of its own, and returns where the system policy is written."""
+    etc = folder / "etc"
+    (etc / "ketch").mkdir(0o755, parents=True)
+    for name in ("ld.so.cache", "hosts", "nsswitch.conf", "resolv.conf"):
+        shutil.copy(f"/etc/{name}", etc)
+    mount_for(ketch, {etc: "/etc"}, as_root=True)
+    path = etc / "ketch/policy.json"
+    path.touch(0o644)
+    return path
