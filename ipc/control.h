@@ -8,6 +8,9 @@
 
 #define PROTOCOL_VERSION 1
 
+/* How a worker tells its supervisor that the program which it drives has ended or hung. */
+#define EXIT_PROGRAM_LOST 72
+
 /* Config `sandbox`, which a worker gets as its first argument. */
 enum sandbox_mode { SANDBOX_ON, SANDBOX_STRICT, SANDBOX_OFF };
 extern const char *const sandbox_mode_names[];

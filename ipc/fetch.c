@@ -16,6 +16,7 @@ static const struct field fetch_request_fields[] = {
 	FIELD_INT(struct fetch_request, timeout_ms, .min = 1, .max = INT64_MAX),
 	FIELD_INT(struct fetch_request, max_bytes, .min = 1, .max = BODY_MAX_BYTES),
 	FIELD_INT(struct fetch_request, max_pdf_bytes, .min = 1, .max = BODY_MAX_BYTES),
+	FIELD_BOOL(struct fetch_request, keeps_cookies),
 	FIELD_BOOL(struct fetch_request, skips_media),
 };
 DEFINE_RECORD(fetch_request);

@@ -21,6 +21,7 @@ struct fetch_request {
 	int64_t timeout_ms;
 	int64_t max_bytes;
 	int64_t max_pdf_bytes;
+	bool keeps_cookies; /* leave Set-Cookie in the reply, for a browser */
 	bool skips_media; /* leave out a body that is declared to be an image, a film or an archive
 			   */
 };

@@ -2,6 +2,7 @@
 
 #include "base/address.h"
 #include "base/limits.h"
+#include "ipc/browser.h"
 #include "ipc/parse.h"
 
 static const struct field hop_fields[] = {
@@ -12,6 +13,7 @@ DEFINE_RECORD(hop);
 
 static const struct field page_fields[] = {
 	FIELD_RECORDS(struct page, hops, hop, .max_count = 1 + REDIRECTS_MAX, .required = true),
+	FIELD_RECORDS(struct page, sources, hop, .max_count = RENDER_REQUESTS_MAX),
 	FIELD_STRING(struct page, etag, .max = VALIDATOR_MAX_BYTES),
 	FIELD_STRING(struct page, last_modified, .max = VALIDATOR_MAX_BYTES),
 	FIELD_INT(struct page, fetched_at_ms, .max = INT64_MAX / 2),
@@ -19,6 +21,8 @@ static const struct field page_fields[] = {
 	FIELD_BOOL(struct page, absent),
 	FIELD_BOOL(struct page, negotiated),
 	FIELD_BOOL(struct page, crawled),
+	FIELD_BOOL(struct page, rendered),
+	FIELD_BOOL(struct page, is_partial),
 	FIELD_BOOL(struct page, has_source),
 	FIELD_BOOL(struct page, has_links),
 	FIELD_RECORD(struct page, doc, document),

@@ -19,7 +19,8 @@ struct hop {
 DECLARE_RECORD(hop)
 
 struct page {
-	struct records hops; /* of struct hop; the last one answered */
+	struct records hops;	/* of struct hop; the last one answered */
+	struct records sources; /* of struct hop: the origins that a browser was let reach */
 	char *etag;
 	char *last_modified;
 	int64_t fetched_at_ms;
@@ -27,6 +28,8 @@ struct page {
 	bool absent;	 /* the server has no such file */
 	bool negotiated; /* Markdown was asked for and sent, so this is not the page's HTML */
 	bool crawled;
+	bool rendered;
+	bool is_partial; /* another try might get more, so it is never fresh */
 	bool has_source;
 	bool has_links;
 	struct document doc;

@@ -13,11 +13,13 @@ endif
 
 # What each part may link. --as-needed drops whatever a program does not call.
 BASE_PACKAGES := json-c liburiparser libidn2 libpcre2-8
-FRONT_PACKAGES := libmd
+FRONT_PACKAGES := libmd libpsl
 EXTRACT_PACKAGES := icu-uc zlib
 fetch_PACKAGES := libseccomp libcurl
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 pdf_PACKAGES := libseccomp icu-uc poppler-cpp
+browser_PACKAGES := libseccomp
+unzip_PACKAGES := libseccomp libarchive
 converter_PACKAGES := libseccomp
 store_PACKAGES := libseccomp sqlite3
 WORKER_NAMES := $(patsubst workers/%/main.c,%,$(wildcard workers/*/main.c))

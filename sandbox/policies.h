@@ -9,7 +9,11 @@ extern const struct syscall_rule basic_calls[];
 /* Opening for reading, and reading. Landlock decides which files. */
 extern const struct syscall_rule file_reading_calls[];
 
+/* What is refused to a program that is not ours, and the making of namespaces. */
+extern const struct syscall_rule foreign_calls[], namespace_calls[];
+
 extern const struct sandbox_policy fetch_policy;
+extern const struct sandbox_policy unzip_policy;
 extern const struct sandbox_policy store_policy, tags_policy;
 
 /* A template forks a child for each document, which narrows its sandbox before it reads. */
@@ -18,3 +22,7 @@ extern const struct sandbox_policy pdf_template_policy, pdf_policy;
 
 /* For the operator's PDF converter, which is not our code. */
 extern const struct sandbox_policy converter_policy;
+
+/* For our side of the DevTools pipes, and for the browser under each config browser_sandbox. */
+extern const struct sandbox_policy driver_policy;
+extern const struct sandbox_policy namespaced_browser_policy, filtered_browser_policy;

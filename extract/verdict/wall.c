@@ -88,7 +88,7 @@ static bool is_login_wall(const struct html_page *page, const struct glance *gla
 		return true;
 	return doc->markdown.len <= REMARK_MAX_BYTES &&
 	       (has_phrase(buf_span(&glance->text), LOGIN_DEMANDS) ||
-		(asks_for_password && glance->prose_blocks <= 1 && !doc->is_shell));
+		(asks_for_password && glance->prose_blocks <= 1));
 }
 
 static bool is_paid(const struct tree *tree)

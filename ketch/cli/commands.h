@@ -16,6 +16,7 @@ extern const struct command scrape_command;
 extern const struct command extract_command;
 extern const struct command crawl_command;
 extern const struct command tag_command;
+extern const struct command browser_command;
 extern const struct command cache_command;
 extern const struct command config_command;
 extern const struct command policy_command;

@@ -9,6 +9,11 @@ static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of
 static const struct flag flag_no_llms_txt = {
 	"no-llms-txt", .help = "Read a site's home page, and not its llms.txt"
 };
+static const struct flag flag_force_browser = {
+	"force-browser", .help = "Render every page, and not only those that need it"
+};
+static const struct flag flag_wait_for = { "wait-for", FLAG_STRING, "SELECTOR",
+					   "Render, and wait until an element matches" };
 
 struct scraping {
 	struct client *client;
@@ -52,6 +57,8 @@ static bool run(struct invocation *invocation, struct error *err)
 		.client = &client,
 		.options.selector = flag_value(invocation, &flag_select),
 		.options.pages = flag_value(invocation, &flag_pages),
+		.options.force_browser = flag_is_on(invocation, &flag_force_browser),
+		.options.wait_for = flag_value(invocation, &flag_wait_for),
 		.options.raw = flag_is_on(invocation, &flag_raw),
 		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
 		.options.shaping = flags_shaping(invocation),
@@ -65,6 +72,7 @@ static bool run(struct invocation *invocation, struct error *err)
 	    !flags_cache_use(invocation, &scraping.options.cache_use, err) ||
 	    !shard_parse(&shard, flag_text(invocation, &flag_shard), err) ||
 	    !scrape_check(&scraping.options, err) ||
+	    !scrape_check_browser(&invocation->config, &scraping.options, err) ||
 	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
 	    !client_open(&client, &invocation->config, err) || !name_urls(&client, &urls, err))
 		return false;
@@ -98,9 +106,10 @@ const struct command scrape_command = {
 		"ketch scrape --select 'table.prices' https://example.com/plans",
 		"ketch scrape --fail urls.txt"),
 	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, &flag_trim, &flag_max_chars,
-		       &flag_extract_mode, &flag_quiet, &flag_no_llms_txt, &flag_no_cache,
-		       &flag_offline, &flag_concurrency, &flag_shard, &flag_fail, &flag_tag,
-		       &flag_cookie_file, &flag_user_agent, &flag_allow_private_hosts),
+		       &flag_extract_mode, &flag_quiet, &flag_no_llms_txt, &flag_force_browser,
+		       &flag_wait_for, &flag_no_cache, &flag_offline, &flag_concurrency,
+		       &flag_shard, &flag_fail, &flag_tag, &flag_cookie_file, &flag_user_agent,
+		       &flag_allow_private_hosts),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

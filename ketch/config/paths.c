@@ -73,6 +73,11 @@ char *path_of_pages(void)
 	return cache_folder("pages");
 }
 
+char *path_of_browser(void)
+{
+	return cache_folder("browser");
+}
+
 char *path_of_crawls(void)
 {
 	return cache_folder("crawls");

@@ -1,6 +1,7 @@
 #include "ketch/config/settings.h"
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "base/document.h"
 #include "base/limits.h"
 #include "ipc/control.h"
@@ -38,6 +39,15 @@ static const struct setting settings[] = {
 	  "How long that program may take", .min = 1, .max = INT32_MAX, .in_template = true,
 	  .stricter = STRICTER_LOWER },
 	{ "browser", SETTING_STRING, .help = "The browser that renders pages", .is_frozen = true },
+	{ "browser_sandbox", SETTING_CHOICE, "namespaces", "`filter` does without user namespaces",
+	  .choices = (const char *const[]){ "namespaces", "filter", NULL }, .is_frozen = true },
+	{ "browser_timeout", SETTING_DURATION, "30s", "How long rendering one page may take",
+	  .min = 1, .max = DAY_MS, .stricter = STRICTER_LOWER },
+	{ "browser_idle", SETTING_DURATION, "30s", "How long an unused browser stays open",
+	  .min = 1, .max = DAY_MS, .stricter = STRICTER_LOWER },
+	{ "chrome_for_testing_url", SETTING_STRING, "https://googlechromelabs.github.io",
+	  "Where `browser install` finds its list", .check = check_endpoint, .is_frozen = true,
+	  .checked_at_use = true },
 	{ "spa_markers", SETTING_STRINGS, .help = "Text that marks a page as built by scripts",
 	  .check = check_no_blanks, .checked_at_use = true, .file_only = true },
 

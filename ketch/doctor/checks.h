@@ -4,6 +4,7 @@
 #include "ketch/doctor/doctor.h"
 
 void checks_add_providers(struct checkup *checkup);
+void checks_add_browser(struct checkup *checkup);
 void checks_add_local(struct checkup *checkup);
 void checks_add_sandbox(struct checkup *checkup);
 

@@ -52,6 +52,7 @@ bool checkup_run(struct checkup *checkup, struct error *err)
 
 	checkup->client = client_open_for_providers(&client, checkup->config, err) ? &client : NULL;
 	checks_add_providers(checkup);
+	checks_add_browser(checkup);
 	checks_add_local(checkup);
 	checks_add_sandbox(checkup);
 

@@ -15,6 +15,7 @@ void client_release(struct client *client)
 	reach_release(&client->reach);
 	proxies_release(&client->proxies);
 	domains_release(&client->domains);
+	shell_counts_release(&client->shells);
 	robots_files_release(&client->robots);
 	free(client->ca_bundle);
 	*client = (struct client){ 0 };

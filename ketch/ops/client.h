@@ -9,6 +9,7 @@
 #include "ketch/policy/reach.h"
 #include "ketch/policy/rewrites.h"
 #include "ketch/policy/robots_files.h"
+#include "ketch/policy/shell_counts.h"
 
 enum cache_use {
 	CACHE_USE,
@@ -28,6 +29,7 @@ struct client {
 	struct manners manners;
 	char *ca_bundle;
 	bool is_crawling;
+	struct shell_counts shells;
 	struct robots_files robots;
 	enum cache_use cache_use; /* for those */
 };

@@ -199,6 +199,9 @@ static bool exchange(struct client *client, const struct hop_request *request,
 		.timeout_ms = MAX(request->allowance->deadline_ms - monotonic_ms(), 1),
 		.max_bytes = max_bytes,
 		.max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES),
+		.keeps_cookies = (request->purpose == PURPOSE_PAGE ||
+				  request->purpose == PURPOSE_SUBRESOURCE) &&
+				 config_string(client->config, "browser"),
 		.skips_media = request->purpose == PURPOSE_PAGE,
 	};
 	struct request call = { &fetch_request_type, &sent, &fetch_reply_type,

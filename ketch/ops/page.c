@@ -4,10 +4,12 @@
 #include "base/clock.h"
 #include "base/utf8.h"
 #include "ketch/loop/task.h"
+#include "ketch/ops/browser.h"
 #include "ketch/ops/cache.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/converter.h"
 #include "ketch/ops/reading.h"
+#include "ketch/ops/render.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
 #define ACCEPT_MARKDOWN                                                                            \
@@ -34,6 +36,8 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 		request->url->text,
 		request->url->credentials,
 		request->pages,
+		request->wait_for,
+		browser_is_set(config) ? render_route(request->url) : NULL,
 		client->jar.digest.hex,
 		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : NULL,
 		config_string(config, "extract_mode"),
@@ -51,7 +55,8 @@ struct digest page_key(const struct client *client, const struct page_request *r
 
 static bool needs_html(const struct page_request *request)
 {
-	return request->selector || request->want_source || request->want_links;
+	return request->selector || request->force_browser || request->want_source ||
+	       request->want_links;
 }
 
 static bool takes_markdown(const struct page_request *request)
@@ -59,9 +64,14 @@ static bool takes_markdown(const struct page_request *request)
 	return !needs_html(request) && !request->keeps_links;
 }
 
-static bool can_serve(const struct page *page, const struct page_request *request)
+static bool can_serve(const struct client *client, const struct page *page,
+		      const struct page_request *request)
 {
-	return !(page->negotiated && needs_html(request)) &&
+	bool needs_rendering =
+		page->doc.is_html &&
+		(request->force_browser || (page->doc.is_shell && browser_is_set(client->config)));
+
+	return (page->rendered || !needs_rendering) && !(page->negotiated && needs_html(request)) &&
 	       (page->has_source || !request->want_source) &&
 	       (page->has_links || !request->want_links);
 }
@@ -87,6 +97,9 @@ static void stamp(struct page *page, struct web_response *response)
 	page->hops = TAKE(response->hops);
 	page->fetched_at_ms = wall_clock_ms();
 	page->extractor_version = EXTRACTOR_VERSION;
+	/* They would vouch for the shell, and not for what its scripts fetch. */
+	if (page->rendered)
+		return;
 	keep_validator(&page->etag, &response->reply, "etag");
 	keep_validator(&page->last_modified, &response->reply, "last-modified");
 }
@@ -105,7 +118,7 @@ static bool fill(struct client *client, const struct page_request *request,
 
 const char *page_source_name(const struct page *page)
 {
-	return page->doc.is_shell ? "http_shell" : "http";
+	return page->rendered ? "browser" : page->doc.is_shell ? "http_shell" : "http";
 }
 
 static bool has_same_text(const struct document *doc, const struct document *other)
@@ -125,8 +138,8 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 		.purpose = kind->purpose,
 		.url = request->url,
 		.accept = takes_markdown(request) ? ACCEPT_MARKDOWN : ACCEPT_HTML,
-		.stale = old.extractor_version == EXTRACTOR_VERSION && can_serve(&old, request) &&
-					 !old.absent
+		.stale = old.extractor_version == EXTRACTOR_VERSION &&
+					 can_serve(client, &old, request) && !old.absent
 				 ? &old
 				 : NULL,
 		.timeout_ms = kind->timeout_ms,
@@ -161,6 +174,16 @@ static bool fail_as_missing(const struct page_request *request, struct error *er
 		    "%s is not in the cache; scrape it once without --offline", request->url->text);
 }
 
+static bool may_see(const struct client *client, const struct page *page, struct error *err)
+{
+	for (size_t i = 0; i < page->sources.count; i++)
+		if (!web_check_hops(client,
+				    &(struct records){ (struct hop *)page->sources.items + i, 1 },
+				    err))
+			return false;
+	return web_check_hops(client, &page->hops, err);
+}
+
 /* Leaves in `page` only what this client may see. */
 static bool look_up(const struct client *client, const struct page_request *request,
 		    const struct digest *key, struct page *page, struct error *err)
@@ -170,8 +193,8 @@ static bool look_up(const struct client *client, const struct page_request *requ
 
 	if (!cache_get(&wanted, page))
 		return fail_as_missing(request, err);
-	if (web_check_hops(client, &page->hops, err))
-		return can_serve(page, request) || fail_as_missing(request, err);
+	if (may_see(client, page, err))
+		return can_serve(client, page, request) || fail_as_missing(request, err);
 	page_release(page);
 	return false;
 }
@@ -205,7 +228,7 @@ static bool load(struct client *client, const struct page_kind *kind,
 	outcome->cached = use != CACHE_BYPASS && look_up(client, request, &outcome->key, page, err);
 	if (use == CACHE_ONLY)
 		return outcome->cached;
-	if (outcome->cached && use != CACHE_REFRESH &&
+	if (outcome->cached && use != CACHE_REFRESH && !page->is_partial &&
 	    page->extractor_version == EXTRACTOR_VERSION &&
 	    cache_is_fresh(page->fetched_at_ms, config_number(client->config, "cache_ttl")))
 		return true;
@@ -225,8 +248,8 @@ bool page_load(struct client *client, const struct page_request *request, struct
 {
 	if (!load(client, &ordinary, request, page, outcome, err))
 		return false;
-	if (page->doc.is_shell)
-		strlist_add(&page->doc.warnings, SHELL_WARNING ", so its text may be missing");
+	if (page->doc.is_shell && !browser_is_set(client->config))
+		strlist_add_owned(&page->doc.warnings, shell_warning());
 	return true;
 }
 

@@ -10,6 +10,8 @@ struct page_request {
 	const struct url *url;
 	const char *selector; /* needs CACHE_BYPASS */
 	const char *pages;    /* of a PDF */
+	const char *wait_for; /* needs force_browser */
+	bool force_browser;
 	bool want_source;
 	bool want_links;
 	bool keeps_links; /* for later, if the page has to be fetched anyway */

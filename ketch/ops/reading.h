@@ -7,3 +7,6 @@
 /* Sets the page's document, and what is known of how it was got. */
 MUST_CHECK bool read_response(struct client *client, const struct page_request *request,
 			      struct web_response *response, struct page *page, struct error *err);
+
+/* For a shell, when no browser is configured. */
+char *shell_warning(void);

@@ -1,6 +1,7 @@
 #include "ketch/ops/scrape.h"
 
 #include "base/alloc.h"
+#include "ketch/ops/browser.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 
@@ -27,7 +28,20 @@ bool scrape_check(const struct scrape_options *options, struct error *err)
 	if (options->selector && options->cache_use == CACHE_ONLY)
 		return fail(err, ERROR_VALIDATION,
 			    "--select always fetches, and --offline never does; use one of them");
-	return convert_check(options->selector, options->pages, err);
+	return convert_check(options->selector, options->pages, err) &&
+	       convert_check(options->wait_for, NULL, err);
+}
+
+static bool forces_browser(const struct scrape_options *options)
+{
+	return options->force_browser || options->wait_for;
+}
+
+bool scrape_check_browser(const struct config *config, const struct scrape_options *options,
+			  struct error *err)
+{
+	return !forces_browser(options) || options->cache_use == CACHE_ONLY ||
+	       browser_check(config, err);
 }
 
 static bool was_crawled(struct client *client, const struct url *url)
@@ -48,7 +62,7 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	AUTO(url) struct url url = { 0 };
 	struct page_request request = { .url = &url, .cache_use = options->cache_use };
 
-	if (!options->llms_txt || options->raw || options->selector ||
+	if (!options->llms_txt || options->raw || options->selector || forces_browser(options) ||
 	    !url_parse(&url, given, &ignored) || strcmp(url.path, "/") != 0 ||
 	    guard_finds_key(span_of(url.text), NULL))
 		return false;
@@ -80,6 +94,8 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 		.url = &url,
 		.selector = options->selector,
 		.pages = options->pages,
+		.wait_for = options->wait_for,
+		.force_browser = forces_browser(options),
 		.want_source = options->raw,
 		.cache_use = options->selector ? CACHE_BYPASS : options->cache_use,
 	};
@@ -106,6 +122,8 @@ void scrape_url(struct client *client, const struct scrape_options *options, con
 		result->error = TAKE(err);
 	result->fails_batch = result->page.doc.is_pdf && (result->error.kind == ERROR_VALIDATION ||
 							  result->error.kind == ERROR_PRECONDITION);
+	result->fails_batch |= result->error.kind == ERROR_PRECONDITION &&
+			       !scrape_check_browser(client->config, options, &err);
 	secrets_redact_string(&result->url);
 	secrets_redact_string(&result->fetched_url);
 	secrets_redact_string(&result->error.message);

@@ -9,6 +9,8 @@
 struct scrape_options {
 	const char *selector;
 	const char *pages;
+	const char *wait_for; /* implies force_browser */
+	bool force_browser;
 	bool raw;
 	bool llms_txt;
 	enum cache_use cache_use;
@@ -36,6 +38,10 @@ DEFINE_AUTO_RELEASE(scrape_result)
 
 /* Refuses options that conflict, and a bad selector, before anything is fetched. */
 MUST_CHECK bool scrape_check(const struct scrape_options *options, struct error *err);
+
+/* Fails if the options need a browser, and there is none that works. */
+MUST_CHECK bool scrape_check_browser(const struct config *config,
+				     const struct scrape_options *options, struct error *err);
 
 /* A failure is left in result->error. */
 void scrape_url(struct client *client, const struct scrape_options *options, const char *url,

@@ -15,8 +15,8 @@ void web_response_release(struct web_response *response)
 	records_release(&response->hops, &hop_type);
 }
 
-static bool check_downgrade(const struct client *client, const struct url *from,
-			    const struct url *to, struct error *err)
+bool web_check_downgrade(const struct client *client, const struct url *from, const struct url *to,
+			 struct error *err)
 {
 	return !from->secure || to->secure || config_bool(client->config, "allow_downgrade") ||
 	       fail(err, ERROR_PRECONDITION,
@@ -33,7 +33,7 @@ bool web_check_hops(const struct client *client, const struct records *hops, str
 		AUTO(url) struct url url = { 0 };
 
 		if (!url_parse(&url, hop->url, err) ||
-		    !check_downgrade(client, &previous, &url, err) ||
+		    !web_check_downgrade(client, &previous, &url, err) ||
 		    !domains_check(&client->domains, &url, err) ||
 		    !reach_check(&client->reach, &url, hop->address, err))
 			return false;
@@ -131,7 +131,7 @@ bool web_follow(const struct client *client, enum purpose purpose, struct url *u
 
 	if (!url_resolve(&next, url, fetch_reply_header(redirect, "location"), err))
 		return fail(err, ERROR_UPSTREAM, "%s redirects to an %s", url->text, err->message);
-	if (!check_downgrade(client, url, &next, err)) {
+	if (!web_check_downgrade(client, url, &next, err)) {
 		audit_refusal(purpose, &next, "allow_downgrade");
 		return false;
 	}

@@ -33,6 +33,9 @@ DEFINE_AUTO_RELEASE(web_response)
 MUST_CHECK bool web_get(struct client *client, const struct web_request *request,
 			struct web_response *response, struct error *err);
 
+MUST_CHECK bool web_check_downgrade(const struct client *client, const struct url *from,
+				    const struct url *to, struct error *err);
+
 /* Moves *url to where a redirect points, if it may be followed. */
 MUST_CHECK bool web_follow(const struct client *client, enum purpose purpose, struct url *url,
 			   const struct fetch_reply *redirect, struct error *err);

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "base/alloc.h"
+#include "ipc/control.h"
 #include "ketch/policy/audit.h"
 
 #define PIPE_DEFAULT_BYTES (64 * KIB)
@@ -94,6 +95,9 @@ void process_describe_end(const char *program, const struct child_end *end, stru
 	case 0:
 		if (end->exit_status == EXIT_OUT_OF_MEMORY)
 			error_set(err, ERROR_UPSTREAM, "%s passed its memory limit", program);
+		else if (end->exit_status == EXIT_PROGRAM_LOST)
+			error_set(err, ERROR_UPSTREAM,
+				  "the program that %s drives has crashed; try again", program);
 		else
 			error_set(err, ERROR_INTERNAL, "%s exited with status %d", program,
 				  (int)end->exit_status);

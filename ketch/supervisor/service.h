@@ -12,6 +12,7 @@ struct service {
 	const struct record_type *const *replies; /* with failure_type, and ended by NULL */
 	bool takes_cancel;
 	bool is_template; /* requests go over a socket, as in ipc/packet.h */
+	int64_t idle_ms;  /* after which a worker without calls is ended; 0 for never */
 
 	char *argument;
 	struct worker *worker;

@@ -30,7 +30,7 @@ struct worker {
 	pid_t pid;
 	struct channel channel;
 	bool greeted, retired, stopping;
-	int64_t last_id;
+	int64_t last_id, last_answer_ms;
 	LIST_HEAD(, call) calls;
 	LIST_ENTRY(worker) link;
 };
@@ -111,6 +111,11 @@ struct call *worker_send(struct worker *worker, const struct request *request)
 	return call;
 }
 
+struct call *call_send_beside(const struct call *first, const struct request *request)
+{
+	return first->worker ? worker_send(first->worker, request) : NULL;
+}
+
 void worker_retire(struct worker *worker)
 {
 	if (worker->service->worker == worker)
@@ -162,6 +167,7 @@ static bool take_answer(struct worker *worker, struct message *message, struct e
 	if (message->type == &child_end_type && end->signal && !end->cancelled)
 		worker_retire(worker);
 	worker->service->failures_in_a_row = 0;
+	worker->last_answer_ms = monotonic_ms();
 	call->answer = TAKE(*message);
 	call_settle(call);
 	return true;
@@ -201,6 +207,15 @@ static int64_t earliest_deadline(const struct worker *worker)
 	return deadline_ms;
 }
 
+static int64_t idle_deadline(const struct worker *worker)
+{
+	int64_t idle_ms = worker->service->idle_ms;
+
+	return idle_ms && worker->last_answer_ms && LIST_EMPTY(&worker->calls)
+		       ? worker->last_answer_ms + idle_ms
+		       : NO_DEADLINE;
+}
+
 /* True if the worker is no longer needed, and false if it failed. */
 static bool converse(struct worker *worker, struct error *err)
 {
@@ -208,9 +223,11 @@ static bool converse(struct worker *worker, struct error *err)
 		struct channel *channel = &worker->channel;
 		struct pollfd fds[] = { { channel->in, POLLIN }, { channel->out, POLLOUT } };
 		struct wait wait = { worker, fds, 1 + channel_has_unsent(channel),
-				     earliest_deadline(worker) };
+				     MIN(earliest_deadline(worker), idle_deadline(worker)) };
 
 		task_suspend(wait);
+		if (idle_deadline(worker) <= monotonic_ms())
+			worker_retire(worker);
 		if (fds[1].revents)
 			channel_flush(channel);
 		if (fds[0].revents && !take_messages(worker, err))

@@ -8,6 +8,9 @@ struct call *worker_send(struct worker *worker, const struct request *request);
 void worker_retire(struct worker *worker);
 void workers_stop_all(void);
 
+/* Sends a request to the worker that holds another call. NULL once that one has its answer. */
+struct call *call_send_beside(const struct call *first, const struct request *request);
+
 /* `reply` may be NULL for a type without fields. */
 MUST_CHECK bool call_wait(struct call *call, void *reply, struct error *err);
 

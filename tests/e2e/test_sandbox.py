@@ -20,7 +20,7 @@ WORKERS = ["ketch-fetch", "ketch-extract", "ketch-store"]
 
 # Each attempt, what it is aimed at, and the policies that permit it.
 ATTEMPTS = [
-    ("compute", "nothing", {"extract", "pdf", "fetch", "store", "tags"}),
+    ("compute", "nothing", {"extract", "pdf", "fetch", "store", "tags", "driver", "unzip"}),
     ("guard-stack", "nothing", {"fetch"}),
     ("read", "resolver file", {"fetch"}),
     ("read", "config", set()),
@@ -79,10 +79,23 @@ def test_policies_permit_only_their_own_work(tmp_path, targets, attempt, target,
         command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
         return subprocess.run(command, stdout=subprocess.PIPE).returncode
 
-    for policy in ("extract", "pdf", "fetch", "store", "tags"):
+    for policy in ("extract", "pdf", "fetch", "store", "tags", "driver", "unzip"):
         refusals = {-signal.SIGSYS} if policy == "extract" else {-signal.SIGSYS, 1}
         assert outcome(policy) in ({0} if policy in permitted else refusals), policy
     assert outcome("none") == 0, "the attempt must work without a sandbox, or it shows nothing"
+
+
+@pytest.mark.parametrize("attempt, target", [
+    ("read", "config"), ("read", "resolver file"), ("read", "environment of the test"),
+    ("write", "config"), ("truncate", "config"), ("create", "new file"), ("remove", "config"),
+    ("chmod", "config"), ("link", "config"), ("connect-unix", "stream socket"),
+    ("send-from-pair", "datagram socket"), ("connect-tcp", "port"), ("listen", "nothing"),
+    ("ptrace", "nothing")])
+def test_the_browser_has_no_files_or_sockets_even_without_namespaces(
+        tmp_path, targets, attempt, target):
+    for policy, code in (("namespaced-browser", 1), ("filtered-browser", 1), ("none", 0)):
+        command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
+        assert subprocess.run(command).returncode == code, policy
 
 
 def locked_workers(front):

@@ -119,6 +119,14 @@ static bool enter(const char *name, const char *own_folder, struct error *err)
 		return sandbox_enter(&store_policy, own, false, &abi, err);
 	if (strcmp(name, "tags") == 0)
 		return sandbox_enter(&tags_policy, tags, false, &abi, err);
+	if (strcmp(name, "driver") == 0)
+		return sandbox_enter(&driver_policy, NULL, false, &abi, err);
+	if (strcmp(name, "unzip") == 0)
+		return sandbox_enter(&unzip_policy, own, false, &abi, err);
+	if (strcmp(name, "namespaced-browser") == 0)
+		return sandbox_enter(&namespaced_browser_policy, own, false, &abi, err);
+	if (strcmp(name, "filtered-browser") == 0)
+		return sandbox_enter(&filtered_browser_policy, own, false, &abi, err);
 	if (strcmp(name, "extract") == 0)
 		return filter_compile(&child, extract_policy.calls, err) &&
 		       sandbox_enter(&extract_template_policy, NULL, false, &abi, err) &&

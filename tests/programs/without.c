@@ -1,8 +1,9 @@
 /*
- * Usage: without landlock|seccomp COMMAND...
+ * Usage: without landlock|seccomp|namespaces COMMAND...
  *
  * Runs a command as if on a kernel that lacks the feature.
  */
+#include <sched.h>
 #include <seccomp.h>
 #include <sys/prctl.h>
 
@@ -18,6 +19,12 @@ int main(int argc, char **argv)
 	if (strcmp(argv[1], "landlock") == 0)
 		status = seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS),
 					  SCMP_SYS(landlock_create_ruleset), 0);
+	else if (strcmp(argv[1], "namespaces") == 0)
+		status = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(unshare), 0)
+				 ?: seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(clone),
+						     1,
+						     SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_NEWUSER,
+							     CLONE_NEWUSER));
 	else
 		status =
 			seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(seccomp), 0)

@@ -66,7 +66,7 @@ class Handler(BaseHTTPRequestHandler):
         reply = reply(request) if callable(reply) else reply
         self.send(reply if isinstance(reply, Reply) else Reply(reply))
 
-    do_GET = do_POST = answer
+    do_GET = do_POST = do_OPTIONS = do_DELETE = answer
 
     def send(self, reply):
         body, kind = reply.body, reply.type

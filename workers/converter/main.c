@@ -4,22 +4,14 @@
  * secrets, can write only a scratch folder, and cannot read the paths that the front hides.
  */
 #include <fcntl.h>
-#include <ftw.h>
 #include <sys/prctl.h>
 
 #include "base/alloc.h"
+#include "base/folder.h"
 #include "workers/converter/run.h"
 #include "workers/worker.h"
 
-#define OPEN_FOLDERS_MAX 16
-
 DEFINE_AUTO_FREE(file, FILE *, fclose)
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	remove(path);
-	return 0;
-}
 
 static bool write_input(const char *path, const struct buf *body, struct error *err)
 {
@@ -58,7 +50,7 @@ static bool convert(void *request, void *reply, struct error *err)
 		    converter_run(job, scratch, input, &result->output, err);
 
 	trim(&result->output);
-	nftw(scratch, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+	folder_remove(scratch);
 	return done;
 }
 

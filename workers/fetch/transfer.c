@@ -106,7 +106,7 @@ static size_t on_header(char *data, size_t size, size_t len, void *arg)
 		reply->status = MIN(status, 999);
 		transfer->skips_body = fetch_reply_is_redirect(reply) ||
 				       (transfer->request.skips_media && is_media(reply));
-	} else if (!span_starts_nocase(line, "set-cookie:")) {
+	} else if (transfer->request.keeps_cookies || !span_starts_nocase(line, "set-cookie:")) {
 		strlist_add_owned(&reply->headers, printable_header(line));
 		len = strlen(reply->headers.items[reply->headers.count - 1]);
 	}
@@ -148,7 +148,9 @@ static void set_request(struct transfer *transfer)
 	SET(transfer, CURLOPT_URL, request->url);
 	SET(transfer, CURLOPT_HTTPHEADER, transfer->headers);
 	SET(transfer, CURLOPT_ACCEPT_ENCODING, "");
-	if (strcmp(request->method, "GET") != 0) {
+	if (strcmp(request->method, "HEAD") == 0) {
+		SET(transfer, CURLOPT_NOBODY, 1L);
+	} else if (strcmp(request->method, "GET") != 0) {
 		SET(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body.len);
 		SET(transfer, CURLOPT_POSTFIELDS, buf_string(&request->body));
 		SET(transfer, CURLOPT_CUSTOMREQUEST, request->method);

@@ -1,0 +1,14 @@
+/* Which headers pass between the browser and a site, and when the jar's cookies join them. */
+#pragma once
+
+#include "ipc/fetch.h"
+#include "ketch/ops/client.h"
+
+/* Whether two hosts are one, or lie under one registered domain. */
+bool hosts_are_same_site(const char *host, const char *other);
+
+/* Those to send to `url`. The jar serves only requests within the site of `home`, unless NULL. */
+struct strlist headers_for_site(const struct client *client, const struct strlist *from_browser,
+				const struct url *url, const struct url *home);
+
+struct strlist headers_for_browser(const struct fetch_reply *reply);

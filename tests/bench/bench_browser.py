@@ -1,0 +1,62 @@
+"""A small JavaScript page: a cold start against the browser alone, and a batch with its memory."""
+
+import os
+import time
+from pathlib import Path
+from statistics import median
+
+from measure import compare, report, stage
+from support.browsers import FULL, SHELL, descendants, showing
+from support.server import FILLER, Server
+
+ROUNDS = 11
+BATCH = 200
+PEER = "headless shell --dump-dom"
+
+
+def shared_mib(pid):
+    """Memory that processes share is divided among them."""
+    try:
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    except OSError:
+        return 0
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
+
+
+def cold_starts(ketch, url):
+    scrape = [*ketch.command, "scrape", "--no-cache", "--force-browser", url]
+    report(compare({
+        PEER: [f"/usr/lib/chromium/{SHELL}", "--disable-gpu", "--log-level=3", "--dump-dom", url,
+               *(["--no-sandbox"] if os.geteuid() == 0 else [])],
+        "ketch, headless shell": ["env", f"KETCH_BROWSER={SHELL}", *scrape],
+        "ketch, chromium": ["env", f"KETCH_BROWSER={FULL}", *scrape],
+    }, ketch.env, ROUNDS), PEER)
+
+
+def batch(ketch, concurrency):
+    site, memory = Server(), []
+
+    def serve(request):
+        if concurrency == 1 and int(request.query["n"]) % 5 == 4:
+            memory.append(sum(map(shared_mib, [front.pid, *descendants(front.pid)])))
+        return showing()
+
+    url = site.route("/a", serve)
+    start = time.monotonic()
+    front = ketch.start("--json", "scrape", "--no-cache", "--concurrency", concurrency,
+                        *(f"{url}?n={n}" for n in range(BATCH)), env={"KETCH_BROWSER": SHELL})
+    rendered = front.communicate()[0].count(f'"markdown":"{FILLER}"'.encode())
+    each_ms = (time.monotonic() - start) / BATCH * 1000
+    print(f"{rendered} of {BATCH} rendered, {concurrency} at once: {each_ms:.0f} ms each")
+    if memory:
+        print("MiB of all processes, by quarter:",
+              *(f"{median(memory[i:i + 10]):.0f}" for i in range(0, len(memory), 10)))
+    site.stop()
+
+
+def main():
+    with stage() as (ketch, nginx):
+        (nginx.root / "app.html").write_text(showing())
+        cold_starts(ketch, nginx.http + "/app.html")
+        for concurrency in (1, 5):
+            batch(ketch, concurrency)

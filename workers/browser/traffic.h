@@ -1,0 +1,35 @@
+/* The requests of one tab, which the browser holds back until the front supplies their replies. */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "base/strset.h"
+#include "ipc/browser.h"
+
+struct traffic {
+	TAILQ_HEAD(, held) held;
+	int64_t count;
+	int64_t poll_id;	     /* of the front's waiting want_poll, or 0 */
+	struct strset once, twice;   /* the places that were asked for, so as to tell polling */
+	size_t open, open_news;	     /* requests in flight; those that are not polling */
+	int64_t stirred_ms, news_ms; /* when one last began or ended; likewise */
+	int64_t document_ms;	     /* when the page's own HTML was last supplied */
+};
+
+void traffic_init(struct traffic *traffic);
+void traffic_release(struct traffic *traffic);
+
+/* Takes a Fetch.requestPaused event. `session` is NULL for the browser's own. */
+void traffic_hold(struct traffic *traffic, const char *session, json_object *event,
+		  bool is_document);
+
+/* Fails the request of such an event. */
+void traffic_refuse(const char *session, json_object *event);
+
+void traffic_poll(struct traffic *traffic, int64_t id);
+
+/* False if the front has refused the page itself. */
+bool traffic_supply(struct traffic *traffic, const struct supply *supply);
+
+/* Answers a want_poll that comes too late. */
+void traffic_end_poll(int64_t id);
