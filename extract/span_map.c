@@ -4,9 +4,15 @@
 
 #define FIRST_CAPACITY 32
 
-struct span_map_slot {
-	struct span key; /* its data is NULL in a free slot */
+struct span_map_entry {
+	struct span key;
 	size_t value;
+};
+
+/* Slots are small and hold the hash, so that neither probing nor growing chases a key. */
+struct span_map_slot {
+	uint32_t hash;
+	uint32_t position; /* of its entry, counted from 1 */
 };
 
 static uint64_t mix(uint64_t value)
@@ -17,7 +23,7 @@ static uint64_t mix(uint64_t value)
 }
 
 /* Seeded by a randomised address, so that a page cannot choose keys that collide. */
-static uint64_t hash(struct span key)
+static uint32_t hash_of(struct span key)
 {
 	uint64_t sum = mix((uintptr_t)&mix + key.len);
 	uint64_t word = 0;
@@ -28,35 +34,48 @@ static uint64_t hash(struct span key)
 	}
 	for (size_t i = 0; i < key.len; i++)
 		word = word << 8 | (unsigned char)key.data[i];
-	return mix(sum ^ word);
+	return (uint32_t)mix(sum ^ word);
 }
 
-static struct span_map_slot *find_slot(const struct span_map *map, struct span key)
+static bool same_bytes(struct span a, struct span b)
 {
-	for (size_t i = hash(key);; i++) {
+	return a.len == b.len && (!a.len || memcmp(a.data, b.data, a.len) == 0);
+}
+
+static struct span_map_slot *find_slot(const struct span_map *map, struct span key, uint32_t hash)
+{
+	for (size_t i = hash;; i++) {
 		struct span_map_slot *slot = &map->slots[i & (map->capacity - 1)];
 
-		if (!slot->key.data ||
-		    (slot->key.len == key.len &&
-		     (!key.len || memcmp(slot->key.data, key.data, key.len) == 0)))
+		if (!slot->position ||
+		    (slot->hash == hash && same_bytes(map->entries[slot->position - 1].key, key)))
 			return slot;
 	}
 }
 
 static void grow(struct span_map *map)
 {
-	AUTO(span_map) struct span_map old = *map;
+	AUTO_FREE struct span_map_slot *old = map->slots;
+	size_t old_capacity = map->capacity;
 
-	map->capacity = MAX(2 * old.capacity, FIRST_CAPACITY);
+	map->capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
 	map->slots = xcalloc(map->capacity, sizeof(*map->slots));
-	for (size_t i = 0; i < old.capacity; i++)
-		if (old.slots[i].key.data)
-			*find_slot(map, old.slots[i].key) = old.slots[i];
+	map->entries = xreallocarray(map->entries, map->capacity / 2, sizeof(*map->entries));
+	for (size_t i = 0; i < old_capacity; i++) {
+		size_t place = old[i].hash & (map->capacity - 1);
+
+		if (!old[i].position)
+			continue;
+		while (map->slots[place].position)
+			place = (place + 1) & (map->capacity - 1);
+		map->slots[place] = old[i];
+	}
 }
 
 void span_map_release(struct span_map *map)
 {
 	free(map->slots);
+	free(map->entries);
 	*map = (struct span_map){ 0 };
 }
 
@@ -65,16 +84,19 @@ size_t *span_map_add(struct span_map *map, struct span key)
 	if (2 * map->count >= map->capacity)
 		grow(map);
 
-	struct span_map_slot *slot = find_slot(map, key);
+	uint32_t hash = hash_of(key);
+	struct span_map_slot *slot = find_slot(map, key, hash);
 
-	if (!slot->key.data) {
-		slot->key = key.len ? key : SPAN("");
-		map->count++;
+	if (!slot->position) {
+		map->entries[map->count++] = (struct span_map_entry){ key };
+		*slot = (struct span_map_slot){ hash, (uint32_t)map->count };
 	}
-	return &slot->value;
+	return &map->entries[slot->position - 1].value;
 }
 
 size_t span_map_get(const struct span_map *map, struct span key)
 {
-	return map->count ? find_slot(map, key)->value : 0;
+	uint32_t position = map->count ? find_slot(map, key, hash_of(key))->position : 0;
+
+	return position ? map->entries[position - 1].value : 0;
 }

@@ -5,6 +5,7 @@
 
 struct span_map {
 	struct span_map_slot *slots;
+	struct span_map_entry *entries;
 	size_t count;
 	size_t capacity;
 };
