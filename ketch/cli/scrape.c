@@ -61,6 +61,7 @@ static bool run(struct invocation *invocation, struct error *err)
 		.options.wait_for = flag_value(invocation, &flag_wait_for),
 		.options.raw = flag_is_on(invocation, &flag_raw),
 		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
+		.options.skips_hash = !invocation->json,
 		.options.shaping = flags_shaping(invocation),
 		.options.tagger = &tagger,
 		.urls = &urls,

@@ -81,7 +81,8 @@ bool scrape_present(struct scrape_result *result, const struct scrape_options *o
 	struct document *doc = &result->page.doc;
 
 	result->source = result->source ?: page_source_name(&result->page);
-	result->content_hash = digest_short(buf_span(&doc->markdown));
+	if (!options->skips_hash)
+		result->content_hash = digest_short(buf_span(&doc->markdown));
 	result->body = options->raw ? TAKE(doc->source) : TAKE(doc->markdown);
 	return convert_shape(&options->shaping, &result->body, err);
 }

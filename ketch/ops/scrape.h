@@ -13,6 +13,7 @@ struct scrape_options {
 	bool force_browser;
 	bool raw;
 	bool llms_txt;
+	bool skips_hash; /* for output that does not show it */
 	enum cache_use cache_use;
 	struct shaping shaping;
 	struct tagger *tagger; /* may be NULL */
