@@ -16,7 +16,8 @@ static const struct {
 	  "line-numbers-rows footnote-backref footnote-back reversefootnote backrefs" },
 	{ HINT_GUTTER,
 	  "lineno linenos linenodiv line-number line-numbers linenumber line-num ln lnt "
-	  "gutter rouge-gutter blob-num hljs-ln-numbers crayon-nums code-line-number" },
+	  "gutter rouge-gutter blob-num hljs-ln-numbers crayon-nums code-line-number "
+	  "line-no line-nr linenum lineNumber select-none" },
 	{ HINT_CODE, "hljs prettyprint whitespace-pre cm-content CodeMirror-code" },
 	{ HINT_TEX, "math arithmatex latex tex mathjax-latex math-container" },
 	{ HINT_RENDERED_MATH, "katex-html MathJax MathJax_Display MathJax_CHTML MathJax_SVG "

@@ -126,6 +126,8 @@ static void read_declaration(struct style *style, struct span name, struct span 
 		style->hints |= span_equals_nocase(value, "scale(0)") ? HINT_HIDDEN : 0;
 	} else if (IS("background-clip") || IS("-webkit-background-clip")) {
 		style->paints_text = true;
+	} else if (IS("user-select") || IS("-webkit-user-select")) {
+		style->hints |= span_equals_nocase(value, "none") ? HINT_GUTTER : 0;
 	} else if (IS("white-space")) {
 		style->hints |= span_equals_nocase(value, "pre") ? HINT_CODE : 0;
 	}

@@ -98,6 +98,8 @@ CODE = {
                             fenced("shell", "a")),
     "language as label": ('<p>x</p><p>JS</p><pre class="language-js">a</pre>',
                           "x\n\n" + fenced("js", "a")),
+    "unselectable numbers": ('<pre><span style="user-select: none">1</span>a\n'
+                             '<span class="select-none">2</span>3</pre>', fenced("", "a\n3")),
     "brush": ('<pre class="brush: sql; gutter: false">a</pre>', fenced("sql", "a")),
     "unsafe language": ('<pre data-lang="a`b">a</pre>', fenced("", "a")),
     "language of the page": ('<div class="lang-en"><pre>a</pre></div>', fenced("", "a")),
