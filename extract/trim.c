@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/extract.h"
+#include "extract/markdown/fences.h"
 #include "extract/text.h"
 
 /* Openers past this many, not yet closed, are taken for text. */
@@ -25,15 +26,6 @@ struct trimmer {
 static char char_at(const struct trimmer *t, size_t at)
 {
 	return at < t->line.len ? t->line.data[at] : ' ';
-}
-
-static size_t run_length(struct span text, size_t at)
-{
-	size_t end = at;
-
-	while (end < text.len && text.data[end] == text.data[at])
-		end++;
-	return end - at;
 }
 
 static size_t delete_bytes(struct trimmer *t, size_t at, size_t len)
@@ -203,27 +195,6 @@ static size_t trim_next(struct trimmer *t, size_t at)
 	}
 }
 
-/* The length of the quote marks, list markers and indentation that start a line. */
-static size_t prefix_length(struct span line)
-{
-	size_t at = 0;
-
-	while (at < line.len) {
-		size_t end = at;
-
-		while (end < line.len && ascii_is_digit(line.data[end]))
-			end++;
-		if (line.data[at] == ' ' || line.data[at] == '\t' || line.data[at] == '>')
-			at++;
-		else if (end + 1 < line.len && line.data[end + 1] == ' ' &&
-			 strchr(end > at ? ".)" : "-+*", line.data[end]))
-			at = end + 2;
-		else
-			break;
-	}
-	return at;
-}
-
 static void add_trimmed(struct buf *out, struct span line, size_t start)
 {
 	AUTO_FREE bool *deleted = xcalloc(line.len + 1, sizeof(*deleted));
@@ -239,22 +210,11 @@ static void add_trimmed(struct buf *out, struct span line, size_t start)
 			buf_add_char(out, line.data[at]);
 }
 
-/* The fence that starts the text, or nothing. */
-static struct span fence_of(struct span text)
-{
-	struct span fence = span_first(text, run_length(text, 0));
-
-	if (span_starts(fence, "~~~") ||
-	    (span_starts(fence, "```") && !span_find(span_after(text, fence.len), "`")))
-		return fence;
-	return SPAN("");
-}
-
 /* Whether the first line of `rest` carries on the text above it. */
 static bool continues_paragraph(struct span rest)
 {
 	struct span line = span_cut(&rest, '\n');
-	size_t start = prefix_length(line);
+	size_t start = line_prefix_length(line);
 	struct span text = span_trim(span_after(line, start));
 
 	return text.len && !strchr("#|", text.data[0]) && !fence_of(text).len &&
@@ -263,16 +223,15 @@ static bool continues_paragraph(struct span rest)
 
 void extract_trim(struct buf *out, struct span markdown)
 {
-	struct span open_fence = { 0 };
-	size_t fence_indent = 0;
+	struct fences fences = { 0 };
 
 	while (markdown.len) {
 		size_t before = markdown.len;
 		struct span line = span_cut(&markdown, '\n');
-		size_t start = prefix_length(line);
-		struct span text = span_after(line, start), fence = fence_of(text);
+		size_t start = line_prefix_length(line);
+		struct span text = span_after(line, start);
 
-		if (open_fence.len || fence.len) {
+		if (fences_take_line(&fences, line)) {
 			buf_add_span(out, line);
 		} else {
 			/* A link or an emphasis may span lines. */
@@ -282,13 +241,5 @@ void extract_trim(struct buf *out, struct span markdown)
 			add_trimmed(out, line, start);
 		}
 		buf_add_repeated(out, '\n', line.len < before);
-
-		if (!open_fence.len) {
-			open_fence = fence;
-			fence_indent = start;
-		} else if (fence.len >= open_fence.len && fence.data[0] == open_fence.data[0] &&
-			   span_trim(text).len == fence.len && start < fence_indent + 4) {
-			open_fence.len = 0;
-		}
 	}
 }

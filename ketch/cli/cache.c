@@ -76,9 +76,9 @@ static void add_usage(struct buf *out, const struct cache_usage *pages, const ch
 static bool show(struct invocation *invocation, struct error *err)
 {
 	const char *ttl = config_string(&invocation->config, "cache_ttl");
-	struct cache_usage pages;
+	AUTO(cache_usage) struct cache_usage pages = { 0 };
 	bool measured = cache_measure(&pages, err);
-	AUTO_FREE char *path = pages.path, *size = size_rounded(pages.size_bytes);
+	AUTO_FREE char *size = size_rounded(pages.size_bytes);
 	AUTO(tags_usage) struct tags_usage tags = { path_of_tags() };
 	AUTO(buf) struct buf out = { 0 };
 

@@ -8,13 +8,18 @@
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
 
-static const struct flag flag_library = { "library", FLAG_STRING, "ID",
-					  "Read this library, such as /vercel/next.js" };
+static const struct flag flag_library = {
+	"library", FLAG_STRING, "ID",
+	"Read this library, such as /vercel/next.js; for local, a tag, host or URL prefix"
+};
 static const struct flag flag_tokens = { "tokens", FLAG_COUNT, "N",
 					 "The most tokens of snippets to give",
 					 .fallback = DOCS_DEFAULT_TOKENS };
 static const struct flag flag_resolve = { "resolve",
 					  .help = "List the libraries that match, with their ids" };
+static const struct flag flag_plain = {
+	"trim", .help = "For local: drop emphasis, images and link targets"
+};
 
 static bool print_libraries(const struct invocation *invocation, const char *query,
 			    json_object *libraries, struct error *err)
@@ -59,6 +64,8 @@ static bool run(struct invocation *invocation, struct error *err)
 		.resolve = flag_is_on(invocation, &flag_resolve),
 		.tokens = flag_number(invocation, &flag_tokens),
 		.limit = flag_number(invocation, &flag_limit),
+		.trim = flag_is_on(invocation, &flag_plain),
+		.names_hosts = true,
 	};
 	AUTO(client) struct client client = { 0 };
 	AUTO(tagger) struct tagger tagger = { 0 };
@@ -98,10 +105,13 @@ const struct command docs_command = {
 	.name = "docs",
 	.args_usage = "QUERY...",
 	.summary = "Search the documentation of libraries",
+	.details =
+		"The backend local searches the pages that you have scraped or crawled, offline.\n",
 	.examples = EXAMPLES("ketch docs next.js middleware", "ketch docs --resolve next.js",
-			     "ketch docs --library /vercel/next.js --tokens 2000 redirects"),
+			     "ketch docs --library /vercel/next.js --tokens 2000 redirects",
+			     "ketch docs -b local --library docs.python.org read a file"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_library, &flag_tokens, &flag_resolve,
-		       &flag_minimal, &flag_tag),
+		       &flag_plain, &flag_minimal, &flag_tag),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

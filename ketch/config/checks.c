@@ -33,7 +33,7 @@ bool check_docs_backend(json_object *value, struct error *err)
 {
 	const char *id = json_object_get_string(value);
 
-	return strcmp(id, "local") == 0 || provider_require(PROVIDES_DOCS, id, err);
+	return strcmp(id, LOCAL_BACKEND) == 0 || provider_require(PROVIDES_DOCS, id, err);
 }
 
 bool check_endpoint(json_object *value, struct error *err)

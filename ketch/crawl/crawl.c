@@ -9,6 +9,7 @@
 #include "ketch/policy/secrets.h"
 
 #define TASKS_MAX 256
+#define SPARE_TASKS 32 /* go on fetching while others wait for their bookmarks' commit */
 
 void crawl_options_release(struct crawl_options *options)
 {
@@ -99,8 +100,15 @@ static bool seed(struct crawl *crawl, struct error *err)
 	return crawl->observer.progress(crawl->observer.arg, err);
 }
 
+static int64_t concurrency_of(const struct crawl *crawl)
+{
+	return MIN(crawl->options->concurrency, TASKS_MAX);
+}
+
 static struct place *next_place(const struct crawl *crawl)
 {
+	if (crawl->visiting - crawl->tagging >= concurrency_of(crawl))
+		return NULL;
 	return crawl_has_room(crawl, crawl->visiting) ? frontier_next(&crawl->ledger.frontier)
 						      : NULL;
 }
@@ -142,8 +150,9 @@ static void work(void *arg)
 
 static void work_side_by_side(struct crawl *crawl)
 {
-	size_t count = (size_t)MIN(crawl->options->concurrency, TASKS_MAX);
-	struct task *tasks[TASKS_MAX];
+	const struct tagger *tagger = crawl->options->tagger;
+	size_t count = (size_t)concurrency_of(crawl) + (tagger && tagger->tag ? SPARE_TASKS : 0);
+	struct task *tasks[TASKS_MAX + SPARE_TASKS];
 
 	for (size_t i = 0; i < count; i++)
 		tasks[i] = task_start(work, crawl);

@@ -38,6 +38,7 @@ struct crawl {
 	struct ledger ledger;
 
 	int64_t visiting;   /* each may yield a page */
+	int64_t tagging;    /* visits that only wait for the disk */
 	int64_t delivering; /* pages that the observer holds, and that the ledger is yet to count */
 	int64_t traps,
 		strays; /* URLs left out; the latter are those of a sitemap on another host */

@@ -235,6 +235,17 @@ static bool finish_unread(struct visit *visit, const struct error *cause, struct
 	       finish(visit, OUTCOME_FAILED);
 }
 
+static void bookmark(const struct visit *visit)
+{
+	struct crawl *crawl = visit->crawl;
+
+	crawl->tagging++;
+	task_announce(crawl);
+	tagger_note_page(crawl->options->tagger, visit->url.text, &visit->result.page.doc,
+			 &visit->result.outcome.key);
+	crawl->tagging--;
+}
+
 static bool deliver(struct visit *visit, struct error *err)
 {
 	struct crawl *crawl = visit->crawl;
@@ -242,8 +253,7 @@ static bool deliver(struct visit *visit, struct error *err)
 	visit->result.url = xstrdup(visit->url.text);
 	secrets_redact_string(&visit->result.url);
 	crawl->delivering++;
-	tagger_note_page(crawl->options->tagger, visit->url.text, &visit->result.page.doc,
-			 &visit->result.outcome.key);
+	bookmark(visit);
 
 	bool delivered = crawl->observer.page(crawl->observer.arg, &visit->result,
 					      visit->place->trail.lead, err);

@@ -66,9 +66,10 @@ static void check_cache(struct check *check)
 {
 	static const char move_it[] = "set KETCH_CACHE_DIR to a folder that you can write";
 	AUTO(error) struct error err = { 0 };
-	struct cache_usage usage;
+	AUTO(cache_usage) struct cache_usage usage = { 0 };
 	bool measured = cache_measure(&usage, &err);
-	AUTO_FREE char *path = usage.path, *size = size_rounded(usage.size_bytes);
+	const char *path = usage.path;
+	AUTO_FREE char *size = size_rounded(usage.size_bytes);
 
 	if (path && !can_write(path))
 		check_set(check, HEALTH_MISCONFIGURED, move_it, "cannot write %s", path);

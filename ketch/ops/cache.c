@@ -4,19 +4,21 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ipc/passages.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/supervisor/service.h"
 
 #define STORE_TIMEOUT_MS (15 * SECOND_MS)
-#define CLEAR_TIMEOUT_MS (5 * MINUTE_MS)
+#define LONG_TIMEOUT_MS (5 * MINUTE_MS)
 
 /* After trouble the cache rests, so that a long run is neither slowed nor left without it. */
 #define REST_MS MINUTE_MS
 
 static const struct record_type *const store_replies[] = {
-	&page_type,	   &eviction_type, &note_type,	  &fresh_keys_type,
-	&pages_usage_type, &done_type,	   &failure_type, NULL,
+	&page_type,    &eviction_type,	    &note_type,	       &fresh_keys_type, &index_batch_type,
+	&ranking_type, &found_passage_type, &pages_usage_type, &done_type,	 &failure_type,
+	NULL,
 };
 
 static struct service page_store = { .program = "ketch-store", .replies = store_replies };
@@ -138,20 +140,27 @@ bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms)
 	return age_ms >= 0 && age_ms < lifetime_ms;
 }
 
-static bool cache_exists(void)
+bool cache_exists(void)
 {
 	AUTO_FREE char *path = database_path();
 
 	return path && access(path, F_OK) == 0;
 }
 
+bool cache_call(const struct record_type *type, const void *record,
+		const struct record_type *reply_type, void *reply, struct error *err)
+{
+	return call_store(&(struct request){ type, record, reply_type, LONG_TIMEOUT_MS }, reply,
+			  err);
+}
+
 bool cache_find_fresh(const struct config *config, const struct buf *keys, struct fresh_keys *fresh,
 		      struct error *err)
 {
 	struct fresh_get wanted = { config_number(config, "cache_ttl"), *keys };
-	struct request request = { &fresh_get_type, &wanted, &fresh_keys_type, STORE_TIMEOUT_MS };
 
-	return !keys->len || !cache_exists() || call_store(&request, fresh, err);
+	return !keys->len || !cache_exists() ||
+	       cache_call(&fresh_get_type, &wanted, &fresh_keys_type, fresh, err);
 }
 
 static int64_t file_size(const char *path, const char *suffix)
@@ -181,10 +190,9 @@ bool cache_measure(struct cache_usage *usage, struct error *err)
 
 bool cache_clear(struct error *err)
 {
-	struct request clear = { &pages_clear_type, NULL, &done_type, CLEAR_TIMEOUT_MS };
 	AUTO_FREE char *path = database_path();
 
 	if (!path)
 		return fail_as_homeless(err);
-	return access(path, F_OK) < 0 || call_store(&clear, NULL, err);
+	return access(path, F_OK) < 0 || cache_call(&pages_clear_type, NULL, &done_type, NULL, err);
 }

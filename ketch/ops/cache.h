@@ -19,6 +19,12 @@ void cache_put_note(const struct config *config, const struct digest *key, struc
 /* What claims to be from the future is not. */
 bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms);
 
+bool cache_exists(void);
+
+/* Sends a request that may take long, and whose failure is the caller's to report. */
+MUST_CHECK bool cache_call(const struct record_type *type, const void *record,
+			   const struct record_type *reply_type, void *reply, struct error *err);
+
 /* Which of these keys have a fresh page. Creates nothing. */
 MUST_CHECK bool cache_find_fresh(const struct config *config, const struct buf *keys,
 				 struct fresh_keys *fresh, struct error *err);
@@ -30,6 +36,12 @@ struct cache_usage {
 	bool busy; /* and so `entries` is unknown */
 };
 
-/* Creates nothing. The caller frees usage->path, even on failure. */
+static inline void cache_usage_release(struct cache_usage *usage)
+{
+	free(usage->path);
+}
+DEFINE_AUTO_RELEASE(cache_usage)
+
+/* Creates nothing. The path is set even on failure, if there is one. */
 MUST_CHECK bool cache_measure(struct cache_usage *usage, struct error *err);
 MUST_CHECK bool cache_clear(struct error *err);

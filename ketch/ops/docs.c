@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "ketch/ops/local_docs.h"
 
 #define BYTES_PER_TOKEN 4
 #define CUT_MARK "\n[truncated]"
@@ -57,6 +58,28 @@ static void fit_budget(struct findings *findings, int64_t tokens)
 	json_object_array_del_idx(results, kept, json_length(results) - kept);
 }
 
+static bool search_locally(struct client *client, const struct docs_request *request, int64_t limit,
+			   struct findings *findings, struct error *err)
+{
+	struct local_query query = {
+		.text = request->text,
+		.library = request->library,
+		.limit = request->library && !request->limit ? INT64_MAX : limit,
+		.max_bytes = MIN(request->tokens, INT32_MAX) * BYTES_PER_TOKEN,
+		.trim = request->trim,
+		.names_hosts = request->names_hosts,
+	};
+
+	if (request->resolve)
+		return fail(
+			err, ERROR_VALIDATION,
+			"the backend local has no list for --resolve; give --library a tag, a host or the start of a URL");
+	if (!local_docs_search(client, &query, findings, err))
+		return false;
+	fit_budget(findings, request->tokens);
+	return true;
+}
+
 bool docs_run(struct client *client, const struct docs_request *request, struct findings *findings,
 	      struct error *err)
 {
@@ -68,10 +91,8 @@ bool docs_run(struct client *client, const struct docs_request *request, struct 
 
 	if (!config_permits(client->config, "docs_backend", request->backend, err))
 		return false;
-
-	if (strcmp(backend, "local") == 0)
-		return fail(err, request->library ? ERROR_VALIDATION : ERROR_PRECONDITION,
-			    "the backend local is reserved; use context7");
+	if (strcmp(backend, LOCAL_BACKEND) == 0)
+		return search_locally(client, request, query.limit, findings, err);
 
 	const struct provider *provider = provider_require(PROVIDES_DOCS, backend, err);
 

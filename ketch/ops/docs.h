@@ -12,6 +12,10 @@ struct docs_request {
 	bool resolve;	     /* only list the libraries that match */
 	int64_t tokens;
 	int64_t limit; /* 0 for config limit, or with a library for none */
+
+	/* For the backend local, as in local_docs.h. */
+	bool trim;
+	bool names_hosts;
 };
 
 MUST_CHECK bool docs_run(struct client *client, const struct docs_request *request,

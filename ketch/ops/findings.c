@@ -69,9 +69,12 @@ static enum error_kind kind_of(const char *code)
 	if (strcmp(code, "literal_qualifier") == 0 || strcmp(code, "filter_not_applied") == 0 ||
 	    strcmp(code, "snippet_cut") == 0)
 		return ERROR_VALIDATION;
-	if (strcmp(code, "outside_domains") == 0)
+	if (strcmp(code, "outside_domains") == 0 || strcmp(code, "results_withheld") == 0 ||
+	    strcmp(code, "index_incomplete") == 0)
 		return ERROR_PRECONDITION;
-	return strcmp(code, "repo_may_be_unindexed") == 0 ? ERROR_NOT_FOUND : ERROR_UPSTREAM;
+	return strcmp(code, "repo_may_be_unindexed") == 0 || strcmp(code, "nothing_cached") == 0
+		       ? ERROR_NOT_FOUND
+		       : ERROR_UPSTREAM;
 }
 
 json_object *findings_json(const struct findings *findings, const char *query)

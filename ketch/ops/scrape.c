@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "ketch/ops/browser.h"
+#include "ketch/ops/tag_store.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 
@@ -103,6 +104,7 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 
 	if (!client_locate(client, given, &url, &result->fetched_url, err))
 		return false;
+	tag_store_warm();
 	if (try_llms_txt(client, options, given, result)) {
 		result->source = "llms_txt";
 		free(TAKE(result->fetched_url));

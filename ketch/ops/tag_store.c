@@ -9,8 +9,12 @@
 #include "ketch/loop/task.h"
 #include "ketch/supervisor/service.h"
 
-/* Time for the largest import on a slow disk. */
 #define STORE_TIMEOUT_MS (5 * MINUTE_MS)
+
+/* Shorter, since those who share a commit cannot be cancelled. A large one gets more. */
+#define PUT_TIMEOUT_MS (30 * SECOND_MS)
+#define PUT_BYTES_PER_MS KIB
+
 #define SQLITE_MAGIC "SQLite format 3"
 
 static const struct record_type *const store_replies[] = {
@@ -113,6 +117,21 @@ static bool prepare_worker(const char *path, struct error *err)
 	return true;
 }
 
+void tag_store_warm(void)
+{
+	static bool was_tried;
+	AUTO(error) struct error ignored = { 0 };
+
+	if (was_tried)
+		return;
+	was_tried = true;
+
+	AUTO_FREE char *path = path_of_tags();
+
+	if (tag_store_exists() && prepare_worker(path, &ignored))
+		service_warm(&tag_store);
+}
+
 static bool call_store(struct request request, void *reply, struct error *err)
 {
 	AUTO_FREE char *path = path_of_tags();
@@ -120,7 +139,7 @@ static bool call_store(struct request request, void *reply, struct error *err)
 	if (!path)
 		return fail(err, ERROR_PRECONDITION,
 			    "there is no place for the tag index; set HOME or KETCH_TAGS_PATH");
-	request.timeout_ms = STORE_TIMEOUT_MS;
+	request.timeout_ms = request.timeout_ms ?: STORE_TIMEOUT_MS;
 	if (prepare_worker(path, err) && service_call(&tag_store, &request, reply, err))
 		return true;
 	if (err->kind == ERROR_CANCELLED)
@@ -136,11 +155,14 @@ static bool call_store(struct request request, void *reply, struct error *err)
 
 bool tag_store_put(const struct bookmarks_put *put, struct error *err)
 {
+	int64_t timeout_ms = PUT_TIMEOUT_MS + (int64_t)put->bookmarks.len / PUT_BYTES_PER_MS;
+
 	if (put->bookmarks.len > TAGS_LIST_MAX_BYTES)
 		return fail(err, ERROR_VALIDATION,
 			    "the bookmarks pass the limit of 256 MiB; add fewer at a time");
 	return !put->bookmarks.len ||
-	       call_store((struct request){ &bookmarks_put_type, put, &done_type }, NULL, err);
+	       call_store((struct request){ &bookmarks_put_type, put, &done_type, timeout_ms },
+			  NULL, err);
 }
 
 /* One commit, which the last of its waiters frees. */

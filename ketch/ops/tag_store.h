@@ -23,5 +23,8 @@ MUST_CHECK bool tag_store_list(const struct tags_list *wanted, struct tags_surve
 
 bool tag_store_exists(void);
 
+/* Starts the worker early, if there is an index. */
+void tag_store_warm(void);
+
 /* Whether the last failure was for another process's lock. */
 bool tag_store_was_busy(void);

@@ -7,6 +7,9 @@
 
 #include "ketch/providers/exchange.h"
 
+/* A backend of docs that is no provider. */
+#define LOCAL_BACKEND "local"
+
 enum provider_kind {
 	PROVIDES_SEARCH,
 	PROVIDES_CODE,

@@ -185,7 +185,8 @@ def test_the_keyless_quota_suggests_a_key(docs):
 
 
 @pytest.mark.parametrize("args, status", [
-    (["-b", "local", "x"], 5), (["-b", "local", *DIRECT, "x"], 2), (["-b", "brave", "x"], 2),
+    (["-b", "local", "--resolve", "x"], 2), (["-b", "local", *DIRECT, "x"], 3),
+    (["-b", "brave", "x"], 2),
     (["--tokens", "0", "x"], 2), (["--limit", "0", "x"], 2), ([""], 2), ([], 2)])
 def test_refused_before_any_request(docs, args, status):
     docs(*args, code=status)

@@ -5,10 +5,12 @@
  */
 #include "extract/extract.h"
 #include "extract/markdown/lead.h"
+#include "extract/markdown/passages.h"
 #include "extract/replies/replies.h"
 #include "extract/site/robots.h"
 #include "extract/site/sitemap.h"
 #include "ipc/parse.h"
+#include "ipc/passages.h"
 #include "ipc/site.h"
 #include "ipc/tables.h"
 #include "workers/template.h"
@@ -46,6 +48,20 @@ static bool trim(void *request, void *reply, struct error *err)
 	struct trim *whole = request, *trimmed = reply;
 
 	extract_trim(&trimmed->markdown, buf_span(&whole->markdown));
+	return true;
+}
+
+static void take_passage(void *list, const struct passage *passage)
+{
+	passage_pack(list, passage);
+}
+
+static bool cut_passages(void *request, void *reply, struct error *err)
+{
+	const struct passages_request *page = request;
+	struct passage_list *cut = reply;
+
+	passages_cut(buf_span(&page->markdown), page->title, take_passage, &cut->passages);
 	return true;
 }
 
@@ -110,6 +126,7 @@ static const struct handler handlers[] = {
 	{ &convert_request_type, &document_type, convert },
 	{ &selector_request_type, &done_type, check_selector },
 	{ &tables_request_type, &tables_reply_type, cut_tables },
+	{ &passages_request_type, &passage_list_type, cut_passages },
 	{ &trim_type, &trim_type, trim },
 	{ 0 },
 };

@@ -107,6 +107,13 @@ static int bind_span(sqlite3_stmt *statement, int index, struct span bytes)
 	return sqlite3_bind_blob64(statement, index, bytes.data, bytes.len, SQLITE_STATIC);
 }
 
+static int bind_pointer(sqlite3_stmt *statement, int index, va_list *args)
+{
+	const char *type = va_arg(*args, const char *);
+
+	return sqlite3_bind_pointer(statement, index, va_arg(*args, void *), type, NULL);
+}
+
 sqlite3_stmt *statement_bind(const char *sql, const char *types, ...)
 {
 	sqlite3_stmt *statement = compile(sql);
@@ -119,6 +126,8 @@ sqlite3_stmt *statement_bind(const char *sql, const char *types, ...)
 			status = sqlite3_bind_int64(statement, i + 1, va_arg(args, int64_t));
 		else if (types[i] == 'b')
 			status = bind_span(statement, i + 1, va_arg(args, struct span));
+		else if (types[i] == 'p')
+			status = bind_pointer(statement, i + 1, &args);
 		else
 			status = sqlite3_bind_text(statement, i + 1, va_arg(args, const char *), -1,
 						   SQLITE_STATIC);

@@ -41,9 +41,10 @@ MUST_CHECK bool database_read(database_work *work, const void *request, void *re
 			      struct error *err);
 
 /*
- * Binds one argument for each letter of `types`: s for a string, i for an int64_t and b for a
- * struct span. `sql` must be a constant, since it is compiled only once. Hold the result with
- * AUTO(statement). It is NULL on failure, which the functions below report.
+ * Binds a parameter for each letter of `types`: s for a string, i for an int64_t, b for a struct
+ * span, and p for a type's name and a pointer. `sql` must be a constant, since it is compiled only
+ * once. Hold the result with AUTO(statement). It is NULL on failure, which the functions below
+ * report.
  */
 sqlite3_stmt *statement_bind(const char *sql, const char *types, ...);
 void statement_end(sqlite3_stmt *statement);

@@ -10,6 +10,7 @@
 
 #include "base/alloc.h"
 #include "ipc/tags.h"
+#include "workers/store/eviction.h"
 #include "workers/store/page_file.h"
 #include "workers/store/pages.h"
 #include "workers/store/tag_file.h"
@@ -20,7 +21,7 @@ static void serve_pages(const char *folder)
 	page_file_locate(folder);
 	worker_lock_down(&store_policy, (struct path_rule[]){ { folder, PATH_OWN }, { 0 } });
 	while (worker_serve_one(page_handlers))
-		pages_note_use();
+		eviction_record_use();
 }
 
 static void serve_tags(const char *file)

@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "ipc/pages.h"
+#include "base/utf8.h"
 
-#define SCHEMA_VERSION 2
+#define SCHEMA_VERSION 3
 
 /*
  * `record` is a struct page as JSON, whose bulk fields are the columns after it. Bodies lie apart
@@ -15,14 +15,33 @@
  */
 static const char schema[] =
 	"CREATE TABLE pages(id INTEGER PRIMARY KEY, key TEXT NOT NULL, used_at_ms INTEGER NOT NULL,"
-	"  fetched_at_ms INTEGER, extractor_version INTEGER);"
+	"  fetched_at_ms INTEGER, extractor_version INTEGER, needs_index INTEGER);"
 	"CREATE INDEX pages_by_key ON pages(key, fetched_at_ms, extractor_version);"
 	"CREATE INDEX pages_by_use ON pages(used_at_ms);"
 	"CREATE TABLE bodies(id INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,"
 	"  record BLOB NOT NULL, markdown BLOB NOT NULL, links BLOB NOT NULL, source BLOB NOT NULL);"
 	"CREATE TABLE notes(id INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,"
 	"  stored_at_ms INTEGER NOT NULL, text BLOB NOT NULL);"
-	"PRAGMA user_version = 2;";
+	"PRAGMA user_version = 3;";
+
+/*
+ * An indexed page has an outline. Its passages are the rows of `words` from `first_row` on, and
+ * each has a byte in `sizes`. `words` keeps no text, since `passages` points into the page's own.
+ */
+static const char index_schema[] =
+	"CREATE INDEX pages_to_index ON pages(id) WHERE needs_index;"
+	"CREATE TABLE outlines(url TEXT, page INTEGER UNIQUE REFERENCES pages ON DELETE CASCADE,"
+	"  key TEXT NOT NULL, title TEXT, first_row INTEGER NOT NULL, sizes BLOB NOT NULL,"
+	"  PRIMARY KEY (url, page DESC)) WITHOUT ROWID;"
+	"CREATE TABLE passages(page INTEGER REFERENCES pages ON DELETE CASCADE, number INTEGER,"
+	"  start INTEGER NOT NULL, length INTEGER NOT NULL, path TEXT NOT NULL,"
+	"  PRIMARY KEY (page, number)) WITHOUT ROWID;"
+	"CREATE VIRTUAL TABLE words USING fts5(heading, path, text, content = '', columnsize = 0,"
+	"  tokenize = \"porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'\");"
+	"CREATE TABLE word_rows(used INTEGER NOT NULL, dead INTEGER NOT NULL);"
+	"INSERT INTO word_rows VALUES (0, 0);"
+	"CREATE TRIGGER count_dead_rows AFTER DELETE ON outlines"
+	"  BEGIN UPDATE word_rows SET dead = dead + length(old.sizes); END;";
 
 /* Pages can be fetched again, so no write waits for the disk. */
 static const char connection_settings[] = "PRAGMA synchronous = OFF;"
@@ -47,7 +66,8 @@ static bool create_tables(const void *request, void *reply, struct error *err)
 	int64_t version;
 
 	/* Another process may have been quicker. */
-	return read_version(&version, err) && (version != 0 || database_run(schema, err));
+	return read_version(&version, err) &&
+	       (version != 0 || (database_run(schema, err) && database_run(index_schema, err)));
 }
 
 /* Processes that switch to WAL together can be told "busy" without a wait, so we wait here. */
@@ -99,4 +119,25 @@ bool page_file_reset(struct error *err)
 	}
 	database_close();
 	return done && page_file_open(err) && database_run("PRAGMA wal_checkpoint(TRUNCATE)", err);
+}
+
+bool page_file_read_record(sqlite3_stmt *row, int column, struct page *page)
+{
+	AUTO(json) json_object *record = NULL;
+	AUTO(bulk) struct bulk bulk = { 0 };
+	AUTO(error) struct error ignored = { 0 };
+
+	return json_parse(column_bytes(row, column), &record, &ignored) &&
+	       record_decode(&page_type, page, record, &bulk, &ignored);
+}
+
+bool page_file_read_text(sqlite3_stmt *row, int column, struct buf *text)
+{
+	buf_add_span(text, column_bytes(row, column));
+	return utf8_is_valid(buf_span(text));
+}
+
+bool page_file_fail_as_missing(sqlite3_stmt *query, struct error *err)
+{
+	return statement_finish(query, err) && fail(err, ERROR_NOT_FOUND, "not cached");
 }

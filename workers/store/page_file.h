@@ -1,6 +1,7 @@
-/* The page cache's file: its schema, and opening and emptying it. */
+/* The page cache's file: its schema, opening and emptying it, and reading its rows. */
 #pragma once
 
+#include "ipc/pages.h"
 #include "workers/store/database.h"
 
 void page_file_locate(const char *folder);
@@ -10,3 +11,10 @@ MUST_CHECK bool page_file_open(struct error *err);
 
 /* Empties the file, whatever state it is in, and gives its space back. */
 MUST_CHECK bool page_file_reset(struct error *err);
+
+/* False for a column that is not what we wrote. A record leaves the page's bulk fields empty. */
+MUST_CHECK bool page_file_read_record(sqlite3_stmt *row, int column, struct page *page);
+MUST_CHECK bool page_file_read_text(sqlite3_stmt *row, int column, struct buf *text);
+
+/* ERROR_NOT_FOUND, unless the query failed. */
+bool page_file_fail_as_missing(sqlite3_stmt *query, struct error *err);

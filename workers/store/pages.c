@@ -1,34 +1,18 @@
 #include "workers/store/pages.h"
 
 #include "base/clock.h"
-#include "base/utf8.h"
 #include "ipc/packed.h"
-#include "ipc/pages.h"
+#include "ipc/passages.h"
+#include "workers/store/eviction.h"
 #include "workers/store/page_file.h"
-
-static int64_t last_read_id;
-
-static bool read_text(sqlite3_stmt *row, int column, struct buf *text)
-{
-	buf_add_span(text, column_bytes(row, column));
-	return utf8_is_valid(buf_span(text));
-}
+#include "workers/store/page_index.h"
 
 static bool read_page(sqlite3_stmt *row, struct page *page)
 {
-	AUTO(json) json_object *record = NULL;
-	AUTO(bulk) struct bulk bulk = { 0 };
-	AUTO(error) struct error ignored = { 0 };
-
-	return json_parse(column_bytes(row, 1), &record, &ignored) &&
-	       record_decode(&page_type, page, record, &bulk, &ignored) &&
-	       read_text(row, 2, &page->doc.markdown) && read_text(row, 3, &page->doc.links) &&
-	       read_text(row, 4, &page->doc.source);
-}
-
-static bool fail_as_missing(sqlite3_stmt *query, struct error *err)
-{
-	return statement_finish(query, err) && fail(err, ERROR_NOT_FOUND, "not cached");
+	return page_file_read_record(row, 1, page) &&
+	       page_file_read_text(row, 2, &page->doc.markdown) &&
+	       page_file_read_text(row, 3, &page->doc.links) &&
+	       page_file_read_text(row, 4, &page->doc.source);
 }
 
 static bool get(void *request, void *reply, struct error *err)
@@ -48,26 +32,11 @@ static bool get(void *request, void *reply, struct error *err)
 
 	/* An entry that cannot be read is as good as none: the next fetch replaces it. */
 	if (!statement_next(row) || !read_page(row, page))
-		return fail_as_missing(row, err);
+		return page_file_fail_as_missing(row, err);
 	page->has_links &= wanted->want_links;
 	page->has_source &= wanted->want_source;
-	last_read_id = sqlite3_column_int64(row, 0);
+	eviction_note_read(sqlite3_column_int64(row, 0));
 	return true;
-}
-
-void pages_note_use(void)
-{
-	if (!last_read_id)
-		return;
-
-	AUTO(statement)
-	sqlite3_stmt *update = statement_bind("UPDATE pages SET used_at_ms = ? WHERE id = ?", "ii",
-					      wall_clock_ms(), TAKE(last_read_id));
-
-	/* Not worth a wait or a warning: at worst the page is evicted a little early. */
-	database_wait_for_locks(false);
-	statement_next(update);
-	database_wait_for_locks(true);
 }
 
 static bool forget(const char *key, struct error *err)
@@ -75,65 +44,58 @@ static bool forget(const char *key, struct error *err)
 	return statement_run(statement_bind("DELETE FROM pages WHERE key = ?", "s", key), err);
 }
 
-static bool insert(const struct page_put *put, struct eviction *eviction, struct error *err)
+/* Gives the page a row. One whose text is indexed and has not changed keeps the row that it has. */
+static bool insert_key(const struct page_put *put, int64_t *id, struct error *err)
 {
-	static const char add_key[] =
-		"INSERT INTO pages(key, used_at_ms, fetched_at_ms, extractor_version)"
-		" VALUES (?, ?, nullif(?, 0), ?)";
-	static const char add_body[] =
-		"INSERT INTO bodies VALUES (last_insert_rowid(), ?, ?, ?, ?)";
+	static const char find_same[] =
+		"SELECT id FROM pages JOIN outlines ON page = id JOIN bodies USING (id)"
+		" WHERE pages.key = ? AND url = ? AND title IS ? AND markdown = ?";
+	static const char renew[] = "UPDATE pages SET used_at_ms = ?2, fetched_at_ms = ?3,"
+				    " extractor_version = ?4 WHERE id = ?1";
+	static const char add[] = "INSERT INTO pages VALUES (NULL, ?, ?, nullif(?, 0), ?, ?)";
 	const struct page *page = &put->page;
-	AUTO(json) json_object *record = json_new_object();
-	AUTO(bulk) struct bulk bulk = { 0 };
 
-	record_encode(&page_type, page, record, &bulk);
-	/* A page that cannot fit must not push out all the others. */
-	if (bulk.total_size > (size_t)put->max_cache_bytes) {
-		eviction->used_at_ms = wall_clock_ms();
-		return true;
-	}
-	return statement_run(statement_bind(add_key, "siii", put->key, wall_clock_ms(),
-					    page->absent ? 0 : page->fetched_at_ms,
-					    page->extractor_version),
-			     err) &&
-	       statement_run(statement_bind(add_body, "bbbb", json_compact(record),
-					    buf_span(&page->doc.markdown),
-					    buf_span(&page->doc.links),
-					    buf_span(&page->doc.source)),
-			     err);
-}
-
-static bool evict_down_to(int64_t max_bytes, struct eviction *eviction, struct error *err)
-{
-	static const char evict_oldest[] =
-		"DELETE FROM pages WHERE id = (SELECT id FROM pages ORDER BY used_at_ms, id LIMIT 1)"
-		" RETURNING used_at_ms";
-	int64_t block_size, blocks, free_blocks, used_at_ms;
-
-	if (!statement_number(statement_bind("PRAGMA page_size", ""), &block_size, err) ||
-	    !statement_number(statement_bind("PRAGMA page_count", ""), &blocks, err))
+	if (!statement_number(statement_bind(find_same, "sssb", put->key, page_final_url(page),
+					     page->doc.title, buf_span(&page->doc.markdown)),
+			      id, err))
 		return false;
-	if (blocks * block_size <= max_bytes)
-		return true;
-	do {
-		if (!statement_number(statement_bind("PRAGMA freelist_count", ""), &free_blocks,
-				      err))
-			return false;
-		if ((blocks - free_blocks) * block_size <= max_bytes)
-			break;
-		if (!statement_number(statement_bind(evict_oldest, ""), &used_at_ms, err))
-			return false;
-		eviction->used_at_ms = MAX(eviction->used_at_ms, used_at_ms);
-	} while (used_at_ms);
-	return database_run("PRAGMA incremental_vacuum", err);
+	if (*id)
+		return statement_run(statement_bind(renew, "iiii", *id, wall_clock_ms(),
+						    page->fetched_at_ms, page->extractor_version),
+				     err);
+	if (!forget(put->key, err) ||
+	    !statement_run(statement_bind(add, "siiii", put->key, wall_clock_ms(),
+					  page->absent ? 0 : page->fetched_at_ms,
+					  page->extractor_version,
+					  (int64_t)(page->doc.markdown.len > 0)),
+			   err))
+		return false;
+	*id = sqlite3_last_insert_rowid(database);
+	return true;
 }
 
 static bool insert_and_evict(const void *request, void *reply, struct error *err)
 {
+	static const char add_body[] = "REPLACE INTO bodies VALUES (?, ?, ?, ?, ?)";
 	const struct page_put *put = request;
+	const struct document *doc = &put->page.doc;
+	struct eviction *eviction = reply;
+	AUTO(json) json_object *record = json_new_object();
+	AUTO(bulk) struct bulk bulk = { 0 };
+	int64_t id;
 
-	return forget(put->key, err) && insert(put, reply, err) &&
-	       evict_down_to(put->max_cache_bytes, reply, err);
+	record_encode(&page_type, &put->page, record, &bulk);
+	/* A page that cannot fit must not push out all the others. */
+	if (bulk.total_size > (size_t)put->max_cache_bytes) {
+		eviction->used_at_ms = wall_clock_ms();
+		return forget(put->key, err);
+	}
+	return insert_key(put, &id, err) &&
+	       statement_run(statement_bind(add_body, "ibbbb", id, json_compact(record),
+					    buf_span(&doc->markdown), buf_span(&doc->links),
+					    buf_span(&doc->source)),
+			     err) &&
+	       evict_down_to(put->max_cache_bytes, eviction, err);
 }
 
 static bool put(void *request, void *reply, struct error *err)
@@ -154,7 +116,7 @@ static bool get_note(void *request, void *reply, struct error *err)
 	AUTO(statement) sqlite3_stmt *row = statement_bind(sql, "s", wanted->key);
 
 	if (!statement_next(row))
-		return fail_as_missing(row, err);
+		return page_file_fail_as_missing(row, err);
 	buf_add_span(&note->text, column_bytes(row, 1));
 	note->stored_at_ms = sqlite3_column_int64(row, 0);
 	return true;
@@ -226,6 +188,10 @@ const struct handler page_handlers[] = {
 	{ &note_get_type, &note_type, get_note },
 	{ &note_put_type, &done_type, put_note },
 	{ &fresh_get_type, &fresh_keys_type, get_fresh },
+	{ &unindexed_get_type, &index_batch_type, page_index_get_unindexed },
+	{ &index_put_type, &eviction_type, page_index_put },
+	{ &rank_request_type, &ranking_type, page_index_rank },
+	{ &passage_get_type, &found_passage_type, page_index_get_passage },
 	{ &pages_count_type, &pages_usage_type, count },
 	{ &pages_clear_type, &done_type, clear },
 	{ 0 },

@@ -1,0 +1,53 @@
+#include "workers/store/eviction.h"
+
+#include "base/clock.h"
+#include "workers/store/database.h"
+#include "workers/store/page_index.h"
+
+static int64_t last_read;
+
+void eviction_note_read(int64_t page)
+{
+	last_read = page;
+}
+
+void eviction_record_use(void)
+{
+	if (!last_read)
+		return;
+
+	AUTO(statement)
+	sqlite3_stmt *update = statement_bind("UPDATE pages SET used_at_ms = ? WHERE id = ?", "ii",
+					      wall_clock_ms(), TAKE(last_read));
+
+	/* Not worth a wait or a warning: at worst the page is evicted a little early. */
+	database_wait_for_locks(false);
+	statement_next(update);
+	database_wait_for_locks(true);
+}
+
+bool evict_down_to(int64_t max_bytes, struct eviction *eviction, struct error *err)
+{
+	static const char evict_oldest[] =
+		"DELETE FROM pages WHERE id = (SELECT id FROM pages ORDER BY used_at_ms, id LIMIT 1)"
+		" RETURNING used_at_ms";
+	int64_t block_size, blocks, free_blocks, used_at_ms;
+
+	if (!statement_number(statement_bind("PRAGMA page_size", ""), &block_size, err) ||
+	    !statement_number(statement_bind("PRAGMA page_count", ""), &blocks, err))
+		return false;
+	if (blocks * block_size <= max_bytes)
+		return true;
+	do {
+		if (!page_index_tidy(err) ||
+		    !statement_number(statement_bind("PRAGMA freelist_count", ""), &free_blocks,
+				      err))
+			return false;
+		if ((blocks - free_blocks) * block_size <= max_bytes)
+			break;
+		if (!statement_number(statement_bind(evict_oldest, ""), &used_at_ms, err))
+			return false;
+		eviction->used_at_ms = MAX(eviction->used_at_ms, used_at_ms);
+	} while (used_at_ms);
+	return database_run("PRAGMA incremental_vacuum", err);
+}
