@@ -52,7 +52,7 @@ static bool show_status(struct invocation *invocation, struct error *err)
 	return output_write(buf_span(&out), err);
 }
 
-static bool install(struct invocation *invocation, struct error *err)
+static bool download(struct invocation *invocation, struct error *err)
 {
 	struct config *config = &invocation->config;
 	AUTO(client) struct client client = { 0 };
@@ -79,6 +79,13 @@ static bool install(struct invocation *invocation, struct error *err)
 	json_put_string(object, "path", path);
 	json_put_string(object, "version", edition.version);
 	return output_json(object, err);
+}
+
+/* Scripts written for the Go ketch expect status 1 of a download that failed. */
+static bool install(struct invocation *invocation, struct error *err)
+{
+	return download(invocation, err) ||
+	       (err->kind == ERROR_UPSTREAM && fail(err, ERROR_INTERNAL, "%s", err->message));
 }
 
 static const struct command status_command = {

@@ -46,8 +46,8 @@ static const struct setting settings[] = {
 	{ "browser_idle", SETTING_DURATION, "30s", "How long an unused browser stays open",
 	  .min = 1, .max = DAY_MS, .stricter = STRICTER_LOWER },
 	{ "chrome_for_testing_url", SETTING_STRING, "https://googlechromelabs.github.io",
-	  "Where `browser install` finds its list", .check = check_endpoint, .is_frozen = true,
-	  .checked_at_use = true },
+	  "Where `browser install` finds its list", .check = check_endpoint, .is_endpoint = true,
+	  .is_frozen = true, .checked_at_use = true },
 	{ "spa_markers", SETTING_STRINGS, .help = "Text that marks a page as built by scripts",
 	  .check = check_no_blanks, .checked_at_use = true, .file_only = true },
 

@@ -70,8 +70,6 @@ static bool read_index(struct client *client, struct tables_reply *index, struct
 		"%.*s" INDEX_PATH, SPAN_ARGS(span_first(base, base.len - span_ends(base, "/"))));
 	AUTO(url) struct url url = { 0 };
 
-	if (config_is_chosen(client->config, "chrome_for_testing_url"))
-		client_name(client, address);
 	add_table(&request, "/channels/Stable", "/version");
 	add_table(&request, "/channels/Stable/downloads/" PRODUCT "/*", "/platform /url");
 	return config_check(client->config, "chrome_for_testing_url", err) &&

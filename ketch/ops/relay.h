@@ -26,5 +26,5 @@ struct relay {
 void relay_release(struct relay *relay);
 DEFINE_AUTO_RELEASE(relay)
 
-/* For browser_job.serve. */
-void relay_serve(void *relay, const struct want *want, struct supply *supply);
+/* For browser_job.serve, with a relay as its argument. */
+void relay_serve(void *arg, const struct want *want, struct supply *supply);

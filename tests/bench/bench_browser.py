@@ -23,6 +23,10 @@ def shared_mib(pid):
     return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
 
 
+def children_cpu_s():
+    return os.times().children_user + os.times().children_system
+
+
 def cold_starts(ketch, url):
     scrape = [*ketch.command, "scrape", "--no-cache", "--force-browser", url]
     report(compare({
@@ -42,12 +46,14 @@ def batch(ketch, concurrency):
         return showing()
 
     url = site.route("/a", serve)
-    start = time.monotonic()
+    start, cpu_start = time.monotonic(), children_cpu_s()
     front = ketch.start("--json", "scrape", "--no-cache", "--concurrency", concurrency,
                         *(f"{url}?n={n}" for n in range(BATCH)), env={"KETCH_BROWSER": SHELL})
     rendered = front.communicate()[0].count(f'"markdown":"{FILLER}"'.encode())
     each_ms = (time.monotonic() - start) / BATCH * 1000
-    print(f"{rendered} of {BATCH} rendered, {concurrency} at once: {each_ms:.0f} ms each")
+    cpu_ms = (children_cpu_s() - cpu_start) / BATCH * 1000
+    print(f"{rendered} of {BATCH} rendered, {concurrency} at once: "
+          f"{each_ms:.0f} ms each, and {cpu_ms:.0f} ms of CPU")
     if memory:
         print("MiB of all processes, by quarter:",
               *(f"{median(memory[i:i + 10]):.0f}" for i in range(0, len(memory), 10)))

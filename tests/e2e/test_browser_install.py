@@ -50,7 +50,7 @@ def publisher(ketch, nginx, tmp_path):
 
 def test_an_installed_browser_renders(ketch, site, publisher):
     files = [path for path in Path("/usr/lib/chromium").iterdir()
-             if path.is_file() and path.name != FULL and path.stat().st_size != 0
+             if path.is_file() and path.name != FULL
              and not path.name.startswith(("libV", "resources"))]
     publisher.pack(*((PROGRAM if path.name == SHELL else f"{FOLDER}/{path.name}",
                       path.stat().st_mode, path.read_bytes()) for path in files),
@@ -81,13 +81,13 @@ def test_a_bad_archive_changes_nothing(ketch, publisher, fault):
     before = sorted(ketch.home.rglob("[!s]*"))
     extra = {"parent": [(f"{FOLDER}/../../../escaped", RUNNABLE, "")],
              "absolute": [(f"{ketch.home}/escaped", RUNNABLE, "")],
-             "link": [("way", stat.S_IFLNK | 0o777, str(ketch.home)), ("way/escaped", RUNNABLE, "")]}
+             "link": [("up", stat.S_IFLNK | 0o777, str(ketch.home)), ("up/out", RUNNABLE, "")]}
     publisher.pack(("other" if fault == "empty" else PROGRAM, RUNNABLE, "new text"),
                    *extra.get(fault, []), method=zipfile.ZIP_STORED)
     data = publisher.archive.read_bytes()
     publisher.archive.write_bytes(
         {"cut": data[:-40], "corrupt": data.replace(b"new text", b"bad text")}.get(fault, data))
-    assert "archive" in ketch("browser", "install", code=4).err
+    assert "archive" in ketch("browser", "install", code=1).err
     assert sorted(ketch.home.rglob("[!s]*")) == before
     assert (publisher.home / PROGRAM).read_text() == "old"
 
@@ -103,4 +103,4 @@ def test_nothing_comes_over_plain_http(ketch, site, publisher):
 
 def test_a_platform_may_be_missing(ketch, publisher):
     publisher.announce(publisher.url, platform="mac-arm64")
-    assert PLATFORM in ketch("browser", "install", code=4).error
+    assert PLATFORM in ketch("browser", "install", code=1).error

@@ -45,10 +45,10 @@ def test_a_hostile_page_reaches_no_forbidden_server(ketch, site, serve, program,
         }});
         const options = {{mode: 'no-cors'}};
         show([await text('{inner.url}/fetch', options), await text('{away}', options),
-              await socket].join(' '));""",
-        f'<iframe src="{inner.url}/frame"></iframe><iframe src="{away}"></iframe>'
-        f'<link rel=preconnect href="{inner.url}"><script src="{inner.url}/script"></script>'
-        f'<script type=speculationrules>{{"prefetch": [{{"urls": ["{inner.url}/"]}}]}}</script>'))
+              await socket].join(' '));""") + f"""
+        <iframe src="{inner.url}/frame"></iframe><iframe src="{away}"></iframe>
+        <link rel=preconnect href="{inner.url}"><script src="{inner.url}/script"></script>
+        <script type=speculationrules>{{"prefetch": [{{"urls": ["{inner.url}/"]}}]}}</script>""")
     leaving = site.route("/b", app(f"location = '{away}'"))
     stayed, left = ketch.json("scrape", prying, leaving)["results"]
     assert stayed["markdown"] == "blocked blocked closed"

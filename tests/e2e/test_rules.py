@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from support.browsers import SHELL, app
 from support.crawling import linking, text
 from support.daemons import free_port
 from support.marks import needs_names
@@ -57,6 +58,12 @@ def through_sitemap(world):
     return ["crawl", "--sitemap", world.enter("/", linking("Entry"))]
 
 
+def through_browser(world):
+    world.ketch.configure(browser=SHELL)
+    source = f"show(await text('{world.aim('/part')}'))"
+    return ["scrape", world.enter("/app", app(source))]
+
+
 def through_provider(*args):
     def prepare(world):
         world.ketch.configure(ddg_url=world.aim("/ddg"), allow_backends=["ddg"])
@@ -71,6 +78,7 @@ KINDS = {
     "llms.txt": (through_llms_txt, "llms_txt"),
     "robots.txt": (through_robots, "robots"),
     "sitemap": (through_sitemap, "sitemap"),
+    "subresource": (through_browser, "subresource"),
     "provider": (through_provider("search", "-b", "ddg", "x"), "provider"),
     "probe": (through_provider("doctor"), "probe"),
 }
