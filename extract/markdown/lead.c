@@ -34,8 +34,11 @@ char *markdown_lead(struct span markdown)
 {
 	while (markdown.len) {
 		AUTO(buf) struct buf trimmed = { 0 }, line = { 0 };
+		struct span block = next_block(&markdown);
 
-		extract_trim(&trimmed, utf8_first(next_block(&markdown), BLOCK_MAX_CHARS));
+		if (block.len < LEAD_MIN_CHARS)
+			continue;
+		extract_trim(&trimmed, utf8_first(block, BLOCK_MAX_CHARS));
 		text_add_line(&line, buf_span(&trimmed));
 
 		struct span text = buf_span(&line);

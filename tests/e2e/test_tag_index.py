@@ -64,9 +64,10 @@ def test_pages_that_arrive_together_share_a_commit_and_a_known_page_needs_none(k
 def test_a_crawl_fetches_on_while_its_bookmarks_wait_but_no_more_at_once(ketch, site):
     ketch("tag", "add", "other", A)
     links = "".join(f"<a href={site.route(f'/{i}', site.held(page(i)))}>{i}</a>" for i in range(9))
+    seed = site.route("/", page(text=links))
     with database(ketch) as db:
         db.execute("BEGIN IMMEDIATE")
-        front = ketch.start("crawl", "--tag=t", "--concurrency=2", site.route("/", page(text=links)))
+        front = ketch.start("crawl", "--tag=t", "--concurrency=2", seed)
         wait_until(lambda: {"/0", "/1"} <= set(site.paths))
         assert not select.select([front.stdout, front.stderr], [], [], 0.05)[0]
     assert front.stdout.peek(1) and sorted(site.paths) == ["/", "/0", "/1", "/robots.txt"]
