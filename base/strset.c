@@ -26,6 +26,17 @@ bool strset_add(struct strset *set, const char *text)
 	return true;
 }
 
+void strset_remove(struct strset *set, const char *text)
+{
+	char **slot = tfind(text, &set->root, compare);
+	AUTO_FREE char *copy = slot ? *slot : NULL;
+
+	if (copy) {
+		tdelete(copy, &set->root, compare);
+		set->count--;
+	}
+}
+
 bool strset_contains(const struct strset *set, const char *text)
 {
 	return tfind(text, &set->root, compare) != NULL;

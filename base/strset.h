@@ -13,4 +13,5 @@ DEFINE_AUTO_RELEASE(strset)
 
 /* Adds a copy. False if it was already there. */
 bool strset_add(struct strset *set, const char *text);
+void strset_remove(struct strset *set, const char *text);
 bool strset_contains(const struct strset *set, const char *text);

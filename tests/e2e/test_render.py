@@ -157,19 +157,28 @@ def test_a_route_in_the_fragment_is_a_page_of_its_own(ketch, site):
 
 
 def test_no_page_can_hang_a_batch(ketch, site):
-    ketch.configure(browser_timeout="8s")
-    site.route("/tick", "tick")
+    ketch.configure(browser_timeout="7s")
     site.route("/held", site.held())
-    urls = [site.route(f"/{n}", app(f"show('text'); {source}")) for n, source in enumerate((
-        "for (;;);",
-        "for (;;) alert(1);",
-        "setInterval(() => fetch('/tick?' + Math.random()), 30)",
-        "fetch('/held')"))]
-    loop, dialogs, polling, held = ketch.json("scrape", *urls)["results"]
-    assert (polling["markdown"], polling.get("warnings")) == ("text", None)
+    urls = [site.route(f"/{n}", app(f"show('text'); {source}"))
+            for n, source in enumerate(("for (;;);", "fetch('/held')", "for (;;) alert(1);"))]
+    loop, held, dialogs = ketch.json("scrape", *urls)["results"]
     for entry in (loop, held):
         assert entry["markdown"] == "text" and "not settled" in entry["warnings"][0]
     assert dialogs["warnings"]
+
+
+def test_a_slow_script_still_gets_its_time(ketch, site):
+    late = script("setTimeout(() => { document.body.innerText = 'late'; }, 600)")
+    site.route("/slow.js", lambda request: time.sleep(5) or late)
+    url = site.route("/a", app("show('Wait'); import('/slow.js')"))
+    assert ketch("scrape", url).body == "late\n"
+
+
+def test_a_page_that_polls_for_ever_is_whole(ketch, site):
+    site.route("/tick", "tick")
+    url = site.route("/a", app("show('text'); setInterval(() => text('/tick?' + Date.now()), 40)"))
+    result = ketch("scrape", url)
+    assert (result.body, result.err) == ("text\n", "")
 
 
 def test_limits_hold_for_what_a_page_fetches_and_builds(ketch, site):

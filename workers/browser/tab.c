@@ -8,7 +8,6 @@
 #include "workers/browser/settling.h"
 #include "workers/worker.h"
 
-#define LOOK_EVERY_MS 25
 /* The end of its time is kept for capturing a page that has not settled. */
 #define CAPTURE_MS (2 * SECOND_MS)
 /* A page that takes this long to answer is busy with a script. */
@@ -119,7 +118,7 @@ static void capture(struct tab *tab, bool is_unsettled)
 static void judge(struct tab *tab, json_object *result)
 {
 	json_object *report = value_of(result), *found = json_member(report, "found");
-	enum settling settling = settling_of(report, &tab->traffic);
+	enum settling settling = settling_of(report, &tab->traffic, &tab->calm_looks);
 
 	tab->has_found = json_object_get_boolean(found);
 	if (tab->request.wait_for && report && !found)
@@ -148,6 +147,7 @@ static void prepare(struct tab *tab, json_object *attachment)
 {
 	tab->session = xstrdup(json_text(attachment, "sessionId"));
 	devtools_send(tab->session, "Fetch.enable", NULL);
+	devtools_send(tab->session, "Network.enable", NULL);
 	devtools_send(tab->session, "Page.enable", NULL);
 	ask(tab, "Page.addScriptToEvaluateOnNewDocument", with_string("source", watch_js),
 	    navigate);
@@ -224,6 +224,8 @@ void tab_take_event(struct tab *tab, const char *method, json_object *event)
 		traffic_hold(&tab->traffic, tab->session, event,
 			     strcmp(json_text(event, "resourceType"), "Document") == 0 &&
 				     strcmp(json_text(event, "frameId"), tab->frame) == 0);
+	else if (span_starts(span_of(method), "Network."))
+		traffic_note(&tab->traffic, method, event);
 	else if (strcmp(method, "Page.javascriptDialogOpening") == 0)
 		devtools_send(tab->session, "Page.handleJavaScriptDialog",
 			      with_bool("accept", false));

@@ -13,6 +13,7 @@ struct tab {
 	int64_t awaited, asked_ms; /* the command whose reply moves it on */
 	void (*resume)(struct tab *tab, json_object *result);
 	int64_t next_look_ms, last_call_ms, deadline_ms;
+	int calm_looks;
 	bool has_found, is_unsettled;
 	bool is_finished; /* and can be freed */
 	LIST_ENTRY(tab) link;

@@ -47,6 +47,7 @@ void traffic_release(struct traffic *traffic)
 		traffic_end_poll(traffic->poll_id);
 	strset_release(&traffic->once);
 	strset_release(&traffic->twice);
+	strset_release(&traffic->awaited);
 }
 
 static void send_failure(const char *session, const char *id)
@@ -62,6 +63,13 @@ void traffic_refuse(const char *session, json_object *event)
 	send_failure(session, json_text(event, "requestId"));
 }
 
+static bool is_one_of(const char *name, const char *const *names)
+{
+	while (*names && strcmp(*names, name) != 0)
+		names++;
+	return *names != NULL;
+}
+
 /* These add no text. An event stream would, but it has no end to wait for. */
 static bool is_needless(json_object *event)
 {
@@ -73,12 +81,12 @@ static bool is_needless(json_object *event)
 					     "Ping",
 					     "CSPViolationReport",
 					     "Prefetch",
-					     "EventSource" };
+					     "EventSource",
+					     NULL };
 	json_object *headers = json_member(json_member(event, "request"), "headers");
 
-	FOR_EACH(type, types)
-		if (strcmp(json_text(event, "resourceType"), *type) == 0)
-			return true;
+	if (is_one_of(json_text(event, "resourceType"), types))
+		return true;
 	/* A service worker fills caches for a later visit, and could stand in for the site. */
 	if (json_member_nocase(headers, "Service-Worker"))
 		return true;
@@ -172,6 +180,22 @@ void traffic_hold(struct traffic *traffic, const char *session, json_object *eve
 	relay_next(traffic);
 }
 
+/* The end of a worker's script, which has no loader, or of a frame is told to another session. */
+void traffic_note(struct traffic *traffic, const char *method, json_object *event)
+{
+	const char *id = json_text(event, "requestId");
+
+	if (strcmp(method, "Network.loadingFinished") == 0 ||
+	    strcmp(method, "Network.loadingFailed") == 0)
+		strset_remove(&traffic->awaited, id);
+	else if (strcmp(method, "Network.requestWillBeSent") == 0 &&
+		 *json_text(event, "loaderId") &&
+		 is_one_of(json_text(event, "type"),
+			   (const char *const[]){ "Fetch", "XHR", "Script", NULL }) &&
+		 traffic->awaited.count < RENDER_REQUESTS_MAX)
+		strset_add(&traffic->awaited, id);
+}
+
 void traffic_poll(struct traffic *traffic, int64_t id)
 {
 	traffic->poll_id = id;
@@ -220,8 +244,10 @@ bool traffic_supply(struct traffic *traffic, const struct supply *supply)
 		return true;
 	TAILQ_REMOVE(&traffic->held, held, link);
 	note_change(traffic, held, -1);
-	if (held->want.is_document)
+	if (held->want.is_document) {
 		traffic->document_ms = traffic->stirred_ms;
+		strset_release(&traffic->awaited);
+	}
 	if (supply->status)
 		send_reply(held, supply);
 	else

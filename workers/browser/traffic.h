@@ -9,9 +9,10 @@
 struct traffic {
 	TAILQ_HEAD(, held) held;
 	int64_t count;
-	int64_t poll_id;	     /* of the front's waiting want_poll, or 0 */
-	struct strset once, twice;   /* the places that were asked for, so as to tell polling */
-	size_t open, open_news;	     /* requests in flight; those that are not polling */
+	int64_t poll_id;	   /* of the front's waiting want_poll, or 0 */
+	struct strset once, twice; /* the places that were asked for, so as to tell polling */
+	struct strset awaited;	/* by the page's own account, which starts sooner and ends later */
+	size_t open, open_news; /* requests in flight; those that are not polling */
 	int64_t stirred_ms, news_ms; /* when one last began or ended; likewise */
 	int64_t document_ms;	     /* when the page's own HTML was last supplied */
 };
@@ -22,6 +23,9 @@ void traffic_release(struct traffic *traffic);
 /* Takes a Fetch.requestPaused event. `session` is NULL for the browser's own. */
 void traffic_hold(struct traffic *traffic, const char *session, json_object *event,
 		  bool is_document);
+
+/* Takes an event of the Network domain. */
+void traffic_note(struct traffic *traffic, const char *method, json_object *event);
 
 /* Fails the request of such an event. */
 void traffic_refuse(const char *session, json_object *event);

@@ -4,11 +4,10 @@
 	if (window !== top)
 		return;
 
-	const now = performance.now.bind(performance);
 	const timers = new Map(); // the delays of those that have yet to fire once
-	let changedAt = now();
+	let hasChanged = true; // since the last report
 
-	const observer = new MutationObserver(() => { changedAt = now(); });
+	const observer = new MutationObserver(() => { hasChanged = true; });
 	const observe = (root) =>
 		observer.observe(root, { childList: true, characterData: true, subtree: true });
 
@@ -23,7 +22,7 @@
 		const id = original(function (...given) {
 			// What a timer sets going may take a moment to show.
 			if (timers.delete(id))
-				changedAt = now();
+				hasChanged = true;
 			return callback.apply(this, given);
 		}, delay, ...rest);
 
@@ -79,11 +78,18 @@
 		}
 	}
 
+	function takeChange() {
+		const taken = hasChanged;
+
+		hasChanged = false;
+		return taken;
+	}
+
 	Object.defineProperty(window, "ketchReport", {
 		value: (selector) => ({
 			parsed: document.readyState !== "loading",
 			loaded: document.readyState === "complete",
-			stillMs: now() - changedAt,
+			changed: takeChange(),
 			shortestTimerMs: shortestTimerMs(),
 			chars: countChars(),
 			found: !selector || holds(selector),
