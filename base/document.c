@@ -12,6 +12,7 @@ void document_release(struct document *doc)
 	free(doc->language);
 	free(doc->canonical_url);
 	free(doc->lead);
+	free(doc->anchors);
 	strlist_release(&doc->warnings);
 	buf_release(&doc->markdown);
 	buf_release(&doc->source);

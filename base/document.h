@@ -7,6 +7,8 @@
 /* Raise this when the same page would convert differently: older cache entries turn stale. */
 #define EXTRACTOR_VERSION 2
 
+#define ANCHORS_MAX_BYTES (64 * KIB)
+
 enum extract_mode { EXTRACT_CLEAN, EXTRACT_COMPLETE, EXTRACT_FULL };
 
 struct document {
@@ -20,6 +22,10 @@ struct document {
 	char *canonical_url;
 
 	char *lead; /* the first words of the text, as one line; NULL if it says nothing */
+
+	/* A line for each heading: each of its ids and a space, then a tab and its text. May
+	 * be NULL. */
+	char *anchors;
 
 	int64_t hidden_chars; /* dropped because no reader would see them */
 	int64_t page_count;   /* of a PDF */

@@ -5,9 +5,9 @@
 #define MATCH_STEPS_MAX 1000000
 #define MATCH_HEAP_MAX_KIB 16384
 
-bool pattern_compile(struct pattern *pattern, const char *source, struct error *err)
+static bool compile(struct pattern *pattern, const char *source, uint32_t options,
+		    struct error *err)
 {
-	uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY;
 	PCRE2_UCHAR problem[128];
 	PCRE2_SIZE offset;
 	int code;
@@ -27,6 +27,20 @@ bool pattern_compile(struct pattern *pattern, const char *source, struct error *
 	return true;
 }
 
+bool pattern_compile(struct pattern *pattern, const char *source, struct error *err)
+{
+	return compile(pattern, source, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY,
+		       err);
+}
+
+bool pattern_compile_for_pages(struct pattern *pattern, const char *source, struct error *err)
+{
+	/* Checking the rest of the text for each match would take quadratic time. */
+	pattern->match_options = PCRE2_NO_UTF_CHECK | PCRE2_NOTEMPTY;
+	return compile(pattern, source,
+		       PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE | PCRE2_NEVER_BACKSLASH_C, err);
+}
+
 void pattern_release(struct pattern *pattern)
 {
 	pcre2_match_context_free(pattern->limits);
@@ -37,12 +51,19 @@ void pattern_release(struct pattern *pattern)
 
 enum pattern_result pattern_find(const struct pattern *pattern, struct span text, size_t from)
 {
-	int groups = pcre2_match(pattern->code, (PCRE2_SPTR)text.data, text.len, from, 0,
-				 pattern->match, pattern->limits);
+	int groups = pcre2_match(pattern->code, (PCRE2_SPTR)text.data, text.len, from,
+				 pattern->match_options, pattern->match, pattern->limits);
 
 	if (groups == PCRE2_ERROR_NOMATCH)
 		return PATTERN_ABSENT;
 	return groups > 0 ? PATTERN_FOUND : PATTERN_GAVE_UP;
+}
+
+struct span pattern_match(const struct pattern *pattern, struct span text)
+{
+	const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(pattern->match);
+
+	return span_after(span_first(text, bounds[1]), bounds[0]);
 }
 
 struct span pattern_group(const struct pattern *pattern, struct span text, struct span reference)

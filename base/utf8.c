@@ -94,6 +94,15 @@ bool utf8_is_space(uint32_t code_point)
 	       c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000;
 }
 
+size_t utf8_count(struct span text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < text.len; i++)
+		count += (text.data[i] & 0xC0) != 0x80;
+	return count;
+}
+
 size_t utf8_count_words(struct span text)
 {
 	size_t words = 0;

@@ -15,6 +15,8 @@ struct span utf8_skip_bom(struct span text);
 /* Unicode's White_Space property. */
 bool utf8_is_space(uint32_t code_point);
 
+/* Code points, in valid UTF-8. */
+size_t utf8_count(struct span text);
 size_t utf8_count_words(struct span text);
 
 /* The first `count` code points. */

@@ -1,6 +1,7 @@
 /* From a page's bytes to its document. */
 #include "base/alloc.h"
 #include "base/limits.h"
+#include "extract/anchors.h"
 #include "extract/content/content.h"
 #include "extract/formats.h"
 #include "extract/links.h"
@@ -122,6 +123,7 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 			"selector \"%s\" matched no visible text; choose an element that shows some",
 			selector);
 	doc->title = selector ? TAKE(page.facts.values[FACT_TITLE]) : TAKE(page.title);
+	doc->anchors = anchors_list(page.tree.body);
 	describe(&page, &base, doc);
 	if (options->want_verdict) {
 		doc->is_shell = is_shell(&page, &glance, doc, &options->shell_markers);

@@ -12,6 +12,7 @@ static const struct field hop_fields[] = {
 DEFINE_RECORD(hop);
 
 static const struct field page_fields[] = {
+	FIELD_STRING(struct page, url, .max = URL_MAX_BYTES),
 	FIELD_RECORDS(struct page, hops, hop, .max_count = 1 + REDIRECTS_MAX, .required = true),
 	FIELD_RECORDS(struct page, sources, hop, .max_count = RENDER_REQUESTS_MAX),
 	FIELD_STRING(struct page, etag, .max = VALIDATOR_MAX_BYTES),
@@ -31,6 +32,7 @@ DEFINE_RECORD(page);
 
 static const struct field page_get_fields[] = {
 	FIELD_STRING(struct page_get, key, .max = PAGE_KEY_BYTES, .required = true),
+	FIELD_BOOL(struct page_get, is_prefix),
 	FIELD_BOOL(struct page_get, want_source),
 	FIELD_BOOL(struct page_get, want_links),
 };

@@ -7,6 +7,7 @@
 #define PAGES_FILE_NAME "pages.db"
 #define PAGE_KEY_BYTES 64
 #define PAGE_KEYS_MAX_BYTES (256 * MIB)
+#define HANDLE_DIGITS 12 /* with which all the keys of one URL start */
 #define NOTE_MAX_BYTES (16 * MIB)
 #define REDIRECTS_MAX 10
 #define VALIDATOR_MAX_BYTES KIB
@@ -19,6 +20,7 @@ struct hop {
 DECLARE_RECORD(hop)
 
 struct page {
+	char *url;		/* that was asked for */
 	struct records hops;	/* of struct hop; the last one answered */
 	struct records sources; /* of struct hop: the origins that a browser was let reach */
 	char *etag;
@@ -49,6 +51,7 @@ static inline const char *page_final_url(const struct page *page)
 /* Answered with a page, or fails with ERROR_NOT_FOUND. */
 struct page_get {
 	char *key;
+	bool is_prefix; /* then any page will do whose key starts so, without its text */
 	bool want_source;
 	bool want_links;
 };
@@ -88,7 +91,7 @@ struct note_put {
 };
 DECLARE_RECORD(note_put)
 
-/* Answered with fresh_keys. Keys are packed, as in ipc/packed.h, and sorted. */
+/* Answered with fresh_keys. Keys are packed, as in base/packed.h, and sorted. */
 struct fresh_get {
 	int64_t lifetime_ms;
 	struct buf keys;

@@ -40,6 +40,7 @@ static const struct field document_fields[] = {
 	FIELD_STRING(struct document, language, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, canonical_url, .max = URL_MAX_BYTES),
 	FIELD_STRING(struct document, lead, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, anchors, .max = ANCHORS_MAX_BYTES),
 	FIELD_INT(struct document, hidden_chars, .max = INT64_MAX),
 	FIELD_INT(struct document, page_count, .max = INT32_MAX),
 	FIELD_BOOL(struct document, is_html),
@@ -59,7 +60,22 @@ static const struct field selector_request_fields[] = {
 };
 DEFINE_RECORD(selector_request);
 
-static const struct field trim_fields[] = {
-	FIELD_TEXT(struct trim, markdown, .max = BODY_MAX_BYTES),
+static const struct field part_request_fields[] = {
+	FIELD_INT(struct part_request, mode, .max = PART_LINKS),
+	FIELD_STRING(struct part_request, subject, .max = PART_SUBJECT_MAX_BYTES),
+	FIELD_INT(struct part_request, size, .max = INT32_MAX),
+	FIELD_INT(struct part_request, page, .max = INT64_MAX),
+	FIELD_BOOL(struct part_request, trim),
+	FIELD_STRING(struct part_request, title, .max = 2 * FACT_MAX_BYTES),
+	FIELD_STRING(struct part_request, anchors, .max = ANCHORS_MAX_BYTES),
+	FIELD_TEXT(struct part_request, links, .max = BODY_MAX_BYTES),
+	FIELD_TEXT(struct part_request, text, .max = BODY_MAX_BYTES),
 };
-DEFINE_RECORD(trim);
+DEFINE_RECORD(part_request);
+
+static const struct field part_fields[] = {
+	FIELD_TEXT(struct part, text, .max = BODY_MAX_BYTES),
+	FIELD_INT(struct part, total, .max = BODY_MAX_BYTES),
+	FIELD_BYTES(struct part, rows, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(part);

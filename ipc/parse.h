@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/document.h"
+#include "base/part.h"
 #include "ipc/record.h"
 
 /* Comes with the child's two pipes, and is answered when the child is gone. A cancel kills it. */
@@ -43,8 +44,6 @@ struct selector_request {
 };
 DECLARE_RECORD(selector_request)
 
-/* Answered with another. */
-struct trim {
-	struct buf markdown;
-};
-DECLARE_RECORD(trim)
+/* The one is answered with the other. */
+DECLARE_RECORD(part_request)
+DECLARE_RECORD(part)

@@ -1,7 +1,7 @@
 #include "ipc/passages.h"
 
 #include "base/limits.h"
-#include "ipc/packed.h"
+#include "base/packed.h"
 
 #define PASSAGES_MAX_BYTES (2 * BODY_MAX_BYTES)
 

@@ -1,6 +1,6 @@
 /*
  * Messages for local docs: ketch-extract cuts pages into passages, and ketch-store's page cache
- * indexes and ranks them. Lists in bulk are packed, as in ipc/packed.h.
+ * indexes and ranks them. Lists in bulk are packed, as in base/packed.h.
  */
 #pragma once
 

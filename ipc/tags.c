@@ -1,6 +1,6 @@
 #include "ipc/tags.h"
 
-#include "ipc/packed.h"
+#include "base/packed.h"
 
 void bookmark_pack(struct buf *list, const struct bookmark *bookmark)
 {

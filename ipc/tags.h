@@ -1,6 +1,6 @@
 /*
  * Messages of ketch-store's tag index. Any of them may fail as busy, with ERROR_PRECONDITION. Lists
- * are packed, as in ipc/packed.h.
+ * are packed, as in base/packed.h.
  */
 #pragma once
 

@@ -84,6 +84,7 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo $(COMPILE) $(LINK) | cmp -s - $@ || echo $(COMPILE) $(LINK) > $@
 
+$(BUILD)/obj/ketch/cli/skill.o: packaging/skill/SKILL.md
 $(BUILD)/obj/ketch/cli/version.o: $(BUILD)/build_info.h
 $(BUILD)/build_info.h: FORCE
 	@mkdir -p $(@D)

@@ -1,20 +1,15 @@
 #include "extract/markdown/passages.h"
 
-#include <ctype.h>
-
 #include "base/strlist.h"
 #include "base/utf8.h"
 #include "base/words.h"
 #include "extract/extract.h"
 #include "extract/markdown/fences.h"
 #include "extract/markdown/sections.h"
-#include "extract/text.h"
 
 /* A passage ends at the first gap between blocks after the one, and anywhere at the other. */
 #define PASSAGE_BYTES 2000
 #define PASSAGE_MAX_BYTES 6000
-
-#define HEADING_MAX_CHARS 120
 
 /* Each passage repeats its path, so a page with more headings is cut by size alone. */
 #define SECTIONS_MAX 20000
@@ -26,28 +21,13 @@ struct cutter {
 	struct strlist path; /* the title, and then a heading or "" for each level */
 };
 
-static char *plain_heading(struct span heading, bool is_markdown)
-{
-	AUTO(buf) struct buf trimmed = { 0 }, line = { 0 }, plain = { 0 };
-
-	if (is_markdown)
-		extract_trim(&trimmed, heading);
-	text_add_line(&line, is_markdown ? buf_span(&trimmed) : heading);
-	for (size_t i = 0; i < line.len; i++) {
-		i += is_markdown && line.data[i] == '\\' &&
-		     ispunct((unsigned char)line.data[i + 1]);
-		buf_add_char(&plain, line.data[i]);
-	}
-	return span_dup(utf8_first(buf_span(&plain), HEADING_MAX_CHARS));
-}
-
 static void enter(struct strlist *path, const struct section *section)
 {
 	while (path->count > (size_t)section->level)
 		free(path->items[--path->count]);
 	while (path->count < (size_t)section->level)
 		strlist_add(path, "");
-	strlist_add_owned(path, plain_heading(section->heading, true));
+	strlist_add_owned(path, heading_plain(section->heading, true));
 }
 
 /* Returns the last of the steps. */
@@ -126,7 +106,7 @@ void passages_cut(struct span markdown, const char *title,
 	AUTO(sections) struct sections sections = sections_split(markdown);
 	struct cutter cutter = { markdown, take, arg };
 
-	strlist_add_owned(&cutter.path, plain_heading(span_of(title), false));
+	strlist_add_owned(&cutter.path, heading_plain(span_of(title), false));
 	if (sections.count > SECTIONS_MAX) {
 		sections.items[0] = (struct section){ .end = markdown.len };
 		sections.count = 1;

@@ -1,7 +1,14 @@
 #include "extract/markdown/sections.h"
 
+#include <ctype.h>
+
 #include "base/alloc.h"
+#include "base/utf8.h"
+#include "extract/extract.h"
 #include "extract/markdown/fences.h"
+#include "extract/text.h"
+
+#define HEADING_MAX_CHARS 120
 
 void sections_release(struct sections *sections)
 {
@@ -93,4 +100,19 @@ struct sections sections_split(struct span markdown)
 		starts_block = is_heading || is_code || is_blank;
 	}
 	return sections;
+}
+
+char *heading_plain(struct span heading, bool is_markdown)
+{
+	AUTO(buf) struct buf trimmed = { 0 }, line = { 0 }, plain = { 0 };
+
+	if (is_markdown)
+		extract_trim(&trimmed, heading);
+	text_add_line(&line, is_markdown ? buf_span(&trimmed) : heading);
+	for (size_t i = 0; i < line.len; i++) {
+		i += is_markdown && line.data[i] == '\\' &&
+		     ispunct((unsigned char)line.data[i + 1]);
+		buf_add_char(&plain, line.data[i]);
+	}
+	return span_dup(utf8_first(buf_span(&plain), HEADING_MAX_CHARS));
 }

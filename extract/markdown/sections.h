@@ -23,3 +23,6 @@ struct sections {
 struct sections sections_split(struct span markdown);
 void sections_release(struct sections *sections);
 DEFINE_AUTO_RELEASE(sections)
+
+/* A heading or other short text as one plain line, of bounded length. */
+char *heading_plain(struct span heading, bool is_markdown);

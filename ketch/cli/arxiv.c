@@ -2,14 +2,14 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/listing.h"
 #include "ketch/cli/tagging.h"
+#include "ketch/ops/catalogs.h"
 
 static const struct flag flag_field = { "field", FLAG_CHOICE, "FIELD", "Where to look",
-					.choices = CHOICES("all", "title", "author", "abstract") };
+					.choices = arxiv_fields };
 static const struct flag flag_sort_by = { "sort-by", FLAG_CHOICE, "KEY", "What to sort by",
-					  .choices = CHOICES("relevance", "submittedDate",
-							     "lastUpdatedDate") };
+					  .choices = arxiv_sorts };
 static const struct flag flag_sort_order = { "sort-order", FLAG_CHOICE, "ORDER", "Which way",
-					     .choices = CHOICES("descending", "ascending") };
+					     .choices = arxiv_orders };
 static const struct flag flag_start = { "start", FLAG_OFFSET, "N", "Skip the first N results" };
 
 static void add_paper(struct buf *out, json_object *paper)
@@ -35,8 +35,7 @@ static bool run(struct invocation *invocation, struct error *err)
 		.limit = flags_limit(invocation),
 		.field = flag_text(invocation, &flag_field),
 		.sort = flag_text(invocation, &flag_sort_by),
-		.ascending =
-			span_equals(span_of(flag_text(invocation, &flag_sort_order)), "ascending"),
+		.ascending = flag_number(invocation, &flag_sort_order) == ORDER_ASCENDING,
 		.start = flag_number(invocation, &flag_start),
 	};
 	struct listing listing = { text, .add_text = add_paper,
@@ -62,7 +61,7 @@ const struct command arxiv_command = {
 	.examples = EXAMPLES("ketch arxiv --field title '\"attention is all you need\"'",
 			     "ketch arxiv --sort-by submittedDate cat:cs.CR sandbox"),
 	.flags = FLAGS(&flag_limit, &flag_field, &flag_sort_by, &flag_sort_order, &flag_start,
-		       &flag_minimal, &flag_tag),
+		       &flag_minimal, &flag_tag, FENCE_FLAGS),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,

@@ -62,7 +62,7 @@ const struct command code_command = {
 	.examples = EXAMPLES("ketch code --lang go --repo golang/go 'func NewRequest('",
 			     "ketch code -b sourcegraph --regex 'seccomp_(init|load)'"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_lang, &flag_repo, &flag_regex,
-		       &flag_minimal, &flag_tag),
+		       &flag_minimal, &flag_tag, FENCE_FLAGS),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

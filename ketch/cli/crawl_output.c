@@ -18,7 +18,8 @@ void crawl_output_release(struct crawl_output *output)
 	error_release(&output->first_failure);
 }
 
-static void add_block(struct buf *out, const struct scrape_result *page, enum lead lead)
+static void add_block(struct buf *out, const struct scrape_result *page, enum lead lead,
+		      enum fence fence)
 {
 	buf_add_string(out, FRONTMATTER_RULE);
 	frontmatter_add(out, "url", page->url);
@@ -26,14 +27,15 @@ static void add_block(struct buf *out, const struct scrape_result *page, enum le
 	frontmatter_add_number(out, "words", (int64_t)utf8_count_words(buf_span(&page->body)));
 	frontmatter_add(out, "status", outcome_names[page->outcome.novelty]);
 	frontmatter_add(out, "source", lead_names[lead]);
+	page_add_excerpt(out, page);
 	buf_add_string(out, FRONTMATTER_RULE);
-	page_add_block(out, page, false);
+	page_add_block(out, page, false, fence);
 }
 
 static void add_line(struct buf *out, const struct scrape_result *page, enum lead lead,
-		     const char *path)
+		     const char *path, enum fence fence)
 {
-	AUTO(json) json_object *facts = page_json(page, false), *line = json_new_object();
+	AUTO(json) json_object *facts = page_json(page, 0), *line = json_new_object();
 
 	json_put_string(line, "url", page->url);
 	json_put_string(line, "title", page->page.doc.title);
@@ -47,6 +49,7 @@ static void add_line(struct buf *out, const struct scrape_result *page, enum lea
 		if (!json_member(line, key) && strcmp(key, "markdown") != 0 &&
 		    strcmp(key, "final_url") != 0)
 			json_put(line, key, json_object_get(value));
+	fence_pages(fence, line);
 	buf_add_span(out, json_compact(line));
 	buf_add_char(out, '\n');
 }
@@ -63,7 +66,7 @@ static bool save(const struct crawl_output *output, const struct scrape_result *
 	AUTO_FREE char *within = mirror_path(&url);
 
 	*path = xasprintf("%s/%s", output->folder, within);
-	page_add_block(&text, page, true);
+	page_add_block(&text, page, true, FENCE_OFF);
 	return mirror_write(output->mirror, within, buf_span(&text), err);
 }
 
@@ -77,10 +80,10 @@ static bool print(struct crawl_output *output, const struct scrape_result *page,
 		if (!task_wait((struct wait){ .topic = output }, err))
 			return false;
 	if (output->invocation->json) {
-		add_line(&out, page, lead, path);
+		add_line(&out, page, lead, path, output->crawl->options->shaping.fence);
 	} else {
 		buf_add_string(&out, output->has_printed ? "\n" : "");
-		add_block(&out, page, lead);
+		add_block(&out, page, lead, output->crawl->options->shaping.fence);
 	}
 	output->is_printing = output->has_printed = true;
 
@@ -91,7 +94,7 @@ static bool print(struct crawl_output *output, const struct scrape_result *page,
 	return printed;
 }
 
-static bool on_page(void *arg, const struct scrape_result *page, enum lead lead, struct error *err)
+static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struct error *err)
 {
 	struct crawl_output *output = arg;
 	const struct strlist *warnings = &page->page.doc.warnings;

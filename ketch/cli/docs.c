@@ -111,7 +111,7 @@ const struct command docs_command = {
 			     "ketch docs --library /vercel/next.js --tokens 2000 redirects",
 			     "ketch docs -b local --library docs.python.org read a file"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_library, &flag_tokens, &flag_resolve,
-		       &flag_plain, &flag_minimal, &flag_tag),
+		       &flag_plain, &flag_minimal, &flag_tag, FENCE_FLAGS),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

@@ -26,6 +26,7 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 static bool run(struct invocation *invocation, struct error *err)
 {
 	const char *url = flag_value(invocation, &flag_url);
+	struct shaping shaping = flags_shaping(invocation);
 	AUTO(url) struct url base = { 0 };
 	struct page_source source = {
 		.count = MAX(invocation->args.count, 1),
@@ -40,7 +41,8 @@ static bool run(struct invocation *invocation, struct error *err)
 			"no document was given; try: ketch extract page.html, or pipe one to it");
 	if (url && !url_parse(&base, url, err))
 		return fail_within(err, "--url");
-	return convert_check(flag_value(invocation, &flag_select),
+	return shaping_check(&shaping, false, source.count, err) &&
+	       convert_check(flag_value(invocation, &flag_select),
 			     flag_value(invocation, &flag_pages), err) &&
 	       pages_print(invocation, &source, err);
 }
@@ -52,8 +54,8 @@ const struct command extract_command = {
 	.details = "Reads stdin if no file is named. Uses neither the network nor the cache.\n",
 	.examples = EXAMPLES("ketch extract --url https://example.com/a < page.html",
 			     "ketch extract --json docs/*.html"),
-	.flags = FLAGS(&flag_url, &flag_select, &flag_pages, &flag_trim, &flag_max_chars,
-		       &flag_extract_mode, &flag_quiet, &flag_concurrency, &flag_fail),
+	.flags = FLAGS(&flag_url, &flag_select, &flag_pages, READING_FLAGS, &flag_extract_mode,
+		       &flag_quiet, &flag_concurrency, &flag_fail),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

@@ -43,6 +43,31 @@ const struct flag flag_extract_mode = { "extract-mode", FLAG_STRING, "MODE",
 const struct flag flag_quiet = { "quiet", .help = "Print the body without frontmatter",
 				 .letter = 'q' };
 
+const struct flag flag_focus = { "focus", FLAG_STRING, "PHRASE",
+				 "Show only the sections that best match" };
+const struct flag flag_section = { "section", FLAG_STRING, "HEADING",
+				   "Show only this section, by its text or anchor" };
+const struct flag flag_outline = { "outline", .help = "Show only the headings, with their sizes" };
+const struct flag flag_pattern = { "pattern", FLAG_STRING, "REGEX",
+				   "Show only the matches, with their places" };
+const struct flag flag_context_chars = { "context-chars", FLAG_OFFSET, "N",
+					 "Characters on each side of a match",
+					 .fallback = CONTEXT_DEFAULT_CHARS };
+const struct flag flag_page = { "page", FLAG_COUNT, "N", "Show only the Nth page of the text" };
+const struct flag flag_page_tokens = { "page-tokens", FLAG_COUNT, "N",
+				       "The size of such a page (default 4000)" };
+const struct flag flag_links = { "links", .help = "Show only the links" };
+const struct flag flag_cursor = { "cursor", FLAG_STRING, "CURSOR",
+				  "Go on from the next_cursor of a text that was cut" };
+const struct flag flag_spill = { "spill", .help = "Also write the uncut text to a private file" };
+
+const struct flag flag_fence = { "fence",
+				 .help = "Put outside text between markers that call it data",
+				 .setting = "fence" };
+const struct flag flag_datamark = { "datamark",
+				    .help = "The same, and mark the gaps between its words",
+				    .setting = "datamark" };
+
 const struct flag flag_concurrency = { "concurrency", FLAG_COUNT, "N",
 				       "How many pages to work on at once", .fallback = 5 };
 const struct flag flag_shard = { "shard", FLAG_STRING, "K/N",
@@ -77,11 +102,27 @@ int64_t flags_limit(const struct invocation *invocation)
 	return config_number(&invocation->config, "limit");
 }
 
+enum fence flags_fence(const struct invocation *invocation)
+{
+	return fence_of_config(&invocation->config, false);
+}
+
 struct shaping flags_shaping(const struct invocation *invocation)
 {
 	return (struct shaping){
 		.trim = flag_is_on(invocation, &flag_trim),
 		.max_chars = flag_number(invocation, &flag_max_chars),
+		.cursor = flag_value(invocation, &flag_cursor),
+		.spill = flag_is_on(invocation, &flag_spill),
+		.fence = flags_fence(invocation),
+		.focus = flag_text(invocation, &flag_focus),
+		.section = flag_text(invocation, &flag_section),
+		.pattern = flag_text(invocation, &flag_pattern),
+		.outline = flag_is_on(invocation, &flag_outline),
+		.links = flag_is_on(invocation, &flag_links),
+		.page = flag_number(invocation, &flag_page),
+		.context_chars = flag_number(invocation, &flag_context_chars),
+		.page_tokens = flag_number(invocation, &flag_page_tokens),
 	};
 }
 

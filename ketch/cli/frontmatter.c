@@ -85,3 +85,12 @@ void frontmatter_add_number(struct buf *out, const char *key, int64_t value)
 {
 	buf_addf(out, "%s: %" PRId64 "\n", key, value);
 }
+
+void frontmatter_add_members(struct buf *out, json_object *object)
+{
+	json_object_object_foreach(object, key, value)
+		if (json_as_string(value))
+			frontmatter_add(out, key, json_as_string(value));
+		else
+			buf_addf(out, "%s: %s\n", key, json_compact(value).data);
+}

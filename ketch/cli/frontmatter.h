@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "base/json.h"
 
 #define FRONTMATTER_RULE "---\n"
 
@@ -9,3 +10,6 @@ void frontmatter_add(struct buf *out, const char *key, const char *value); /* NU
 void frontmatter_add_optional(struct buf *out, const char *key,
 			      const char *value); /* unless empty */
 void frontmatter_add_number(struct buf *out, const char *key, int64_t value);
+
+/* Each member of an object. What is no string is written as JSON, which is YAML too. */
+void frontmatter_add_members(struct buf *out, json_object *object);

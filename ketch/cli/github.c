@@ -2,14 +2,14 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/listing.h"
 #include "ketch/cli/tagging.h"
+#include "ketch/ops/catalogs.h"
 
 static const struct flag flag_language = { "language", FLAG_STRING, "NAME",
 					   "Only in this language, such as rust" };
 static const struct flag flag_sort = { "sort", FLAG_CHOICE, "KEY", "What to sort by",
-				       .choices = CHOICES("best-match", "stars", "forks", "updated",
-							  "help-wanted-issues") };
+				       .choices = github_sorts };
 static const struct flag flag_order = { "order", FLAG_CHOICE, "ORDER", "Which way",
-					.choices = CHOICES("desc", "asc") };
+					.choices = github_orders };
 
 static void add_repository(struct buf *out, json_object *repository)
 {
@@ -28,14 +28,14 @@ static void add_repository(struct buf *out, json_object *repository)
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO_FREE char *text = strlist_join(&invocation->args, " ");
-	const char *sort = flag_text(invocation, &flag_sort),
-		   *order = flag_text(invocation, &flag_order);
 	struct query query = {
 		.text = text,
 		.limit = flags_limit(invocation),
 		.language = flag_value(invocation, &flag_language),
-		.sort = span_equals(span_of(sort), "best-match") ? NULL : sort,
-		.ascending = span_equals(span_of(order), "asc"),
+		.sort = flag_number(invocation, &flag_sort) > SORT_BEST_MATCH
+				? flag_text(invocation, &flag_sort)
+				: NULL,
+		.ascending = flag_number(invocation, &flag_order) == ORDER_ASCENDING,
 	};
 	struct listing listing = { text,
 				   { { "language", query.language } },
@@ -63,7 +63,7 @@ const struct command github_command = {
 	.summary = "Search repositories on GitHub",
 	.examples = EXAMPLES("ketch github --language c --sort stars sandbox"),
 	.flags = FLAGS(&flag_limit, &flag_language, &flag_sort, &flag_order, &flag_minimal,
-		       &flag_tag),
+		       &flag_tag, FENCE_FLAGS),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,

@@ -78,6 +78,18 @@ static void add_columns(struct buf *out, const struct listing *listing, json_obj
 	}
 }
 
+void listing_fence(struct buf *out, const struct invocation *invocation, size_t start)
+{
+	if (!flags_fence(invocation) || out->len == start)
+		return;
+
+	AUTO_FREE char *lines = span_dup(span_trim(span_after(buf_span(out), start)));
+
+	buf_set_len(out, start);
+	fence_add(out, flags_fence(invocation), span_of(lines));
+	buf_add_char(out, '\n');
+}
+
 void listing_add(struct buf *out, const struct invocation *invocation,
 		 const struct listing *listing, const struct findings *findings, size_t first)
 {
@@ -85,6 +97,9 @@ void listing_add(struct buf *out, const struct invocation *invocation,
 
 	if (!is_minimal)
 		add_frontmatter(out, listing, findings, json_length(findings->results) - first);
+
+	size_t start = out->len;
+
 	for (size_t i = first; i < json_length(findings->results); i++) {
 		json_object *result = json_object_array_get_idx(findings->results, i);
 
@@ -94,6 +109,7 @@ void listing_add(struct buf *out, const struct invocation *invocation,
 			listing->add_text(out, result);
 		buf_add_char(out, '\n');
 	}
+	listing_fence(out, invocation, start);
 }
 
 bool listing_print(const struct invocation *invocation, const struct listing *listing,
@@ -103,9 +119,10 @@ bool listing_print(const struct invocation *invocation, const struct listing *li
 
 	listing_warn(invocation, findings);
 	if (invocation->json)
-		return output_json(prints_json_objects(invocation)
-					   ? findings_json(findings, listing->query)
-					   : json_object_get(findings->results),
+		return output_json(fence_object(flags_fence(invocation),
+						prints_json_objects(invocation)
+							? findings_json(findings, listing->query)
+							: json_object_get(findings->results)),
 				   err);
 	listing_add(&out, invocation, listing, findings, 0);
 	return output_write(buf_span(&out), err);

@@ -27,3 +27,6 @@ void listing_add_line(struct buf *out, const char *label, const char *text);
 
 /* An array of strings, joined; empty for anything else. */
 char *listing_join(json_object *array, const char *separator);
+
+/* Fences the lines from that byte on, if the settings say so. */
+void listing_fence(struct buf *out, const struct invocation *invocation, size_t start);

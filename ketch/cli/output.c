@@ -44,11 +44,7 @@ bool output_facts(json_object *facts, bool as_json, struct error *err)
 	if (as_json)
 		return output_json(TAKE(owned), err);
 	buf_add_string(&out, FRONTMATTER_RULE);
-	json_object_object_foreach(owned, key, value)
-		if (json_as_string(value))
-			frontmatter_add(&out, key, json_as_string(value));
-		else
-			buf_addf(&out, "%s: %s\n", key, json_compact(value).data);
+	frontmatter_add_members(&out, owned);
 	buf_add_string(&out, FRONTMATTER_RULE);
 	return output_write(buf_span(&out), err);
 }

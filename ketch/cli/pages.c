@@ -24,7 +24,19 @@ bool prints_json_objects(const struct invocation *invocation)
 	return invocation->json && !(config->defaults && config_is_chosen(config, "json_style"));
 }
 
-void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter)
+void page_add_excerpt(struct buf *out, const struct scrape_result *result)
+{
+	AUTO(json) json_object *facts = json_new_object();
+
+	excerpt_describe(&result->excerpt, facts, false);
+	/* next_cursor says as much. */
+	json_object_object_del(facts, "truncated");
+	json_object_object_del(facts, "total_chars");
+	frontmatter_add_members(out, facts);
+}
+
+void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter,
+		    enum fence fence)
 {
 	if (with_frontmatter) {
 		buf_add_string(out, FRONTMATTER_RULE);
@@ -34,10 +46,13 @@ void page_add_block(struct buf *out, const struct scrape_result *result, bool wi
 		frontmatter_add(out, "title", result->page.doc.title);
 		frontmatter_add_number(out, "words",
 				       (int64_t)utf8_count_words(buf_span(&result->body)));
+		page_add_excerpt(out, result);
 		buf_add_string(out, FRONTMATTER_RULE);
+	} else if (result->excerpt.spill_path) {
+		console_say("spill_path: %s", result->excerpt.spill_path);
 	}
-	buf_add_span(out, buf_span(&result->body));
-	if (!span_ends(buf_span(&result->body), "\n"))
+	fence_add(out, fence, buf_span(&result->body));
+	if (fence || !span_ends(buf_span(&result->body), "\n"))
 		buf_add_char(out, '\n');
 }
 
@@ -55,14 +70,20 @@ static void add_page(struct buf *out, const struct printing *printing,
 		     const struct scrape_result *result)
 {
 	bool raw = printing->source->raw;
+	enum fence fence = flags_fence(printing->invocation);
 
 	page_warn(result->path ?: result->url ?: "stdin", &result->page.doc);
 	if (printing->invocation->json) {
-		AUTO(json) json_object *object = page_json(result, raw);
+		AUTO(json)
+		json_object *object =
+			page_json(result, (raw ? PAGE_RAW : 0) | (fence ? 0 : PAGE_ROWS));
+
+		fence_pages(fence, object);
 
 		buf_add_span(out, json_compact(object));
 	} else {
-		page_add_block(out, result, !raw && !flag_is_on(printing->invocation, &flag_quiet));
+		page_add_block(out, result, !raw && !flag_is_on(printing->invocation, &flag_quiet),
+			       fence);
 	}
 }
 

@@ -16,7 +16,11 @@ MUST_CHECK bool pages_print(struct invocation *invocation, const struct page_sou
 			    struct error *err);
 
 /* Adds a page's frontmatter and body. */
-void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter);
+void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter,
+		    enum fence fence);
+
+/* Adds the frontmatter lines that tell which part of the page it is. */
+void page_add_excerpt(struct buf *out, const struct scrape_result *result);
 
 /* True with --json unless config json_style asks for the Go ketch's bare arrays. */
 bool prints_json_objects(const struct invocation *invocation);

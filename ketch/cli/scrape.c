@@ -3,6 +3,7 @@
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
 #include "ketch/cli/url_list.h"
+#include "ketch/ops/handle.h"
 #include "ketch/shard.h"
 
 static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of Markdown" };
@@ -29,13 +30,15 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 }
 
 /* A list in which nothing is a URL is some other file, and one message says so best. */
-static bool name_urls(struct client *client, const struct strlist *urls, struct error *err)
+static bool name_urls(struct client *client, const struct strlist *urls, bool takes_handles,
+		      struct error *err)
 {
 	AUTO(url) struct url first = { 0 };
 	size_t valid = 0;
 
 	for (size_t i = 0; i < urls->count; i++)
-		valid += client_name(client, urls->items[i]);
+		valid += client_name(client, urls->items[i]) ||
+			 (takes_handles && is_handle(urls->items[i]));
 	return valid > 0 || client_locate(client, urls->items[0], &first, NULL, err);
 }
 
@@ -50,6 +53,7 @@ static void keep_share(struct strlist *urls, const struct shard *shard)
 
 static bool run(struct invocation *invocation, struct error *err)
 {
+	bool is_open = invocation->command == &open_command;
 	AUTO(client) struct client client = { 0 };
 	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(strlist) struct strlist urls = { 0 };
@@ -64,6 +68,8 @@ static bool run(struct invocation *invocation, struct error *err)
 		.options.skips_hash = !invocation->json,
 		.options.shaping = flags_shaping(invocation),
 		.options.tagger = &tagger,
+		.options.takes_handles = is_open,
+		.options.names_handles = is_open,
 		.urls = &urls,
 	};
 	struct shard shard;
@@ -72,13 +78,14 @@ static bool run(struct invocation *invocation, struct error *err)
 	if (!tagging_open(&tagger, invocation, err) ||
 	    !flags_cache_use(invocation, &scraping.options.cache_use, err) ||
 	    !shard_parse(&shard, flag_text(invocation, &flag_shard), err) ||
-	    !scrape_check(&scraping.options, err) ||
-	    !scrape_check_browser(&invocation->config, &scraping.options, err) ||
 	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
-	    !client_open(&client, &invocation->config, err) || !name_urls(&client, &urls, err))
+	    !scrape_check(&invocation->config, &scraping.options, urls.count, err) ||
+	    !client_open(&client, &invocation->config, err) ||
+	    !name_urls(&client, &urls, is_open, err))
 		return false;
 
 	keep_share(&urls, &shard);
+	scraping.options.cache_use = is_open ? CACHE_ONLY : scraping.options.cache_use;
 	client.cache_use = scraping.options.cache_use;
 
 	struct page_source source = {
@@ -106,11 +113,26 @@ const struct command scrape_command = {
 		"ketch scrape --json --max-chars 4000 https://example.com/a https://example.com/b",
 		"ketch scrape --select 'table.prices' https://example.com/plans",
 		"ketch scrape --fail urls.txt"),
-	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, &flag_trim, &flag_max_chars,
-		       &flag_extract_mode, &flag_quiet, &flag_no_llms_txt, &flag_force_browser,
-		       &flag_wait_for, &flag_no_cache, &flag_offline, &flag_concurrency,
-		       &flag_shard, &flag_fail, &flag_tag, &flag_cookie_file, &flag_user_agent,
-		       &flag_allow_private_hosts),
+	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, READING_FLAGS, &flag_extract_mode,
+		       &flag_quiet, &flag_no_llms_txt, &flag_force_browser, &flag_wait_for,
+		       &flag_no_cache, &flag_offline, &flag_concurrency, &flag_shard, &flag_fail,
+		       &flag_tag, &flag_cookie_file, &flag_user_agent, &flag_allow_private_hosts),
+	.max_args = ANY_NUMBER,
+	.run = run,
+};
+
+const struct command open_command = {
+	.name = "open",
+	.args_usage = "(HANDLE | URL)...",
+	.summary = "Read a cached page, or a part of it, without the network",
+	.details =
+		"The flags that were part of the scrape, such as --cookie-file, must be the same.\n",
+	.examples = EXAMPLES("ketch open --outline docs.python.org~3a1f9c2b5e6f",
+			     "ketch open --section Install https://example.com/guide"),
+	.flags = FLAGS(READING_FLAGS, &flag_pages, &flag_raw, &flag_extract_mode, &flag_quiet,
+		       &flag_no_llms_txt, &flag_fail, &flag_tag, &flag_cookie_file,
+		       &flag_user_agent, &flag_allow_private_hosts),
+	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

@@ -97,7 +97,8 @@ static void add_hit(struct buf *out, json_object *hit)
 	listing_add_line(out, "found in: ", backends);
 }
 
-static void add_page(struct buf *out, const struct scrape_result *page, bool is_minimal)
+static void add_page(struct buf *out, const struct scrape_result *page, bool is_minimal,
+		     enum fence fence)
 {
 	if (is_minimal) {
 		buf_addf(out, "%s\t", page->url);
@@ -107,12 +108,12 @@ static void add_page(struct buf *out, const struct scrape_result *page, bool is_
 		buf_add_char(out, '\n');
 	} else {
 		buf_add_string(out, out->len ? "\n" : "");
-		page_add_block(out, page, true);
+		page_add_block(out, page, true, fence);
 	}
 }
 
 static bool print_pages(const struct invocation *invocation, const struct listing *listing,
-			const struct findings *findings, const struct hit_pages *pages,
+			const struct findings *findings, const struct scrape_results *pages,
 			struct error *err)
 {
 	bool is_minimal = flag_is_on(invocation, &flag_minimal);
@@ -123,10 +124,12 @@ static bool print_pages(const struct invocation *invocation, const struct listin
 			console_warn("failed to scrape %s: %s", pages->items[i].url,
 				     pages->items[i].error.message);
 		else if (!invocation->json)
-			add_page(&out, &pages->items[i], is_minimal);
+			add_page(&out, &pages->items[i], is_minimal, flags_fence(invocation));
 	if (invocation->json)
 		return listing_print(invocation, listing, findings, err);
 	listing_warn(invocation, findings);
+	if (is_minimal)
+		listing_fence(&out, invocation, 0);
 	if (pages->count < json_length(findings->results)) {
 		buf_add_string(&out, out.len && !is_minimal ? "\n" : "");
 		listing_add(&out, invocation, listing, findings, pages->count);
@@ -155,7 +158,7 @@ static bool run(struct invocation *invocation, struct error *err)
 	AUTO(client) struct client client = { 0 };
 	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(findings) struct findings findings = { 0 };
-	AUTO(hit_pages) struct hit_pages pages = { 0 };
+	AUTO(scrape_results) struct scrape_results pages = { 0 };
 
 	if (!tagging_open(&tagger, invocation, err) || !read_mode(invocation, &request, err) ||
 	    !read_filters(invocation, &request.query.filters, err) ||
@@ -201,10 +204,10 @@ const struct command search_command = {
 			     "ketch search --scrape-top 2 --max-chars 4000 seccomp tutorial"),
 	.flags = FLAGS(&flag_backend, &flag_limit, &flag_multi, &flag_random, &flag_site,
 		       &flag_exclude_site, &flag_freshness, &flag_language, &flag_country,
-		       &flag_safesearch, &flag_offset, &flag_minimal, &flag_tag, &flag_no_cache,
-		       &flag_offline, &flag_searxng_url, &flag_scrape, &flag_scrape_top, &flag_trim,
-		       &flag_max_chars, &flag_cookie_file, &flag_user_agent,
-		       &flag_allow_private_hosts),
+		       &flag_safesearch, &flag_offset, &flag_minimal, &flag_tag, FENCE_FLAGS,
+		       &flag_no_cache, &flag_offline, &flag_searxng_url, &flag_scrape,
+		       &flag_scrape_top, &flag_trim, &flag_max_chars, &flag_cookie_file,
+		       &flag_user_agent, &flag_allow_private_hosts),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

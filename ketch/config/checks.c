@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "ipc/converter.h"
 #include "ketch/config/paths.h"
+#include "ketch/config/settings.h"
 #include "ketch/policy/cookies.h"
 #include "ketch/policy/proxy.h"
 #include "ketch/policy/rewrites.h"
@@ -16,6 +17,7 @@
 #include "ketch/providers/provider.h"
 
 #define HEADER_VALUE_MAX_BYTES (8 * KIB)
+#define TOOL_NAME_MAX_BYTES 128
 
 bool check_backend(json_object *value, struct error *err)
 {
@@ -214,4 +216,40 @@ bool check_proxy(json_object *value, struct error *err)
 	return proxy || span_equals_nocase(text, PROXY_DIRECT) ||
 	       fail(err, ERROR_VALIDATION,
 		    "must be an http, https, socks5 or socks5h URL, such as http://proxy:3128, or " PROXY_DIRECT);
+}
+
+bool check_tool_descriptions(json_object *value, struct error *err)
+{
+	json_object_object_foreach(value, name, text) {
+		const char *const *id = mcp_tool_ids;
+
+		while (*id && strcasecmp(*id, name) != 0)
+			id++;
+		if (!*id || !span_trim(span_of(json_as_string(text))).len)
+			return fail(
+				err, ERROR_VALIDATION,
+				"must map tools, such as \"search\", to texts that are not blank");
+	}
+	return true;
+}
+
+bool check_tool_names(json_object *value, struct error *err)
+{
+	AUTO(strset) struct strset names = { 0 };
+
+	if (!check_tool_descriptions(value, err))
+		return false;
+	for (const char *const *id = mcp_tool_ids; *id; id++) {
+		const char *name = json_as_string(json_member_nocase(value, *id)) ?: *id,
+			   *end = name;
+
+		while (*end && (ascii_is_alnum(*end) || strchr("_-.", *end)))
+			end++;
+		if (*end || end - name > TOOL_NAME_MAX_BYTES || !strset_add(&names, name))
+			return fail(
+				err, ERROR_VALIDATION,
+				"must give %s a name of its own, of up to 128 letters, digits, _, - and .",
+				*id);
+	}
+	return true;
 }

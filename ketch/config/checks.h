@@ -18,3 +18,5 @@ bool check_url_rewrites(json_object *value, struct error *err);
 bool check_backends(json_object *value, struct error *err);
 bool check_domains(json_object *value, struct error *err);
 bool check_proxy(json_object *value, struct error *err);
+bool check_tool_descriptions(json_object *value, struct error *err);
+bool check_tool_names(json_object *value, struct error *err);

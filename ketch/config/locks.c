@@ -10,7 +10,6 @@
 #include "ketch/console.h"
 #include "ketch/loop/io.h"
 
-#define SYSTEM_POLICY POLICY_FOLDER "/policy.json"
 #define POLICY_MAX_BYTES MIB
 
 static const struct setting user_may_set = { "user_may_set", SETTING_WORDS };

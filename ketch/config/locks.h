@@ -4,6 +4,8 @@
 
 #include "ketch/config/setting.h"
 
+#define SYSTEM_POLICY POLICY_FOLDER "/policy.json"
+
 struct locks {
 	json_object *values; /* by key; null for one that is locked to having no value */
 	json_object *files;  /* by key, the policy that locked it last */

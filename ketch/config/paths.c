@@ -83,12 +83,18 @@ char *path_of_crawls(void)
 	return cache_folder("crawls");
 }
 
+char *path_of_spills(void)
+{
+	return cache_folder("spills");
+}
+
 struct strlist paths_of_own_files(void)
 {
 	char *paths[] = { path_of_config(),
 			  path_of_tags(),
 			  path_of_pages(),
 			  path_of_crawls(),
+			  path_of_spills(),
 			  within_base("XDG_CONFIG_HOME", ".config", "."),
 			  within_base("XDG_CACHE_HOME", ".cache", ".") };
 	struct strlist known = { 0 };

@@ -10,8 +10,8 @@
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-static const char *const mcp_tool_names[] = { "search", "code", "docs", "scrape",
-					      "crawl",	"tag",	NULL };
+const char *const mcp_tool_ids[] = { "search", "code",	"docs",	  "scrape", "crawl",
+				     "tag",    "arxiv", "github", NULL };
 static const char *const private_hosts_names[] = { "named", "deny", "allow", NULL };
 
 static const struct setting settings[] = {
@@ -108,11 +108,26 @@ static const struct setting settings[] = {
 	{ "audit_log", SETTING_STRING,
 	  .help = "A file, or `stderr`, that gets a line for each request" },
 
+	{ "fence", SETTING_BOOLEAN, .help = "Mark outside text as data (default: only in MCP)",
+	  .stricter = STRICTER_HIGHER },
+	{ "datamark", SETTING_BOOLEAN, "false", "The same, and mark the gaps between its words",
+	  .stricter = STRICTER_HIGHER },
 	{ "json_style", SETTING_CHOICE, "object", "`bare` gives the Go ketch's JSON arrays",
 	  .choices = NAMES("object", "bare") },
 	{ "mcp_tools", SETTING_WORDS, "search,code,docs,scrape,crawl,tag",
-	  "The tools that the MCP server offers", .choices = mcp_tool_names,
+	  "The tools that the MCP server offers", .choices = mcp_tool_ids,
 	  .stricter = STRICTER_SHORTER },
+	{ "mcp_tool_names", SETTING_OBJECT, .help = "Other names for those tools",
+	  .check = check_tool_names },
+	{ "mcp_tool_descriptions", SETTING_OBJECT, .help = "Other descriptions for them",
+	  .check = check_tool_descriptions },
+	{ "mcp_max_chars", SETTING_INTEGER, "40000",
+	  "The text of a reply, if the call gives no max_chars", .min = 1, .max = INT32_MAX,
+	  .stricter = STRICTER_LOWER },
+	{ "mcp_max_results", SETTING_INTEGER, "20", "The highest limit of a call", .min = 1,
+	  .stricter = STRICTER_LOWER },
+	{ "mcp_allow_raw", SETTING_BOOLEAN, "true", "Let the scrape tool give HTML",
+	  .stricter = STRICTER_LOWER },
 
 };
 

@@ -9,3 +9,6 @@ const struct setting *settings_all(void);
 
 /* Ignores case. NULL for an unknown name. */
 const struct setting *settings_find(const char *name);
+
+/* What config mcp_tools may list, ended by NULL. */
+extern const char *const mcp_tool_ids[];

@@ -20,10 +20,10 @@ struct crawl_options {
 void crawl_options_release(struct crawl_options *options);
 DEFINE_AUTO_RELEASE(crawl_options)
 
-/* These run on the crawl's tasks, so one that waits may be entered again. False ends the crawl. */
+/* `page` may take all of the result but its outcome. These run on the crawl's tasks, so one that
+ * waits may be entered again. False ends the crawl. */
 struct crawl_observer {
-	bool (*page)(void *arg, const struct scrape_result *page, enum lead lead,
-		     struct error *err);
+	bool (*page)(void *arg, struct scrape_result *page, enum lead lead, struct error *err);
 	void (*failure)(void *arg, const char *url, const struct error *cause);
 	void (*warning)(void *arg, const char *message);
 	bool (*progress)(void *arg, struct error *err); /* the ledger has changed */

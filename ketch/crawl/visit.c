@@ -4,6 +4,7 @@
 #include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/gate.h"
+#include "ketch/ops/handle.h"
 #include "ketch/ops/robots.h"
 #include "ketch/policy/secrets.h"
 
@@ -85,6 +86,7 @@ static bool load(struct visit *visit, struct error *cause)
 	if (!page_load(crawl->client, &request, &result->page, &result->outcome, cause) &&
 	    !settle_for_text(visit, cause))
 		return false;
+	result->handle = handle_of(visit->url.text);
 	url_release(&visit->url);
 	if (!url_parse(&visit->url, page_final_url(&result->page), cause))
 		return false;

@@ -7,6 +7,7 @@
 #include "ipc/passages.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
+#include "ketch/ops/spill.h"
 #include "ketch/supervisor/service.h"
 
 #define STORE_TIMEOUT_MS (15 * SECOND_MS)
@@ -95,6 +96,15 @@ bool cache_get(const struct page_get *wanted, struct page *page)
 {
 	return try_store(&(struct request){ &page_get_type, wanted, &page_type, STORE_TIMEOUT_MS },
 			 page);
+}
+
+char *cache_find_url(const char *digits)
+{
+	AUTO(page) struct page page = { 0 };
+
+	return cache_get(&(struct page_get){ (char *)digits, .is_prefix = true }, &page)
+		       ? TAKE(page.url)
+		       : NULL;
 }
 
 void cache_put(const struct config *config, const struct digest *key, const struct page *page)
@@ -194,5 +204,6 @@ bool cache_clear(struct error *err)
 
 	if (!path)
 		return fail_as_homeless(err);
+	spill_clear();
 	return access(path, F_OK) < 0 || cache_call(&pages_clear_type, NULL, &done_type, NULL, err);
 }

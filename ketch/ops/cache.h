@@ -9,6 +9,9 @@
 bool cache_get(const struct page_get *wanted, struct page *page);
 void cache_put(const struct config *config, const struct digest *key, const struct page *page);
 
+/* The URL of some page whose key starts with the digits, or NULL. */
+char *cache_find_url(const char *digits);
+
 /* Whether this process has had to push out an entry that was used at that time or later. */
 bool cache_has_evicted_since(int64_t wall_ms);
 

@@ -73,6 +73,9 @@ bool client_open_for_providers(struct client *client, const struct config *confi
 	const char *ca_bundle = config_string(config, "ca_bundle");
 
 	client->config = config;
+	/* Here they only make the handles of hits, which is not worth failing for. */
+	if (!rewrites_load(&client->rewrites, config_value(config, "url_rewrites"), err))
+		rewrites_release(&client->rewrites);
 	client->ca_bundle = ca_bundle ? path_expand_home(ca_bundle) : NULL;
 	reach_init(&client->reach, config);
 	domains_init(&client->domains, config);
@@ -87,9 +90,8 @@ bool client_open(struct client *client, const struct config *config, struct erro
 {
 	const char *cookie_file = config_string(config, "cookie_file");
 
-	if (!rewrites_load(&client->rewrites, config_value(config, "url_rewrites"), err))
-		return fail(err, ERROR_PRECONDITION, "config url_rewrites: %s", err->message);
 	return client_open_for_providers(client, config, err) &&
+	       config_check(config, "url_rewrites", err) &&
 	       config_check(config, "user_agent", err) &&
 	       config_check(config, CONVERTER_SETTING, err) &&
 	       (!cookie_file || load_cookies(&client->jar, cookie_file, err));

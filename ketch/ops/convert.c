@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/page_ranges.h"
-#include "base/utf8.h"
 #include "ipc/fetch.h"
 #include "ketch/ops/converter.h"
 #include "ketch/policy/secrets.h"
@@ -32,8 +31,9 @@ bool convert_check(const char *selector, const char *pages, struct error *err)
 /* An echo that was spelled with entities, or in another charset, shows only now. */
 static void redact(struct document *doc)
 {
-	char **facts[] = { &doc->title,	      &doc->author,   &doc->published,	   &doc->updated,
-			   &doc->description, &doc->language, &doc->canonical_url, &doc->lead };
+	char **facts[] = { &doc->title,		&doc->author,	   &doc->published,
+			   &doc->updated,	&doc->description, &doc->language,
+			   &doc->canonical_url, &doc->anchors,	   &doc->lead };
 
 	FOR_EACH(fact, facts)
 		secrets_redact_string(*fact);
@@ -101,40 +101,4 @@ bool convert_body(const struct config *config, const struct conversion *conversi
 	doc->is_pdf = is_pdf;
 	redact(doc);
 	return converted;
-}
-
-static bool trim(struct buf *markdown, struct error *err)
-{
-	struct trim whole = { *markdown }, trimmed = { 0 };
-
-	if (!parser_call(&extract_parser, &(struct request){ &trim_type, &whole, &trim_type },
-			 &trimmed, err))
-		return false;
-	buf_release(markdown);
-	*markdown = trimmed.markdown;
-	return true;
-}
-
-bool convert_shape(const struct shaping *shaping, struct buf *text, struct error *err)
-{
-	struct buf safe = { 0 };
-
-	if (shaping->trim && !trim(text, err))
-		return false;
-	/* It may have been cached before a secret was configured. */
-	secrets_redact(text);
-	buf_reserve(&safe, text->len);
-	utf8_add_safe_text(&safe, buf_span(text));
-	buf_release(text);
-	*text = safe;
-
-	size_t kept = shaping->max_chars > 0
-			      ? utf8_first(buf_span(text), (size_t)shaping->max_chars).len
-			      : text->len;
-
-	if (kept < text->len) {
-		buf_set_len(text, kept);
-		buf_add_string(text, "\n\n[truncated]");
-	}
-	return true;
 }

@@ -1,4 +1,4 @@
-/* Has a sandboxed parser turn a body into a document, and shapes the document for output. */
+/* Has a sandboxed parser turn a body into a document. */
 #pragma once
 
 #include "ipc/parse.h"
@@ -14,11 +14,6 @@ struct conversion {
 	bool want_verdict;
 };
 
-struct shaping {
-	bool trim;
-	int64_t max_chars; /* 0 or less for no limit */
-};
-
 /* Starts the parser that most bodies need, so that it is ready when one arrives. */
 void convert_warm(void);
 
@@ -27,6 +22,3 @@ MUST_CHECK bool convert_check(const char *selector, const char *pages, struct er
 
 MUST_CHECK bool convert_body(const struct config *config, const struct conversion *conversion,
 			     const struct buf *body, struct document *doc, struct error *err);
-
-/* Leaves the text as it is to be printed. */
-MUST_CHECK bool convert_shape(const struct shaping *shaping, struct buf *text, struct error *err);

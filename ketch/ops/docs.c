@@ -1,10 +1,10 @@
 #include "ketch/ops/docs.h"
 
 #include "base/alloc.h"
+#include "base/part.h"
 #include "base/utf8.h"
 #include "ketch/ops/local_docs.h"
 
-#define BYTES_PER_TOKEN 4
 #define CUT_MARK "\n[truncated]"
 
 static int64_t estimated_tokens(const char *text)

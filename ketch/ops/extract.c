@@ -42,12 +42,13 @@ static bool extract(const struct config *config, const struct extract_request *r
 
 	struct conversion conversion = { .url = base.text,
 					 .selector = request->selector,
-					 .pages = request->pages };
+					 .pages = request->pages,
+					 .want_links = request->shaping.links };
 
 	if (!convert_body(config, &conversion, &body, &result->page.doc, err))
 		return request->path ? fail_within(err, "%s", request->path) : false;
 	result->body = TAKE(result->page.doc.markdown);
-	return convert_shape(&request->shaping, &result->body, err);
+	return shape(&request->shaping, &result->page.doc, &result->body, &result->excerpt, err);
 }
 
 void extract_input(const struct config *config, const struct extract_request *request,

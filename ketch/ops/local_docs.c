@@ -1,13 +1,13 @@
 #include "ketch/ops/local_docs.h"
 
 #include "base/alloc.h"
+#include "base/packed.h"
 #include "base/words.h"
-#include "ipc/packed.h"
 #include "ipc/passages.h"
 #include "ketch/ops/bookmarks.h"
 #include "ketch/ops/cache.h"
-#include "ketch/ops/convert.h"
 #include "ketch/ops/local_index.h"
+#include "ketch/ops/shaping.h"
 #include "ketch/ops/tag_store.h"
 #include "ketch/ops/web.h"
 #include "ketch/policy/secrets.h"
@@ -137,13 +137,15 @@ static bool add_results(struct client *client, const struct local_query *query, 
 	       packed_next_number(&best, &wanted.page) &&
 	       packed_next_number(&best, &wanted.number)) {
 		AUTO(found_passage) struct found_passage found = { 0 };
+		AUTO(excerpt) struct excerpt excerpt = { 0 };
 
 		/* What is not found has been evicted since it was ranked. */
 		if (!cache_call(&passage_get_type, &wanted, &found_passage_type, &found, err)) {
 			if (err->kind != ERROR_NOT_FOUND)
 				return false;
 		} else if (may_show(client, query, &found.page, &refusal)) {
-			if (!convert_shape(&(struct shaping){ query->trim }, &found.text, err))
+			if (!shape(&(struct shaping){ query->trim }, &found.page.doc, &found.text,
+				   &excerpt, err))
 				return false;
 			bytes += (int64_t)found.text.len;
 			json_append(findings->results, result_json(&found, query->library));

@@ -8,8 +8,10 @@
 #include "ketch/ops/cache.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/converter.h"
+#include "ketch/ops/handle.h"
 #include "ketch/ops/reading.h"
 #include "ketch/ops/render.h"
+#include "ketch/policy/secrets.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
 #define ACCEPT_MARKDOWN                                                                            \
@@ -25,6 +27,11 @@ struct page_kind {
 };
 
 static const struct page_kind ordinary = { "page", PURPOSE_PAGE };
+
+static const char *name_of(const struct page_request *request)
+{
+	return request->stands_for ?: request->url->text;
+}
 
 /* Everything that can change what a URL yields is part of its key. */
 static struct digest key_of(const struct client *client, const struct page_kind *kind,
@@ -45,7 +52,7 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 		json_compact(config_value(config, "spa_markers")).data,
 	};
 
-	return digest_of_parts(parts, LENGTH(parts));
+	return handle_mark_key(digest_of_parts(parts, LENGTH(parts)), name_of(request));
 }
 
 struct digest page_key(const struct client *client, const struct page_request *request)
@@ -169,9 +176,9 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 
 static bool fail_as_missing(const struct page_request *request, struct error *err)
 {
-	return task_check(err) &&
-	       fail(err, ERROR_NOT_FOUND,
-		    "%s is not in the cache; scrape it once without --offline", request->url->text);
+	return task_check(err) && fail(err, ERROR_NOT_FOUND,
+				       "%s is not in the cache; scrape it first, without --offline",
+				       request->url->text);
 }
 
 static bool may_see(const struct client *client, const struct page *page, struct error *err)
@@ -188,8 +195,8 @@ static bool may_see(const struct client *client, const struct page *page, struct
 static bool look_up(const struct client *client, const struct page_request *request,
 		    const struct digest *key, struct page *page, struct error *err)
 {
-	struct page_get wanted = { (char *)key->hex, request->want_source,
-				   request->want_links || request->keeps_links };
+	struct page_get wanted = { (char *)key->hex, .want_source = request->want_source,
+				   .want_links = request->want_links || request->keeps_links };
 
 	if (!cache_get(&wanted, page))
 		return fail_as_missing(request, err);
@@ -213,6 +220,7 @@ static void store_at_final_url(const struct client *client, const struct page_re
 
 	struct digest key = page_key(client, &(struct page_request){ &url });
 
+	direct.url = url.text;
 	direct.hops = (struct records){ (struct hop *)page->hops.items + page->hops.count - 1, 1 };
 	cache_put(client->config, &key, &direct);
 }
@@ -236,6 +244,9 @@ static bool load(struct client *client, const struct page_kind *kind,
 		return fail_as_missing(request, err);
 	if (!fetch(client, kind, request, page, outcome, err))
 		return false;
+	free(page->url);
+	page->url = xstrdup(name_of(request));
+	secrets_redact_string(&page->url);
 	if (use != CACHE_BYPASS)
 		cache_put(client->config, &outcome->key, page);
 	if (use != CACHE_BYPASS && client->is_crawling)
@@ -270,8 +281,11 @@ bool page_load_llms_txt(struct client *client, const struct page_request *reques
 {
 	static const struct page_kind llms_txt = { "llms.txt", PURPOSE_LLMS_TXT,
 						   LLMS_TXT_TIMEOUT_MS, lacks_llms_txt };
+	AUTO_FREE char *root = xasprintf("%s/", request->url->origin);
 	AUTO(url) struct url url = { 0 };
-	struct page_request probe = { .url = &url, .cache_use = request->cache_use };
+	struct page_request probe = { .url = &url,
+				      .stands_for = root,
+				      .cache_use = request->cache_use };
 
 	if (!url_resolve(&url, request->url, "/llms.txt", err))
 		return false;

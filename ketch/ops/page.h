@@ -17,6 +17,7 @@ struct page_request {
 	bool keeps_links; /* for later, if the page has to be fetched anyway */
 	enum cache_use cache_use;
 	struct redirect_guard guard;
+	const char *stands_for; /* the URL whose handle it takes, if not its own */
 };
 
 /* Against what the cache held. */

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "ketch/ops/browser.h"
+#include "ketch/ops/handle.h"
 #include "ketch/ops/tag_store.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
@@ -14,23 +15,17 @@ void scrape_result_release(struct scrape_result *result)
 	error_release(&result->error);
 	page_release(&result->page);
 	buf_release(&result->body);
+	excerpt_release(&result->excerpt);
+	free(result->handle);
 	*result = (struct scrape_result){ 0 };
 }
 
-bool scrape_check(const struct scrape_options *options, struct error *err)
+void scrape_results_release(struct scrape_results *results)
 {
-	if (options->raw && options->selector)
-		return fail(
-			err, ERROR_VALIDATION,
-			"--raw gives the whole HTML, and --select gives Markdown; use one of them");
-	if (options->raw && options->shaping.trim)
-		return fail(err, ERROR_VALIDATION,
-			    "--trim works on Markdown, not on --raw HTML; use one of them");
-	if (options->selector && options->cache_use == CACHE_ONLY)
-		return fail(err, ERROR_VALIDATION,
-			    "--select always fetches, and --offline never does; use one of them");
-	return convert_check(options->selector, options->pages, err) &&
-	       convert_check(options->wait_for, NULL, err);
+	for (size_t i = 0; i < results->count; i++)
+		scrape_result_release(&results->items[i]);
+	free(results->items);
+	*results = (struct scrape_results){ 0 };
 }
 
 static bool forces_browser(const struct scrape_options *options)
@@ -38,11 +33,26 @@ static bool forces_browser(const struct scrape_options *options)
 	return options->force_browser || options->wait_for;
 }
 
-bool scrape_check_browser(const struct config *config, const struct scrape_options *options,
+static bool check_browser(const struct config *config, const struct scrape_options *options,
 			  struct error *err)
 {
 	return !forces_browser(options) || options->cache_use == CACHE_ONLY ||
 	       browser_check(config, err);
+}
+
+bool scrape_check(const struct config *config, const struct scrape_options *options,
+		  size_t url_count, struct error *err)
+{
+	if (options->raw && options->selector)
+		return fail(
+			err, ERROR_VALIDATION,
+			"--raw gives the whole HTML, and --select gives Markdown; use one of them");
+	if (options->selector && options->cache_use == CACHE_ONLY)
+		return fail(err, ERROR_VALIDATION,
+			    "--select always fetches, and --offline never does; use one of them");
+	return shaping_check(&options->shaping, options->raw, url_count, err) &&
+	       convert_check(options->selector, options->pages, err) &&
+	       convert_check(options->wait_for, NULL, err) && check_browser(config, options, err);
 }
 
 static bool was_crawled(struct client *client, const struct url *url)
@@ -63,15 +73,21 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	AUTO(url) struct url url = { 0 };
 	struct page_request request = { .url = &url, .cache_use = options->cache_use };
 
-	if (!options->llms_txt || options->raw || options->selector || forces_browser(options) ||
-	    !url_parse(&url, given, &ignored) || strcmp(url.path, "/") != 0 ||
-	    guard_finds_key(span_of(url.text), NULL))
+	if (!options->llms_txt || !shaping_allows_llms_txt(&options->shaping) ||
+	    options->shaping.links || options->raw || options->selector ||
+	    forces_browser(options) || !url_parse(&url, given, &ignored) ||
+	    strcmp(url.path, "/") != 0 || guard_finds_key(span_of(url.text), NULL))
 		return false;
 	/* A page that a crawl has cached costs no request, not even this one. */
 	if (options->cache_use == CACHE_USE && was_crawled(client, &url))
 		request.cache_use = CACHE_FRESH_ONLY;
-	if (page_load_llms_txt(client, &request, &result->page, &result->outcome, &ignored))
+	if (page_load_llms_txt(client, &request, &result->page, &result->outcome, &ignored)) {
+		result->source = "llms_txt";
+		result->excerpt.is_llms_txt = true;
+		result->handle = handle_of(url.origin);
+		free(TAKE(result->fetched_url));
 		return true;
+	}
 	page_release(&result->page);
 	return false;
 }
@@ -85,34 +101,61 @@ bool scrape_present(struct scrape_result *result, const struct scrape_options *o
 	if (!options->skips_hash)
 		result->content_hash = digest_short(buf_span(&doc->markdown));
 	result->body = options->raw ? TAKE(doc->source) : TAKE(doc->markdown);
-	return convert_shape(&options->shaping, &result->body, err);
+	return shape(&options->shaping, doc, &result->body, &result->excerpt, err);
+}
+
+static bool scrape_located(struct client *client, const struct scrape_options *options,
+			   const char *given, const struct url *url, struct scrape_result *result,
+			   struct error *err)
+{
+	struct page_request request = {
+		.url = url,
+		.selector = options->selector,
+		.pages = options->pages,
+		.wait_for = options->wait_for,
+		.force_browser = forces_browser(options),
+		.want_source = options->raw,
+		.want_links = options->shaping.links && options->cache_use != CACHE_ONLY,
+		.keeps_links = options->shaping.links,
+		.cache_use = options->selector ? CACHE_BYPASS : options->cache_use,
+	};
+
+	secrets_add_credentials(url->credentials);
+	tag_store_warm();
+	if (!try_llms_txt(client, options, given, result) &&
+	    !page_load(client, &request, &result->page, &result->outcome, err))
+		return fail_within(err, "scrape failed");
+	result->handle = result->handle ?: handle_of(url->text);
+	tagger_note_page(options->tagger, given, &result->page.doc, &result->outcome.key);
+	return scrape_present(result, options, err);
+}
+
+static bool open_handle(struct client *client, struct scrape_options options, const char *handle,
+			struct scrape_result *result, struct error *err)
+{
+	AUTO_FREE char *text = handle_resolve(handle, err);
+	AUTO(url) struct url url = { 0 };
+
+	if (!text || !url_parse(&url, text, err))
+		return false;
+	if (options.names_handles)
+		reach_name(&client->reach, &url);
+	if (options.cache_use != CACHE_BYPASS)
+		options.cache_use = CACHE_ONLY;
+	free(result->url);
+	result->url = xstrdup(text);
+	return scrape_located(client, &options, text, &url, result, err);
 }
 
 static bool scrape(struct client *client, const struct scrape_options *options, const char *given,
 		   struct scrape_result *result, struct error *err)
 {
 	AUTO(url) struct url url = { 0 };
-	struct page_request request = {
-		.url = &url,
-		.selector = options->selector,
-		.pages = options->pages,
-		.wait_for = options->wait_for,
-		.force_browser = forces_browser(options),
-		.want_source = options->raw,
-		.cache_use = options->selector ? CACHE_BYPASS : options->cache_use,
-	};
 
-	if (!client_locate(client, given, &url, &result->fetched_url, err))
-		return false;
-	tag_store_warm();
-	if (try_llms_txt(client, options, given, result)) {
-		result->source = "llms_txt";
-		free(TAKE(result->fetched_url));
-	} else if (!page_load(client, &request, &result->page, &result->outcome, err)) {
-		return fail_within(err, "scrape failed");
-	}
-	tagger_note_page(options->tagger, given, &result->page.doc, &result->outcome.key);
-	return scrape_present(result, options, err);
+	if (options->takes_handles && is_handle(given))
+		return open_handle(client, *options, given, result, err);
+	return client_locate(client, given, &url, &result->fetched_url, err) &&
+	       scrape_located(client, options, given, &url, result, err);
 }
 
 void scrape_url(struct client *client, const struct scrape_options *options, const char *url,
@@ -126,7 +169,7 @@ void scrape_url(struct client *client, const struct scrape_options *options, con
 	result->fails_batch = result->page.doc.is_pdf && (result->error.kind == ERROR_VALIDATION ||
 							  result->error.kind == ERROR_PRECONDITION);
 	result->fails_batch |= result->error.kind == ERROR_PRECONDITION &&
-			       !scrape_check_browser(client->config, options, &err);
+			       !check_browser(client->config, options, &err);
 	secrets_redact_string(&result->url);
 	secrets_redact_string(&result->fetched_url);
 	secrets_redact_string(&result->error.message);

@@ -4,6 +4,7 @@
 #include "ketch/digest.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/page.h"
+#include "ketch/ops/shaping.h"
 #include "ketch/ops/tagger.h"
 
 struct scrape_options {
@@ -13,7 +14,9 @@ struct scrape_options {
 	bool force_browser;
 	bool raw;
 	bool llms_txt;
-	bool skips_hash; /* for output that does not show it */
+	bool skips_hash;    /* for output that does not show it */
+	bool takes_handles; /* in place of URLs, to read from the cache */
+	bool names_handles; /* as client_name() does a URL */
 	enum cache_use cache_use;
 	struct shaping shaping;
 	struct tagger *tagger; /* may be NULL */
@@ -29,6 +32,8 @@ struct scrape_result {
 
 	struct page page; /* its text has moved to `body` */
 	struct buf body;
+	struct excerpt excerpt;
+	char *handle;
 	const char *source;
 	struct page_outcome outcome;
 	struct digest content_hash;
@@ -37,12 +42,18 @@ struct scrape_result {
 void scrape_result_release(struct scrape_result *result);
 DEFINE_AUTO_RELEASE(scrape_result)
 
-/* Refuses options that conflict, and a bad selector, before anything is fetched. */
-MUST_CHECK bool scrape_check(const struct scrape_options *options, struct error *err);
+struct scrape_results {
+	struct scrape_result *items;
+	size_t count;
+};
 
-/* Fails if the options need a browser, and there is none that works. */
-MUST_CHECK bool scrape_check_browser(const struct config *config,
-				     const struct scrape_options *options, struct error *err);
+void scrape_results_release(struct scrape_results *results);
+DEFINE_AUTO_RELEASE(scrape_results)
+
+/* Refuses options that conflict, a bad selector or a missing browser, before anything is fetched.
+ */
+MUST_CHECK bool scrape_check(const struct config *config, const struct scrape_options *options,
+			     size_t url_count, struct error *err);
 
 /* A failure is left in result->error. */
 void scrape_url(struct client *client, const struct scrape_options *options, const char *url,

@@ -4,6 +4,7 @@
 #include "ketch/loop/batch.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/fusion.h"
+#include "ketch/ops/handle.h"
 #include "ketch/ops/lineup.h"
 #include "ketch/ops/search_memory.h"
 
@@ -219,5 +220,6 @@ bool search_run(struct client *client, const struct search_request *request,
 	if (!task_check(err) || !collect(&searching, request, findings, err))
 		return false;
 	findings_keep_allowed(findings, &client->domains);
+	handles_put(client, findings->results);
 	return true;
 }

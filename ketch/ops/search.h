@@ -26,17 +26,11 @@ MUST_CHECK bool search_set_country(struct filters *filters, const char *code, st
 MUST_CHECK bool search_run(struct client *client, const struct search_request *request,
 			   struct findings *findings, struct error *err);
 
-/* The pages of the first hits. */
-struct hit_pages {
-	struct scrape_result *items;
-	size_t count;
-};
-
-void hit_pages_release(struct hit_pages *pages);
-DEFINE_AUTO_RELEASE(hit_pages)
+/* Puts a page's text, and what describes its cut, into its hit. */
+void search_put_page(json_object *hit, const struct scrape_result *page);
 
 /* Fetches up to `top` hits side by side, and puts the text of each that succeeds into its
  * `content`. */
 MUST_CHECK bool search_scrape(struct client *client, const struct scrape_options *options,
-			      int64_t top, struct findings *findings, struct hit_pages *pages,
+			      int64_t top, struct findings *findings, struct scrape_results *pages,
 			      struct error *err);

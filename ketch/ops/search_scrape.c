@@ -8,15 +8,17 @@ struct scraping {
 	struct client *client;
 	const struct scrape_options *options;
 	json_object *hits;
-	struct hit_pages *pages;
+	struct scrape_results *pages;
 };
 
-void hit_pages_release(struct hit_pages *pages)
+void search_put_page(json_object *hit, const struct scrape_result *page)
 {
-	for (size_t i = 0; i < pages->count; i++)
-		scrape_result_release(&pages->items[i]);
-	free(pages->items);
-	*pages = (struct hit_pages){ 0 };
+	if (!page->body.len)
+		return;
+	json_put_optional(hit, "fetched_url", page->fetched_url);
+	json_put(hit, "content", json_new_text(buf_span(&page->body)));
+	if (page->source)
+		excerpt_describe(&page->excerpt, hit, false);
 }
 
 static size_t scrape_hit(void *arg, size_t index)
@@ -26,15 +28,12 @@ static size_t scrape_hit(void *arg, size_t index)
 	json_object *hit = json_object_array_get_idx(scraping->hits, index);
 
 	scrape_url(scraping->client, scraping->options, json_text(hit, "url"), page);
-	if (!page->error.kind) {
-		json_put_optional(hit, "fetched_url", page->fetched_url);
-		json_put(hit, "content", json_new_text(buf_span(&page->body)));
-	}
+	search_put_page(hit, page);
 	return 0;
 }
 
 bool search_scrape(struct client *client, const struct scrape_options *options, int64_t top,
-		   struct findings *findings, struct hit_pages *pages, struct error *err)
+		   struct findings *findings, struct scrape_results *pages, struct error *err)
 {
 	struct scraping scraping = { client, options, findings->results, pages };
 

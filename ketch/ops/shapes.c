@@ -33,13 +33,12 @@ static void put_document_facts(json_object *object, const struct document *doc)
 		json_put_int(object, "pdf_pages", doc->page_count);
 	if (doc->hidden_chars)
 		json_put_int(object, "hidden_chars", doc->hidden_chars);
-	if (doc->warnings.count)
-		json_put(object, "warnings", json_new_strings(&doc->warnings));
 }
 
-json_object *page_json(const struct scrape_result *result, bool raw)
+json_object *page_json(const struct scrape_result *result, unsigned form)
 {
 	json_object *object = json_new_object();
+	bool raw = form & PAGE_RAW, is_brief = form & PAGE_BRIEF;
 
 	if (result->url)
 		json_put_string(object, "url", result->url);
@@ -59,10 +58,15 @@ json_object *page_json(const struct scrape_result *result, bool raw)
 	if (raw)
 		json_put_string(object, "source", result->source);
 	json_put(object, raw ? "raw_html" : "markdown", json_new_text(buf_span(&result->body)));
-	if (result->source)
+	if (result->source && !is_brief)
 		put_fetch_facts(object, result, raw);
 	json_put_int(object, "words", (int64_t)utf8_count_words(buf_span(&result->body)));
-	put_document_facts(object, &result->page.doc);
+	json_put_optional(object, "handle", result->handle);
+	excerpt_describe(&result->excerpt, object, form & PAGE_ROWS);
+	if (!is_brief)
+		put_document_facts(object, &result->page.doc);
+	if (result->page.doc.warnings.count)
+		json_put(object, "warnings", json_new_strings(&result->page.doc.warnings));
 	return object;
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "ipc/packed.h"
+#include "base/packed.h"
 #include "ketch/ops/bookmarks.h"
 #include "ketch/ops/tag_store.h"
 

@@ -1,7 +1,7 @@
 #include "ketch/ops/tags.h"
 
 #include "base/clock.h"
-#include "ipc/packed.h"
+#include "base/packed.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/bookmarks.h"
 #include "ketch/ops/cache.h"

@@ -8,6 +8,8 @@ static enum sandbox_mode sandbox_mode;
 
 void services_set_sandbox(enum sandbox_mode mode)
 {
+	if (mode != sandbox_mode)
+		workers_retire_all();
 	sandbox_mode = mode;
 }
 

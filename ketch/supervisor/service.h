@@ -30,7 +30,7 @@ struct request {
 	const int *pipes;   /* for a template */
 };
 
-/* Applies to workers started from now on. */
+/* Workers that run under another mode are retired. */
 void services_set_sandbox(enum sandbox_mode mode);
 
 /* Ends every worker, and waits until they are gone. */

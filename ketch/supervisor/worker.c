@@ -324,14 +324,21 @@ struct worker *worker_start(struct service *service, enum sandbox_mode mode, str
 	return worker;
 }
 
+void workers_retire_all(void)
+{
+	struct worker *worker;
+
+	LIST_FOREACH(worker, &workers, link)
+		worker_retire(worker);
+}
+
 void workers_stop_all(void)
 {
 	struct worker *worker;
 
-	LIST_FOREACH(worker, &workers, link) {
+	LIST_FOREACH(worker, &workers, link)
 		worker->stopping = true;
-		worker_retire(worker);
-	}
+	workers_retire_all();
 	while (!LIST_EMPTY(&workers))
 		task_suspend((struct wait){ .topic = &workers });
 }

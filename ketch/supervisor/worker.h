@@ -6,6 +6,7 @@
 struct worker *worker_start(struct service *service, enum sandbox_mode mode, struct error *err);
 struct call *worker_send(struct worker *worker, const struct request *request);
 void worker_retire(struct worker *worker);
+void workers_retire_all(void);
 void workers_stop_all(void);
 
 /* Sends a request to the worker that holds another call. NULL once that one has its answer. */

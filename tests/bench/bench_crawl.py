@@ -7,8 +7,7 @@ import time
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from measure import compare, report, stage
-from support.program import children, status_of
+from measure import compare, family_mib, report, stage
 
 MANUAL = Path("/usr/share/doc/python3/html").resolve()
 ROUNDS = 7
@@ -43,12 +42,6 @@ def generate(root, count):
         prose = f"<p>Page {n} says the same few things, again and again, at some length.</p>" * 35
         (root / f"{n}.html").write_text(
             f"<title>Page {n}</title><nav><ul>{links}</ul></nav><main>{prose}</main>")
-
-
-def family_mib(pid):
-    """Resident memory of a process and its descendants, with shared pages counted for each."""
-    own = int(status_of(pid).get("VmRSS", "0").split()[0]) / 1024
-    return own + sum(map(family_mib, children(pid)))
 
 
 def at_scale(count):

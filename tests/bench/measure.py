@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from support import daemons
-from support.program import BUILD, Ketch
+from support.program import BUILD, Ketch, children, status_of
 
 
 @dataclass
@@ -40,6 +40,15 @@ def report(costs, peer):
     for name, cost in costs.items():
         print(f"{name:28} {cost.wall_ms:9.1f} {cost.wall_ms / costs[peer].wall_ms:6.2f} "
               f"{cost.cpu_ms:9.1f} {cost.cpu_ms / costs[peer].cpu_ms:6.2f} {cost.peak_mib:9.1f}")
+
+
+def family(pid):
+    return [pid, *(member for child in children(pid) for member in family(child))]
+
+
+def family_mib(pid):
+    """Resident memory of a process and its descendants, with shared pages counted for each."""
+    return sum(int(status_of(member).get("VmRSS", "0").split()[0]) for member in family(pid)) / 1024
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import daemons, network
+from support.mcp import Session
 from support.program import BUILD, Ketch
 from support.providers import Providers
 from support.server import Server
@@ -81,6 +82,16 @@ def no_local_searxng():
 def providers(ketch, serve, no_local_searxng):
     """Points every provider at a stand-in. Any test that may reach a provider needs this."""
     return Providers(ketch, serve())
+
+
+@pytest.fixture
+def mcp(ketch, providers):
+    """A running MCP server that may reach 127.0.0.1."""
+    ketch.configure(private_allow=["127.0.0.1"])
+    session = Session(ketch)
+    yield session
+    if session.process.returncode is None:
+        assert session.close().out == ""
 
 
 @pytest.fixture

@@ -25,7 +25,8 @@ def test_one_page_as_json(ketch, site):
     assert list(result.items()) == [
         ("url", url), ("title", "Hello"), ("markdown", FILLER), ("etag", 'W/"1"'),
         ("content_hash", hashlib.sha256(FILLER.encode()).hexdigest()[:16]),
-        ("source", "http"), ("cached", False), ("words", 17)]
+        ("source", "http"), ("cached", False), ("words", 17),
+        ("handle", "127.0.0.1~" + hashlib.sha256(url.encode()).hexdigest()[:12])]
 
 
 @pytest.mark.parametrize("form", ["arguments", "array", "file", "stdin"])

@@ -32,7 +32,10 @@ def search(ketch, providers):
         [run.request] = providers.requests(name)
         if code:
             assert f"{name}: " in result.error
-        return result.error if code else result.json
+            return result.error
+        found = result.json
+        assert all("~" in hit.pop("handle") for hit in found["results"])
+        return found
     return run
 
 

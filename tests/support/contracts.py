@@ -222,3 +222,20 @@ SEARCH = {
         named("url", "title", "snippet"), results,
         **refusals(lambda message: {"error": {"message": message, "param": None}})),
 }
+
+
+def serve_every_kind(providers, url):
+    """Gives a provider of each kind one result, at that URL."""
+    providers.route("searxng", "/search", {"results": [{"url": url, "title": "T", "content": "C"}]})
+    providers.route("grepapp", "/", tool_reply(
+        f"Repository: a/b\nPath: c.go\nURL: {url}\n\nSnippets:\n--- Snippet 1 (Line 4) ---\nx()\n"))
+    providers.route("context7", "/api/v2/libs/search", {"results": [
+        {"id": "/a/b", "title": "B", "description": "D", "totalSnippets": 1, "trustScore": 9}]})
+    providers.route("context7", "/api/v2/context", {"codeSnippets": [], "infoSnippets": [
+        {"pageId": url, "breadcrumb": "Guide", "content": "Text", "contentTokens": 1}]})
+    providers.route("arxiv", "/api/query", Reply(
+        '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:opensearch="x"><opensearch:totalResults>1'
+        "</opensearch:totalResults><entry><id>http://arxiv.org/abs/2601.00001v1</id><title>T"
+        "</title><summary>S</summary></entry></feed>", type="application/atom+xml"))
+    providers.route("github", "/search/repositories", {"total_count": 1, "items": [
+        {"full_name": "a/b", "html_url": url, "stargazers_count": 1, "forks_count": 2}]})

@@ -6,6 +6,7 @@
 #include "extract/extract.h"
 #include "extract/markdown/lead.h"
 #include "extract/markdown/passages.h"
+#include "extract/parts/parts.h"
 #include "extract/replies/replies.h"
 #include "extract/site/robots.h"
 #include "extract/site/sitemap.h"
@@ -43,12 +44,9 @@ static bool check_selector(void *request, void *reply, struct error *err)
 	return extract_check_selector(check->selector, err);
 }
 
-static bool trim(void *request, void *reply, struct error *err)
+static bool take_part(void *request, void *reply, struct error *err)
 {
-	struct trim *whole = request, *trimmed = reply;
-
-	extract_trim(&trimmed->markdown, buf_span(&whole->markdown));
-	return true;
+	return part_take(request, reply, err);
 }
 
 static void take_passage(void *list, const struct passage *passage)
@@ -127,7 +125,7 @@ static const struct handler handlers[] = {
 	{ &selector_request_type, &done_type, check_selector },
 	{ &tables_request_type, &tables_reply_type, cut_tables },
 	{ &passages_request_type, &passage_list_type, cut_passages },
-	{ &trim_type, &trim_type, trim },
+	{ &part_request_type, &part_type, take_part },
 	{ 0 },
 };
 

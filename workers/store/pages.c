@@ -1,7 +1,7 @@
 #include "workers/store/pages.h"
 
 #include "base/clock.h"
-#include "ipc/packed.h"
+#include "base/packed.h"
 #include "ipc/passages.h"
 #include "workers/store/eviction.h"
 #include "workers/store/page_file.h"
@@ -15,6 +15,16 @@ static bool read_page(sqlite3_stmt *row, struct page *page)
 	       page_file_read_text(row, 4, &page->doc.source);
 }
 
+static bool get_by_prefix(const char *prefix, struct page *page, struct error *err)
+{
+	static const char sql[] =
+		"SELECT record FROM pages JOIN bodies USING (id) WHERE key > ?1 AND key < ?1 || 'g' LIMIT 1";
+	AUTO(statement) sqlite3_stmt *row = statement_bind(sql, "s", prefix);
+
+	return (statement_next(row) && page_file_read_record(row, 0, page)) ||
+	       page_file_fail_as_missing(row, err);
+}
+
 static bool get(void *request, void *reply, struct error *err)
 {
 	static const char sql[] =
@@ -25,6 +35,8 @@ static bool get(void *request, void *reply, struct error *err)
 
 	if (!page_file_open(err))
 		return false;
+	if (wanted->is_prefix)
+		return get_by_prefix(wanted->key, page, err);
 
 	AUTO(statement)
 	sqlite3_stmt *row = statement_bind(sql, "sii", wanted->key, (int64_t)wanted->want_links,

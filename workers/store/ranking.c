@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "base/alloc.h"
+#include "base/packed.h"
 #include "base/url.h"
-#include "ipc/packed.h"
 #include "ipc/passages.h"
 #include "workers/store/page_file.h"
 #include "workers/store/page_index.h"

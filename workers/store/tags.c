@@ -1,6 +1,6 @@
 #include "workers/store/tags.h"
 
-#include "ipc/packed.h"
+#include "base/packed.h"
 #include "ipc/tags.h"
 #include "workers/store/tag_file.h"
 

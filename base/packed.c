@@ -1,4 +1,4 @@
-#include "ipc/packed.h"
+#include "base/packed.h"
 
 #include <inttypes.h>
 

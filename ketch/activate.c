@@ -1,0 +1,16 @@
+#include "ketch/activate.h"
+
+#include "ketch/console.h"
+#include "ketch/policy/audit.h"
+#include "ketch/supervisor/service.h"
+
+void settings_activate(const struct config *config)
+{
+	enum sandbox_mode mode = (enum sandbox_mode)config_choice(config, "sandbox");
+
+	audit_set_log(config_string(config, "audit_log"));
+	services_set_sandbox(mode);
+	if (mode == SANDBOX_OFF)
+		console_warn(
+			"the sandbox is off, so a hostile page could reach your files and keys; unset config sandbox and KETCH_SANDBOX to turn it on");
+}

@@ -1,0 +1,158 @@
+#include "ketch/crawl/crawl.h"
+
+#include "base/alloc.h"
+#include "ketch/loop/task.h"
+#include "ketch/mcp/catalog.h"
+#include "ketch/mcp/pages.h"
+#include "ketch/ops/refusal.h"
+#include "ketch/ops/shapes.h"
+
+#define DEPTH_DEFAULT 3
+#define PAGES_DEFAULT 30
+#define PAGES_MAX 100
+#define FAILURES_MAX 100
+#define CONCURRENCY 8
+#define TIME_LIMIT_MS (3 * MINUTE_MS)
+
+struct crawling {
+	struct tool_call *call;
+	struct crawl crawl;
+	struct scrape_results pages;
+	json_object *failures;
+	struct error outcome;
+};
+
+static void crawling_release(struct crawling *crawling)
+{
+	crawl_release(&crawling->crawl);
+	scrape_results_release(&crawling->pages);
+	json_object_put(crawling->failures);
+	error_release(&crawling->outcome);
+}
+DEFINE_AUTO_RELEASE(crawling)
+
+static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struct error *err)
+{
+	struct crawling *crawling = arg;
+	struct tool_call *call = crawling->call;
+	struct scrape_result *kept = &crawling->pages.items[crawling->pages.count++];
+
+	*kept = TAKE(*page);
+	page->outcome = kept->outcome;
+	call->progress(call->arg, (int64_t)crawling->pages.count,
+		       crawling->crawl.options->max_pages);
+	return true;
+}
+
+static void on_failure(void *arg, const char *url, const struct error *cause)
+{
+	struct crawling *crawling = arg;
+
+	if (json_length(crawling->failures) == FAILURES_MAX) {
+		tool_warn(crawling->call, ERROR_UPSTREAM, "more pages failed than are listed");
+		return;
+	}
+
+	json_object *failure = json_new_object();
+
+	json_put_string(failure, "url", url);
+	json_put_string(failure, "error", cause->message);
+	refusal_put_diagnosis(failure, cause);
+	json_append(crawling->failures, failure);
+}
+
+static void on_warning(void *arg, const char *message)
+{
+	tool_warn(((struct crawling *)arg)->call, ERROR_UPSTREAM, message);
+}
+
+static bool on_progress(void *arg, struct error *err)
+{
+	return true;
+}
+
+static void crawl_in_time(void *arg)
+{
+	struct crawling *crawling = arg;
+	struct crawl_observer observer = { on_page, on_failure, on_warning, on_progress, crawling };
+
+	task_cancel_at(monotonic_ms() + TIME_LIMIT_MS, "the crawl's time is up");
+	if (crawl_run(&crawling->crawl, &observer, &crawling->outcome))
+		error_release(&crawling->outcome);
+}
+
+static void describe(const struct crawling *crawling)
+{
+	const struct crawl *crawl = &crawling->crawl;
+	json_object *result = crawling->call->result, *pages = json_new_array();
+
+	pages_share_limit(crawling->call, crawling->pages.items, crawling->pages.count);
+	for (size_t i = 0; i < crawling->pages.count; i++)
+		json_append(pages, page_json(&crawling->pages.items[i], PAGE_BRIEF));
+	json_put(result, "pages", pages);
+	if (json_length(crawling->failures))
+		json_put(result, "errors", json_object_get(crawling->failures));
+	if (crawl->ledger.counts[OUTCOME_SKIPPED])
+		json_put_int(result, "skipped", crawl->ledger.counts[OUTCOME_SKIPPED]);
+	json_put_optional(result, "stopped",
+			  !crawl_has_room(crawl, 0)		      ? "max_pages"
+			  : crawling->outcome.kind == ERROR_CANCELLED ? "timeout"
+								      : NULL);
+}
+
+static bool run(struct tool_call *call, struct error *err)
+{
+	AUTO(crawl_options)
+	struct crawl_options options = {
+		.seed = argument_text(call, "url"),
+		.depth = argument_count(call, "depth", DEPTH_DEFAULT, INT32_MAX),
+		.concurrency = CONCURRENCY,
+		.max_pages = argument_count(call, "max_pages", PAGES_DEFAULT, PAGES_MAX),
+		.sitemap = argument_is_on(call, "sitemap"),
+		.allow = argument_list(call, "allow"),
+		.deny = argument_list(call, "deny"),
+		.cache_use = argument_is_on(call, "no_cache") ? CACHE_BYPASS : CACHE_USE,
+		.shaping = pages_shaping(call),
+		.tagger = &call->tagger,
+	};
+	AUTO(crawling)
+	struct crawling crawling = { call,
+				     .pages = { xcalloc(PAGES_MAX, sizeof(struct scrape_result)) },
+				     .failures = json_new_array() };
+	const struct error *outcome = &crawling.outcome;
+
+	if (!crawl_open(&crawling.crawl, &call->client, &options, err))
+		return false;
+	task_join(task_start(crawl_in_time, &crawling));
+	if (!task_check(err))
+		return false;
+	if (outcome->kind && outcome->kind != ERROR_CANCELLED) {
+		if (!crawling.pages.count)
+			return fail_as(err, outcome);
+		tool_warn(call, outcome->kind, outcome->message);
+	}
+	describe(&crawling);
+	return true;
+}
+
+const struct tool crawl_tool = {
+	.name = "crawl",
+	.purpose = "read many pages of one site",
+	.description =
+		"Read the pages of one site, by its links or its sitemap, for up to 3 minutes. It obeys robots.txt. "
+		"Only http(s) URLs are fetched, and private addresses only if the operator allows them.",
+	.arguments = ARGUMENTS(
+		{ "url", ARGUMENT_STRING, "Where to start", .is_required = true },
+		{ "depth", ARGUMENT_INTEGER, "Links away from there (3)" },
+		{ "max_pages", ARGUMENT_INTEGER, "30, at most 100" },
+		{ "sitemap", ARGUMENT_BOOLEAN, "Start from the site's sitemap" },
+		{ "allow", ARGUMENT_STRINGS, "Keep only paths that contain one of these" },
+		{ "deny", ARGUMENT_STRINGS,
+		  "Leave out URLs that match one of these regular expressions" },
+		MAX_CHARS_ARGUMENT, TRIM_ARGUMENT, { "no_cache", ARGUMENT_BOOLEAN }, TAG_ARGUMENT),
+	.output_properties =
+		LIST_OF("pages", TEXT("url") "," TEXT("title") "," TEXT("markdown") "," EXCERPT_PROPERTIES) "," LIST_OF(
+			"errors",
+			TEXT("url") "," TEXT("error")) "," COUNT("skipped") "," TEXT("stopped"),
+	.run = run,
+};

@@ -1,0 +1,45 @@
+#include "ketch/mcp/pages.h"
+
+#include "base/alloc.h"
+
+/* What a page costs besides its text: its fence, and the mark of a cut. */
+#define PAGE_OVERHEAD_CHARS 200
+
+struct shaping pages_shaping(const struct tool_call *call)
+{
+	int64_t fallback = config_number(call->config, "mcp_max_chars");
+
+	return (struct shaping){
+		.trim = argument_is_on(call, "trim"),
+		.max_chars = argument_count(call, "max_chars",
+					    argument_text(call, "focus")
+						    ? MIN(fallback, FOCUS_DEFAULT_CHARS)
+						    : fallback,
+					    INT64_MAX),
+		.fence = fence_of_config(call->config, true),
+	};
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+	return (*(const size_t *)a > *(const size_t *)b) -
+	       (*(const size_t *)a < *(const size_t *)b);
+}
+
+/* Short pages stay whole, and leave what they do not use to the long ones. */
+void pages_share_limit(const struct tool_call *call, struct scrape_result *pages, size_t count)
+{
+	AUTO_FREE size_t *sizes = xcalloc(count, sizeof(*sizes));
+	size_t left = (size_t)config_number(call->config, "mcp_max_chars"), whole = 0;
+
+	if (argument_number(call, "max_chars") > 0)
+		return;
+	left -= MIN(count * PAGE_OVERHEAD_CHARS, left / 2);
+	for (size_t i = 0; i < count; i++)
+		sizes[i] = pages[i].excerpt.shown;
+	qsort(sizes, count, sizeof(*sizes), compare_sizes);
+	for (; whole < count && sizes[whole] <= left / (count - whole); whole++)
+		left -= sizes[whole];
+	for (size_t i = 0; whole < count && i < count; i++)
+		excerpt_shorten(&pages[i].excerpt, &pages[i].body, MAX(left / (count - whole), 1));
+}

@@ -1,0 +1,266 @@
+#include "ketch/mcp/server.h"
+
+#include <sys/queue.h>
+
+#include "base/alloc.h"
+#include "ketch/loop/task.h"
+#include "ketch/mcp/catalog.h"
+#include "ketch/mcp/protocol.h"
+#include "ketch/mcp/wire.h"
+
+#define RUNNING_MAX 64
+/* Past either of these, stdin is left unread. */
+#define PENDING_MAX 1024
+#define UNSENT_MAX_BYTES (16 * MIB)
+/* Lets a script pipe in its requests and still get the replies. */
+#define LAST_CALLS_MS 1500
+
+/* A batch of requests, which only revision 2025-03-26 has, gets one array of responses. */
+struct replies {
+	json_object *array; /* NULL for a lone request */
+	int awaited;
+};
+
+struct pending {
+	struct server *server;
+	struct replies *replies;
+	json_object *message;
+	struct rpc_request request;
+	struct snapshot *snapshot;
+	const struct tool *tool;
+	struct task *task; /* NULL until its turn comes */
+	int64_t progress;
+	bool is_cancelled, is_over;
+	TAILQ_ENTRY(pending) link;
+};
+
+struct server {
+	struct wire wire; /* also the topic for the end of a call */
+	struct reloader reloader;
+	TAILQ_HEAD(, pending) calls;
+	int pending, running;
+};
+
+/* Takes over the response, which may be NULL. */
+static void reply(struct server *server, struct replies *replies, json_object *response)
+{
+	if (response && replies->array)
+		json_append(replies->array, response);
+	else if (response)
+		wire_send(&server->wire, response);
+	if (--replies->awaited)
+		return;
+	if (json_length(replies->array))
+		wire_send(&server->wire, TAKE(replies->array));
+	json_object_put(replies->array);
+	free(replies);
+}
+
+static void report_progress(void *arg, int64_t done, int64_t total)
+{
+	struct pending *call = arg;
+	json_object *token =
+		json_member(json_member(call->request.params, "_meta"), "progressToken");
+
+	if (!token || call->is_cancelled || done <= call->progress)
+		return;
+
+	json_object *params = json_new_object();
+
+	call->progress = done;
+	json_put(params, "progressToken", json_object_get(token));
+	json_put_int(params, "progress", done);
+	json_put_int(params, "total", MAX(total, done));
+	wire_send(&call->server->wire, rpc_notification("notifications/progress", params));
+}
+
+static void run_call(void *arg)
+{
+	struct pending *call = arg;
+	struct server *server = call->server;
+	struct tool_call use = { call->tool, json_member(call->request.params, "arguments"),
+				 &call->snapshot->config, report_progress, call };
+	const struct error *bad_policy = &server->reloader.bad_policy;
+	AUTO(json)
+	json_object *response =
+		rpc_result(&call->request, bad_policy->kind ? tool_failure(call->tool, bad_policy)
+							    : tool_run(&use));
+
+	reply(server, call->replies, call->is_cancelled ? NULL : TAKE(response));
+	call->is_over = true;
+	task_announce(&server->wire);
+}
+
+static void forget(struct server *server, struct pending *call)
+{
+	if (call->task)
+		task_join(call->task);
+	else
+		reply(server, call->replies, NULL);
+	server->running -= call->task != NULL;
+	server->pending--;
+	TAILQ_REMOVE(&server->calls, call, link);
+	json_object_put(call->message);
+	snapshot_drop(call->snapshot);
+	free(call);
+}
+
+/* Forgets the calls that are over, and starts those whose turn has come. */
+static void tend_calls(struct server *server)
+{
+	for (struct pending *call = TAILQ_FIRST(&server->calls), *next; call; call = next) {
+		next = TAILQ_NEXT(call, link);
+		if (call->is_over || (call->is_cancelled && !call->task)) {
+			forget(server, call);
+		} else if (!call->task && server->running < RUNNING_MAX) {
+			call->task = task_start(run_call, call);
+			server->running++;
+		}
+	}
+}
+
+/* Those with this id, or all of them given NULL. */
+static void cancel(struct server *server, json_object *id)
+{
+	struct pending *call;
+
+	TAILQ_FOREACH(call, &server->calls, link)
+		if (!id || json_object_equal(id, call->request.id)) {
+			call->is_cancelled = true;
+			if (call->task)
+				task_cancel(call->task, "the call was cancelled");
+		}
+}
+
+/* Returns the response, unless there is none or it comes later. */
+static json_object *take_request(struct server *server, json_object *message,
+				 const struct rpc_request *request, struct replies *replies)
+{
+	AUTO(error) struct error warned = { 0 };
+	AUTO(snapshot) struct snapshot *snapshot = reloader_get(&server->reloader, &warned);
+	json_object *arguments = json_member(request->params, "arguments");
+	const char *name = json_text(request->params, "name");
+
+	if (strcmp(request->method, "tools/call") != 0)
+		return rpc_answer(request, &snapshot->config);
+
+	const struct tool *tool = catalog_find(&snapshot->config, name);
+
+	if (!tool)
+		return rpc_error(request->id, RPC_INVALID_PARAMS,
+				 "unknown tool \"%.200s\"; see tools/list", name);
+	if (arguments && !json_object_is_type(arguments, json_type_object))
+		return rpc_error(request->id, RPC_INVALID_PARAMS, "arguments must be an object");
+
+	struct pending *call = xmalloc(sizeof(*call));
+
+	*call = (struct pending){ server,   replies,	    json_object_get(message),
+				  *request, TAKE(snapshot), tool };
+	TAILQ_INSERT_TAIL(&server->calls, call, link);
+	server->pending++;
+	replies->awaited++;
+	return NULL;
+}
+
+static void take_message(struct server *server, json_object *message, struct replies *replies)
+{
+	json_object *response;
+	struct rpc_request request;
+
+	replies->awaited++;
+	if (rpc_read(message, &request, &response)) {
+		json_object *cancelled = json_member(request.params, "requestId");
+
+		if (request.id)
+			response = take_request(server, message, &request, replies);
+		else if (cancelled && strcmp(request.method, "notifications/cancelled") == 0)
+			cancel(server, cancelled);
+	}
+	reply(server, replies, response);
+}
+
+static void take_line(struct server *server, struct span line)
+{
+	AUTO(error) struct error err = { 0 };
+	AUTO(json) json_object *value = NULL;
+
+	if (!json_parse(line, &value, &err)) {
+		wire_send(&server->wire, rpc_error(NULL, RPC_PARSE_ERROR, "%s", err.message));
+		return;
+	}
+
+	size_t count = json_length(value) <= PENDING_MAX ? json_length(value) : 0;
+	struct replies *replies = xmalloc(sizeof(*replies));
+
+	*replies = (struct replies){ count ? json_new_array() : NULL, .awaited = 1 };
+	for (size_t i = 0; i < MAX(count, 1); i++)
+		take_message(server, count ? json_object_array_get_idx(value, i) : value, replies);
+	reply(server, replies, NULL);
+}
+
+static bool has_room(const struct server *server)
+{
+	return server->pending < PENDING_MAX && server->wire.output.len < UNSENT_MAX_BYTES;
+}
+
+static void take_lines(struct server *server)
+{
+	struct span line;
+
+	for (enum wire_line kind;
+	     has_room(server) && (kind = wire_next_line(&server->wire, &line));)
+		if (kind == WIRE_LINE_TOO_LONG)
+			wire_send(&server->wire, rpc_error(NULL, RPC_INVALID_REQUEST,
+							   "the line passes the limit of 4 MiB"));
+		else if (line.len)
+			take_line(server, line);
+}
+
+static bool serve(struct server *server, struct error *err)
+{
+	struct wire *wire = &server->wire;
+	int64_t deadline_ms = NO_DEADLINE;
+
+	for (;;) {
+		tend_calls(server);
+		take_lines(server);
+		tend_calls(server);
+		if (wire->failure.kind)
+			return task_check(err) &&
+			       fail(err, ERROR_UPSTREAM, "cannot write to stdout: %s",
+				    wire->failure.message);
+		if (wire->has_ended)
+			deadline_ms = MIN(deadline_ms, monotonic_ms() + LAST_CALLS_MS);
+		if (wire->has_ended &&
+		    ((!server->pending && has_room(server)) || monotonic_ms() >= deadline_ms))
+			return true;
+
+		struct pollfd input = { !wire->has_ended && has_room(server) ? STDIN_FILENO : -1,
+					POLLIN };
+
+		if (!task_wait((struct wait){ wire, &input, 1, deadline_ms }, err))
+			return false;
+		if (input.revents)
+			wire_read(wire);
+	}
+}
+
+bool mcp_serve(const struct config_source *source, struct error *err)
+{
+	struct server server = { .reloader = { source } };
+	AUTO(snapshot) struct snapshot *first = reloader_get(&server.reloader, err);
+	bool served = false;
+
+	if (first) {
+		snapshot_drop(TAKE(first));
+		TAILQ_INIT(&server.calls);
+		wire_open(&server.wire);
+		served = serve(&server, err);
+		cancel(&server, NULL);
+		while (!TAILQ_EMPTY(&server.calls))
+			forget(&server, TAILQ_FIRST(&server.calls));
+		wire_close(&server.wire);
+	}
+	reloader_release(&server.reloader);
+	return served;
+}
