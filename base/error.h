@@ -27,11 +27,15 @@ enum refusal {
 	REFUSAL_GONE,
 };
 
+/* What else is bound to fail in the same way, for the time being. */
+enum extent { EXTENT_REQUEST, EXTENT_SITE, EXTENT_RUN };
+
 struct error {
 	enum error_kind kind;
 	char *message; /* one line: the cause, then the fix. May hold outside text */
 	enum refusal refusal;
 	int attempts; /* how often the site was asked for the page that it refused */
+	enum extent extent;
 };
 
 void error_release(struct error *err);
@@ -49,5 +53,7 @@ const char *error_kind_name(enum error_kind kind);
 
 /* For `return fail(err, ERROR_UPSTREAM, "HTTP %d", status);`. */
 #define fail(err, kind, ...) (error_set(err, kind, __VA_ARGS__), false)
+#define fail_widely(err, how_far, kind, ...)                                                       \
+	(error_set(err, kind, __VA_ARGS__), (err)->extent = (how_far), false)
 #define fail_as(err, cause) (error_release(err), *(err) = error_copy(cause), false)
 #define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), false)

@@ -4,6 +4,8 @@
 
 #include "base/uri.h"
 
+#define SCANNED_MAX_BYTES (16 * MIB)
+
 void robots_add_normal(struct buf *out, struct span text, bool is_pattern)
 {
 	for (size_t i = 0; i < text.len; i++) {
@@ -71,6 +73,18 @@ static struct span longest_match(const struct buf *patterns, struct span path)
 			longest = pattern;
 	}
 	return longest;
+}
+
+bool robots_can_judge(const struct robots_group *group, struct span path)
+{
+	const struct buf *lists[] = { &group->allowed, &group->disallowed, &group->input_allowed,
+				      &group->input_disallowed };
+	size_t stars = 0;
+
+	FOR_EACH(list, lists)
+		for (struct span rest = buf_span(*list); span_cut(&rest, '*'), rest.len;)
+			stars++;
+	return stars * path.len <= SCANNED_MAX_BYTES;
 }
 
 struct span robots_find_disallow(const struct robots_group *group, struct span path)

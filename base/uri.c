@@ -145,6 +145,28 @@ static char *resolve_plain(const struct uri *base, struct span reference)
 	return buf_detach(&url);
 }
 
+static char *text_of(const UriUriA *parts)
+{
+	int len;
+
+	if (uriToStringCharsRequiredA(parts, &len) != URI_SUCCESS)
+		return NULL;
+
+	char *text = xcalloc((size_t)len + 1, 1);
+
+	uriToStringA(text, parts, len + 1, NULL);
+	return text;
+}
+
+char *uri_normalize(struct span text)
+{
+	AUTO(uri) struct uri uri = { 0 };
+
+	return uri_parse(&uri, text) && uriNormalizeSyntaxA(&uri.parts) == URI_SUCCESS
+		       ? text_of(&uri.parts)
+		       : NULL;
+}
+
 char *uri_resolve(const struct uri *base, struct span reference)
 {
 	char *text = resolve_plain(base, reference);
@@ -154,7 +176,6 @@ char *uri_resolve(const struct uri *base, struct span reference)
 
 	AUTO(uri) struct uri parsed = { 0 };
 	UriUriA absolute;
-	int len;
 
 	if (!uri_parse(&parsed, reference))
 		return NULL;
@@ -164,10 +185,7 @@ char *uri_resolve(const struct uri *base, struct span reference)
 	if (uriAddBaseUriA(&absolute, &parsed.parts, against) != URI_SUCCESS)
 		return xstrdup(parsed.text);
 
-	if (uriToStringCharsRequiredA(&absolute, &len) == URI_SUCCESS) {
-		text = xcalloc((size_t)len + 1, 1);
-		uriToStringA(text, &absolute, len + 1, NULL);
-	}
+	text = text_of(&absolute);
 	uriFreeUriMembersA(&absolute);
 	return text;
 }

@@ -21,6 +21,9 @@ DEFINE_AUTO_RELEASE(uri)
  */
 char *uri_resolve(const struct uri *base, struct span reference);
 
+/* The one spelling of RFC 3986, section 6.2.2, or NULL if the text is malformed. */
+char *uri_normalize(struct span text);
+
 /* Adds text with everything but unreserved characters percent-encoded. */
 void uri_add_escaped(struct buf *out, struct span text);
 void uri_add_unescaped(struct buf *out, struct span text);

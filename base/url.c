@@ -131,7 +131,11 @@ char *url_without_password(const char *text)
 
 	const char *colon = at ? memchr(authority, ':', (size_t)(at - authority)) : NULL;
 
-	return colon ? xasprintf("%.*s:xxxxx%s", (int)(colon - text), text, at) : xstrdup(text);
+	if (colon && colon + 1 < at)
+		return xasprintf("%.*s:xxxxx%s", (int)(colon - text), text, at);
+	/* A name without a password is a token. */
+	return at && slashes ? xasprintf("%.*sxxxxx%s", (int)(authority - text), text, at)
+			     : xstrdup(text);
 }
 
 static struct span range_span(UriTextRangeA range)
@@ -211,6 +215,17 @@ static const char *parse(struct url *url, const struct url *base, const char *te
 	return !problem && strlen(url->text) > URL_MAX_BYTES ? too_long : problem;
 }
 
+/* A long URL is cut after its host, since a secret that was cut in two could not be redacted. */
+static int quoted_len(const char *text)
+{
+	const char *slashes = strstr(text, "//"), *authority = slashes ? slashes + 2 : text;
+	size_t len = (size_t)(authority - text) + strcspn(authority, "/?#");
+
+	if (strlen(text) <= QUOTED_MAX_BYTES)
+		return (int)strlen(text);
+	return len <= QUOTED_MAX_BYTES ? (int)len + 1 : 0;
+}
+
 bool url_resolve(struct url *url, const struct url *base, const char *reference, struct error *err)
 {
 	AUTO(url) struct url parsed = { 0 };
@@ -229,8 +244,8 @@ bool url_resolve(struct url *url, const struct url *base, const char *reference,
 	    !parse(&parsed, NULL, guess))
 		return fail(err, ERROR_VALIDATION, "invalid URL \"%s\": it has no scheme; try %s",
 			    shown, guess);
-	return fail(err, ERROR_VALIDATION, "invalid URL \"%.*s%s\": %s", QUOTED_MAX_BYTES, shown,
-		    strlen(shown) > QUOTED_MAX_BYTES ? "..." : "", problem);
+	return fail(err, ERROR_VALIDATION, "invalid URL \"%.*s%s\": %s", quoted_len(shown), shown,
+		    shown[quoted_len(shown)] ? "..." : "", problem);
 }
 
 bool url_parse(struct url *url, const char *text, struct error *err)

@@ -151,6 +151,13 @@ static bool run_resume(struct invocation *invocation, struct error *err)
 	AUTO(strlist) struct strlist args = { 0 };
 	AUTO(invocation) struct invocation first = { 0 };
 
+	for (size_t i = 0; i < invocation->given_count; i++)
+		if (invocation->given[i].flag->setting)
+			return fail(
+				err, ERROR_VALIDATION,
+				"a crawl resumes with its own flags, so --%s would have no effect; set config %s instead",
+				invocation->given[i].flag->name,
+				invocation->given[i].flag->setting);
 	if (!job_reopen(&job, invocation->args.items[0], &args, err))
 		return false;
 	strlist_add_owned(&args, NULL);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "ketch/config/file.h"
 #include "ketch/config/paths.h"
+#include "ketch/config/strictness.h"
 #include "ketch/console.h"
 
 void config_release(struct config *config)
@@ -128,6 +129,14 @@ static bool enforce_policies(struct config *config, struct error *err)
 	return true;
 }
 
+/* A list of what is forbidden adds to the one that it would otherwise hide. */
+static void inherit(json_object *layer, const struct setting *setting, json_object *hidden)
+{
+	if (setting->stricter == STRICTER_LONGER && hidden)
+		json_put(layer, setting->name,
+			 strictest_of(setting, json_member(layer, setting->name), hidden));
+}
+
 bool config_load(struct config *config, struct error *err)
 {
 	*config = (struct config){
@@ -141,8 +150,13 @@ bool config_load(struct config *config, struct error *err)
 		if (!store_text(config->defaults, setting, setting->fallback, err) ||
 		    !load_variable(config, setting, err))
 			return false;
-	return locks_load(&config->locks, config->defaults, err) && load_file(config, err) &&
-	       enforce_policies(config, err);
+	if (!locks_load(&config->locks, config->defaults, err) || !load_file(config, err))
+		return false;
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
+		if (json_member(config->variables, setting->name))
+			inherit(config->variables, setting,
+				json_member(config->file, setting->name));
+	return enforce_policies(config, err);
 }
 
 static const struct setting *known_setting(const char *name)
@@ -155,11 +169,15 @@ static const struct setting *known_setting(const char *name)
 
 bool config_override(struct config *config, const char *name, const char *text, struct error *err)
 {
+	const struct setting *setting = known_setting(name);
+
 	/* JSON's null here hides the layers below it. */
 	json_put(config->flags, name, NULL);
-	return store_text(config->flags, known_setting(name), text, err) &&
-	       (submit(config, config->flags, known_setting(name)) ||
-		fail_as_locked(config, name, err));
+	if (!store_text(config->flags, setting, text, err))
+		return false;
+	inherit(config->flags, setting,
+		json_member(config->variables, name) ?: json_member(config->file, name));
+	return submit(config, config->flags, setting) || fail_as_locked(config, name, err);
 }
 
 bool config_permits(const struct config *config, const char *name, const char *text,

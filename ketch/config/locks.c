@@ -9,6 +9,7 @@
 #include "ketch/config/strictness.h"
 #include "ketch/console.h"
 #include "ketch/loop/io.h"
+#include "ketch/policy/audit.h"
 
 #define POLICY_MAX_BYTES MIB
 
@@ -48,12 +49,27 @@ static void lock(struct locks *locks, const char *name, json_object *value, cons
 	json_put_string(locks->files, name, path);
 }
 
+/* Refuses what looks like a rule and would be none. A user chooses HOME and the working folder. */
+static bool check_lock(const struct setting *setting, json_object *value, const char *path,
+		       struct error *err)
+{
+	const char *text = json_as_string(value);
+
+	if (setting->empty_is_all && !value)
+		return fail(err, ERROR_VALIDATION,
+			    "must have an entry, since an empty list allows everything");
+	return !setting->is_path || !text || *text == '/' || strcmp(path, SYSTEM_POLICY) != 0 ||
+	       strcmp(text, AUDIT_TO_STDERR) == 0 ||
+	       fail(err, ERROR_VALIDATION, "must be a path that starts with /");
+}
+
 static bool lock_key(struct locks *locks, const char *path, const struct setting *setting,
 		     json_object *given, json_object *defaults, struct error *err)
 {
 	AUTO(json) json_object *value = NULL;
 
-	if (!setting_accept(setting, given, &value, err) || !setting_admit(setting, value, err))
+	if (!setting_accept(setting, given, &value, err) || !setting_admit(setting, value, err) ||
+	    !check_lock(setting, value, path, err))
 		return fail_within(err, "%s", setting->name);
 	value = value ?: json_object_get(json_member(defaults, setting->name));
 
@@ -94,6 +110,22 @@ static bool freeze(struct locks *locks, const char *path, json_object *policy,
 	return true;
 }
 
+/* The text is a valid JSON object. Of keys that are spelled alike, json-c keeps only the last. */
+static size_t count_members(struct span text)
+{
+	AUTO(error) struct error ignored = { 0 };
+	size_t values = 0;
+
+	for (size_t at = strcspn(text.data, "{") + 1; at < text.len; values++) {
+		AUTO(json) json_object *value = NULL;
+
+		if (!json_parse_next(text, &at, &value, &ignored))
+			break;
+		at += strcspn(text.data + at, ":,}") + 1;
+	}
+	return values / 2;
+}
+
 /* Unlike in the config file, an unknown key is an error: a misspelt rule would be no rule. */
 static bool load_policy(struct locks *locks, const char *path, json_object *defaults,
 			struct error *err)
@@ -106,6 +138,8 @@ static bool load_policy(struct locks *locks, const char *path, json_object *defa
 		return false;
 	if (!json_object_is_type(policy, json_type_object))
 		return fail(err, ERROR_VALIDATION, "not a JSON object");
+	if (count_members(buf_span(&text)) != (size_t)json_object_object_length(policy))
+		return fail(err, ERROR_VALIDATION, "a key is repeated");
 	json_object_object_foreach(policy, name, given) {
 		const struct setting *setting = settings_find(name);
 

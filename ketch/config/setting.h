@@ -39,6 +39,7 @@ struct setting {
 	bool secret;
 	bool file_only;	  /* has no variable */
 	bool in_template; /* `config init` writes it */
+	bool is_path;
 	bool is_endpoint;
 
 	enum stricter stricter;

@@ -40,6 +40,7 @@ void crawl_release(struct crawl *crawl)
 	url_release(&crawl->seed);
 	ledger_release(&crawl->ledger);
 	error_release(&crawl->sitemap_failure);
+	error_release(&crawl->halt);
 	error_release(&crawl->fatal);
 }
 
@@ -64,8 +65,18 @@ bool crawl_locate(const struct crawl *crawl, const char *link, struct url *url)
 
 	if (!client_locate(crawl->client, link, url, NULL, &ignored))
 		return false;
-	url_sort_query(url);
+	url_normalize(url);
 	return true;
+}
+
+bool crawl_wants(struct crawl *crawl, const struct url *url)
+{
+	if (!scope_admits(&crawl->ledger.scope, url) || url_names_media(url))
+		return false;
+	if (!strstr(url->text, "%5Bredacted%5D"))
+		return true;
+	crawl->redacted++;
+	return false;
 }
 
 bool crawl_report(struct crawl *crawl, const char *url, const struct error *cause,
@@ -82,6 +93,18 @@ bool crawl_report(struct crawl *crawl, const char *url, const struct error *caus
 	return true;
 }
 
+bool crawl_halts_at(struct crawl *crawl, struct place *place, const struct error *cause)
+{
+	AUTO_FREE char *home = xasprintf("%s/", crawl->ledger.home ?: crawl->seed.origin);
+
+	if (cause->extent < (span_starts(span_of(place->url), home) ? EXTENT_SITE : EXTENT_RUN))
+		return false;
+	if (!crawl->halt.kind)
+		crawl->halt = error_copy(cause);
+	place->is_waiting = true;
+	return true;
+}
+
 static bool seed(struct crawl *crawl, struct error *err)
 {
 	struct ledger *ledger = &crawl->ledger;
@@ -92,7 +115,7 @@ static bool seed(struct crawl *crawl, struct error *err)
 		if (!seed_from_sitemaps(crawl, err))
 			return false;
 	} else {
-		url_sort_query(&crawl->seed);
+		url_normalize(&crawl->seed);
 		if (!scope_denies(&ledger->scope, &crawl->seed))
 			ledger_find(ledger, crawl->seed.text, (struct trail){ LEAD_SEED });
 	}
@@ -107,7 +130,7 @@ static int64_t concurrency_of(const struct crawl *crawl)
 
 static struct place *next_place(const struct crawl *crawl)
 {
-	if (crawl->visiting - crawl->tagging >= concurrency_of(crawl))
+	if (crawl->halt.kind || crawl->visiting - crawl->tagging >= concurrency_of(crawl))
 		return NULL;
 	return crawl_has_room(crawl, crawl->visiting) ? frontier_next(&crawl->ledger.frontier)
 						      : NULL;
@@ -181,6 +204,12 @@ static struct strlist shortfalls(const struct crawl *crawl, int64_t started_at_m
 			     "left out %" PRId64
 			     " sitemap URL(s) on other hosts than %s; give a seed on their host",
 			     crawl->strays, ledger->scope.hosts.items[0]);
+	if (crawl->redacted)
+		strlist_addf(
+			&notes,
+			"left out %" PRId64
+			" link(s) that hold a cookie's value or another secret; remove that cookie from the file if it is no secret",
+			crawl->redacted);
 	if (ledger->is_full)
 		strlist_add(
 			&notes,
@@ -189,7 +218,8 @@ static struct strlist shortfalls(const struct crawl *crawl, int64_t started_at_m
 		strlist_add(
 			&notes,
 			"the crawl outgrew the cache, so some of its pages are no longer there; raise config cache_max_size");
-	if (!crawl->fatal.kind && !ledger_pages(ledger) && !ledger->counts[OUTCOME_FAILED] &&
+	if (!crawl->fatal.kind && !crawl->halt.kind && !ledger_pages(ledger) &&
+	    !ledger->counts[OUTCOME_FAILED] &&
 	    crawl->options->allow.count + crawl->options->deny.count)
 		strlist_add(&notes, "no page passed the allow and deny filters");
 	return notes;
@@ -208,8 +238,8 @@ bool crawl_run(struct crawl *crawl, const struct crawl_observer *observer, struc
 
 	for (size_t i = 0; i < notes.count; i++)
 		observer->warning(observer->arg, notes.items[i]);
-	if (crawl->fatal.kind)
-		return fail_as(err, &crawl->fatal);
+	if (crawl->fatal.kind || crawl->halt.kind)
+		return fail_as(err, crawl->fatal.kind ? &crawl->fatal : &crawl->halt);
 
 	if (crawl->sitemap_failure.kind && !crawl->has_read_sitemap)
 		return fail_as(err, &crawl->sitemap_failure);

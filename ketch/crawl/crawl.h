@@ -40,10 +40,13 @@ struct crawl {
 	int64_t visiting;   /* each may yield a page */
 	int64_t tagging;    /* visits that only wait for the disk */
 	int64_t delivering; /* pages that the observer holds, and that the ledger is yet to count */
-	int64_t traps,
-		strays; /* URLs left out; the latter are those of a sitemap on another host */
+	/* URLs left out. */
+	int64_t traps;
+	int64_t strays; /* of a sitemap, on another host */
+	int64_t redacted;
 	bool has_read_sitemap;
 	struct error sitemap_failure; /* the last */
+	struct error halt;	      /* no more visits begin, and those under way end first */
 	struct error fatal;
 };
 

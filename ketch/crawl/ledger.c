@@ -9,6 +9,7 @@ void ledger_release(struct ledger *ledger)
 {
 	frontier_release(&ledger->frontier);
 	scope_release(&ledger->scope);
+	free(TAKE(ledger->home));
 	strset_release(&ledger->fingerprints);
 	buf_release(&ledger->unsaved);
 }
@@ -41,11 +42,13 @@ void ledger_finish(struct ledger *ledger, struct place *place, enum outcome outc
 	buf_add_char(&ledger->unsaved, '\n');
 }
 
-void ledger_move_host(struct ledger *ledger, const char *host)
+void ledger_move_home(struct ledger *ledger, const struct url *url)
 {
-	scope_move(&ledger->scope, host);
+	scope_move(&ledger->scope, url->host);
+	free(ledger->home);
+	ledger->home = xstrdup(url->origin);
 	if (ledger->keeps_journal)
-		buf_addf(&ledger->unsaved, "host %s\n", host);
+		buf_addf(&ledger->unsaved, "home %s\n", url->origin);
 }
 
 void ledger_mark_seeded(struct ledger *ledger)
@@ -103,6 +106,17 @@ static bool replay_done(struct ledger *ledger, const char *url, struct span rest
 	return true;
 }
 
+static bool replay_home(struct ledger *ledger, const char *origin)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	if (!url_parse(&url, origin, &ignored))
+		return false;
+	ledger_move_home(ledger, &url);
+	return true;
+}
+
 bool ledger_replay(struct ledger *ledger, struct span line)
 {
 	struct span verb = span_cut(&line, ' ');
@@ -112,11 +126,10 @@ bool ledger_replay(struct ledger *ledger, struct span line)
 		return replay_found(ledger, subject, line);
 	if (span_equals(verb, "done"))
 		return replay_done(ledger, subject, line);
-	if (span_equals(verb, "host"))
-		ledger_move_host(ledger, subject);
-	else if (span_equals(verb, "seeded"))
-		ledger_mark_seeded(ledger);
-	else
+	if (span_equals(verb, "home"))
+		return replay_home(ledger, subject);
+	if (!span_equals(verb, "seeded"))
 		return false;
+	ledger_mark_seeded(ledger);
 	return true;
 }

@@ -24,6 +24,7 @@ extern const char *const outcome_names[];
 struct ledger {
 	struct frontier frontier;
 	struct scope scope;
+	char *home;		    /* the origin that the seed led to, once that is known */
 	struct strset fingerprints; /* of the pages delivered, to tell duplicates by */
 	int64_t counts[OUTCOME_UNCOUNTED + 1];
 	bool is_seeded;
@@ -42,7 +43,7 @@ struct place *ledger_find(struct ledger *ledger, const char *url, struct trail t
 void ledger_finish(struct ledger *ledger, struct place *place, enum outcome outcome,
 		   const struct strlist *fingerprints);
 
-void ledger_move_host(struct ledger *ledger, const char *host);
+void ledger_move_home(struct ledger *ledger, const struct url *url);
 void ledger_mark_seeded(struct ledger *ledger);
 
 /* False for a line that this release did not write. */

@@ -12,6 +12,8 @@
 
 #define NAME_MAX_BYTES 200
 #define HINT_MAX_CHARS 50
+/* What lies deeper goes into the name of the file, so that other programs can open its path. */
+#define FOLDERS_MAX_BYTES 1000
 
 int mirror_open(const char *folder, struct error *err)
 {
@@ -74,6 +76,11 @@ char *mirror_path(const struct url *url)
 	if (!url->secure || url->port != 443)
 		buf_addf(&path, "+%d", url->port);
 	for (struct span rest = { url->path + 1, (size_t)(slash - url->path) }; rest.len;) {
+		if (path.len > FOLDERS_MAX_BYTES) {
+			leaf -= rest.len;
+			break;
+		}
+
 		struct span folder = span_cut(&rest, '/');
 
 		buf_add_char(&path, '/');
@@ -92,16 +99,22 @@ static int enter_folder(int parent, const char *name)
 	return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-static bool write_below(int folder, struct span path, struct span text, struct error *err)
+static bool write_below(int mirror, struct span path, struct span text, struct error *err)
 {
-	AUTO_FREE char *name = span_dup(span_cut(&path, '/'));
+	AUTO_CLOSE int folder = fcntl(mirror, F_DUPFD_CLOEXEC, 0);
 
-	if (!path.len)
-		return io_replace_file(folder, name, 0666, text, err);
+	while (folder >= 0) {
+		AUTO_FREE char *name = span_dup(span_cut(&path, '/'));
 
-	AUTO_CLOSE int inner = enter_folder(folder, name);
+		if (!path.len)
+			return io_replace_file(folder, name, 0666, text, err);
 
-	return inner >= 0 ? write_below(inner, path, text, err) : fail(err, ERROR_INTERNAL, "%m");
+		int inner = enter_folder(folder, name);
+
+		descriptor_cleanup(&folder);
+		folder = inner;
+	}
+	return fail(err, ERROR_INTERNAL, "%m");
 }
 
 bool mirror_write(int mirror, const char *path, struct span text, struct error *err)

@@ -101,8 +101,22 @@ static int compare_parameters(const void *first, const void *second)
 	return (a_name.data > b_name.data) - (a_name.data < b_name.data);
 }
 
-void url_sort_query(struct url *url)
+static void normalize_escapes(struct url *url)
 {
+	AUTO_FREE char *text = strchr(url->text, '%') ? uri_normalize(span_of(url->text)) : NULL;
+	AUTO(error) struct error ignored = { 0 };
+	struct url normal;
+
+	if (!text || !url_parse(&normal, text, &ignored))
+		return;
+	normal.credentials = TAKE(url->credentials);
+	url_release(url);
+	*url = normal;
+}
+
+void url_normalize(struct url *url)
+{
+	normalize_escapes(url);
 	if (!url->query)
 		return;
 

@@ -29,5 +29,5 @@ bool scope_admits(const struct scope *scope, const struct url *url);
 /* True for the names of images, archives and the like, which are not worth a request. */
 bool url_names_media(const struct url *url);
 
-/* Drops utm_* parameters, and sorts the others by name. */
-void url_sort_query(struct url *url);
+/* Gives escapes one spelling, drops utm_* parameters, and sorts the others by name. */
+void url_normalize(struct url *url);

@@ -26,7 +26,7 @@ static void add_page(struct crawl *crawl, const char *link)
 	if (!crawl_locate(crawl, link, &url))
 		return;
 	crawl->strays += !scope_has_host(&ledger->scope, &url);
-	if (!scope_admits(&ledger->scope, &url) || url_names_media(&url))
+	if (!crawl_wants(crawl, &url))
 		return;
 
 	struct place *place = ledger_find(ledger, url.text, (struct trail){ LEAD_SITEMAP });
@@ -97,6 +97,8 @@ bool visit_sitemap(struct crawl *crawl, struct place *place, struct error *err)
 	AUTO(error) struct error cause = { 0 };
 
 	if (!read_sitemap(crawl, place->url, place->trail.streak, &cause)) {
+		if (crawl_halts_at(crawl, place, &cause))
+			return true;
 		if (!crawl_report(crawl, place->url, &cause, err))
 			return false;
 		error_release(&crawl->sitemap_failure);
@@ -117,6 +119,8 @@ static bool discover(struct crawl *crawl, const struct url *site, struct error *
 	add_listed(crawl, &named, 0);
 	if (frontier_find(&crawl->ledger.frontier, usual) || read_sitemap(crawl, usual, 0, &cause))
 		return true;
+	if (cause.extent)
+		return fail_as(err, &cause);
 	return task_check(err) &&
 	       (named.links.len ||
 		fail(err, ERROR_UPSTREAM,
@@ -124,11 +128,30 @@ static bool discover(struct crawl *crawl, const struct url *site, struct error *
 		     cause.message));
 }
 
+/* It may be a page. Sitemaps are there for crawlers, so those that a site names need no leave. */
+static bool may_read_seed(struct crawl *crawl, struct error *err)
+{
+	AUTO_FREE char *line = xasprintf("%s\n", crawl->seed.text);
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(buf) struct buf named = { 0 };
+	int64_t crawl_delay_ms;
+
+	return robots_check(crawl->client, &crawl->seed, &crawl_delay_ms, err) ||
+	       (err->refusal == REFUSAL_ROBOTS &&
+		robots_add_sitemaps(crawl->client, &crawl->seed, &named, &ignored) &&
+		span_find(buf_span(&named), line));
+}
+
 bool seed_from_sitemaps(struct crawl *crawl, struct error *err)
 {
 	AUTO(sitemap_reply) struct sitemap_reply listed = { 0 };
 	AUTO(url) struct url url = url_copy(&crawl->seed);
 	bool is_root = strcmp(url.path, "/") == 0 && !url.query;
+
+	if (!may_read_seed(crawl, err))
+		return is_root && err->refusal == REFUSAL_ROBOTS && !err->extent &&
+		       discover(crawl, &url, err);
+
 	bool is_sitemap = fetch(crawl, &url, &listed, err);
 
 	if (!is_sitemap && err->kind != ERROR_NOT_FOUND &&
@@ -137,7 +160,7 @@ bool seed_from_sitemaps(struct crawl *crawl, struct error *err)
 	error_release(err);
 	/* A sitemap may be served from elsewhere, and still list the seed's host. */
 	if (!is_sitemap || !span_find(buf_span(&listed.links), crawl->seed.origin))
-		ledger_move_host(&crawl->ledger, url.host);
+		ledger_move_home(&crawl->ledger, &url);
 	if (!is_sitemap)
 		return discover(crawl, &url, err);
 	add_listed(crawl, &listed, 0);

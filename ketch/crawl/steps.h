@@ -17,6 +17,12 @@ MUST_CHECK bool crawl_address(const struct crawl *crawl, const char *text, struc
 /* Turns a link into the form that the frontier keeps. False if it is no URL. */
 MUST_CHECK bool crawl_locate(const struct crawl *crawl, const char *link, struct url *url);
 
+/* True if the other pages would fail alike. The place stays unfinished, for a resumed crawl. */
+bool crawl_halts_at(struct crawl *crawl, struct place *place, const struct error *cause);
+
+/* Whether a URL is in scope and can be a page. Counts one that redaction has spoilt. */
+bool crawl_wants(struct crawl *crawl, const struct url *url);
+
 /* Tells the observer, unless the cause is a cancellation. */
 MUST_CHECK bool crawl_report(struct crawl *crawl, const char *url, const struct error *cause,
 			     struct error *err);

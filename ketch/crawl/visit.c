@@ -3,7 +3,6 @@
 #include "ketch/crawl/steps.h"
 #include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/gate.h"
 #include "ketch/ops/handle.h"
 #include "ketch/ops/robots.h"
 #include "ketch/policy/secrets.h"
@@ -50,6 +49,26 @@ static bool admits_redirect(void *arg, const struct url *to, struct error *err)
 	       fail(err, ERROR_PRECONDITION, "%s is outside the crawl", to->text);
 }
 
+/* False if a redirect led to a page that has its own visit. */
+static bool take_target(void *arg, const struct url *answered)
+{
+	struct visit *visit = arg;
+	struct ledger *ledger = &visit->crawl->ledger;
+	AUTO(url) struct url url = url_copy(answered);
+
+	url_normalize(&url);
+
+	struct place *target = ledger_find(ledger, url.text, visit->place->trail);
+
+	if (!target || target == visit->place || target == visit->target)
+		return true;
+	if (target->state != PLACE_QUEUED)
+		return false;
+	frontier_take(&ledger->frontier, target);
+	visit->target = target;
+	return true;
+}
+
 /* A page that a scrape cached has no links. If they cannot be had, its text is still good. */
 static bool settle_for_text(struct visit *visit, struct error *cause)
 {
@@ -58,7 +77,7 @@ static bool settle_for_text(struct visit *visit, struct error *cause)
 
 	page_release(&visit->result.page);
 	if (visit->crawl->options->cache_use != CACHE_USE || !follows_links(visit) ||
-	    cause->kind != ERROR_UPSTREAM ||
+	    cause->kind != ERROR_UPSTREAM || cause->extent ||
 	    !page_load(visit->crawl->client, &request, &visit->result.page, &visit->result.outcome,
 		       &ignored))
 		return false;
@@ -76,6 +95,7 @@ static bool load(struct visit *visit, struct error *cause)
 		.keeps_links = true,
 		.cache_use = crawl->options->cache_use,
 		.guard = { admits_redirect, visit },
+		.claims_target = take_target,
 	};
 	int64_t crawl_delay_ms;
 
@@ -90,9 +110,10 @@ static bool load(struct visit *visit, struct error *cause)
 	url_release(&visit->url);
 	if (!url_parse(&visit->url, page_final_url(&result->page), cause))
 		return false;
-	url_sort_query(&visit->url);
+	url_normalize(&visit->url);
 	return strcmp(visit->url.text, visit->place->url) == 0 ||
-	       admits_redirect(visit, &visit->url, cause);
+	       (admits_redirect(visit, &visit->url, cause) &&
+		robots_check(crawl->client, &visit->url, &crawl_delay_ms, cause));
 }
 
 static void follow_link(const struct visit *visit, const char *link)
@@ -104,8 +125,7 @@ static void follow_link(const struct visit *visit, const char *link)
 
 	/* Most links are the site's menus, and need not be parsed again. */
 	if ((known && known->trail.depth <= visit->place->trail.depth + 1) ||
-	    !crawl_locate(visit->crawl, link, &url) || !scope_admits(&ledger->scope, &url) ||
-	    url_names_media(&url))
+	    !crawl_locate(visit->crawl, link, &url) || !crawl_wants(visit->crawl, &url))
 		return;
 	if (trail_extend(visit->place, &url, &trail)) {
 		ledger_find(ledger, url.text, trail);
@@ -129,21 +149,6 @@ static void follow_links(struct visit *visit)
 		follow_link(visit, link);
 	}
 	task_announce(visit->crawl);
-}
-
-/* False if a redirect led to a page that has its own visit. */
-static bool take_target(struct visit *visit)
-{
-	struct ledger *ledger = &visit->crawl->ledger;
-	struct place *target = ledger_find(ledger, visit->url.text, visit->place->trail);
-
-	if (!target || target == visit->place)
-		return true;
-	if (target->state != PLACE_QUEUED)
-		return false;
-	frontier_take(&ledger->frontier, target);
-	visit->target = target;
-	return true;
 }
 
 /* Lets the canonical page go first if it is due, so that it is the one of the two that is kept. */
@@ -226,11 +231,15 @@ static bool finish_unread(struct visit *visit, const struct error *cause, struct
 	bool is_unwanted = cause->refusal == REFUSAL_ROBOTS ||
 			   (cause->kind == ERROR_VALIDATION && !is_seed(visit));
 
-	/* Then there is no crawl, or no more of it. */
-	if (cause->kind == ERROR_PRECONDITION && !visit->left_scope &&
-	    (is_seed(visit) ||
-	     (!cause->refusal && gate_budget_is_spent(visit->crawl->client->config))))
+	/* Then there is no crawl. */
+	if (cause->kind == ERROR_PRECONDITION && !visit->left_scope && is_seed(visit))
 		return fail_as(err, cause);
+	if (crawl_halts_at(visit->crawl, visit->place, cause))
+		return true;
+	/* A URL can be refused without any wait, and a long queue of such must not hold the loop.
+	 */
+	if (!task_wait((struct wait){ .deadline_ms = monotonic_ms() }, err))
+		return false;
 	if (visit->left_scope || is_unwanted)
 		return finish(visit, visit->left_scope ? OUTCOME_UNCOUNTED : OUTCOME_SKIPPED);
 	return crawl_report(visit->crawl, visit->place->url, cause, err) &&
@@ -272,10 +281,11 @@ bool visit_page(struct crawl *crawl, struct place *place, struct error *err)
 	if (!load(&visit, &cause))
 		return finish_unread(&visit, &cause, err);
 	if (is_seed(&visit))
-		ledger_move_host(&crawl->ledger, visit.url.host);
+		ledger_move_home(&crawl->ledger, &visit.url);
 
 	/* A seed that the filters would leave out is still the way in. */
-	bool is_wanted = take_target(&visit) && scope_admits(&crawl->ledger.scope, &visit.url);
+	bool is_wanted =
+		take_target(&visit, &visit.url) && scope_admits(&crawl->ledger.scope, &visit.url);
 
 	follow_links(&visit);
 	if (!is_wanted)

@@ -99,7 +99,9 @@ static json_object *sift(const struct exchange *exchange)
 	json_object *kept = json_new_array();
 
 	for (size_t i = (size_t)exchange->skip;
-	     i < json_length(exchange->results) && (int64_t)json_length(kept) < query->limit; i++) {
+	     i < json_length(exchange->results) &&
+	     (query->keeps_spares || (int64_t)json_length(kept) < query->limit);
+	     i++) {
 		json_object *result = json_object_array_get_idx(exchange->results, i);
 
 		if (passes_site_filters(&query->filters, result))

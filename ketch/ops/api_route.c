@@ -100,7 +100,8 @@ static struct strlist headers_for(const struct exchange *exchange, json_object *
 static bool take_hop(struct route *route, const struct exchange *exchange, struct hop_request hop,
 		     bool is_home, struct fetch_reply *reply, struct error *err)
 {
-	json_object *configured = route_headers_for(route, hop.url->origin);
+	json_object *configured =
+		route->met_stranger ? NULL : route_headers_for(route, hop.url->origin);
 	bool is_trusted = is_home && route->is_trusted;
 	AUTO(strlist) struct strlist headers = headers_for(exchange, configured, is_trusted);
 
@@ -110,6 +111,7 @@ static bool take_hop(struct route *route, const struct exchange *exchange, struc
 	hop.to_instance = is_home && route->is_instance;
 	hop.headers = headers;
 	route->left_origin |= !is_home;
+	route->met_stranger |= !is_trusted && !configured;
 	fetch_reply_release(reply);
 	return hop_fetch(route->client, &hop, reply, err);
 }
@@ -149,6 +151,8 @@ bool route_send(struct route *route, const struct exchange *exchange, struct fet
 				   .allowance = &route->allowance };
 	/* Once away, a stranger chooses the URL, so the key does not come along on the way back. */
 	bool is_home = true;
+
+	route->met_stranger = false;
 
 	for (int redirects = 0; redirects <= REDIRECTS_MAX; redirects++) {
 		if (!take_hop(route, exchange, hop, is_home, reply, err))

@@ -14,7 +14,9 @@ struct route {
 	bool is_instance; /* and may be private */
 	enum purpose purpose;
 	struct allowance allowance;
-	bool left_origin; /* by a redirect */
+	bool met_stranger; /* who chose the later hops of this request, so they get no http_headers
+			    */
+	bool left_origin;  /* by a redirect */
 };
 
 /* `instance_url` may be NULL. A missing or bad setting is ERROR_PRECONDITION. */

@@ -42,18 +42,22 @@ void findings_add_error(struct findings *findings, const char *backend, const st
 	json_put_string(findings->errors, backend, err->message);
 }
 
-void findings_keep_allowed(struct findings *findings, const struct domains *domains)
+void findings_keep_allowed(struct findings *findings, const struct domains *domains, int64_t limit)
 {
-	for (size_t i = json_length(findings->results); i-- > 0;) {
-		const char *text =
-			json_text(json_object_array_get_idx(findings->results, i), "url");
+	AUTO(json) json_object *all = TAKE(findings->results);
+
+	findings->results = json_new_array();
+	for (size_t i = 0; i < json_length(all) && (int64_t)json_length(findings->results) < limit;
+	     i++) {
+		json_object *result = json_object_array_get_idx(all, i);
 		AUTO(error) struct error ignored = { 0 };
 		AUTO(url) struct url url = { 0 };
 
-		if (url_parse(&url, text, &ignored) && !domains_check(domains, &url, &ignored)) {
-			json_object_array_del_idx(findings->results, i, 1);
+		if (url_parse(&url, json_text(result, "url"), &ignored) &&
+		    !domains_check(domains, &url, &ignored))
 			findings->filtered++;
-		}
+		else
+			json_append(findings->results, json_object_get(result));
 	}
 
 	AUTO_FREE char *message =
@@ -133,6 +137,6 @@ bool findings_ask(struct client *client, const struct provider *provider, const 
 		return fail_within(err, "%s", provider->id);
 	findings_add_backend(findings, provider->id, &answer);
 	findings->results = TAKE(answer.results);
-	findings_keep_allowed(findings, &client->domains);
+	findings_keep_allowed(findings, &client->domains, INT64_MAX);
 	return true;
 }

@@ -25,7 +25,7 @@ void findings_warn(struct findings *findings, const char *backend, const char *c
 		   const char *message);
 
 /* Leaves out the results whose URLs the domain lists refuse, and warns of their number. */
-void findings_keep_allowed(struct findings *findings, const struct domains *domains);
+void findings_keep_allowed(struct findings *findings, const struct domains *domains, int64_t limit);
 
 /* {query, backend or backends, result_count, results, cached?, filtered?, errors?, warnings?} */
 json_object *findings_json(const struct findings *findings, const char *query);

@@ -138,7 +138,7 @@ static json_object *merge(const struct candidate *page)
 	return hit;
 }
 
-json_object *fuse(json_object *const *lists, const struct strlist *backends, int64_t limit)
+json_object *fuse(json_object *const *lists, const struct strlist *backends)
 {
 	AUTO_FREE struct occurrence *all = NULL;
 	size_t count = 0, capacity = 0, page_count = 0;
@@ -163,8 +163,7 @@ json_object *fuse(json_object *const *lists, const struct strlist *backends, int
 		pages[page_count] = gather(next, all + count, backends);
 	qsort(pages, page_count, sizeof(*pages), compare_candidates);
 	for (size_t i = 0; i < page_count; i++) {
-		if ((int64_t)i < limit)
-			json_append(fused, merge(&pages[i]));
+		json_append(fused, merge(&pages[i]));
 		strlist_release(&pages[i].backends);
 	}
 	for (size_t i = 0; i < count; i++)

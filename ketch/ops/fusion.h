@@ -4,4 +4,4 @@
 #include "base/json.h"
 
 /* lists[i] holds the hits of backends->items[i]. Each hit gains `backends` and `score`. */
-json_object *fuse(json_object *const *lists, const struct strlist *backends, int64_t limit);
+json_object *fuse(json_object *const *lists, const struct strlist *backends);

@@ -126,21 +126,16 @@ bool gate_judge(const struct client *client, const struct hop_request *request, 
 	return true;
 }
 
-bool gate_budget_is_spent(const struct config *config)
+bool gate_spend(const struct config *config, const struct url *url, struct error *err)
 {
 	int64_t budget = config_number(config, "request_budget");
 
-	return budget && requests_made >= budget;
-}
-
-bool gate_spend(const struct config *config, const struct url *url, struct error *err)
-{
-	if (gate_budget_is_spent(config))
-		return fail(
-			err, ERROR_PRECONDITION,
+	if (budget && requests_made >= budget)
+		return fail_widely(
+			err, EXTENT_RUN, ERROR_PRECONDITION,
 			"refused %s: this run has made all %" PRId64
 			" requests of config request_budget; cached pages can still be read, and a new run has a new budget",
-			url->text, config_number(config, "request_budget"));
+			url->text, budget);
 	requests_made++;
 	return true;
 }

@@ -19,4 +19,3 @@ MUST_CHECK bool gate_check_backend(const struct config *config, const char *id, 
 
 /* Counts a request against config request_budget, which holds for the whole process. */
 MUST_CHECK bool gate_spend(const struct config *config, const struct url *url, struct error *err);
-bool gate_budget_is_spent(const struct config *config);

@@ -92,8 +92,8 @@ static bool check_outcome(const struct client *client, const struct hop_request 
 			"cannot fetch %s: %s; to trust a private authority, set config ca_bundle",
 			url, detail);
 	case FETCH_NO_PROXY:
-		return fail(
-			err, ERROR_UPSTREAM,
+		return fail_widely(
+			err, EXTENT_RUN, ERROR_UPSTREAM,
 			"cannot fetch %s: the proxy does not answer (%s), and nothing goes round it; see: ketch proxy status",
 			url, detail);
 	case FETCH_BAD_AUTHORITIES:

@@ -128,10 +128,15 @@ const char *page_source_name(const struct page *page)
 	return page->rendered ? "browser" : page->doc.is_shell ? "http_shell" : "http";
 }
 
-static bool has_same_text(const struct document *doc, const struct document *other)
+static enum novelty novelty_of(const struct page *page, const struct page *old)
 {
-	return span_equals(span_of(doc->title), other->title ?: "") &&
-	       span_equals(buf_span(&doc->markdown), buf_string(&other->markdown));
+	if (!old->hops.count)
+		return PAGE_NEW;
+	return span_equals(span_of(page->doc.title), old->doc.title ?: "") &&
+			       span_equals(buf_span(&page->doc.markdown),
+					   buf_string(&old->doc.markdown))
+		       ? PAGE_UNCHANGED
+		       : PAGE_CHANGED;
 }
 
 /* `page` holds what the cache had, if anything. */
@@ -168,9 +173,7 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 	page->crawled = client->is_crawling;
 	if (response.not_modified)
 		return true;
-	outcome->novelty = !old.hops.count			 ? PAGE_NEW
-			   : has_same_text(&old.doc, &page->doc) ? PAGE_UNCHANGED
-								 : PAGE_CHANGED;
+	outcome->novelty = novelty_of(page, &old);
 	return true;
 }
 
@@ -208,18 +211,22 @@ static bool look_up(const struct client *client, const struct page_request *requ
 
 /* A crawl prints the URL at which a redirect ended, so that is what will be asked for next. */
 static void store_at_final_url(const struct client *client, const struct page_request *request,
-			       const struct page *page)
+			       const struct page *page, enum novelty *novelty)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
+	AUTO(page) struct page old = { 0 };
 	struct page direct = *page;
 
 	if (page->hops.count < 2 || request->url->credentials ||
-	    !url_parse(&url, page_final_url(page), &ignored))
+	    !url_parse(&url, page_final_url(page), &ignored) ||
+	    !request->claims_target(request->guard.arg, &url))
 		return;
 
 	struct digest key = page_key(client, &(struct page_request){ &url });
 
+	if (cache_get(&(struct page_get){ key.hex }, &old))
+		*novelty = novelty_of(page, &old);
 	direct.url = url.text;
 	direct.hops = (struct records){ (struct hop *)page->hops.items + page->hops.count - 1, 1 };
 	cache_put(client->config, &key, &direct);
@@ -249,8 +256,8 @@ static bool load(struct client *client, const struct page_kind *kind,
 	secrets_redact_string(&page->url);
 	if (use != CACHE_BYPASS)
 		cache_put(client->config, &outcome->key, page);
-	if (use != CACHE_BYPASS && client->is_crawling)
-		store_at_final_url(client, request, page);
+	if (use != CACHE_BYPASS && request->claims_target)
+		store_at_final_url(client, request, page, &outcome->novelty);
 	return true;
 }
 

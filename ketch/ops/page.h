@@ -17,6 +17,8 @@ struct page_request {
 	bool keeps_links; /* for later, if the page has to be fetched anyway */
 	enum cache_use cache_use;
 	struct redirect_guard guard;
+	/* Given the guard's `arg`, says whether to cache the page also where a redirect ended. */
+	bool (*claims_target)(void *arg, const struct url *target);
 	const char *stands_for; /* the URL whose handle it takes, if not its own */
 };
 

@@ -76,7 +76,8 @@ static bool load(struct client *client, const struct url *page, struct robots_re
 		 struct error *err)
 {
 	const char *parts[] = { "robots.txt", page->origin, page->credentials,
-				client->jar.digest.hex };
+				client->jar.digest.hex,
+				client->manners.robots >= ROBOTS_ALWAYS ? "fails closed" : NULL };
 	struct digest key = digest_of_parts(parts, LENGTH(parts));
 	int64_t lifetime_ms = MIN(LIFETIME_MS, config_number(client->config, "cache_ttl"));
 	AUTO(robots_request) struct robots_request file = { 0 };
@@ -118,6 +119,8 @@ static const struct robots_reply *rules_for(struct client *client, const struct 
 		file->is_loading = true;
 		if (load(client, url, &file->rules, &file->error))
 			error_release(&file->error);
+		else
+			file->error.extent = MAX(file->error.extent, EXTENT_SITE);
 		file->is_loading = false;
 		if (file->error.kind != ERROR_CANCELLED)
 			file->expires_at_ms =
@@ -143,6 +146,14 @@ static bool check_group(const struct robots_group *group, const char *agent, enu
 	AUTO(buf) struct buf path = { 0 };
 
 	robots_add_normal(&path, span_of(url->text + strlen(url->origin)), false);
+
+	if (!robots_can_judge(group, buf_span(&path))) {
+		error_set(
+			err, ERROR_PRECONDITION,
+			"robots.txt has too many wildcards to apply to a URL as long as %s, which therefore counts as disallowed",
+			url->text);
+		return refuse(err);
+	}
 
 	struct span rule = robots_find_disallow(group, buf_span(&path));
 
@@ -183,11 +194,15 @@ static bool check_rules(struct client *client, const struct url *url, int64_t *c
 	return refuse(err);
 }
 
+static enum purpose purpose_of(const struct url *url)
+{
+	return strcmp(url->path, "/llms.txt") == 0 ? PURPOSE_LLMS_TXT : PURPOSE_PAGE;
+}
+
 bool robots_check(struct client *client, const struct url *url, int64_t *crawl_delay_ms,
 		  struct error *err)
 {
-	enum purpose purpose =
-		strcmp(url->path, "/llms.txt") == 0 ? PURPOSE_LLMS_TXT : PURPOSE_PAGE;
+	enum purpose purpose = purpose_of(url);
 	const char *rule;
 
 	*crawl_delay_ms = 0;
@@ -215,8 +230,10 @@ bool robots_check_reply(const struct client *client, const struct url *url,
 		struct span value = span_cut(&signals, ','), name = span_cut(&value, '=');
 
 		if (span_equals_nocase(span_trim(name), "ai-input") &&
-		    span_equals_nocase(span_trim(value), "no"))
+		    span_equals_nocase(span_trim(value), "no")) {
+			audit_refusal(purpose_of(url), url, "robots");
 			return fail_as_no_input(url, err);
+		}
 	}
 	return true;
 }

@@ -167,9 +167,9 @@ static bool collect(const struct searching *searching, const struct search_reque
 	if (findings->backends.count == 0)
 		return fail_as_unanswered(searching, err);
 	findings->is_fused = request->mode == SEARCH_MULTI;
-	findings->results = findings->is_fused
-				    ? fuse(lists, &findings->backends, request->query.limit)
-				    : json_object_get(lists[0]);
+	findings->results =
+		findings->is_fused ? fuse(lists, &findings->backends) : json_object_get(lists[0]);
+	findings_keep_allowed(findings, &searching->client->domains, request->query.limit);
 	for (size_t i = 0; i < json_length(findings->results); i++)
 		json_put_int(json_object_array_get_idx(findings->results, i), "rank",
 			     request->query.filters.offset + (int64_t)i + 1);
@@ -187,6 +187,8 @@ bool search_run(struct client *client, const struct search_request *request,
 	};
 	struct lineup *lineup = &searching.lineup;
 
+	searching.query.keeps_spares =
+		client->domains.allowed.count || client->domains.denied.count;
 	if (!query_check(&request->query, err) ||
 	    !config_permits(client->config, "searxng_url", request->searxng_url, err) ||
 	    !config_permits(client->config, "backend",
@@ -219,7 +221,6 @@ bool search_run(struct client *client, const struct search_request *request,
 	}
 	if (!task_check(err) || !collect(&searching, request, findings, err))
 		return false;
-	findings_keep_allowed(findings, &client->domains);
 	handles_put(client, findings->results);
 	return true;
 }

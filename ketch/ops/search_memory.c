@@ -26,10 +26,10 @@ static struct digest search_key(const struct config *config, const struct api_ca
 	const struct filters *filters = &query->filters;
 	AUTO_FREE char *sites = strlist_join(&filters->sites, ","),
 		       *excluded = strlist_join(&filters->excluded_sites, ",");
-	AUTO_FREE char *subject =
-		xasprintf("%" PRId64 " %" PRId64 " %d %d %s %s %s %s %s", query->limit,
-			  filters->offset, filters->freshness, filters->safesearch, filters->locale,
-			  filters->country, sites, excluded, query->text);
+	AUTO_FREE char *subject = xasprintf(
+		"%" PRId64 " %" PRId64 " %d %d %d %s %s %s %s %s", query->limit, filters->offset,
+		query->keeps_spares, filters->freshness, filters->safesearch, filters->locale,
+		filters->country, sites, excluded, query->text);
 
 	return key_of(config, call, "search", subject);
 }

@@ -79,8 +79,11 @@ static bool fetch_patiently(struct client *client, const struct hop_request *req
 		if (!client->is_crawling || (reply->status != 429 && reply->status != 503) ||
 		    fetch_reply_header(reply, "cf-mitigated"))
 			return true;
-		if (!pace_slow_down(request->url->host, retry_after_ms(reply)) ||
-		    response->attempts == ATTEMPTS_MAX)
+		if (!pace_slow_down(request->url->host, retry_after_ms(reply), err)) {
+			err->attempts = response->attempts;
+			return false;
+		}
+		if (response->attempts == ATTEMPTS_MAX)
 			return true;
 	}
 }

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
@@ -11,6 +13,8 @@
 #include "ketch/console.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
+
+#define READER_PATIENCE_MS (5 * SECOND_MS)
 
 static const char *const purpose_names[] = {
 	[PURPOSE_PAGE] = "page",
@@ -25,7 +29,7 @@ static const char *const purpose_names[] = {
 
 static struct {
 	char *log, *command;
-	bool is_verbose, has_warned;
+	bool is_verbose, has_warned, is_stalled;
 	int64_t last_number;
 } audit;
 
@@ -42,19 +46,55 @@ void audit_set_command(const char *command, bool is_verbose)
 	audit.is_verbose = is_verbose;
 }
 
-/* An append to a file is whole. A long write to a pipe is not, so there writers take turns. */
+/* An append is whole unless the disk fills, and then its start is taken back. */
+static bool write_to_file(int fd, struct span line)
+{
+	ssize_t written = write(fd, line.data, line.len);
+	off_t end = written > 0 ? lseek(fd, 0, SEEK_CUR) : 0;
+
+	if (written < 0 || written == (ssize_t)line.len)
+		return written >= 0;
+	if (end == lseek(fd, 0, SEEK_END) && ftruncate(fd, end - written) < 0)
+		return false;
+	errno = ENOSPC;
+	return false;
+}
+
+/* The whole loop stands still meanwhile, so a reader that has stopped is waited for only once. */
+static bool write_in_pieces(int fd, struct span line)
+{
+	while (line.len) {
+		audit.is_stalled = poll(&(struct pollfd){ fd, POLLOUT }, 1,
+					audit.is_stalled ? 0 : READER_PATIENCE_MS) == 0;
+		if (audit.is_stalled) {
+			errno = ETIMEDOUT;
+			return false;
+		}
+
+		ssize_t written = write(fd, line.data, MIN(line.len, PIPE_BUF));
+
+		if (written < 0 && errno != EAGAIN)
+			return false;
+		line = span_after(line, (size_t)MAX(written, 0));
+	}
+	return true;
+}
+
+/* A long write to a pipe is not whole, so there writers take turns. */
 static bool write_whole(int fd, struct span line)
 {
 	struct stat status;
-	bool takes_turn = fstat(fd, &status) == 0 && !S_ISREG(status.st_mode) &&
-			  fcntl(fd, F_SETLKW, &(struct flock){ F_WRLCK }) == 0;
-	ssize_t written = write(fd, line.data, line.len);
-	int cause = written < 0 ? errno : ENOSPC;
 
-	if (takes_turn)
-		fcntl(fd, F_SETLK, &(struct flock){ F_UNLCK });
+	if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+		return write_to_file(fd, line);
+	fcntl(fd, F_SETLKW, &(struct flock){ F_WRLCK });
+
+	bool is_written = write_in_pieces(fd, line);
+	int cause = errno;
+
+	fcntl(fd, F_SETLK, &(struct flock){ F_UNLCK });
 	errno = cause;
-	return written == (ssize_t)line.len;
+	return is_written;
 }
 
 /* The file is opened for each line, so that it can be rotated under a server. */
@@ -64,15 +104,17 @@ static bool append(json_object *event, struct error *err)
 	bool is_stderr = strcmp(audit.log, AUDIT_TO_STDERR) == 0;
 	AUTO_CLOSE int file =
 		is_stderr ? -1
-			  : open(audit.log, O_WRONLY | O_APPEND | O_CREAT | O_NOCTTY | O_CLOEXEC,
+			  : open(audit.log,
+				 O_WRONLY | O_APPEND | O_CREAT | O_NOCTTY | O_NONBLOCK | O_CLOEXEC,
 				 0600);
 
 	console_clear_progress();
 	return ((is_stderr || file >= 0) &&
 		write_whole(is_stderr ? STDERR_FILENO : file, span_of(line))) ||
-	       fail(err, ERROR_PRECONDITION,
-		    "cannot write the audit log %s (%m), so no request is made; mend it, or change config audit_log",
-		    audit.log);
+	       fail_widely(
+		       err, EXTENT_RUN, ERROR_PRECONDITION,
+		       "cannot write the audit log %s (%m), so no request is made; mend it, or change config audit_log",
+		       audit.log);
 }
 
 /* What has happened cannot be undone, and the next audit_start() will fail. */

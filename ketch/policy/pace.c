@@ -59,6 +59,7 @@ static bool fail_as_held(const struct pace *pace, struct error *err)
 
 	error_set(err, ERROR_UPSTREAM, "%s asked for a pause; try again in %s", pace->host, wait);
 	err->refusal = REFUSAL_RATE_LIMIT;
+	err->extent = EXTENT_SITE;
 	return false;
 }
 
@@ -106,7 +107,7 @@ void pace_leave(struct pace *pace)
 		task_announce(pace);
 }
 
-bool pace_slow_down(const char *host, int64_t retry_after_ms)
+bool pace_slow_down(const char *host, int64_t retry_after_ms, struct error *err)
 {
 	struct pace *pace = pace_of(host);
 	int64_t now_ms = monotonic_ms();
@@ -116,5 +117,5 @@ bool pace_slow_down(const char *host, int64_t retry_after_ms)
 		pace->backoff_ms = MIN(MAX(2 * pace->backoff_ms, BACKOFF_MIN_MS), BACKOFF_MAX_MS);
 	pace->held_until_ms = MAX(pace->held_until_ms,
 				  now_ms + (retry_after_ms < 0 ? USUAL_HOLD_MS : retry_after_ms));
-	return retry_after_ms <= PACE_WAIT_MAX_MS;
+	return retry_after_ms <= PACE_WAIT_MAX_MS || fail_as_held(pace, err);
 }

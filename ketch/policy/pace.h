@@ -21,4 +21,4 @@ DEFINE_AUTO_FREE(pace, struct pace *, pace_leave)
  * Holds an overloaded host for as long as it asked, or for a while given -1, and then widens the
  * gap between its requests. False if it asked for more than PACE_WAIT_MAX_MS.
  */
-bool pace_slow_down(const char *host, int64_t retry_after_ms);
+MUST_CHECK bool pace_slow_down(const char *host, int64_t retry_after_ms, struct error *err);

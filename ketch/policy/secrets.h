@@ -6,13 +6,14 @@
 
 /* Shorter values are not looked for: a cookie whose value is "en" must not mangle a page. */
 #define SECRET_MIN_BYTES 12
+#define REDACTED "[redacted]"
 
 void secrets_add(struct span secret);
 
 /* The password of a URL's "user:password", which may be NULL, and the header that they make. */
 void secrets_add_credentials(const char *credentials);
 
-/* Replaces each secret with "[redacted]". */
+/* Replaces each secret with REDACTED. */
 void secrets_redact(struct buf *text);
 
 /* The same for an owned string, which may be NULL. */

@@ -28,6 +28,7 @@ struct query {
 	int64_t limit;
 
 	struct filters filters; /* search */
+	bool keeps_spares; /* hits past the limit too, since the domain lists may leave some out */
 
 	const char *language; /* code and repositories */
 	const char *repo;     /* code: "owner/name" */

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.browsers import FULL, SHELL, showing
+from support.marks import needs_names
 from support.server import FILLER
 
 PLATFORM = "linux-arm64" if platform.machine() == "aarch64" else "linux64"
@@ -104,3 +105,18 @@ def test_nothing_comes_over_plain_http(ketch, site, publisher):
 def test_a_platform_may_be_missing(ketch, publisher):
     publisher.announce(publisher.url, platform="mac-arm64")
     assert PLATFORM in ketch("browser", "install", code=1).error
+
+
+@pytest.mark.parametrize("rule, value", [
+    ("deny_domains", ["site.test"]), ("allow_domains", ["localhost"]), ("request_budget", 1),
+    ("egress_lock", "on"), ("private_hosts", "named")])
+@needs_names
+def test_the_download_obeys_the_operator(ketch, publisher, rule, value):
+    publisher.pack((PROGRAM, RUNNABLE, ""))
+    publisher.announce(publisher.url.replace("localhost", "site.test") + "/shell.zip")
+    ketch.configure(audit_log="log", **{rule: value})
+    ketch("browser", "install", code=5)
+    events = [json.loads(line) for line in (ketch.home / "log").read_text().splitlines()]
+    assert [(event["purpose"], event["status"]) for event in events if "status" in event] == [
+        ("download", 200), ("download", 0)]
+    assert events[-1]["rule"] == rule and not (publisher.home / PROGRAM).exists()

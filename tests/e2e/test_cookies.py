@@ -1,9 +1,11 @@
 """The cookie jar: its file, its scope on every hop, and its secrecy."""
 
+import random
 from urllib.parse import quote
 
 import pytest
 
+from support.crawling import build, crawl, page_requests
 from support.server import Reply, page, redirect
 
 SECRET = "s3cret_session/value+0123456789"
@@ -105,3 +107,36 @@ def test_trouble_with_the_jar(ketch, site):
     assert "Netscape format" in ketch("scrape", url).err
     write_jar(ketch, row("a")).chmod(0o644)
     assert ketch("scrape", url, url).err.count("chmod 600") == 1
+
+
+def test_an_echo_is_found_however_it_is_escaped(ketch, site):
+    rng = random.Random(1)
+    spellings = ["%{0:02x}", "%{0:02X}", "&#{0};", "&#X{0:x};", "\\u{0:04x}", "{0:c}", "{0:c}"]
+    values = [SECRET, SECRET + "-longer", *(f"shared-prefix-{n}x" for n in range(300))]
+    write_jar(ketch, "".join(row(f"c{n}", "a.test", value=v) for n, v in enumerate(values)))
+    echoes = ["".join(rng.choice(spellings).format(ord(c)) for c in value) for value in values]
+    echoes.append(SECRET.replace("/", "\\/"))
+    innocent = "100% &amp %41 \\ shared-prefix-300x &#65"
+    url = site.route("/", Reply("".join(f"{innocent}|{e}|" for e in echoes), type="text/plain"))
+    raw = ketch("scrape", "--raw", "--no-llms-txt", url).out
+    assert raw.rstrip() == f"{innocent}|[redacted]|" * len(echoes)
+
+
+def test_a_long_invalid_url_is_not_cut_through_a_secret(ketch):
+    write_jar(ketch, row("session", value=SECRET))
+    error = ketch("scrape", f"http://localhost:0/{'a' * 160}{SECRET}", code=2).error
+    assert error.startswith('invalid URL "http://localhost:0/...": the port')
+
+
+def test_a_name_without_a_password_is_a_secret(ketch, site):
+    token = "token-0123456789"
+    site.route("/a", page(text=f"You are {token}."))
+    for credentials in (token, token + ":"):
+        result = ketch("scrape", site.url.replace("//", f"//{credentials}@") + "/a")
+        assert token not in result.out and "//xxxxx@" in result.out and "redacted" in result.out
+
+
+def test_a_crawl_does_not_follow_a_link_that_redaction_spoilt(ketch, site):
+    write_jar(ketch, row("last", value="installation-guide"))
+    found = crawl(ketch, build(site, {"/": ["/installation-guide", "/a"], "/a": []}))
+    assert page_requests(site) == ["/", "/a"] and "left out 1 link" in found.warnings[0]

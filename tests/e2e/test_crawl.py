@@ -300,3 +300,24 @@ def test_bad_input(ketch, site, args, cause):
     args = [site.url if arg == "URL" else arg for arg in args]
     assert cause in ketch("crawl", *args, code=2).error
     assert site.requests == []
+
+
+def test_spellings_of_one_url_give_one_request(ketch, site):
+    links = ["/~a", "/%7ea", "/%7E%61", "/x/%2e%2E/~a", "/%c3%a9", "/%C3%A9", "/a%2fb"]
+    crawl(ketch, build(site, {"/": links}))
+    assert page_requests(site) == ["/", "/%C3%A9", "/a%2Fb", "/~a"]
+
+
+@pytest.mark.parametrize("concurrency", [1, 8])
+def test_status_is_that_of_the_page_at_which_redirects_end(ketch, site, concurrency):
+    def status_through(*links):
+        url = build(site, {"/": links})
+        return crawl(ketch, url, "--refresh", "--concurrency", concurrency).each("status")["/page"]
+
+    for n in range(4):
+        site.route(f"/{n}", redirect("/page"))
+    build(site, {"/page": []})
+    assert status_through("/0", "/1", "/page") == "new"
+    assert status_through("/2") == "unchanged"
+    site.route("/page", linking("Other"))
+    assert status_through("/3", "/0", "/page") == "changed"

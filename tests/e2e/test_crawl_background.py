@@ -10,6 +10,7 @@ import pytest
 
 from support.crawling import build, linking, page_requests, sitemap, text
 from support.program import children, is_alive, wait_until
+from support.server import Reply
 
 PATHS = [f"/{n}" for n in range(30)]
 
@@ -125,6 +126,7 @@ def test_a_sitemap_crawl_resumes_within_its_index(ketch, site, start):
 def test_wait_exits_as_the_crawl_failed(ketch, site, start):
     site.route("/robots.txt", text("User-agent: *\nDisallow: /"))
     assert "robots.txt" in ketch("crawl", "wait", start(site.url), code=5).error
+    ketch.configure(robots="off")
     assert "404" in ketch("crawl", "wait", start("--sitemap", site.url + "/map"), code=4).error
 
 
@@ -176,3 +178,34 @@ def test_bad_settings_stop_it_before_it_starts(ketch, site):
     ketch("crawl", "--background", site.url, "--cookie-file=missing", code=5)
     ketch("crawl", "--background", site.url, "--deny=(", code=2)
     assert ketch.json("crawl", "status") == []
+
+
+def test_a_spent_budget_costs_no_page_and_repeats_no_request(ketch, site, start):
+    ketch.configure(request_budget=12, robots="off")
+    crawl_id = start(build(site, {"/": PATHS} | dict.fromkeys(PATHS, [])), "--no-cache")
+    for pages in (12, 24):
+        assert "request_budget" in ketch("crawl", "wait", crawl_id, code=5).frontmatter["error"]
+        assert status(ketch, crawl_id)["pages"] == pages
+        ketch("crawl", "resume", crawl_id)
+    assert ketch("crawl", "wait", crawl_id).frontmatter["new"] == 31
+    assert page_requests(site) == sorted(["/", *PATHS])
+
+
+def test_a_site_that_is_away_for_a_while_costs_no_page(ketch, site, start):
+    url = build(site, {"/": PATHS} | dict.fromkeys(PATHS, []))
+    site.route("/5", Reply(status=429, headers={"Retry-After": "3600"}))
+    crawl_id = start(url, "--no-cache")
+    assert "pause" in ketch("crawl", "wait", crawl_id, code=4).frontmatter["error"]
+    site.route("/robots.txt", text("", 500))
+    ketch("crawl", "resume", crawl_id)
+    assert "HTTP 500" in ketch("crawl", "wait", crawl_id, code=5).frontmatter["error"]
+    build(site, {"/5": []})
+    site.route("/robots.txt", text(""))
+    ketch("crawl", "resume", crawl_id)
+    counts = ketch("crawl", "wait", crawl_id).frontmatter
+    assert (counts["new"], counts["errors"], counts["skipped"]) == (31, 0, 0)
+
+
+def test_resume_refuses_a_rule_that_it_would_not_apply(ketch, stuck):
+    error = ketch("crawl", "resume", stuck, "--deny-domains=a.test", code=2).error
+    assert "config deny_domains" in error

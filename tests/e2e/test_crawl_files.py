@@ -52,3 +52,11 @@ def test_links_in_the_folder_are_not_followed(ketch, site):
     crawl(ketch, build(site, {"/a": []}), "--out", "out")
     assert "docs/b.md" in ketch("crawl", build(site, {"/docs/b": []}), "--out=out", code=1).err
     assert files(outside) == {"kept": "mine"}
+
+
+def test_very_deep_urls_get_paths_that_can_be_opened(ketch, site):
+    deep = "".join(f"/{'d' * 100}{n}" for n in range(60))
+    paths = [deep + "/a", deep + "/b", deep[:-1] + "/a"]
+    found = crawl(ketch, build(site, {"/": paths} | dict.fromkeys(paths, [])), "--out", "out")
+    for path in paths:
+        assert f"url: {site.url}{path}\n" in (ketch.home / found.each("path")[path]).read_text()

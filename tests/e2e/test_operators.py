@@ -85,6 +85,43 @@ def test_hits_outside_the_lists_are_left_out_and_counted(ketch, providers):
     assert result.json["filtered"] == 1 and "left out 1" in result.err
 
 
+def test_hits_that_are_left_out_do_not_use_up_the_limit(ketch, providers):
+    providers.route("searxng", "/search", hits(*(f"https://{h}.test/{n}" for h in "ab"
+                                                 for n in range(3))))
+    for how in ("--backend=searxng", "--multi=searxng"):
+        found = ketch.json("search", how, "--limit=2", "x", "--deny-domains=a.test")
+        assert [(hit["rank"], hit["url"]) for hit in found["results"]] == [
+            (1, "https://b.test/0"), (2, "https://b.test/1")]
+        assert found["filtered"] == 3
+
+
+def test_deny_lists_add_up(ketch):
+    ketch.configure(deny_domains=["a.test"])
+    ketch.env["KETCH_DENY_DOMAINS"] = "b.test"
+    for flag, expected in (("c.test", "abc"), ("", "ab")):
+        shown = ketch.json("config", f"--deny-domains={flag}")["deny_domains"]
+        assert shown == [f"{name}.test" for name in expected]
+
+
+def test_a_pipe_for_the_log_cannot_hang_ketch(ketch, site):
+    pipe, url = ketch.home / "log", site.route("/a", page())
+    os.mkfifo(pipe)
+    assert "audit log" in ketch("scrape", url, "--audit-log", pipe, code=5).error
+    with open(os.open(pipe, os.O_RDWR | os.O_NONBLOCK), "wb", buffering=0) as unread:
+        while unread.write(b"\n" * 4096):
+            pass
+        assert "timed out" in ketch("scrape", url, "--audit-log", pipe, code=5).error
+    assert site.connections == 0
+
+
+def test_half_a_line_is_taken_back(ketch, site):
+    log = ketch.home / "log"
+    log.write_text("{}\n")
+    ketch.command[:0] = ["env", "--ignore-signal=XFSZ", "prlimit", "--fsize=40"]
+    error = ketch("scrape", "--no-cache", site.url + "/a", "--audit-log", log, code=5).error
+    assert "audit log" in error and log.read_text() == "{}\n"
+
+
 def test_allow_backends_narrows_every_choice(ketch, providers):
     providers.route("keenable", "/v1/search/public", hits("https://a.test/"))
     ketch.configure(allow_backends=["keenable"])

@@ -140,11 +140,14 @@ def test_the_system_policy_binds_and_a_job_cannot_undo_it(ketch, system, job):
 @needs_names
 @pytest.mark.parametrize("spoil", [
     lambda path: path.write_text("{"),
+    lambda path: path.write_text('{"deny_domains": ["a.test"], "deny_domains": ["b.test"]}'),
+    lambda path: path.write_text('{"allow_domains": []}'),
+    lambda path: path.write_text('{"audit_log": "~/log"}'),
     lambda path: path.chmod(0o664),
     lambda path: path.parent.chmod(0o757),
     lambda path: path.unlink() or path.symlink_to("gone"),
     pytest.param(lambda path: os.chown(path, 65534, 0), marks=needs_root),
-], ids=["invalid", "group", "folder", "dangling", "owner"])
+], ids=["invalid", "repeated", "empty", "relative", "group", "folder", "dangling", "owner"])
 def test_a_system_policy_that_cannot_be_trusted_stops_ketch(ketch, system, site, spoil):
     system.write_text("{}")
     ketch("config")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.crawling import build, crawl, linking, page_requests, text
+from support.crawling import build, crawl, linking, page_requests, sitemap, text
 from support.server import Reply, redirect
 
 ALL = "User-agent: *\n"
@@ -96,7 +96,7 @@ def test_retries_are_bounded(ketch, site):
     site.route("/busy", Reply(status=429, headers={"Retry-After": "0"}))
     site.route("/closed", Reply(status=429, headers={"Retry-After": "86400"}))
     assert crawl(ketch, site.url + "/busy").summary["errors"] == 1
-    assert crawl(ketch, site.url + "/closed").summary["errors"] == 1
+    assert "try again in 86" in ketch("crawl", site.url + "/closed", code=4).err
     assert page_requests(site) == ["/busy"] * 3 + ["/closed"]
 
 
@@ -133,3 +133,41 @@ def test_always_asks_again_on_another_host_and_fails_closed(ketch, site, serve):
         other.route("/robots.txt", reply)
         assert ketch("scrape", "--no-cache", url, code=None).code in (4, 5)
     assert page_requests(other) == []
+
+
+def test_wildcards_without_end_forbid_long_urls(ketch, site):
+    site.route("/robots.txt", text(ALL + "Disallow: *ab\n" * 30_000))
+    long = "/" + "a" * 4000
+    found = crawl(ketch, build(site, {"/": ["/a", long], "/a": [], long: []}))
+    assert found.paths == ["/", "/a"] and found.summary["skipped"] == 1
+
+
+def test_trouble_on_another_port_does_not_end_the_crawl(ketch, site, serve):
+    ketch.configure(private_hosts="allow")
+    other = serve()
+    other.otherwise = text("", 500)
+    found = crawl(ketch, build(site, {"/": [other.url + "/x", "/a"], "/a": []}))
+    assert found.paths == ["/", "/a"] and found.summary["skipped"] == 1
+
+
+def test_a_cached_redirect_is_no_way_round(ketch, site):
+    url = build(site, {"/": ["/old"], "/secret": []})
+    site.route("/old", redirect("/secret"))
+    site.route("/robots.txt", text(ALL + "Disallow: /secret"))
+    assert crawl(ketch, url, env={"KETCH_ROBOTS": "off"}).paths == ["/", "/secret"]
+    assert crawl(ketch, url).paths == ["/"]
+
+
+def test_a_seed_for_sitemaps_obeys_unless_the_site_names_it(ketch, site):
+    site.route("/robots.txt", text(f"{ALL}Disallow: /\nAllow: /a\nSitemap: {site.url}/map"))
+    site.route("/map", sitemap(build(site, {"/a": [], "/": [], "/secret": []})))
+    assert "robots.txt" in ketch("crawl", "--sitemap", site.url + "/secret", code=5).err
+    for seed in ("/", "/map"):
+        assert crawl(ketch, "--sitemap", site.url + seed).paths == ["/a"]
+    assert not {"/", "/secret"} & set(site.paths)
+
+
+def test_a_looping_file_that_a_crawl_excused_still_fails_closed(ketch, site):
+    site.route("/robots.txt", redirect("/robots.txt"))
+    crawl(ketch, build(site, {"/": [], "/a": []}))
+    assert "loop" in ketch("scrape", site.url + "/a", env={"KETCH_ROBOTS": "always"}, code=4).error

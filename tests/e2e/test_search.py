@@ -221,6 +221,14 @@ def test_headers_go_to_their_own_origin_and_keys_stay_behind(ketch, providers, s
     assert gate.encode() not in b"".join(f.read_bytes() for f in ketch.cache_path.parent.iterdir())
 
 
+def test_a_stranger_cannot_send_the_headers_where_it_likes(ketch, providers, site):
+    ketch.configure(private_hosts="allow", http_headers={providers.server.url: {"X-Gate": "1"}})
+    back = providers.server.route("/tavily/admin", hits(A))
+    providers.route("searxng", "/search", redirect(site.route("/away", redirect(back))))
+    ketch("search", "-b", "searxng", "x")
+    assert [request.headers["X-Gate"] for request in providers.server.requests] == ["1", None]
+
+
 def test_a_provider_cannot_send_ketch_to_a_private_host(ketch, searxng, serve):
     inner = serve("127.0.0.2")
     searxng(redirect(inner.route("/", hits(A))))
