@@ -68,20 +68,23 @@ static enum purpose purpose_of(const struct want *want)
 	return want->is_document ? PURPOSE_PAGE : PURPOSE_SUBRESOURCE;
 }
 
+/* Whether a request may carry the jar's cookies, and the password of the URL that was asked for. */
+static bool acts_for_user(const struct relay *relay, const struct want *want, const struct url *url)
+{
+	return !want->is_foreign && !relay->has_left &&
+	       request_stays_within_site(&want->headers, url, &relay->home);
+}
+
 static bool exchange(struct relay *relay, const struct want *want, const struct url *url,
 		     int64_t crawl_delay_ms, struct fetch_reply *reply, struct error *err)
 {
-	/* A page that has gone to another site cannot use the jar, even to come back. */
-	bool is_home =
-		!want->is_foreign &&
-		hosts_are_same_site(relay->document.host ?: relay->home.host, relay->home.host);
+	bool uses_jar = acts_for_user(relay, want, url);
 
 	if (!check_method(want, url, err) || !take_turn(relay, err))
 		return false;
 
 	AUTO(strlist)
-	struct strlist headers =
-		headers_for_site(relay->client, &want->headers, url, is_home ? &relay->home : NULL);
+	struct strlist headers = headers_for_site(relay->client, &want->headers, url, uses_jar);
 	struct allowance allowance = allowance_start(relay->client->config, 0);
 	struct hop_request request = {
 		.fetcher = &web_fetcher,
@@ -175,6 +178,7 @@ static bool serve_document(struct relay *relay, const struct want *want, struct 
 		return false;
 	if (is_move)
 		add_hop(&relay->hops, url->text, reply.address);
+	relay->has_left |= !hosts_are_same_site(url->host, relay->home.host);
 	relay->is_final = !can_be_shown(&reply);
 	if (!relay->is_final)
 		hand_over(supply, &reply);
@@ -208,7 +212,8 @@ static bool serve(struct relay *relay, const struct want *want, struct supply *s
 
 	if (!url_parse(&url, want->url, err))
 		return fail(err, ERROR_UPSTREAM, "the page asked for an %s", err->message);
-	if (!url.credentials && strcmp(url.origin, relay->home.origin) == 0)
+	if (!url.credentials && strcmp(url.origin, relay->home.origin) == 0 &&
+	    acts_for_user(relay, want, &url))
 		url.credentials = xstrdup_optional(relay->home.credentials);
 	return want->is_document ? serve_document(relay, want, &url, supply, err)
 				 : serve_part(relay, want, &url, supply, err);

@@ -14,6 +14,7 @@ struct relay {
 	struct url document;	  /* the page that is shown now */
 	struct fetch_reply reply; /* for that; it keeps its body only if `is_final` */
 	bool is_final;		  /* it is not HTML, so rendering ends with it */
+	bool has_left;		  /* for another site, which may well steer it back */
 	struct error refusal;	  /* of a page that it tried to go to, which also ends it */
 
 	struct records sources; /* of struct hop: the origins that answered */

@@ -59,8 +59,8 @@ static struct span value_of(const struct strlist *headers, const char *start)
 }
 
 /* A redirect through another site shows in the Origin header. */
-static bool stays_within_site(const struct strlist *headers, const struct url *url,
-			      const struct url *home)
+bool request_stays_within_site(const struct strlist *headers, const struct url *url,
+			       const struct url *home)
 {
 	AUTO_FREE char *named = span_dup(value_of(headers, "origin:"));
 	AUTO(error) struct error ignored = { 0 };
@@ -100,12 +100,10 @@ static void add_cookies(struct strlist *headers, const char *from_jar, struct sp
 }
 
 struct strlist headers_for_site(const struct client *client, const struct strlist *from_browser,
-				const struct url *url, const struct url *home)
+				const struct url *url, bool uses_jar)
 {
 	AUTO_FREE char *cookies =
-		home && stays_within_site(from_browser, url, home)
-			? cookie_jar_header(&client->jar, url, wall_clock_ms() / SECOND_MS)
-			: NULL;
+		uses_jar ? cookie_jar_header(&client->jar, url, wall_clock_ms() / SECOND_MS) : NULL;
 	struct strlist headers = { 0 };
 
 	strlist_addf(&headers, "User-Agent: %s", config_string(client->config, "user_agent"));

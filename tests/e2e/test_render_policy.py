@@ -141,3 +141,22 @@ def test_a_page_has_a_bounded_number_of_requests(ketch, nginx):
         show(all.filter(got => got == 'word').length)"""))
     got = ketch.json("scrape", "--wait-for", "#app:not(:empty)", nginx.http + "/greedy.html")
     assert got["markdown"] == "999" and "1000 requests" in got["warnings"][0]
+
+
+@needs_names
+def test_a_page_that_has_left_cannot_get_the_cookie_back(ketch, site, members):
+    site.route("/leaving", app(f"location = 'http://other.test:{site.port}/returning'"))
+    site.route("/returning", app(f"location = '{members}/back'"))
+    site.route("/back", app("show(await text('/private'))"))
+    assert ketch("scrape", members + "/leaving").body == "anonymous\n"
+
+
+@needs_names
+def test_another_site_cannot_use_the_password(ketch, site, members):
+    site.route("/who", lambda request: Reply(request.headers.get("Authorization", "nobody")[:6],
+                                             headers={"Access-Control-Allow-Origin": "*"}))
+    site.route("/asking", app(f"show(await text('{members}/who'))"))
+    site.route("/leaving", app(f"location = 'http://other.test:{site.port}/asking'"))
+    signed_in = members.replace("//", "//user:word@")
+    results = ketch.json("scrape", signed_in + "/asking", signed_in + "/leaving")["results"]
+    assert [p["markdown"] for p in results] == ["Basic", "nobody"]
