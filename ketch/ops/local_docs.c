@@ -7,9 +7,9 @@
 #include "ketch/ops/bookmarks.h"
 #include "ketch/ops/cache.h"
 #include "ketch/ops/local_index.h"
+#include "ketch/ops/page.h"
 #include "ketch/ops/shaping.h"
 #include "ketch/ops/tag_store.h"
-#include "ketch/ops/web.h"
 #include "ketch/policy/secrets.h"
 
 /* Beside other words, "with" or "for" says something only in a heading, and is costly elsewhere. */
@@ -95,7 +95,7 @@ static bool may_show(struct client *client, const struct local_query *query,
 
 	if (query->names_hosts)
 		client_name(client, first->url);
-	return web_check_hops(client, &page->hops, refusal);
+	return page_check_reach(client, page, refusal);
 }
 
 static void put_redacted(json_object *result, const char *key, const char *text)

@@ -184,7 +184,7 @@ static bool fail_as_missing(const struct page_request *request, struct error *er
 				       request->url->text);
 }
 
-static bool may_see(const struct client *client, const struct page *page, struct error *err)
+bool page_check_reach(const struct client *client, const struct page *page, struct error *err)
 {
 	for (size_t i = 0; i < page->sources.count; i++)
 		if (!web_check_hops(client,
@@ -203,7 +203,7 @@ static bool look_up(const struct client *client, const struct page_request *requ
 
 	if (!cache_get(&wanted, page))
 		return fail_as_missing(request, err);
-	if (may_see(client, page, err))
+	if (page_check_reach(client, page, err))
 		return can_serve(client, page, request) || fail_as_missing(request, err);
 	page_release(page);
 	return false;

@@ -36,6 +36,10 @@ struct digest page_key(const struct client *client, const struct page_request *r
 MUST_CHECK bool page_load(struct client *client, const struct page_request *request,
 			  struct page *page, struct page_outcome *outcome, struct error *err);
 
+/* Would this client have been allowed every request that went into a cached page? */
+MUST_CHECK bool page_check_reach(const struct client *client, const struct page *page,
+				 struct error *err);
+
 /* How a loaded page's text was got, as `source` in JSON. */
 const char *page_source_name(const struct page *page);
 

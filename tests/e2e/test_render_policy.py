@@ -160,3 +160,12 @@ def test_another_site_cannot_use_the_password(ketch, site, members):
     signed_in = members.replace("//", "//user:word@")
     results = ketch.json("scrape", signed_in + "/asking", signed_in + "/leaving")["results"]
     assert [p["markdown"] for p in results] == ["Basic", "nobody"]
+
+
+def test_local_docs_withhold_what_only_a_lax_render_reached(ketch, site, serve):
+    inner = serve().route("/secret", Reply(SECRET, headers={"Access-Control-Allow-Origin": "*"}))
+    ketch("scrape", "--allow-private-hosts", site.route("/a", app(f"show(await text('{inner}'))")))
+    search = "docs", "-b", "local", "members"
+    assert SECRET in ketch(*search, env={"KETCH_PRIVATE_HOSTS": "allow"}).out
+    strict = ketch(*search)
+    assert SECRET not in strict.out and "withheld" in strict.err
