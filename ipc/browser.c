@@ -22,6 +22,7 @@ DEFINE_RECORD(render_request);
 
 static const struct field rendering_fields[] = {
 	FIELD_BYTES(struct rendering, html, .max = BODY_MAX_BYTES),
+	FIELD_INT(struct rendering, document, .max = INT64_MAX),
 	FIELD_BOOL(struct rendering, is_unsettled),
 };
 DEFINE_RECORD(rendering);

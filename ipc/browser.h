@@ -33,7 +33,8 @@ struct render_request {
 DECLARE_RECORD(render_request)
 
 struct rendering {
-	struct buf html; /* UTF-8, if the browser is honest */
+	struct buf html;  /* UTF-8, if the browser is honest */
+	int64_t document; /* the number of the want that it began as, or 0 */
 	bool is_unsettled;
 };
 DECLARE_RECORD(rendering)
@@ -55,6 +56,9 @@ struct want {
 	struct buf body;
 };
 DECLARE_RECORD(want)
+
+/* For a document, this leaves the browser where it is. */
+#define STATUS_STAY 204
 
 /* Answered with done. */
 struct supply {

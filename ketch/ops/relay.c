@@ -144,9 +144,10 @@ static bool can_be_shown(const struct fetch_reply *reply)
 						  (!type || strcasestr(type, "html")));
 }
 
-static bool serve_first(struct relay *relay, struct supply *supply)
+static bool serve_first(struct relay *relay, const struct want *want, struct supply *supply)
 {
 	relay->requests++;
+	relay->number = want->number;
 	relay->document = url_copy(&relay->home);
 	relay->reply.status = supply->status = relay->first->status;
 	supply->headers = headers_for_browser(relay->first);
@@ -162,15 +163,15 @@ static bool serve_document(struct relay *relay, const struct want *want, struct 
 	int64_t crawl_delay_ms;
 
 	if (!is_move && relay->first)
-		return serve_first(relay, supply);
+		return serve_first(relay, want, supply);
 	if ((is_move && !check_move(relay, url, err)) ||
 	    !robots_check(relay->client, url, &crawl_delay_ms, err) ||
 	    !fetch(relay, want, url, crawl_delay_ms, &reply, err) ||
 	    !robots_check_reply(relay->client, url, &reply, err))
 		return false;
-	/* This leaves a browser where it is. */
-	if (is_move && reply.status == 204) {
-		hand_over(supply, &reply);
+	/* A later move may have overtaken this one. */
+	if (want->number < relay->number || (is_move && reply.status == STATUS_STAY)) {
+		supply->status = STATUS_STAY;
 		return true;
 	}
 	/* Others may have been served meanwhile. */
@@ -185,6 +186,7 @@ static bool serve_document(struct relay *relay, const struct want *want, struct 
 	url_release(&relay->document);
 	fetch_reply_release(&relay->reply);
 	relay->document = TAKE(*url);
+	relay->number = want->number;
 	relay->reply = TAKE(reply);
 	return true;
 }

@@ -11,7 +11,8 @@ struct relay {
 	const struct fetch_reply *first; /* the page as already fetched; NULL to ask for it again */
 	struct records hops;		 /* of struct hop: to `home`, and wherever it then went */
 
-	struct url document;	  /* the page that is shown now */
+	struct url document;	  /* the page that was last handed over */
+	int64_t number;		  /* of the want for that */
 	struct fetch_reply reply; /* for that; it keeps its body only if `is_final` */
 	bool is_final;		  /* it is not HTML, so rendering ends with it */
 	bool has_left;		  /* for another site, which may well steer it back */

@@ -80,6 +80,11 @@ bool render_response(struct client *client, const struct page_request *request, 
 		return fail_as(err, &relay.refusal);
 	if (rendered && !relay.document.text)
 		rendered = fail(err, ERROR_UPSTREAM, "the browser never asked for it");
+	/* Or its text would be credited to a page that it had only asked for. */
+	if (rendered && !relay.is_final && rendering.document != relay.number)
+		rendered = fail(err, ERROR_UPSTREAM,
+				"it went to %s, but showed another page; read that URL itself",
+				relay.document.text);
 	notes->browser_failed = !rendered && !relay.is_final;
 	if (notes->browser_failed)
 		return fail_within(err, "cannot render %s", request->url->text);

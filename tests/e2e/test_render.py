@@ -6,6 +6,7 @@ import time
 import pytest
 
 from support.browsers import ARTICLE, FULL, SHELL, app, from_npm, script, showing
+from support.program import wait_until
 from support.server import FILLER, Reply, page, redirect
 
 REACT = """<div id="root"></div><script src="/react.js"></script><script src="/dom.js"></script>
@@ -242,3 +243,13 @@ def test_a_crawl_follows_rendered_links_and_learns_that_a_host_needs_rendering(k
     site.route("/last", page(text=FILLER * 4))
     out = ketch("--json", "crawl", "--concurrency", 1, site.route("/", showing(links))).out
     assert out.count('"via":"browser"') == len(out.splitlines()) == 11
+
+
+def test_a_move_that_was_overtaken_does_not_name_the_page(ketch, site):
+    site.route("/asked", lambda request: wait_until(lambda: "/first" in site.paths) and "yes")
+    site.route("/first", site.held(page()))
+    site.route("/word", lambda request: site.release() or time.sleep(0.5) or "second")
+    second = site.route("/second", app("show(await text('/word'))"))
+    got = ketch.json("scrape", site.route("/a", app("""const asked = text('/asked');
+        location = '/first'; await asked; location = '/second'""")))
+    assert (got["final_url"], got["markdown"]) == (second, "second")

@@ -1,11 +1,14 @@
 """A page in the browser can do no more than the policy lets the page itself."""
 
+import time
+
 import pytest
 
 from support import daemons
 from support.browsers import FULL, SHELL, app
 from support.marks import needs_names
-from support.server import Reply, redirect
+from support.program import wait_until
+from support.server import Reply, page, redirect
 
 SECRET = "for members only"
 SESSION = "s3cr3t-session-value"
@@ -169,3 +172,12 @@ def test_local_docs_withhold_what_only_a_lax_render_reached(ketch, site, serve):
     assert SECRET in ketch(*search, env={"KETCH_PRIVATE_HOSTS": "allow"}).out
     strict = ketch(*search)
     assert SECRET not in strict.out and "withheld" in strict.err
+
+
+def test_a_page_cannot_pass_for_one_that_it_only_set_out_for(ketch, site):
+    site.route("/asked", lambda request: wait_until(lambda: "/real" in site.paths) and "yes")
+    site.route("/stopped", lambda request: site.release() or time.sleep(0.5) or "yes")
+    site.route("/real", site.held(page()))
+    url = site.route("/a", app("""show('forged'); const asked = text('/asked');
+        location = '/real'; await asked; stop(); await text('/stopped')"""))
+    assert "/real, but showed another" in ketch("scrape", "--force-browser", url, code=4).error

@@ -83,7 +83,8 @@ static void look_later(struct tab *tab, json_object *unused)
 static void deliver(struct tab *tab, json_object *result)
 {
 	json_object *html = value_of(result);
-	struct rendering rendering = { .is_unsettled = tab->is_unsettled };
+	struct rendering rendering = { .document = tab->traffic.shown,
+				       .is_unsettled = tab->is_unsettled };
 
 	/* The page has just gone elsewhere. */
 	if (!result || json_member(result, "exceptionDetails")) {
@@ -220,12 +221,17 @@ void tab_take_reply(struct tab *tab, json_object *reply)
 
 void tab_take_event(struct tab *tab, const char *method, json_object *event)
 {
+	json_object *frame = json_member(event, "frame");
+
 	if (strcmp(method, "Fetch.requestPaused") == 0)
 		traffic_hold(&tab->traffic, tab->session, event,
 			     strcmp(json_text(event, "resourceType"), "Document") == 0 &&
 				     strcmp(json_text(event, "frameId"), tab->frame) == 0);
 	else if (span_starts(span_of(method), "Network."))
 		traffic_note(&tab->traffic, method, event);
+	else if (strcmp(method, "Page.frameNavigated") == 0 &&
+		 strcmp(json_text(frame, "id"), tab->frame) == 0)
+		traffic_note_shown(&tab->traffic, json_text(frame, "loaderId"));
 	else if (strcmp(method, "Page.javascriptDialogOpening") == 0)
 		devtools_send(tab->session, "Page.handleJavaScriptDialog",
 			      with_bool("accept", false));

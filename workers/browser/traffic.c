@@ -12,7 +12,7 @@
 #define METHOD_MAX_BYTES 16
 
 struct held {
-	char *session, *id;
+	char *session, *id, *loader;
 	struct want want;
 	bool is_relayed, is_news;
 	TAILQ_ENTRY(held) link;
@@ -27,6 +27,7 @@ static void held_free(struct held *held)
 {
 	free(held->session);
 	free(held->id);
+	free(held->loader);
 	want_release(&held->want);
 	free(held);
 }
@@ -45,6 +46,7 @@ void traffic_release(struct traffic *traffic)
 	}
 	if (traffic->poll_id)
 		traffic_end_poll(traffic->poll_id);
+	free(traffic->offered_loader);
 	strset_release(&traffic->once);
 	strset_release(&traffic->twice);
 	strset_release(&traffic->awaited);
@@ -169,6 +171,7 @@ void traffic_hold(struct traffic *traffic, const char *session, json_object *eve
 
 	held->session = xstrdup_optional(session);
 	held->id = xstrdup(json_text(event, "requestId"));
+	held->loader = xstrdup(json_text(event, "networkId"));
 	held->want.number = ++traffic->count;
 	held->want.is_document = is_document;
 	held->want.is_foreign = !session;
@@ -194,6 +197,12 @@ void traffic_note(struct traffic *traffic, const char *method, json_object *even
 			   (const char *const[]){ "Fetch", "XHR", "Script", NULL }) &&
 		 traffic->awaited.count < RENDER_REQUESTS_MAX)
 		strset_add(&traffic->awaited, id);
+}
+
+void traffic_note_shown(struct traffic *traffic, const char *loader)
+{
+	traffic->shown =
+		span_equals(span_of(traffic->offered_loader), loader) ? traffic->offered : 0;
 }
 
 void traffic_poll(struct traffic *traffic, int64_t id)
@@ -244,7 +253,10 @@ bool traffic_supply(struct traffic *traffic, const struct supply *supply)
 		return true;
 	TAILQ_REMOVE(&traffic->held, held, link);
 	note_change(traffic, held, -1);
-	if (held->want.is_document) {
+	if (held->want.is_document && supply->status != STATUS_STAY) {
+		free(traffic->offered_loader);
+		traffic->offered_loader = TAKE(held->loader);
+		traffic->offered = held->want.number;
 		traffic->document_ms = traffic->stirred_ms;
 		strset_release(&traffic->awaited);
 	}

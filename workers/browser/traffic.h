@@ -15,6 +15,8 @@ struct traffic {
 	size_t open, open_news; /* requests in flight; those that are not polling */
 	int64_t stirred_ms, news_ms; /* when one last began or ended; likewise */
 	int64_t document_ms;	     /* when the page's own HTML was last supplied */
+	char *offered_loader;	     /* the browser's name for that, which it may yet turn down */
+	int64_t offered, shown;	     /* the number of that want; of the one that is shown, or 0 */
 };
 
 void traffic_init(struct traffic *traffic);
@@ -26,6 +28,9 @@ void traffic_hold(struct traffic *traffic, const char *session, json_object *eve
 
 /* Takes an event of the Network domain. */
 void traffic_note(struct traffic *traffic, const char *method, json_object *event);
+
+/* Takes the loaderId of a document that has become the page. */
+void traffic_note_shown(struct traffic *traffic, const char *loader);
 
 /* Fails the request of such an event. */
 void traffic_refuse(const char *session, json_object *event);
