@@ -113,7 +113,7 @@ def test_an_echo_is_found_however_it_is_escaped(ketch, site):
     rng = random.Random(1)
     spellings = ["%{0:02x}", "%{0:02X}", "&#{0};", "&#X{0:x};", "\\u{0:04x}", "{0:c}", "{0:c}"]
     values = [SECRET, SECRET + "-longer", *(f"shared-prefix-{n}x" for n in range(300))]
-    write_jar(ketch, "".join(row(f"c{n}", "a.test", value=v) for n, v in enumerate(values)))
+    write_jar(ketch, "".join(row(f"c{n}", value=v) for n, v in enumerate(values)))
     echoes = ["".join(rng.choice(spellings).format(ord(c)) for c in value) for value in values]
     echoes.append(SECRET.replace("/", "\\/"))
     innocent = "100% &amp %41 \\ shared-prefix-300x &#65"

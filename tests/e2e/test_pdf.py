@@ -248,6 +248,11 @@ def test_converter_failures_exit_4(ketch, scratch, body, words):
     assert words in error and len(error) < 4300
 
 
+def test_a_converter_that_is_not_there_exits_5(ketch):
+    ketch.configure(**{CONVERTER: "no-such-converter {input}"})
+    assert "no-such-converter" in ketch("extract", stdin=b"%PDF-", code=5).error
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_no_converter_process_or_file_outlives_ketch(ketch, scratch, how):
     script(ketch, "os.fork()\ntime.sleep(99)")
