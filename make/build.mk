@@ -85,6 +85,7 @@ $(BUILD)/flags: FORCE
 	@echo $(COMPILE) $(LINK) | cmp -s - $@ || echo $(COMPILE) $(LINK) > $@
 
 $(BUILD)/obj/ketch/cli/skill.o: packaging/skill/SKILL.md
+$(BUILD)/obj/ketch/cli/completion.o: $(wildcard packaging/completions/*)
 $(BUILD)/obj/ketch/cli/version.o: $(BUILD)/build_info.h
 $(BUILD)/build_info.h: FORCE
 	@mkdir -p $(@D)

@@ -171,9 +171,11 @@ static bool take_flag(struct invocation *invocation, char *const **argv, struct 
 
 	if (!*rest && flag->type != FLAG_OPTIONAL)
 		given.text = flag->type == FLAG_SWITCH ? "true" : *++*argv;
-	if (!given.text)
+	if (!given.text) {
+		invocation->lacks_value = flag;
 		return fail(err, ERROR_VALIDATION, "--%s needs a value: --%s %s", flag->name,
 			    flag->name, flag->value_name);
+	}
 	if (!read_value(&given, err))
 		return fail(err, ERROR_VALIDATION, "invalid value \"%s\": --%s %s", given.text,
 			    flag->name, err->message);

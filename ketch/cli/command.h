@@ -38,6 +38,8 @@ struct invocation {
 		int64_t number;
 	} * given;
 	size_t given_count, given_capacity;
+	const struct flag
+		*lacks_value; /* the flag that ended the line, if parsing failed for that */
 
 	struct config config; /* unless the command goes without */
 	bool json;

@@ -24,5 +24,6 @@ extern const struct command policy_command;
 extern const struct command proxy_command;
 extern const struct command mcp_command;
 extern const struct command skill_command;
+extern const struct command completion_command;
 extern const struct command version_command;
 extern const struct command help_command;

@@ -30,7 +30,7 @@ const struct command root_command = {
 				   &extract_command, &crawl_command, &tag_command, &browser_command,
 				   &cache_command, &config_command, &policy_command, &proxy_command,
 				   &doctor_command, &init_command, &mcp_command, &skill_command,
-				   &version_command, &help_command),
+				   &completion_command, &version_command, &help_command),
 	.without_config = true,
 	.add_help = add_backends,
 	.run = run,

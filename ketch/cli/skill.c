@@ -1,11 +1,8 @@
+#include "base/embed.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/output.h"
 
-__asm__(".pushsection .rodata\n"
-	"skill_text: .incbin \"packaging/skill/SKILL.md\"\n"
-	".byte 0\n"
-	".popsection");
-extern const char skill_text[] __attribute__((visibility("hidden")));
+EMBED(skill_text, "packaging/skill/SKILL.md");
 
 static bool run(struct invocation *invocation, struct error *err)
 {

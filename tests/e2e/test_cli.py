@@ -1,19 +1,11 @@
-"""Arguments, help, version, the extract command, and installing."""
+"""Arguments, help, version and the extract command."""
 
 import shlex
-import subprocess
 
 import pytest
 
-from support.marks import needs_sandbox
-from support.program import BUILD, ROOT, Ketch
+from support.program import all_commands
 from support.server import FILLER, page
-
-
-def all_commands(command, path=()):
-    yield path, command
-    for sub in command["commands"]:
-        yield from all_commands(sub, (*path, sub["name"]))
 
 
 def test_every_command_has_help_with_its_flags_and_valid_examples(ketch):
@@ -80,13 +72,3 @@ def test_extract_from_files(ketch):
     (["--select=p >"], "x", 2, "selector"), (["--select=table"], "<p>x", 3, "table")], ids=range(6))
 def test_extract_refusals(ketch, args, stdin, code, words):
     assert words in ketch("extract", *args, stdin=stdin, code=code).error
-
-
-@needs_sandbox
-def test_an_install_works_through_a_link(tmp_path):
-    # -o all: the tests must not rebuild what others are running.
-    subprocess.run(["make", "-s", "-o", "all", "install", f"BUILD={BUILD}", f"DESTDIR={tmp_path}",
-                    "PREFIX=/opt/k"], cwd=ROOT, check=True, env={"PATH": "/usr/bin:/bin"})
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/ketch").symlink_to(tmp_path / "opt/k/bin/ketch")
-    assert Ketch(tmp_path / "home", tmp_path).json("extract", stdin=page("Hi"))["title"] == "Hi"

@@ -92,6 +92,13 @@ class Ketch:
         return [text for text in reports if "ERROR" in text or "runtime error" in text]
 
 
+def all_commands(command, path=()):
+    """Walks the tree that `ketch help --json` gives."""
+    yield path, command
+    for sub in command["commands"]:
+        yield from all_commands(sub, (*path, sub["name"]))
+
+
 def wait_until(condition):
     """Returns the first true value of condition()."""
     deadline = time.monotonic() + PATIENCE_S
