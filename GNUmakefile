@@ -1,5 +1,6 @@
 # Everything is written under $(BUILD). Targets: all, deps, run, test, lint, format, bench,
-# install, uninstall, clean. WERROR=1 makes warnings errors; SANITIZE=1 builds with ASan and UBSan.
+# install, uninstall, dist, deb, check-install, clean.
+# WERROR=1 makes warnings errors; SANITIZE=1 builds with ASan and UBSan.
 
 VERSION := 1.0.0
 PREFIX ?= /usr/local
@@ -31,19 +32,12 @@ include make/build.mk
 include make/check.mk
 -include $(filter-out make/build.mk make/check.mk,$(wildcard make/*.mk))
 
-.PHONY: run install uninstall clean
+.PHONY: run clean
 
 # The build talks on stderr, so that stdout is ketch's alone.
 run:
 	@$(MAKE) --silent all >&2
 	@$(FRONT) $(ARGS)
-
-install: all
-	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/libexec/ketch' $(WORKERS)
-	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/bin' $(FRONT)
-
-uninstall:
-	rm -rf '$(DESTDIR)$(PREFIX)/bin/ketch' '$(DESTDIR)$(PREFIX)/libexec/ketch'
 
 clean:
 	rm -rf $(BUILD)

@@ -33,7 +33,7 @@ bench: all $(TEST_PROGRAMS)
 CODE_FOLDERS := $(wildcard base extract ipc ketch sandbox tests tools workers)
 C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_SOURCE = $(shell find $(filter-out tests,$(CODE_FOLDERS)) -name '*.py')
-SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh)
+SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh packaging/*/*.bash tests/*.sh)
 
 lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)

@@ -1,0 +1,44 @@
+# Installing, the source tarball and the Debian package.
+
+TARGET = $(DESTDIR)$(PREFIX)
+# Under /usr, Debian's zsh looks in share/zsh/vendor-completions instead.
+ZSH_FOLDER ?= share/zsh/site-functions
+
+# A file of packaging/, and its place under the prefix.
+DATA_FILES = man/ketch.1:share/man/man1/ketch.1 \
+	man/ketch-config.5:share/man/man5/ketch-config.5 \
+	completions/ketch.bash:share/bash-completion/completions/ketch \
+	completions/ketch.zsh:$(ZSH_FOLDER)/_ketch \
+	completions/ketch.fish:share/fish/vendor_completions.d/ketch.fish
+
+RELEASE := ketch-$(VERSION)
+
+.PHONY: install uninstall dist deb check-install
+
+install: all
+	install -D -m 755 -t '$(TARGET)/libexec/ketch' $(WORKERS)
+	install -D -m 755 -t '$(TARGET)/bin' $(FRONT)
+	for file in $(DATA_FILES); do \
+		install -D -m 644 "packaging/$${file%:*}" '$(TARGET)'/"$${file#*:}" || exit; \
+	done
+
+uninstall:
+	rm -rf '$(TARGET)/bin/ketch' '$(TARGET)/libexec/ketch'
+	for file in $(DATA_FILES); do rm -f '$(TARGET)'/"$${file#*:}" || exit; done
+
+dist:
+	@mkdir -p $(BUILD)
+	make/dist.sh $(RELEASE) $(BUILD)
+
+# Built from the tarball, which is thereby shown to be whole, and with none of this make's settings.
+deb: dist
+	rm -rf $(BUILD)/deb
+	mkdir $(BUILD)/deb
+	tar -xzf $(BUILD)/$(RELEASE).tar.gz -C $(BUILD)/deb
+	cd $(BUILD)/deb/$(RELEASE) && mv packaging/debian . && \
+		env -u MAKEFLAGS -u BUILD -u SANITIZE dpkg-buildpackage --no-sign --jobs-try=$(JOBS)
+	lintian --fail-on error,warning $(BUILD)/deb/*.changes
+
+# As root. SUITE=trixie tries another release of Debian, and MIRROR=URL another source for it.
+check-install:
+	tests/fresh-debian.sh $(BUILD)/fresh-debian

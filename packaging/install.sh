@@ -1,0 +1,162 @@
+#!/bin/sh
+# Builds ketch from a git URL or a tarball, and installs it without disturbing one that is running.
+#
+# Each build gets a folder of its own in PREFIX/lib/ketch. The files in PREFIX/bin and PREFIX/share
+# are links through PREFIX/lib/ketch/current, so one rename changes them all. A running ketch finds
+# its workers by its real path, and so keeps those that it was built with.
+set -eu
+
+usage() {
+	cat <<'END'
+Usage: install.sh [--prefix DIR] [--deps] [--ref REF] GIT-URL
+       install.sh [--prefix DIR] [--deps] --sha256 SUM TARBALL
+       install.sh [--prefix DIR] --uninstall
+
+  --prefix DIR  Where to install (default ~/.local)
+  --deps        First install the Debian packages that the build needs, with sudo
+  --ref REF     The branch, tag or commit to build
+  --sha256 SUM  What the tarball, a path or a URL, must hash to
+END
+}
+
+die() {
+	echo "install.sh: $*" >&2
+	exit 1
+}
+
+misuse() {
+	echo "install.sh: $*; see --help" >&2
+	exit 2
+}
+
+get_checkout() {
+	git clone --quiet -- "$source" "$work/source" || die "cannot clone $source"
+	[ -z "$ref" ] || git -C "$work/source" checkout --quiet "$ref" -- ||
+		die "$source has no branch, tag or commit $ref"
+}
+
+get_tarball() {
+	case $source in
+	*://*)
+		command -v curl >/dev/null || die 'install curl, or download the tarball yourself'
+		curl --fail --silent --show-error --location --output "$work/tarball" -- "$source"
+		;;
+	*) cp -- "$source" "$work/tarball" ;;
+	esac || die "cannot get $source"
+
+	found=$(sha256sum < "$work/tarball" | cut -d ' ' -f 1)
+	[ "$found" = "$sum" ] || die "the SHA-256 of $source is $found, not $sum"
+	mkdir "$work/source"
+	tar -xf "$work/tarball" -C "$work/source" --strip-components=1 --no-same-owner ||
+		die "cannot unpack $source"
+}
+
+build() {
+	[ -z "$deps" ] || make -C "$work/source" deps
+	make -s -C "$work/source" -j "$(nproc)" install DESTDIR= PREFIX="$work/built" ||
+		die 'the build failed, and nothing was changed; if libraries are missing, add --deps'
+}
+
+# Renaming a new link over the old one leaves no moment without either.
+point() {
+	mkdir -p "${1%/*}"
+	ln -sfT "$2" "$1.new"
+	mv -fT "$1.new" "$1"
+}
+
+# Lists the files of a build that are linked from the prefix.
+public_files() {
+	[ ! -d "$1" ] || (cd "$1" && find . -type f ! -path './libexec/*' -printf '%P\n')
+}
+
+# Removes the links of the build $1 that lead nowhere.
+remove_dead_links() {
+	public_files "$1" | while read -r file; do
+		[ -e "$prefix/$file" ] || rm -f "$prefix/$file"
+	done
+}
+
+# Linux refuses to open a running program for writing. /proc would not tell, as ketch is not
+# dumpable.
+is_running() {
+	[ -e "$1/bin/ketch" ] && ! (: >> "$1/bin/ketch") 2>/dev/null
+}
+
+switch_to_new_build() {
+	previous=$builds/$(readlink "$builds/current" || echo none)
+	new=$(mktemp -d "$builds/build.XXXXXX")
+	cp -R "$work/built/." "$new"
+	chmod 755 "$new"
+	# This starts a worker in its sandbox. It is tried here because /tmp may forbid programs.
+	echo '<p>It works.' | env -i "$new/bin/ketch" extract > /dev/null ||
+		die 'the new ketch does not work here, and nothing was changed'
+	find "$new" -exec sync {} +
+
+	kept=$new new=
+	point "$builds/current" "${kept##*/}"
+	public_files "$kept" | while read -r file; do
+		point "$prefix/$file" "$builds/current/$file"
+	done
+	remove_dead_links "$previous"
+	# The previous build stays, since a ketch may be starting from it just now.
+	for old in "$builds"/build.*; do
+		[ "$old" = "$kept" ] || [ "$old" = "$previous" ] || is_running "$old" || rm -rf "$old"
+	done
+}
+
+uninstall() {
+	[ -L "$builds/current" ] || die "this script has installed nothing in $prefix"
+	last=$builds/$(readlink "$builds/current")
+	rm "$builds/current"
+	remove_dead_links "$last"
+	rm -rf "$builds"
+}
+
+prefix=${HOME:+$HOME/.local} source='' ref='' sum='' deps='' removing='' new=''
+while [ $# -gt 0 ]; do
+	case $1 in
+	--prefix | --ref | --sha256) [ -n "${2:-}" ] || misuse "$1 needs a value" ;;
+	esac
+	case $1 in
+	--prefix) prefix=$2 && shift ;;
+	--ref) ref=$2 && shift ;;
+	--sha256) sum=$(echo "$2" | tr A-F a-f) && shift ;;
+	--deps) deps=yes ;;
+	--uninstall) removing=yes ;;
+	-h | --help) usage && exit ;;
+	-*) misuse "unknown option $1" ;;
+	*) [ -z "$source" ] || misuse 'name only one source'; source=$1 ;;
+	esac
+	shift
+done
+
+[ -n "$prefix" ] || misuse 'HOME is not set, so give --prefix'
+prefix=$(realpath -ms -- "$prefix")
+builds=$prefix/lib/ketch
+if [ -n "$removing" ]; then
+	uninstall
+	exit
+fi
+
+case $source in
+'') misuse 'name a git URL or a tarball' ;;
+*.tar | *.tar.* | *.tgz) [ -n "$sum" ] || misuse 'a tarball needs --sha256' ;;
+esac
+[ -z "$sum" ] || [ -z "$ref" ] || misuse '--ref is for git, and --sha256 for a tarball'
+
+umask 022
+mkdir -p "$builds" || die "cannot write to $prefix; choose another --prefix"
+exec 9< "$builds"
+flock --nonblock 9 || die "another install into $prefix is under way"
+work=$(mktemp -d)
+trap 'rm -rf "$work" ${new:+"$new"}' EXIT
+trap 'exit 1' HUP INT TERM
+
+if [ -n "$sum" ]; then get_tarball; else get_checkout; fi 9<&-
+build 9<&-
+switch_to_new_build
+echo "Installed $("$prefix/bin/ketch" --version) as $prefix/bin/ketch"
+case :$PATH: in
+*":$prefix/bin:"*) ;;
+*) echo "Add $prefix/bin to PATH." ;;
+esac
