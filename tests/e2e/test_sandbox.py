@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -124,8 +125,21 @@ def memory_of(pid):
                 yield memory.read(end - start)
 
 
+@contextmanager
+def stopped(pid):
+    """A running process unmaps memory and closes descriptors while they are being read."""
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        wait_until(lambda: all(status_of(task.name).get("State", "T").startswith("T")
+                               for task in Path(f"/proc/{pid}/task").iterdir()))
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
 def holds(pid, secret):
-    return any(secret in region for region in memory_of(pid))
+    with stopped(pid):
+        return any(secret in region for region in memory_of(pid))
 
 
 def descriptors_of(pid):
@@ -139,9 +153,9 @@ def test_no_worker_holds_a_key(ketch, site):
     jar = ketch.home / "cookies.txt"
     jar.write_bytes(b"other.test\tFALSE\t/\tFALSE\t0\tsession\t" + cookie)
     ketch.configure(brave_api_key=keys[0].decode(), cookie_file=str(jar))
-    urls = site.route("/a", site.held(page())), site.route("/b", page())
+    urls = site.route("/a", page()), site.route("/b", site.held(page()))
     with ketch.config_path.open() as inherited:
-        front = ketch.start("scrape", *urls, env={"KETCH_EXA_API_KEY": keys[1]},
+        front = ketch.start("scrape", "--concurrency", 1, *urls, env={"KETCH_EXA_API_KEY": keys[1]},
                             pass_fds=[inherited.fileno()])
     pids = locked_workers(front)
     wait_until(lambda: len(site.requests) == 2)
@@ -152,7 +166,8 @@ def test_no_worker_holds_a_key(ketch, site):
             assert not holds(pid, secret), name
     for name, pid in pids.items():
         assert Path(f"/proc/{pid}/environ").read_bytes() == b"TZ=UTC0\0"
-        files = [path for path in descriptors_of(pid) if path.startswith("/")]
+        with stopped(pid):
+            files = [path for path in descriptors_of(pid) if path.startswith("/")]
         own = str(ketch.cache_path) if name == "ketch-store" else "/dev/null"
         assert [path for path in files if path != "/dev/null" and not path.startswith(own)] == []
     site.release()
