@@ -8,13 +8,16 @@
 
 #define TABS_MAX 4
 #define WORKER_GRACE_MS (BROWSER_START_TIMEOUT_MS + 5 * SECOND_MS)
+/* To see Chromium's processes out, and remove its profile. */
+#define CLEANUP_MS (10 * SECOND_MS)
 /* A browser that cannot start is not tried again for each page of a long run. */
 #define REST_MS MINUTE_MS
 #define DEBIAN_FOLDER "/usr/lib/chromium"
 
 static const struct record_type *const replies[] = { &rendering_type, &want_type, &done_type,
 						     &failure_type, NULL };
-static struct service browser = { "ketch-browser", replies, .takes_cancel = true };
+static struct service browser = { "ketch-browser", replies, .takes_cancel = true,
+				  .cleanup_ms = CLEANUP_MS };
 static int open_tabs;
 static int64_t last_tab, rests_until_ms;
 static struct error start_failure;

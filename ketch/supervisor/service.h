@@ -11,8 +11,9 @@ struct service {
 	const char *program;
 	const struct record_type *const *replies; /* with failure_type, and ended by NULL */
 	bool takes_cancel;
-	bool is_template; /* requests go over a socket, as in ipc/packet.h */
-	int64_t idle_ms;  /* after which a worker without calls is ended; 0 for never */
+	bool is_template;   /* requests go over a socket, as in ipc/packet.h */
+	int64_t idle_ms;    /* after which a worker without calls is ended; 0 for never */
+	int64_t cleanup_ms; /* that it may take to end, beyond the usual moment */
 
 	char *argument;
 	struct worker *worker;

@@ -249,7 +249,8 @@ static void await_exit(struct worker *worker)
 	struct pollfd output = { worker->channel.in, POLLIN };
 	struct wait wait = { .fds = &output,
 			     .fd_count = 1,
-			     .deadline_ms = monotonic_ms() + EXIT_GRACE_MS };
+			     .deadline_ms =
+				     monotonic_ms() + EXIT_GRACE_MS + worker->service->cleanup_ms };
 	char unwanted[4096];
 
 	descriptor_cleanup(&worker->channel.out);

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -107,6 +108,19 @@ def test_nothing_outlives_the_front(ketch, site, scratch, sandbox, how):
     front.send_signal(how)
     ketch.finish(front, 6 if how == signal.SIGINT else -how)
     wait_until(lambda: not any(map(is_alive, family)))
+    assert list(scratch.iterdir()) == []
+
+
+def test_a_slow_worker_gets_time_to_remove_its_profile(ketch, site, scratch):
+    ketch.configure(browser=SHELL)
+    front = start_held(ketch, site, env={"TMPDIR": str(scratch)})
+    keeper = keeper_of(front.pid)
+    os.kill(keeper, signal.SIGSTOP)
+    front.send_signal(signal.SIGINT)
+    with pytest.raises(subprocess.TimeoutExpired):
+        front.wait(2)
+    os.kill(keeper, signal.SIGCONT)
+    ketch.finish(front, 6)
     assert list(scratch.iterdir()) == []
 
 
