@@ -175,6 +175,13 @@ def test_a_slow_script_still_gets_its_time(ketch, site):
     assert ketch("scrape", url).body == "late\n"
 
 
+def test_time_in_which_a_page_could_not_run_is_not_held_against_it(ketch, site):
+    url = site.route("/a", app("""show('Wait');
+        for (const end = Date.now() + 5500; Date.now() < end;);
+        await sleep(400); show('late')"""))
+    assert ketch("scrape", url).body == "late\n"
+
+
 def test_a_page_that_polls_for_ever_is_whole(ketch, site):
     site.route("/tick", "tick")
     url = site.route("/a", app("show('text'); setInterval(() => text('/tick?' + Date.now()), 40)"))

@@ -11,5 +11,12 @@ enum settling {
 	GOOD_ENOUGH, /* it has text, but something that it asked for has yet to come */
 };
 
-/* `report` is what watch.js says of the page. Keeps count of the calm looks in a row. */
-enum settling settling_of(json_object *report, const struct traffic *traffic, int *calm_looks);
+/* Counted, and not timed: on a busy machine time passes in which the page has not run. */
+struct looks {
+	int calm; /* in a row */
+	int since_news;
+	int64_t news_ms; /* from which those were counted */
+};
+
+/* `report` is what watch.js says of the page, at one more look. */
+enum settling settling_of(json_object *report, const struct traffic *traffic, struct looks *looks);

@@ -5,7 +5,6 @@
 #include "base/quantity.h"
 #include "workers/browser/devtools.h"
 #include "workers/browser/scripts.h"
-#include "workers/browser/settling.h"
 #include "workers/worker.h"
 
 /* The end of its time is kept for capturing a page that has not settled. */
@@ -119,7 +118,7 @@ static void capture(struct tab *tab, bool is_unsettled)
 static void judge(struct tab *tab, json_object *result)
 {
 	json_object *report = value_of(result), *found = json_member(report, "found");
-	enum settling settling = settling_of(report, &tab->traffic, &tab->calm_looks);
+	enum settling settling = settling_of(report, &tab->traffic, &tab->looks);
 
 	tab->has_found = json_object_get_boolean(found);
 	if (tab->request.wait_for && report && !found)

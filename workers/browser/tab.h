@@ -1,7 +1,7 @@
 /* One page being rendered, in a browser context that shares nothing with any other. */
 #pragma once
 
-#include "workers/browser/traffic.h"
+#include "workers/browser/settling.h"
 
 struct tab {
 	int64_t id; /* of the front's request; 0 once that has its answer */
@@ -13,7 +13,7 @@ struct tab {
 	int64_t awaited, asked_ms; /* the command whose reply moves it on */
 	void (*resume)(struct tab *tab, json_object *result);
 	int64_t next_look_ms, last_call_ms, deadline_ms;
-	int calm_looks;
+	struct looks looks;
 	bool has_found, is_unsettled;
 	bool is_finished; /* and can be freed */
 	LIST_ENTRY(tab) link;
