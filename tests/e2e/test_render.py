@@ -104,6 +104,11 @@ def test_open_shadow_roots_are_read_as_they_are_shown(ketch, site):
         "one", "two", "three", "four"]
 
 
+def test_a_plea_for_scripts_does_not_replace_a_short_page(ketch, site):
+    plea = "<noscript>You need to enable JavaScript to run this app.</noscript>"
+    assert ketch("scrape", site.route("/a", app("show('Sold out')", plea))).body == "Sold out\n"
+
+
 def test_images_media_and_fonts_are_not_fetched(ketch, site):
     site.route("/a.css", Reply("@font-face { font-family: f; src: url(/font) } "
                                "* { font-family: f; background: url(/back) }", type="text/css"))

@@ -25,6 +25,11 @@
 		return copy;
 	}
 
+	// The extractor would prefer a plea for scripts to a page that is shorter.
+	for (const notice of document.querySelectorAll("noscript"))
+		if (notice.textContent.length < 2000 && /javascript/i.test(notice.textContent))
+			notice.remove();
+
 	const root = document.documentElement;
 	const hasShadows = [...document.querySelectorAll("*")].some((element) => element.shadowRoot);
 	const html = "<!DOCTYPE html>\n" + (root ? (hasShadows ? flatten(root) : root).outerHTML : "");
