@@ -163,12 +163,13 @@ def test_a_route_in_the_fragment_is_a_page_of_its_own(ketch, site):
 
 
 def test_no_page_can_hang_a_batch(ketch, site):
-    ketch.configure(browser_timeout="7s")
+    ketch.configure(browser_timeout="15s")
     site.route("/held", site.held())
-    urls = [site.route(f"/{n}", app(f"show('text'); {source}"))
-            for n, source in enumerate(("for (;;);", "fetch('/held')", "for (;;) alert(1);"))]
-    loop, held, dialogs = ketch.json("scrape", *urls)["results"]
-    for entry in (loop, held):
+    sources = ("for (;;);", "setInterval(() => { for (;;); }); await sleep(0)", "fetch('/held')",
+               "for (;;) alert(1);")
+    urls = [site.route(f"/{n}", app(f"show('text'); {source}")) for n, source in enumerate(sources)]
+    *stuck, dialogs = ketch.json("scrape", *urls)["results"]
+    for entry in stuck:
         assert entry["markdown"] == "text" and "not settled" in entry["warnings"][0]
     assert dialogs["warnings"]
 

@@ -8,7 +8,7 @@
 #include "workers/worker.h"
 
 /* The end of its time is kept for capturing a page that has not settled. */
-#define CAPTURE_MS (2 * SECOND_MS)
+#define CAPTURE_MS (5 * SECOND_MS)
 /* A page that takes this long to answer is busy with a script. */
 #define STUCK_MS 250
 
@@ -85,7 +85,7 @@ static void deliver(struct tab *tab, json_object *result)
 	struct rendering rendering = { .document = tab->traffic.shown,
 				       .is_unsettled = tab->is_unsettled };
 
-	/* The page has just gone elsewhere. */
+	/* The page has just gone elsewhere, or this was the script that got terminated. */
 	if (!result || json_member(result, "exceptionDetails")) {
 		look_later(tab, NULL);
 	} else if (!json_object_is_type(html, json_type_string) ||
@@ -238,14 +238,18 @@ void tab_take_event(struct tab *tab, const char *method, json_object *event)
 		tab_fail(tab, ERROR_UPSTREAM, "the page crashed its tab");
 }
 
+/* First no more scripts may start. If that brings no capture, the one that is running is ended. */
 static void make_last_call(struct tab *tab)
 {
-	tab->last_call_ms = NO_DEADLINE;
-	if (!tab->traffic.document_ms || (tab->request.wait_for && !tab->has_found))
-		return;
-	if (tab->awaited && monotonic_ms() - tab->asked_ms >= STUCK_MS)
+	tab->last_call_ms = tab->is_frozen ? NO_DEADLINE : monotonic_ms() + STUCK_MS;
+	if (tab->is_frozen) {
 		devtools_send(tab->session, "Runtime.terminateExecution", NULL);
-	capture(tab, true);
+	} else if (tab->traffic.document_ms && (!tab->request.wait_for || tab->has_found)) {
+		tab->is_frozen = true;
+		devtools_send(tab->session, "Emulation.setScriptExecutionDisabled",
+			      with_bool("value", true));
+		capture(tab, true);
+	}
 }
 
 int64_t tab_tick(struct tab *tab)
@@ -260,6 +264,8 @@ int64_t tab_tick(struct tab *tab)
 		fail_at_limit(tab, ERROR_UPSTREAM, "it did not finish");
 	else if (now_ms >= tab->last_call_ms)
 		make_last_call(tab);
+	else if (now_ms >= tab->next_look_ms && tab->is_frozen)
+		capture(tab, true);
 	else if (now_ms >= tab->next_look_ms)
 		look(tab);
 	return MIN(tab->next_look_ms, MIN(tab->last_call_ms, tab->deadline_ms));
