@@ -60,3 +60,19 @@ bool timestamp_parse(const char *text, int64_t *wall_ms)
 	*wall_ms = (timegm(&time) - offset) * SECOND_MS;
 	return true;
 }
+
+bool http_date_parse(const char *text, int64_t *seconds)
+{
+	static const char *const formats[] = { "%a, %d %b %Y %T", "%a, %d-%b-%y %T",
+					       "%a %b %d %T %Y" };
+
+	FOR_EACH(format, formats) {
+		struct tm date = { 0 };
+
+		if (text && strptime(text, *format, &date)) {
+			*seconds = timegm(&date);
+			return true;
+		}
+	}
+	return false;
+}

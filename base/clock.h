@@ -20,3 +20,6 @@ char *local_timestamp_text(int64_t wall_ms);
 
 /* Reads RFC 3339 in any zone, and drops a fraction of a second. */
 MUST_CHECK bool timestamp_parse(const char *text, int64_t *wall_ms);
+
+/* Reads a date as HTTP writes it. `text` may be NULL. */
+bool http_date_parse(const char *text, int64_t *seconds);

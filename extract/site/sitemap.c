@@ -1,36 +1,13 @@
 #include "extract/site/sitemap.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "extract/charset.h"
 #include "extract/formats.h"
+#include "extract/gzip.h"
 #include "extract/html/xml.h"
 #include "extract/links.h"
 #include "extract/text.h"
-
-#define GZIP_WINDOW (16 + MAX_WBITS)
-#define INFLATE_STEP_BYTES (256 * KIB)
-
-static bool gunzip(struct span packed, struct buf *out, struct error *err)
-{
-	z_stream stream = { .next_in = (const Bytef *)packed.data, .avail_in = (uInt)packed.len };
-	int status = inflateInit2(&stream, GZIP_WINDOW);
-
-	while (status == Z_OK && out->len <= SITEMAP_MAX_BYTES) {
-		stream.next_out = (Bytef *)buf_reserve(out, INFLATE_STEP_BYTES);
-		stream.avail_out = INFLATE_STEP_BYTES;
-		status = inflate(&stream, Z_NO_FLUSH);
-		buf_set_len(out, stream.total_out);
-	}
-	inflateEnd(&stream);
-	if (out->len > SITEMAP_MAX_BYTES)
-		return fail(err, ERROR_UPSTREAM, "it unpacks to more than the limit of 50 MiB");
-	return status == Z_STREAM_END ||
-	       fail(err, ERROR_UPSTREAM, "its gzip is damaged or cut off");
-}
 
 /* Elements may have any prefix, but those of a sitemap share it: image:loc is not a page. */
 static bool is_named(const struct node *node, struct span prefix, const char *name)
@@ -100,11 +77,8 @@ bool sitemap_read(struct span body, const char *url, struct buf *links, bool *is
 	AUTO(link_list) struct link_list list = { .out = links };
 	AUTO(uri) struct uri base = { 0 };
 
-	if (span_starts(body, "\x1F\x8B")) {
-		if (!gunzip(body, &unpacked, err))
-			return false;
-		body = buf_span(&unpacked);
-	}
+	if (!gzip_unpack(&body, &unpacked, err))
+		return false;
 	links_set_base(&base, url, NULL);
 
 	struct span text = span_trim(charset_decode(body, NULL, CHARSET_XML, &decoded));

@@ -1,28 +1,10 @@
 #include "ketch/ops/retry_after.h"
 
-#include <time.h>
-
 #include "base/clock.h"
 
 #define WAIT_MAX_SECONDS (365 * DAY_MS / SECOND_MS)
 /* A reset beyond this is a time, and not a number of seconds. */
 #define EARLIEST_UNIX_TIME 1000000000
-
-static bool read_http_date(const char *text, int64_t *seconds)
-{
-	static const char *const formats[] = { "%a, %d %b %Y %T", "%a, %d-%b-%y %T",
-					       "%a %b %d %T %Y" };
-
-	FOR_EACH(format, formats) {
-		struct tm date = { 0 };
-
-		if (text && strptime(text, *format, &date)) {
-			*seconds = timegm(&date);
-			return true;
-		}
-	}
-	return false;
-}
 
 static bool read_seconds(const char *text, int64_t *seconds)
 {
@@ -41,8 +23,8 @@ int64_t retry_after_ms(const struct fetch_reply *reply)
 	int64_t now = wall_clock_ms() / SECOND_MS, seconds;
 
 	/* The server's clock may differ from ours. */
-	read_http_date(fetch_reply_header(reply, "date"), &now);
-	if (read_http_date(retry_after, &seconds))
+	http_date_parse(fetch_reply_header(reply, "date"), &now);
+	if (http_date_parse(retry_after, &seconds))
 		seconds -= now;
 	else if (read_seconds(retry_after, &seconds))
 		seconds = MIN(seconds, WAIT_MAX_SECONDS);

@@ -1,0 +1,8 @@
+/* Bodies that are packed although no header said so. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* If *body is gzip, unpacks it into `storage`, and points *body at that. */
+MUST_CHECK bool gzip_unpack(struct span *body, struct buf *storage, struct error *err);
