@@ -8,6 +8,7 @@
  *   !   the JSON document inside a string
  *   #   the length of an array
  *   %   the number of members of an object
+ *   =   the members of an object, as an array of [name, value]
  *   <   a string with entities and highlighting, as plain text
  *   _   a string on one line
  *
@@ -19,7 +20,7 @@
 
 #include "base/common.h"
 
-#define CELL_MAX_BYTES (64 * KIB)
+#define CELL_MAX_BYTES (64 * KIB) /* unless it holds a page's text, which is never cut */
 #define COLUMNS_MAX 16
 #define TABLES_MAX 4
 #define ROWS_MAX 4000

@@ -7,6 +7,7 @@
 #include "extract/formats.h"
 #include "extract/markdown/writer.h"
 #include "extract/marks/hints.h"
+#include "extract/replies/gfm.h"
 #include "extract/selector/selector.h"
 #include "extract/text.h"
 
@@ -17,6 +18,7 @@ void extract_init(void)
 	marks_init();
 	charset_init();
 	facts_init();
+	gfm_init();
 }
 
 /* Adds text less its invisible characters, with LF for each line end and none at its end. */

@@ -13,13 +13,14 @@ static const struct field tables_request_fields[] = {
 	FIELD_INT(struct tables_request, format, .max = REPLY_HTML),
 	FIELD_STRING(struct tables_request, content_type, .max = MIB),
 	FIELD_RECORDS(struct tables_request, tables, table_spec, .max_count = TABLES_MAX),
+	FIELD_BOOL(struct tables_request, has_long_cells),
 	FIELD_BYTES(struct tables_request, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(tables_request);
 
 static const struct field row_fields[] = {
 	FIELD_INT(struct row, table, .max = TABLES_MAX - 1),
-	FIELD_TEXT(struct row, cells, .max = COLUMNS_MAX * (CELL_MAX_BYTES + 1)),
+	FIELD_TEXT(struct row, cells, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(row);
 

@@ -15,6 +15,7 @@ struct tables_request {
 	int64_t format; /* enum reply_format */
 	char *content_type;
 	struct records tables; /* of struct table_spec */
+	bool has_long_cells;
 	struct buf body;
 };
 DECLARE_RECORD(tables_request)

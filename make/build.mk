@@ -14,7 +14,7 @@ endif
 # What each part may link. --as-needed drops whatever a program does not call.
 BASE_PACKAGES := json-c liburiparser libidn2 libpcre2-8
 FRONT_PACKAGES := libmd libpsl
-EXTRACT_PACKAGES := icu-uc zlib
+EXTRACT_PACKAGES := icu-uc libcmark-gfm zlib
 fetch_PACKAGES := libseccomp libcurl
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 pdf_PACKAGES := libseccomp icu-uc poppler-cpp

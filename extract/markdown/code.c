@@ -1,5 +1,6 @@
 /* Code, freed from whatever a highlighter made of it. */
 #include "extract/markdown/converter.h"
+#include "extract/markdown/markdown.h"
 #include "extract/text.h"
 
 #define LANGUAGE_MAX_BYTES 32
@@ -125,8 +126,7 @@ bool code_has_lines(const struct node *element)
 	return span_find(code_of(&storage, element), "\n");
 }
 
-/* Empty unless it is safe after a fence, and says something. */
-static struct span as_language(struct span name)
+struct span markdown_language(struct span name)
 {
 	if (name.len > LANGUAGE_MAX_BYTES ||
 	    text_is_one_of(name,
@@ -207,7 +207,7 @@ static struct span language_of(const struct node *block)
 	for (int i = 0; at && !name.len && i < WRAPPERS_MAX && at->tag != TAG_BODY;
 	     i++, at = at->parent)
 		name = language_on(at, true);
-	return as_language(name);
+	return markdown_language(name);
 }
 
 void convert_code_block(struct converter *c, const struct node *element)

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/charset.h"
+#include "extract/gzip.h"
 #include "extract/html/parser.h"
 #include "extract/html/xml.h"
 #include "extract/text.h"
@@ -11,6 +12,7 @@ void reply_release(struct reply *reply)
 {
 	json_object_put(reply->json);
 	tree_release(&reply->tree);
+	buf_release(&reply->unpacked);
 	buf_release(&reply->decoded);
 }
 
@@ -135,6 +137,10 @@ bool reply_open(struct reply *reply, enum reply_format format, const char *conte
 	enum charset_rules rules = format == REPLY_HTML	 ? CHARSET_HTML
 				   : format == REPLY_XML ? CHARSET_XML
 							 : CHARSET_TEXT;
+
+	if (!gzip_unpack(&body, &reply->unpacked, err))
+		return fail_within(err, "unreadable");
+
 	struct span text = charset_decode(body, content_type, rules, &reply->decoded);
 
 	reply->format = format;

@@ -35,6 +35,19 @@ static json_object *line_of(struct span text)
 	return json_new_text(buf_span(&line));
 }
 
+static json_object *members_of(json_object *object)
+{
+	json_object *members = json_new_array();
+
+	json_object_object_foreach(object, name, value) {
+		json_object *pair = json_new_list_of(name);
+
+		json_append(pair, json_object_get(value));
+		json_append(members, pair);
+	}
+	return members;
+}
+
 /* Returns a new reference, or NULL. */
 static json_object *take_step(json_object *value, struct span step)
 {
@@ -52,6 +65,8 @@ static json_object *take_step(json_object *value, struct span step)
 		return json_object_is_type(value, json_type_object)
 			       ? json_object_new_int(json_object_object_length(value))
 			       : NULL;
+	if (span_equals(step, "="))
+		return json_object_is_type(value, json_type_object) ? members_of(value) : NULL;
 	if (span_equals(step, "<")) {
 		AUTO(json) json_object *valid = json_new_text(span_of(json_as_string(value)));
 

@@ -9,7 +9,7 @@ struct reply {
 	enum reply_format format;
 	json_object *json;
 	struct tree tree;
-	struct buf decoded;
+	struct buf unpacked, decoded;
 };
 
 /* The body must outlive the reply. Fails with ERROR_UPSTREAM, saying what the reply is instead. */
@@ -22,6 +22,7 @@ struct reply_table {
 	const char *rows;
 	const char *pattern; /* may be NULL */
 	const struct strlist *columns;
+	size_t cell_max_bytes;
 
 	/* Gets each row's cells, with NUL after each, and may take them. False if it wants no more.
 	 */

@@ -14,7 +14,7 @@ struct reading {
 	bool gave_up;
 };
 
-static void add_cell(struct buf *cells, struct span text)
+static void add_cell(struct buf *cells, struct span text, size_t max_bytes)
 {
 	AUTO(buf) struct buf valid = { 0 };
 	size_t start = cells->len;
@@ -24,8 +24,8 @@ static void add_cell(struct buf *cells, struct span text)
 		text_add_visible_code(cells, line);
 		buf_add_string(cells, rest.len ? "\n" : "");
 	}
-	if (cells->len - start > CELL_MAX_BYTES) {
-		size_t end = start + CELL_MAX_BYTES - strlen(ELLIPSIS);
+	if (cells->len - start > max_bytes) {
+		size_t end = start + max_bytes - strlen(ELLIPSIS);
 
 		while ((cells->data[end] & 0xC0) == 0x80)
 			end--;
@@ -59,7 +59,7 @@ static bool gather_value(void *text, json_object *value)
 
 	buf_add_string(gathered, gathered->len && piece.len ? "\n" : "");
 	buf_add_span(gathered, piece);
-	return gathered->len <= CELL_MAX_BYTES;
+	return true;
 }
 
 static bool take_json_row(void *arg, json_object *row)
@@ -71,7 +71,7 @@ static bool take_json_row(void *arg, json_object *row)
 		buf_set_len(&text, 0);
 		for (struct span paths = span_of(table->columns->items[i]); paths.len && !text.len;)
 			path_visit(row, span_cut(&paths, '|'), gather_value, &text);
-		add_cell(&cells, buf_span(&text));
+		add_cell(&cells, buf_span(&text), table->cell_max_bytes);
 	}
 	return table->take(table->arg, &cells);
 }
@@ -92,8 +92,10 @@ static bool take_matches(void *arg, json_object *row)
 		if (reading->gave_up)
 			return false;
 		for (size_t i = 0; i < table->columns->count; i++)
-			add_cell(&cells, pattern_group(&reading->pattern, text,
-						       span_of(table->columns->items[i])));
+			add_cell(&cells,
+				 pattern_group(&reading->pattern, text,
+					       span_of(table->columns->items[i])),
+				 table->cell_max_bytes);
 		if (!table->take(table->arg, &cells))
 			return false;
 
@@ -130,7 +132,7 @@ static bool add_html_cell(struct buf *cells, struct node *row, struct span colum
 		buf_add_span(&text, node_attribute_named(found.nodes[0], column.data));
 	else if (found.count)
 		node_add_text(&text, found.nodes[0]);
-	add_cell(cells, buf_span(&text));
+	add_cell(cells, buf_span(&text), CELL_MAX_BYTES);
 	return true;
 }
 

@@ -3,13 +3,16 @@
  * process that can compute, use its two pipes and exit. An attacker who owns that process gets the
  * document, and a say in the reply, which the front checks.
  */
+#include "base/limits.h"
 #include "extract/extract.h"
 #include "extract/markdown/lead.h"
 #include "extract/markdown/passages.h"
 #include "extract/parts/parts.h"
+#include "extract/replies/compose.h"
 #include "extract/replies/replies.h"
 #include "extract/site/robots.h"
 #include "extract/site/sitemap.h"
+#include "ipc/draft.h"
 #include "ipc/parse.h"
 #include "ipc/passages.h"
 #include "ipc/site.h"
@@ -89,13 +92,23 @@ static bool cut_tables(void *request, void *reply, struct error *err)
 		return fail(err, err->kind, "its reply is %s", err->message);
 	for (size_t i = 0; i < cut->tables.count; i++) {
 		struct cutting cutting = { reply, (int64_t)i };
-		struct reply_table table = { specs[i].rows, specs[i].pattern, &specs[i].columns,
-					     take_row, &cutting };
+		struct reply_table table = {
+			specs[i].rows,	   specs[i].pattern,
+			&specs[i].columns, cut->has_long_cells ? BODY_MAX_BYTES : CELL_MAX_BYTES,
+			take_row,	   &cutting
+		};
 
 		if (!reply_read_table(&parsed, &table, err))
 			return false;
 	}
 	return true;
+}
+
+static bool compose(void *request, void *reply, struct error *err)
+{
+	const struct draft *draft = request;
+
+	return compose_document(draft->parts.items, draft->parts.count, draft->url, reply, err);
 }
 
 static bool read_robots(void *request, void *reply, struct error *err)
@@ -126,6 +139,7 @@ static const struct handler handlers[] = {
 	{ &tables_request_type, &tables_reply_type, cut_tables },
 	{ &passages_request_type, &passage_list_type, cut_passages },
 	{ &part_request_type, &part_type, take_part },
+	{ &draft_type, &document_type, compose },
 	{ 0 },
 };
 
