@@ -41,6 +41,19 @@ struct error error_copy(const struct error *err)
 	return copy;
 }
 
+void error_add_cause(struct error *err, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	AUTO_FREE char *cause = xvasprintf(format, args);
+	va_end(args);
+
+	AUTO_FREE char *first = TAKE(err->message);
+
+	err->message = xasprintf("%s; %s", first, cause);
+}
+
 const char *error_kind_name(enum error_kind kind)
 {
 	static const char *const names[] = {

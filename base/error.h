@@ -49,6 +49,9 @@ struct error error_copy(const struct error *err);
 /* Puts "context: " before the message, unless it is a cancellation, which is the same anywhere. */
 void error_prefix(struct error *err, const char *format, ...) PRINTF(2, 3);
 
+/* Adds "; " and a further cause to the end of the message. */
+void error_add_cause(struct error *err, const char *format, ...) PRINTF(2, 3);
+
 const char *error_kind_name(enum error_kind kind);
 
 /* For `return fail(err, ERROR_UPSTREAM, "HTTP %d", status);`. */

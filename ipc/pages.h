@@ -23,6 +23,8 @@ struct page {
 	char *url;		/* that was asked for */
 	struct records hops;	/* of struct hop; the last one answered */
 	struct records sources; /* of struct hop: the origins that a browser was let reach */
+	char *via;		/* the provider that gave the text; NULL if we made it ourselves */
+	char *capture_url, *captured_at; /* in the archive */
 	char *etag;
 	char *last_modified;
 	int64_t fetched_at_ms;
@@ -31,7 +33,9 @@ struct page {
 	bool negotiated; /* Markdown was asked for and sent, so this is not the page's HTML */
 	bool crawled;
 	bool rendered;
-	bool is_partial; /* another try might get more, so it is never fresh */
+	bool is_partial;	 /* another try might get more, so it is never fresh */
+	bool is_private;	 /* to a repository's members */
+	bool skipped_extractors; /* so it cannot stand for their text */
 	bool has_source;
 	bool has_links;
 	struct document doc;

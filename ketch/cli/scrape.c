@@ -15,6 +15,12 @@ static const struct flag flag_force_browser = {
 };
 static const struct flag flag_wait_for = { "wait-for", FLAG_STRING, "SELECTOR",
 					   "Render, and wait until an element matches" };
+static const struct flag flag_no_readers = {
+	"no-readers", .help = "Fetch the page itself, and not its site's API"
+};
+static const struct flag flag_archive = {
+	"archive", .help = "Read the Wayback Machine's copy of a page that is gone"
+};
 
 struct scraping {
 	struct client *client;
@@ -66,6 +72,8 @@ static bool run(struct invocation *invocation, struct error *err)
 		.options.raw = flag_is_on(invocation, &flag_raw),
 		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
 		.options.skips_hash = !invocation->json,
+		.options.no_readers = flag_is_on(invocation, &flag_no_readers),
+		.options.archive = flag_is_on(invocation, &flag_archive),
 		.options.shaping = flags_shaping(invocation),
 		.options.tagger = &tagger,
 		.options.takes_handles = is_open,
@@ -114,9 +122,10 @@ const struct command scrape_command = {
 		"ketch scrape --select 'table.prices' https://example.com/plans",
 		"ketch scrape --fail urls.txt"),
 	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, READING_FLAGS, &flag_extract_mode,
-		       &flag_quiet, &flag_no_llms_txt, &flag_force_browser, &flag_wait_for,
-		       &flag_no_cache, &flag_offline, &flag_concurrency, &flag_shard, &flag_fail,
-		       &flag_tag, &flag_cookie_file, &flag_user_agent, &flag_allow_private_hosts),
+		       &flag_quiet, &flag_no_llms_txt, &flag_no_readers, &flag_archive,
+		       &flag_force_browser, &flag_wait_for, &flag_no_cache, &flag_offline,
+		       &flag_concurrency, &flag_shard, &flag_fail, &flag_tag, &flag_cookie_file,
+		       &flag_user_agent, &flag_allow_private_hosts),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

@@ -253,3 +253,28 @@ bool check_tool_names(json_object *value, struct error *err)
 	}
 	return true;
 }
+
+static bool check_providers(json_object *value, enum provider_kind kind, struct error *err)
+{
+	AUTO(strlist) struct strlist names = provider_names(kind);
+	AUTO_FREE char *valid = strlist_join(&names, ", ");
+	AUTO(strset) struct strset seen = { 0 };
+
+	for (size_t i = 0; i < json_length(value); i++) {
+		AUTO_FREE char *id = span_dup_lower(span_of(json_string_at(value, i)));
+
+		if (!strlist_contains(&names, id) || !strset_add(&seen, id))
+			return fail(err, ERROR_VALIDATION, "must list only %s, each once", valid);
+	}
+	return true;
+}
+
+bool check_readers(json_object *value, struct error *err)
+{
+	return check_providers(value, PROVIDES_READING, err);
+}
+
+bool check_extractors(json_object *value, struct error *err)
+{
+	return check_providers(value, PROVIDES_EXTRACTION, err);
+}

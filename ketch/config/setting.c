@@ -136,7 +136,10 @@ static bool accept_strings(const struct setting *setting, json_object *given, js
 			    "must be a JSON array of strings, such as [\"a\", \"b\"]");
 	if (setting->choices && !sort_choices(setting, &trimmed, err))
 		return false;
-	*value = json_length(trimmed) ? TAKE(trimmed) : NULL;
+	if (setting->may_be_none && json_length(trimmed) == 1 &&
+	    strcasecmp(json_string_at(trimmed, 0), "none") == 0)
+		json_object_array_del_idx(trimmed, 0, 1);
+	*value = json_length(trimmed) || setting->may_be_none ? TAKE(trimmed) : NULL;
 	return true;
 }
 
@@ -208,14 +211,16 @@ int64_t setting_number(const struct setting *setting, json_object *value)
 {
 	const char *const *ranking = setting->ranking ?: setting->choices;
 	const char *text = json_as_string(value);
-	int64_t number = text ? 0 : json_object_get_int64(value);
+	int64_t number = 0;
 	struct error impossible = { 0 };
 
+	if (!text)
+		return json_object_get_int64(value);
 	if (setting->type == SETTING_CHOICE)
 		while (strcmp(ranking[number], text) != 0)
 			number++;
-	else if (text && !(setting->type == SETTING_SIZE ? size_parse : duration_parse)(
-				 text, &number, &impossible))
+	else if (!(setting->type == SETTING_SIZE ? size_parse : duration_parse)(text, &number,
+										&impossible))
 		abort();
 	return number;
 }

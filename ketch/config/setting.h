@@ -36,15 +36,16 @@ struct setting {
 	bool (*check)(json_object *value, struct error *err);
 
 	bool checked_at_use; /* loading skips `check`, so a bad value stops only what needs it */
+	bool may_be_none;    /* an empty list is a value, and may be written "none" */
 	bool secret;
 	bool file_only;	  /* has no variable */
 	bool in_template; /* `config init` writes it */
 	bool is_path;
 	bool is_endpoint;
 
+	/* The choices from loosest to strictest, if that is not their order. */
+	const char *const *ranking;
 	enum stricter stricter;
-	const char *const
-		*ranking; /* the choices from loosest to strictest, if that is not their order */
 	bool lists_domains;
 	bool empty_is_all;
 	bool is_frozen; /* by any policy, since it could get round one */

@@ -51,6 +51,13 @@ static const struct setting settings[] = {
 	{ "spa_markers", SETTING_STRINGS, .help = "Text that marks a page as built by scripts",
 	  .check = check_no_blanks, .checked_at_use = true, .file_only = true },
 
+	{ "extractors", SETTING_WORDS, OWN_EXTRACTOR, "Whose text of a page to use, in order",
+	  .check = check_extractors, .is_frozen = true },
+	{ "extractor_min_chars", SETTING_INTEGER, "200", "The least text that ends that chain",
+	  .min = 1, .max = INT32_MAX, .stricter = STRICTER_LOWER },
+	{ "github_private", SETTING_BOOLEAN, "false",
+	  "Read private repositories that the token opens", .stricter = STRICTER_LOWER },
+
 	{ "user_agent", SETTING_STRING, "ketch/" KETCH_VERSION, "The User-Agent header for pages",
 	  .check = check_header_value, .checked_at_use = true },
 	{ "cookie_file", SETTING_STRING, .help = "A Netscape cookies.txt to send cookies from",
@@ -169,12 +176,23 @@ static void add_provider(const struct provider *provider)
 					  .file_only = true });
 }
 
+static void add_readers(void)
+{
+	AUTO(strlist) struct strlist all = provider_names(PROVIDES_READING);
+
+	add_row((struct setting){ "readers", SETTING_WORDS, strlist_join(&all, ","),
+				  "The sites that are read through their APIs, or `none`",
+				  .check = check_readers, .may_be_none = true,
+				  .stricter = STRICTER_SHORTER });
+}
+
 const struct setting *settings_all(void)
 {
 	if (table.count)
 		return table.rows;
 	FOR_EACH(setting, settings)
 		add_row(*setting);
+	add_readers();
 	for (const struct provider *const *provider = providers; *provider; provider++)
 		add_provider(*provider);
 	add_row((struct setting){ 0 });

@@ -8,6 +8,7 @@
 #include "ketch/ops/convert.h"
 #include "ketch/ops/gate.h"
 #include "ketch/policy/secrets.h"
+#include "ketch/providers/drafting.h"
 #include "ketch/providers/hits.h"
 
 /* In a message, unlike a page, even a short secret can be removed without harm. */
@@ -25,6 +26,9 @@ struct asking {
 void answer_release(struct answer *answer)
 {
 	json_object_put(answer->results);
+	draft_release(&answer->draft);
+	fetch_reply_release(&answer->http);
+	free(answer->final_url);
 	json_object_put(answer->warnings);
 	*answer = (struct answer){ 0 };
 }
@@ -63,14 +67,34 @@ bool api_check(struct client *client, const struct api_call *call, struct error 
 	return route_open(&route, client, provider, call->instance_url, err);
 }
 
+/* A page may take many requests. Each has its own time, and together they have one size. */
+static bool begin_part_of_page(struct route *route, const struct draft *draft, struct error *err)
+{
+	const struct config *config = route->client->config;
+
+	route->allowance = allowance_start(config, 0);
+	return draft_size(draft) <= config_number(config, "max_bytes") ||
+	       fail(err, ERROR_UPSTREAM, "the page is larger than config max_bytes allows");
+}
+
 static bool send_request(struct exchange *exchange, struct error *err)
 {
 	struct asking *asking = exchange->sender;
-	AUTO(fetch_reply) struct fetch_reply reply = { 0 };
+	struct route *route = &asking->route;
+	struct error pause = { 0 };
 
-	exchange->verdict = 0;
-	return route_send(&asking->route, exchange, &reply, err) &&
-	       api_reply_examine(asking->provider, exchange, &reply, err);
+	exchange->status = exchange->verdict = 0;
+	if ((exchange->query->url && !begin_part_of_page(route, &exchange->draft, err)) ||
+	    !route_send(route, exchange, err))
+		return false;
+
+	bool is_fit = api_reply_examine(asking->provider, exchange, err);
+
+	/* A pause that is too long to wait for spoils the next request, and not this reply. */
+	if (exchange->backoff_ms > 0 &&
+	    !pace_slow_down(route->endpoint.host, TAKE(exchange->backoff_ms), &pause))
+		error_release(&pause);
+	return is_fit;
 }
 
 static bool is_within_any(const char *host, const struct strlist *sites)
@@ -121,11 +145,17 @@ static bool converse(const struct asking *asking, struct exchange *exchange, str
 		return true;
 	if (answer->plan != PROBE_BY_SEARCH)
 		return send_request(exchange, err);
-	provider->build(exchange);
-	if (!send_request(exchange, err) || !(provider->read ?: hits_read)(exchange, err))
+	if (provider->build)
+		provider->build(exchange);
+	if ((provider->build && !send_request(exchange, err)) ||
+	    !(provider->read ?: hits_read)(exchange, err))
 		return false;
 	filters_warn(exchange, provider->id);
 	answer->results = sift(exchange);
+	answer->draft = TAKE(exchange->draft);
+	answer->is_private = exchange->is_private;
+	answer->http = TAKE(exchange->http);
+	answer->final_url = TAKE(exchange->final_url);
 	answer->warnings = TAKE(exchange->warnings);
 	return true;
 }

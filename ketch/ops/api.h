@@ -11,9 +11,13 @@ struct api_call {
 	int64_t timeout_ms;	  /* 0 for config request_timeout, which is the most in any case */
 };
 
-/* All but the results and warnings is set on failure too. */
+/* The verdict, and what follows it, is set on failure too. */
 struct answer {
 	json_object *results;
+	struct draft draft;
+	struct fetch_reply http; /* the last reply */
+	bool is_private;
+	char *final_url;	/* which gave the last reply */
 	json_object *warnings;	/* of {code, message} */
 	int verdict;		/* as an HTTP status; 0 if there was no reply */
 	int64_t retry_after_ms; /* -1 if unknown */

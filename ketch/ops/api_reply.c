@@ -12,6 +12,7 @@
 #include "ketch/providers/cells.h"
 #include "ketch/supervisor/parser.h"
 
+#define ROW_MAX_BYTES (COLUMNS_MAX * (CELL_MAX_BYTES + 1))
 #define QUOTED_MAX_CHARS 300
 #define USUAL_ERROR                                                                                \
 	"/error/message|/error|/error/%|/result/isError|/errors/*/message|/detail/error|/detail"
@@ -75,6 +76,7 @@ static bool cut(struct exchange *exchange, const struct fetch_reply *reply, stru
 		.format = shape->format == REPLY_EVENTS && reply->status != 200 ? REPLY_JSON
 										: shape->format,
 		.content_type = xstrdup_optional(fetch_reply_header(reply, "content-type")),
+		.has_long_cells = exchange->query->url,
 	};
 
 	describe(&described, shape);
@@ -86,9 +88,17 @@ static bool cut(struct exchange *exchange, const struct fetch_reply *reply, stru
 			 &(struct request){ &tables_request_type, &with_body, &tables_reply_type },
 			 &exchange->reply, err))
 		return false;
-	/* An echo that was spelled with escapes shows only now. */
-	for (size_t i = 0; i < exchange->reply.rows.count; i++)
-		secrets_redact(&((struct row *)exchange->reply.rows.items)[i].cells);
+	for (size_t i = 0; i < exchange->reply.rows.count; i++) {
+		struct buf *cells = &((struct row *)exchange->reply.rows.items)[i].cells;
+
+		if (!described.has_long_cells && cells->len > ROW_MAX_BYTES) {
+			tables_reply_release(&exchange->reply);
+			return fail(err, ERROR_UPSTREAM,
+				    "ketch-extract sent a row that is too long");
+		}
+		/* An echo that was spelled with escapes shows only now. */
+		secrets_redact(cells);
+	}
 	return true;
 }
 
@@ -169,8 +179,10 @@ static bool fail_by_verdict(const struct exchange *exchange, struct error *err)
 }
 
 bool api_reply_examine(const struct provider *provider, struct exchange *exchange,
-		       const struct fetch_reply *reply, struct error *err)
+		       struct error *err)
 {
+	const struct fetch_reply *reply = &exchange->http;
+
 	exchange->status = (int)reply->status;
 	exchange->retry_after_ms = retry_after_ms(reply);
 	exchange->cause = NULL;
@@ -187,6 +199,7 @@ bool api_reply_examine(const struct provider *provider, struct exchange *exchang
 		return true;
 	if (exchange->verdict != 200)
 		return fail_by_verdict(exchange, err);
-	return is_readable && (!exchange->request.shape || is_laid_out_as_expected(exchange) ||
-			       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT));
+	if (!is_readable || !exchange->request.shape || is_laid_out_as_expected(exchange))
+		return is_readable;
+	return fail(err, ERROR_UPSTREAM, exchange->query->url ? UNEXPECTED_REPLY : UNKNOWN_LAYOUT);
 }

@@ -35,6 +35,7 @@ bool route_open(struct route *route, struct client *client, const struct provide
 
 	route->client = client;
 	route->backend = provider->id;
+	route->gap_ms = provider->gap_ms;
 	route->base = xasprintf("%s%.*s", route->endpoint.origin,
 				SPAN_ARGS(span_first(path, path.len - span_ends(path, "/"))));
 	route->is_replaced = !span_equals(span_of(provider->endpoint), route->base);
@@ -130,9 +131,9 @@ static bool locate(const struct route *route, const struct exchange *exchange, s
 	return true;
 }
 
-bool route_send(struct route *route, const struct exchange *exchange, struct fetch_reply *reply,
-		struct error *err)
+bool route_send(struct route *route, struct exchange *exchange, struct error *err)
 {
+	struct fetch_reply *reply = &exchange->http;
 	AUTO(url) struct url url = { 0 };
 	AUTO(buf) struct buf body = { 0 };
 
@@ -145,6 +146,7 @@ bool route_send(struct route *route, const struct exchange *exchange, struct fet
 	struct hop_request hop = { .url = &url,
 				   .method = exchange->request.method,
 				   .body = body,
+				   .crawl_delay_ms = route->gap_ms,
 				   .purpose = route->purpose,
 				   .backend = route->backend,
 				   .query = exchange->query->text,
@@ -157,8 +159,12 @@ bool route_send(struct route *route, const struct exchange *exchange, struct fet
 	for (int redirects = 0; redirects <= REDIRECTS_MAX; redirects++) {
 		if (!take_hop(route, exchange, hop, is_home, reply, err))
 			return false;
-		if (!fetch_reply_is_redirect(reply))
+		if (!fetch_reply_is_redirect(reply)) {
+			free(exchange->final_url);
+			exchange->final_url = xstrdup(url.text);
+			exchange->was_redirected = redirects > 0;
 			return true;
+		}
 		if (!web_follow(route->client, route->purpose, &url, reply, err))
 			return false;
 		is_home &= strcmp(url.origin, home) == 0;

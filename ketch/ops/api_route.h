@@ -7,6 +7,7 @@
 struct route {
 	struct client *client;
 	const char *backend;
+	int64_t gap_ms;
 	struct url endpoint;
 	char *base;	  /* the endpoint, without credentials or a last slash */
 	bool is_replaced; /* it is not the provider's default */
@@ -26,9 +27,8 @@ MUST_CHECK bool route_open(struct route *route, struct client *client,
 void route_release(struct route *route);
 DEFINE_AUTO_RELEASE(route)
 
-/* Sends exchange->request. Succeeds for any status but a redirect. */
-MUST_CHECK bool route_send(struct route *route, const struct exchange *exchange,
-			   struct fetch_reply *reply, struct error *err);
+/* Sends exchange->request, and fills ->http. Succeeds for any status but a redirect. */
+MUST_CHECK bool route_send(struct route *route, struct exchange *exchange, struct error *err);
 
 /* Config http_headers for an origin, or NULL. */
 json_object *route_headers_for(const struct route *route, const char *origin);

@@ -1,16 +1,6 @@
 #include "ketch/ops/code.h"
 
-static bool is_repo_part(struct span part)
-{
-	bool has_more_than_dots = false;
-
-	for (size_t i = 0; i < part.len; i++) {
-		if (!ascii_is_alnum(part.data[i]) && !strchr("_.-", part.data[i]))
-			return false;
-		has_more_than_dots |= part.data[i] != '.';
-	}
-	return has_more_than_dots;
-}
+#include "ketch/providers/github.h"
 
 char *code_repo_parse(const char *text, struct error *err)
 {
@@ -25,7 +15,7 @@ char *code_repo_parse(const char *text, struct error *err)
 
 	struct span name = repo, owner = span_cut(&name, '/');
 
-	if (is_repo_part(owner) && is_repo_part(name))
+	if (github_is_name(owner) && github_is_name(name))
 		return span_dup(repo);
 	error_set(err, ERROR_VALIDATION,
 		  "invalid repository \"%s\": give owner/name, such as golang/go", text);

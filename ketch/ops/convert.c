@@ -1,7 +1,9 @@
 #include "ketch/ops/convert.h"
 
+#include "base/alloc.h"
 #include "base/limits.h"
 #include "base/page_ranges.h"
+#include "base/utf8.h"
 #include "ipc/fetch.h"
 #include "ketch/ops/converter.h"
 #include "ketch/policy/secrets.h"
@@ -101,4 +103,31 @@ bool convert_body(const struct config *config, const struct conversion *conversi
 	doc->is_pdf = is_pdf;
 	redact(doc);
 	return converted;
+}
+
+bool convert_draft(const struct draft *draft, struct document *doc, struct error *err)
+{
+	if (draft->parts.count > DRAFT_PARTS_MAX)
+		return fail(err, ERROR_UPSTREAM, "the page has more than the limit of %d parts",
+			    DRAFT_PARTS_MAX);
+
+	bool converted = parser_call(
+		&extract_parser, &(struct request){ &draft_type, draft, &document_type }, doc, err);
+
+	redact(doc);
+	return converted;
+}
+
+void convert_warn(struct document *doc, const char *format, ...)
+{
+	AUTO(buf) struct buf line = { 0 };
+	va_list args;
+
+	va_start(args, format);
+	AUTO_FREE char *warning = xvasprintf(format, args);
+	va_end(args);
+	utf8_add_safe_line(&line, span_of(warning));
+	secrets_redact(&line);
+	if (doc->warnings.count < WARNINGS_MAX)
+		strlist_add_span(&doc->warnings, utf8_first(buf_span(&line), FACT_MAX_BYTES / 4));
 }

@@ -1,6 +1,7 @@
 /* Has a sandboxed parser turn a body into a document. */
 #pragma once
 
+#include "ipc/draft.h"
 #include "ipc/parse.h"
 #include "ketch/config/config.h"
 
@@ -22,3 +23,8 @@ MUST_CHECK bool convert_check(const char *selector, const char *pages, struct er
 
 MUST_CHECK bool convert_body(const struct config *config, const struct conversion *conversion,
 			     const struct buf *body, struct document *doc, struct error *err);
+
+MUST_CHECK bool convert_draft(const struct draft *draft, struct document *doc, struct error *err);
+
+/* Adds a warning of the front's own, redacted and within the limits of a document. */
+void convert_warn(struct document *doc, const char *format, ...) PRINTF(2, 3);

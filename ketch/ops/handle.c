@@ -3,16 +3,21 @@
 #include "base/alloc.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/cache.h"
+#include "ketch/ops/readers.h"
+
+char *handle_of_url(const struct url *url)
+{
+	AUTO_FREE char *name = reader_page_name(url);
+
+	return xasprintf("%s~%.*s", url->host, HANDLE_DIGITS, digest_of(span_of(name)).hex);
+}
 
 char *handle_of(const char *url)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url parsed = { 0 };
 
-	if (!url || !url_parse(&parsed, url, &ignored))
-		return NULL;
-	return xasprintf("%s~%.*s", parsed.host, HANDLE_DIGITS,
-			 digest_of(span_of(parsed.text)).hex);
+	return url && url_parse(&parsed, url, &ignored) ? handle_of_url(&parsed) : NULL;
 }
 
 void handles_put(const struct client *client, json_object *hits)
@@ -23,7 +28,7 @@ void handles_put(const struct client *client, json_object *hits)
 		AUTO(url) struct url url = { 0 };
 		AUTO_FREE char *handle =
 			client_locate(client, json_text(hit, "url"), &url, NULL, &ignored)
-				? handle_of(url.text)
+				? handle_of_url(&url)
 				: NULL;
 
 		json_put_optional(hit, "handle", handle);

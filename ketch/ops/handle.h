@@ -7,8 +7,9 @@
 #include "ketch/digest.h"
 #include "ketch/ops/client.h"
 
-/* Of a URL to which the rewrites have been applied. NULL if it is none. */
-char *handle_of(const char *url);
+/* Of a URL to which the rewrites have been applied. */
+char *handle_of_url(const struct url *url);
+char *handle_of(const char *url); /* NULL if it is none */
 
 /* Gives each hit that has a URL its `handle`. */
 void handles_put(const struct client *client, json_object *hits);

@@ -8,9 +8,12 @@
 #include "ketch/ops/cache.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/converter.h"
+#include "ketch/ops/extractors.h"
 #include "ketch/ops/handle.h"
+#include "ketch/ops/readers.h"
 #include "ketch/ops/reading.h"
 #include "ketch/ops/render.h"
+#include "ketch/ops/sources.h"
 #include "ketch/policy/secrets.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
@@ -28,9 +31,9 @@ struct page_kind {
 
 static const struct page_kind ordinary = { "page", PURPOSE_PAGE };
 
-static const char *name_of(const struct page_request *request)
+static char *name_of(const struct page_request *request)
 {
-	return request->stands_for ?: request->url->text;
+	return request->stands_for ? xstrdup(request->stands_for) : reader_page_name(request->url);
 }
 
 /* Everything that can change what a URL yields is part of its key. */
@@ -38,6 +41,8 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 			    const struct page_request *request)
 {
 	const struct config *config = client->config;
+	struct digest reader = reader_key_part(config, request->url);
+	AUTO_FREE char *extractors = extractors_key_part(config), *name = name_of(request);
 	const char *parts[] = {
 		kind->name,
 		request->url->text,
@@ -50,9 +55,11 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 		config_string(config, "extract_mode"),
 		config_string(config, CONVERTER_SETTING),
 		json_compact(config_value(config, "spa_markers")).data,
+		reader.hex,
+		extractors,
 	};
 
-	return handle_mark_key(digest_of_parts(parts, LENGTH(parts)), name_of(request));
+	return handle_mark_key(digest_of_parts(parts, LENGTH(parts)), name);
 }
 
 struct digest page_key(const struct client *client, const struct page_request *request)
@@ -78,7 +85,8 @@ static bool can_serve(const struct client *client, const struct page *page,
 		page->doc.is_html &&
 		(request->force_browser || (page->doc.is_shell && browser_is_set(client->config)));
 
-	return (page->rendered || !needs_rendering) && !(page->negotiated && needs_html(request)) &&
+	return sources_can_serve(client, page, request) && (page->rendered || !needs_rendering) &&
+	       !(page->negotiated && needs_html(request)) &&
 	       (page->has_source || !request->want_source) &&
 	       (page->has_links || !request->want_links);
 }
@@ -105,7 +113,7 @@ static void stamp(struct page *page, struct web_response *response)
 	page->fetched_at_ms = wall_clock_ms();
 	page->extractor_version = EXTRACTOR_VERSION;
 	/* They would vouch for the shell, and not for what its scripts fetch. */
-	if (page->rendered)
+	if (page->rendered || page->via)
 		return;
 	keep_validator(&page->etag, &response->reply, "etag");
 	keep_validator(&page->last_modified, &response->reply, "last-modified");
@@ -114,17 +122,19 @@ static void stamp(struct page *page, struct web_response *response)
 static bool fill(struct client *client, const struct page_request *request,
 		 struct web_response *response, struct page *page, struct error *err)
 {
-	if (!read_response(client, request, response, page, err))
+	if (!extractors_read(client, request, response, page, err))
 		return false;
 	page->has_source = request->want_source;
-	page->has_links = request->want_links || request->keeps_links;
-	page->negotiated = takes_markdown(request) && !page->doc.is_html &&
+	page->has_links = request->want_links || request->keeps_links || page->via;
+	page->negotiated = takes_markdown(request) && !page->via && !page->doc.is_html &&
 			   has_type(&response->reply, "text/");
 	return true;
 }
 
 const char *page_source_name(const struct page *page)
 {
+	if (page->via)
+		return page->via;
 	return page->rendered ? "browser" : page->doc.is_shell ? "http_shell" : "http";
 }
 
@@ -137,6 +147,12 @@ static enum novelty novelty_of(const struct page *page, const struct page *old)
 					   buf_string(&old->doc.markdown))
 		       ? PAGE_UNCHANGED
 		       : PAGE_CHANGED;
+}
+
+static bool fail_after(struct web_response *response, struct page *page)
+{
+	page->hops = TAKE(response->hops);
+	return false;
 }
 
 /* `page` holds what the cache had, if anything. */
@@ -161,14 +177,14 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 	fetcher_warm(&web_fetcher, client);
 	convert_warm();
 	if (!web_get(client, &get, &response, err))
-		return false;
+		return fail_after(&response, page);
 	outcome->cached = response.not_modified;
 	if (response.not_modified)
 		*page = TAKE(old);
 	else if (kind->is_absent && kind->is_absent(&response.reply))
 		page->absent = true;
 	else if (!fill(client, request, &response, page, err))
-		return false;
+		return fail_after(&response, page);
 	stamp(page, &response);
 	page->crawled = client->is_crawling;
 	if (response.not_modified)
@@ -186,6 +202,8 @@ static bool fail_as_missing(const struct page_request *request, struct error *er
 
 bool page_check_reach(const struct client *client, const struct page *page, struct error *err)
 {
+	if (page->via)
+		return sources_check_reach(client, page, err);
 	for (size_t i = 0; i < page->sources.count; i++)
 		if (!web_check_hops(client,
 				    &(struct records){ (struct hop *)page->sources.items + i, 1 },
@@ -207,6 +225,16 @@ static bool look_up(const struct client *client, const struct page_request *requ
 		return can_serve(client, page, request) || fail_as_missing(request, err);
 	page_release(page);
 	return false;
+}
+
+void page_keep(const struct client *client, const struct page_request *request,
+	       const struct digest *key, struct page *page)
+{
+	free(page->url);
+	page->url = name_of(request);
+	secrets_redact_string(&page->url);
+	if (request->cache_use != CACHE_BYPASS)
+		cache_put(client->config, key, page);
 }
 
 /* A crawl prints the URL at which a redirect ended, so that is what will be asked for next. */
@@ -251,11 +279,7 @@ static bool load(struct client *client, const struct page_kind *kind,
 		return fail_as_missing(request, err);
 	if (!fetch(client, kind, request, page, outcome, err))
 		return false;
-	free(page->url);
-	page->url = xstrdup(name_of(request));
-	secrets_redact_string(&page->url);
-	if (use != CACHE_BYPASS)
-		cache_put(client->config, &outcome->key, page);
+	page_keep(client, request, &outcome->key, page);
 	if (use != CACHE_BYPASS && request->claims_target)
 		store_at_final_url(client, request, page, &outcome->novelty);
 	return true;

@@ -12,6 +12,8 @@ struct page_request {
 	const char *pages;    /* of a PDF */
 	const char *wait_for; /* needs force_browser */
 	bool force_browser;
+	bool no_readers;
+	bool archive;
 	bool want_source;
 	bool want_links;
 	bool keeps_links; /* for later, if the page has to be fetched anyway */
@@ -33,6 +35,11 @@ struct page_outcome {
 
 struct digest page_key(const struct client *client, const struct page_request *request);
 
+/* Names a page that was just got, for its handle, and caches it unless the request says not to. */
+void page_keep(const struct client *client, const struct page_request *request,
+	       const struct digest *key, struct page *page);
+
+/* If the site refuses, `page` is left with the hops that led to that. */
 MUST_CHECK bool page_load(struct client *client, const struct page_request *request,
 			  struct page *page, struct page_outcome *outcome, struct error *err);
 

@@ -1,14 +1,11 @@
 #include "ketch/ops/reading.h"
 
 #include "base/alloc.h"
-#include "base/limits.h"
-#include "base/utf8.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser.h"
 #include "ketch/ops/convert.h"
 #include "ketch/ops/refusal.h"
 #include "ketch/ops/render.h"
-#include "ketch/policy/secrets.h"
 
 static bool convert(const struct client *client, const struct page_request *request,
 		    const struct web_response *response, const char *selector, struct document *doc,
@@ -113,15 +110,10 @@ static bool select_part(const struct client *client, const struct page_request *
 
 static void keep_notes(struct page *page, struct render_notes *notes)
 {
-	struct strlist *warnings = &page->doc.warnings;
-
 	page->sources = TAKE(notes->sources);
 	page->is_partial = notes->is_partial;
-	for (size_t i = 0; i < notes->warnings.count && warnings->count < WARNINGS_MAX; i++) {
-		secrets_redact_string(&notes->warnings.items[i]);
-		strlist_add_span(warnings,
-				 utf8_first(span_of(notes->warnings.items[i]), FACT_MAX_BYTES / 4));
-	}
+	for (size_t i = 0; i < notes->warnings.count; i++)
+		convert_warn(&page->doc, "%s", notes->warnings.items[i]);
 }
 
 bool read_response(struct client *client, const struct page_request *request,

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "ketch/ops/browser.h"
 #include "ketch/ops/handle.h"
+#include "ketch/ops/sources.h"
 #include "ketch/ops/tag_store.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
@@ -114,6 +115,8 @@ static bool scrape_located(struct client *client, const struct scrape_options *o
 		.pages = options->pages,
 		.wait_for = options->wait_for,
 		.force_browser = forces_browser(options),
+		.no_readers = options->no_readers,
+		.archive = options->archive,
 		.want_source = options->raw,
 		.want_links = options->shaping.links && options->cache_use != CACHE_ONLY,
 		.keeps_links = options->shaping.links,
@@ -123,9 +126,9 @@ static bool scrape_located(struct client *client, const struct scrape_options *o
 	secrets_add_credentials(url->credentials);
 	tag_store_warm();
 	if (!try_llms_txt(client, options, given, result) &&
-	    !page_load(client, &request, &result->page, &result->outcome, err))
+	    !sources_load(client, &request, &result->page, &result->outcome, err))
 		return fail_within(err, "scrape failed");
-	result->handle = result->handle ?: handle_of(url->text);
+	result->handle = result->handle ?: handle_of_url(url);
 	tagger_note_page(options->tagger, given, &result->page.doc, &result->outcome.key);
 	return scrape_present(result, options, err);
 }

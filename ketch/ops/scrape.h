@@ -14,6 +14,8 @@ struct scrape_options {
 	bool force_browser;
 	bool raw;
 	bool llms_txt;
+	bool no_readers;
+	bool archive;	    /* if the page is gone */
 	bool skips_hash;    /* for output that does not show it */
 	bool takes_handles; /* in place of URLs, to read from the cache */
 	bool names_handles; /* as client_name() does a URL */

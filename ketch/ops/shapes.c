@@ -17,6 +17,8 @@ static void put_fetch_facts(json_object *object, const struct scrape_result *res
 	}
 	json_put_optional(object, "final_url", scrape_final_url(result));
 	json_put_string(object, "source", result->source);
+	json_put_optional(object, "capture_url", result->page.capture_url);
+	json_put_optional(object, "captured_at", result->page.captured_at);
 	json_put_bool(object, "cached", result->outcome.cached);
 	json_put_string(object, "fetched_at", fetched_at);
 }

@@ -14,6 +14,14 @@ char *cell_line(const char *cell)
 	return buf_detach(&line);
 }
 
+char *cell_joined(const char *cell)
+{
+	AUTO(strlist) struct strlist lines = { 0 };
+
+	strlist_add_split(&lines, span_of(cell), '\n');
+	return strlist_join(&lines, ", ");
+}
+
 struct span cell_first_line(struct span cell)
 {
 	struct span rest = span_trim(cell);

@@ -6,6 +6,9 @@
 /* Text on one line, with one space for each run of white space. */
 char *cell_line(const char *cell);
 
+/* Its lines, with commas between them. */
+char *cell_joined(const char *cell);
+
 /* The first line that is not blank, trimmed. */
 struct span cell_first_line(struct span cell);
 

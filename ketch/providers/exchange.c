@@ -18,7 +18,10 @@ static void clear_request(struct exchange *exchange)
 void exchange_release(struct exchange *exchange)
 {
 	clear_request(exchange);
+	fetch_reply_release(&exchange->http);
+	free(exchange->final_url);
 	tables_reply_release(&exchange->reply);
+	draft_release(&exchange->draft);
 	json_object_put(exchange->results);
 	json_object_put(exchange->warnings);
 	*exchange = (struct exchange){ 0 };
@@ -109,6 +112,11 @@ const struct row *exchange_next_row(const struct exchange *exchange, int table,
 		if (rows[i].table == table + 1)
 			return &rows[i];
 	return NULL;
+}
+
+const char *exchange_cell(const struct exchange *exchange, size_t column)
+{
+	return row_cell(exchange_next_row(exchange, 0, NULL), column);
 }
 
 const char *exchange_fact(const struct exchange *exchange, enum fact fact)

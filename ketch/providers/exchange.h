@@ -1,6 +1,8 @@
 /* One question to one provider: the request as it is built, the rows of the reply, the results. */
 #pragma once
 
+#include "ipc/draft.h"
+#include "ipc/fetch.h"
 #include "ipc/tables.h"
 #include "ketch/providers/query.h"
 
@@ -56,13 +58,19 @@ struct exchange {
 	unsigned applied; /* enum filter */
 	int64_t skip;	  /* how many hits precede the offset */
 
+	struct fetch_reply http; /* whose body is for a parser alone */
+	char *final_url;
+	bool was_redirected;
 	int status;
 	int verdict;		/* the status that the reply amounts to; 0 if there was none */
 	int64_t retry_after_ms; /* -1 if the reply did not say */
+	int64_t backoff_ms;	/* a pause that a judge found the reply to ask for */
 	struct tables_reply reply;
 	const char *cause; /* a judge may say why, in place of the reply's own message */
 
 	json_object *results;
+	struct draft draft;
+	bool is_private;       /* the draft may hold what only the key opens */
 	json_object *warnings; /* of {code, message} */
 
 	/* Sends the request that has been built since, for a provider that needs a second one. */
@@ -96,6 +104,9 @@ const char *exchange_fact(const struct exchange *exchange, enum fact fact);
 /* The row of a table that follows `row`, or its first given NULL. NULL after the last. */
 const struct row *exchange_next_row(const struct exchange *exchange, int table,
 				    const struct row *row);
+
+/* A cell of the first row of the first table: of a reply that is one object, say. */
+const char *exchange_cell(const struct exchange *exchange, size_t column);
 
 #define FOR_EACH_ROW(each, exchange, table)                                                        \
 	for (const struct row *(each) = NULL; ((each) = exchange_next_row(exchange, table, each));)

@@ -55,3 +55,15 @@ enum probe_plan github_probe(struct exchange *exchange)
 	github_add_headers(exchange, NULL);
 	return PROBE_BUILT;
 }
+
+bool github_is_name(struct span part)
+{
+	bool has_more_than_dots = false;
+
+	for (size_t i = 0; i < part.len; i++) {
+		if (!ascii_is_alnum(part.data[i]) && !strchr("_.-", part.data[i]))
+			return false;
+		has_more_than_dots |= part.data[i] != '.';
+	}
+	return has_more_than_dots;
+}

@@ -1,4 +1,4 @@
-/* What GitHub's code search and repository search share. */
+/* What GitHub's searches and its reader share. */
 #pragma once
 
 #include "ketch/providers/provider.h"
@@ -13,6 +13,9 @@ void github_add_headers(struct exchange *exchange, const char *accept);
 
 /* For a shape whose note is "/incomplete_results". Fails if there is nothing to show for it. */
 MUST_CHECK bool github_check_complete(struct exchange *exchange, struct error *err);
+
+/* Whether an owner or a repository could have this name. */
+bool github_is_name(struct span part);
 
 int github_judge(struct exchange *exchange);
 enum probe_plan github_probe(struct exchange *exchange);

@@ -15,7 +15,11 @@ enum provider_kind {
 	PROVIDES_CODE,
 	PROVIDES_DOCS,
 	PROVIDES_PAPERS,
-	PROVIDES_REPOSITORIES
+	PROVIDES_REPOSITORIES,
+	/* These give a page, as a draft or as the body of their last reply. */
+	PROVIDES_READING, /* of one site's pages */
+	PROVIDES_EXTRACTION,
+	PROVIDES_CAPTURES,
 };
 
 enum key_need {
@@ -30,8 +34,8 @@ enum probe_plan { PROBE_BUILT, PROBE_WITHOUT_KEY_CHECK, PROBE_BY_SEARCH, PROBE_T
 /* From a judge: not a success, but the provider's reader knows what it means. */
 #define STATUS_FOR_READER 1
 
-#define UNKNOWN_LAYOUT                                                                             \
-	"its reply is not laid out as expected, so it may have changed; try another backend"
+#define UNEXPECTED_REPLY "its reply is not laid out as expected"
+#define UNKNOWN_LAYOUT UNEXPECTED_REPLY ", so it may have changed; try another backend"
 
 struct provider {
 	const char *id;
@@ -42,23 +46,31 @@ struct provider {
 	int rank;	      /* in the `auto` chain, lowest first */
 	bool is_slow;	      /* so doctor waits longer for it */
 	bool lacks_regex;
+	int64_t gap_ms; /* that it asks for between requests */
 
 	enum key_need key_need;
 	const char *key_setting;  /* a single key under this name, in place of <id>_api_key and its
 				     pool */
 	const char *key_variable; /* conventional, besides <ID>_API_KEY */
 
+	/* Whether a reader can give this page. */
+	bool (*claims)(const struct url *url);
+
+	/* Without it, `read` sends the first request too. */
 	void (*build)(struct exchange *exchange);
 
 	/* The HTTP status that an error inside the reply stands for, or 0. Optional. */
 	int (*judge)(struct exchange *exchange);
 
-	/* Fills exchange->results. A search provider may leave this to hits_read(). */
+	/* Fills exchange->results or ->draft. A search provider may leave this to hits_read(). */
 	bool (*read)(struct exchange *exchange, struct error *err);
 
 	/* A request that shows the provider's health for free; else doctor makes a small search. */
 	enum probe_plan (*probe)(struct exchange *exchange);
 };
+
+/* In config `extractors`. */
+#define OWN_EXTRACTOR "html"
 
 /* In the registry's order, and ended by NULL. */
 extern const struct provider *const providers[];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/strlist.h"
+#include "base/url.h"
 
 #define QUERY_MAX_BYTES (8 * KIB)
 
@@ -41,4 +42,7 @@ struct query {
 	const char *sort;  /* papers and repositories; NULL for relevance */
 	bool ascending;
 	int64_t start;
+
+	const struct url *url; /* a page */
+	bool may_be_private;
 };

@@ -26,6 +26,8 @@ struct strlist provider_names(enum provider_kind kind)
 
 	if (kind == PROVIDES_SEARCH)
 		strlist_add(&names, "auto");
+	if (kind == PROVIDES_EXTRACTION)
+		strlist_add(&names, OWN_EXTRACTOR);
 	for (const struct provider *const *provider = providers; *provider; provider++)
 		if ((*provider)->kind == kind)
 			strlist_add(&names, (*provider)->id);

@@ -95,6 +95,14 @@ def mcp(ketch, providers):
 
 
 @pytest.fixture
+def web(ketch, serve, providers):
+    """Stands in for every site, as ketch's proxy. It serves http:// URLs, by their paths."""
+    server = serve()
+    ketch.configure(proxy=server.url)
+    return server
+
+
+@pytest.fixture
 def dns(ketch):
     """Gives ketch a name server of its own. Needs the mark needs_names."""
     network.claim_public_address()

@@ -49,6 +49,8 @@ class NameServer:
         self.asked.append(name)
         answers = self.answers.get(name, [PUBLIC])
         address = answers.pop(0) if len(answers) > 1 else answers[0]
+        if address is None:
+            return b""
         return struct.pack(">3HIH", 0xC00C, 1, 1, 0, 4) + socket.inet_aton(address)
 
     def stop(self):

@@ -4,7 +4,7 @@ import re
 
 from support.program import ROOT
 
-SELF_HOSTED = ("searxng", "degoog")
+SELF_HOSTED = ("searxng", "degoog", "reddit")
 
 
 def provider_ids():

@@ -1,20 +1,20 @@
 /* arXiv's query API, which answers in Atom. */
+#include "ketch/providers/catalogs/arxiv.h"
+
 #include "base/alloc.h"
 #include "ketch/providers/catalogs/arxiv_query.h"
 #include "ketch/providers/cells.h"
-#include "ketch/providers/provider.h"
-
-enum { ID, TITLE, AUTHORS, ABSTRACT, CATEGORIES, PUBLISHED, UPDATED, LINKS };
 
 #define RESULTS_MAX 2000
 
-static const struct reply_shape shape = {
+const struct reply_shape arxiv_shape = {
 	.format = REPLY_XML,
 	.proof = "/feed/0/opensearch:totalResults/0/text",
 	.tables = { { "/feed/0/entry/*",
 		      { "/id/0/text", "/title/0/text", "/author/*/name/0/text/_", "/summary/0/text",
 			"/category/*/@term", "/published/0/text", "/updated/0/text",
-			"/link/*/@href" } } },
+			"/link/*/@href", "/arxiv:comment/0/text", "/arxiv:journal_ref/0/text",
+			"/arxiv:doi/0/text" } } },
 };
 
 static void build(struct exchange *exchange)
@@ -22,7 +22,7 @@ static void build(struct exchange *exchange)
 	const struct query *query = exchange->query;
 	AUTO_FREE char *text = arxiv_query(query->text, query->field);
 
-	exchange_get(exchange, "/api/query", &shape);
+	exchange_get(exchange, "/api/query", &arxiv_shape);
 	exchange_parameter(exchange, "search_query", text);
 	exchange_parameter_number(exchange, "start", query->start);
 	exchange_parameter_number(exchange, "max_results", MIN(query->limit, RESULTS_MAX));
@@ -31,13 +31,13 @@ static void build(struct exchange *exchange)
 }
 
 /* An error is itself an entry. */
-static int judge(struct exchange *exchange)
+int arxiv_judge(struct exchange *exchange)
 {
 	const struct row *first = exchange_next_row(exchange, 0, NULL);
 
-	if (!strstr(row_cell(first, ID), "/api/errors"))
+	if (!strstr(row_cell(first, PAPER_ID), "/api/errors"))
 		return 0;
-	exchange->cause = row_cell(first, ABSTRACT);
+	exchange->cause = row_cell(first, PAPER_ABSTRACT);
 	return 400;
 }
 
@@ -46,7 +46,7 @@ static char *link_to(const struct row *row, const char *folder, const char *id)
 {
 	AUTO_FREE char *path = xasprintf("/%s/%s", folder, id);
 
-	for (struct span links = span_of(row_cell(row, LINKS)); links.len;) {
+	for (struct span links = span_of(row_cell(row, PAPER_LINKS)); links.len;) {
 		AUTO_FREE char *link = span_dup(span_cut(&links, '\n'));
 
 		if (strstr(link, path))
@@ -57,9 +57,9 @@ static char *link_to(const struct row *row, const char *folder, const char *id)
 
 static void add_paper(struct exchange *exchange, const struct row *row)
 {
-	const char *path = strstr(row_cell(row, ID), "/abs/");
+	const char *path = strstr(row_cell(row, PAPER_ID), "/abs/");
 	const char *id = path ? path + strlen("/abs/") : "";
-	AUTO_FREE char *url = link_to(row, "abs", id) ?: cell_url(row_cell(row, ID));
+	AUTO_FREE char *url = link_to(row, "abs", id) ?: cell_url(row_cell(row, PAPER_ID));
 	AUTO_FREE char *pdf_url = link_to(row, "pdf", id);
 
 	if (!url)
@@ -68,12 +68,12 @@ static void add_paper(struct exchange *exchange, const struct row *row)
 	json_object *result = exchange_add_result(exchange);
 
 	result_put_line(result, "id", id);
-	result_put_line(result, "title", row_cell(row, TITLE));
-	result_put_lines_as_array(result, "authors", row_cell(row, AUTHORS));
-	result_put_line(result, "abstract", row_cell(row, ABSTRACT));
-	result_put_lines_as_array(result, "categories", row_cell(row, CATEGORIES));
-	result_put_line(result, "published", row_cell(row, PUBLISHED));
-	result_put_line(result, "updated", row_cell(row, UPDATED));
+	result_put_line(result, "title", row_cell(row, PAPER_TITLE));
+	result_put_lines_as_array(result, "authors", row_cell(row, PAPER_AUTHORS));
+	result_put_line(result, "abstract", row_cell(row, PAPER_ABSTRACT));
+	result_put_lines_as_array(result, "categories", row_cell(row, PAPER_CATEGORIES));
+	result_put_line(result, "published", row_cell(row, PAPER_PUBLISHED));
+	result_put_line(result, "updated", row_cell(row, PAPER_UPDATED));
 	json_put_string(result, "url", url);
 	json_put_optional(result, "pdf_url", pdf_url);
 }
@@ -92,16 +92,16 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 
 static enum probe_plan probe(struct exchange *exchange)
 {
-	exchange_get(exchange, "/api/query?id_list=1605.08386&max_results=1", &shape);
+	exchange_get(exchange, "/api/query?id_list=1605.08386&max_results=1", &arxiv_shape);
 	return PROBE_BUILT;
 }
 
 const struct provider arxiv_provider = {
 	.id = "arxiv",
 	.kind = PROVIDES_PAPERS,
-	.endpoint = "https://export.arxiv.org",
+	.endpoint = ARXIV_ENDPOINT,
 	.build = build,
-	.judge = judge,
+	.judge = arxiv_judge,
 	.read = read_reply,
 	.probe = probe,
 };

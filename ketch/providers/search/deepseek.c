@@ -1,4 +1,5 @@
 /* DeepSeek's search endpoint. */
+#include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
 #include "base/alloc.h"
@@ -46,7 +47,7 @@ static enum probe_plan probe(struct exchange *exchange)
 
 const struct provider deepseek_provider = {
 	.id = "deepseek",
-	.endpoint = "https://api.deepseek.com",
+	.endpoint = DEEPSEEK_ENDPOINT,
 	.rank = 90,
 	.key_need = KEY_REQUIRED,
 	.build = build,

@@ -1,4 +1,5 @@
 /* Exa's hosted MCP server, which needs no key. */
+#include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
 #include "base/alloc.h"
@@ -85,7 +86,7 @@ static enum probe_plan probe(struct exchange *exchange)
 
 const struct provider exa_provider = {
 	.id = "exa",
-	.endpoint = "https://mcp.exa.ai",
+	.endpoint = EXA_ENDPOINT,
 	.rank = 110,
 	.key_need = KEY_OPTIONAL,
 	.build = build,

@@ -1,4 +1,5 @@
 /* Firecrawl's search, hosted or self-hosted. */
+#include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
 static const struct reply_shape shape = {
@@ -48,7 +49,7 @@ static enum probe_plan probe(struct exchange *exchange)
 
 const struct provider firecrawl_provider = {
 	.id = "firecrawl",
-	.endpoint = "https://api.firecrawl.dev",
+	.endpoint = FIRECRAWL_ENDPOINT,
 	.rank = 140,
 	.key_need = KEY_OPTIONAL,
 	.url_in_template = true,

@@ -1,4 +1,5 @@
 /* Keenable's search, which has a public route that needs no key. */
+#include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
 static const struct reply_shape shape = {
@@ -28,7 +29,7 @@ static void build(struct exchange *exchange)
 
 const struct provider keenable_provider = {
 	.id = "keenable",
-	.endpoint = "https://api.keenable.ai",
+	.endpoint = KEENABLE_ENDPOINT,
 	.rank = 120,
 	.key_need = KEY_OPTIONAL,
 	.build = build,

@@ -1,4 +1,5 @@
 /* Parallel's search: its MCP server, or for filters its REST API, which needs a key. */
+#include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
 #define COLUMNS                                                                                    \
@@ -65,7 +66,7 @@ static enum probe_plan probe(struct exchange *exchange)
 
 const struct provider parallel_provider = {
 	.id = "parallel",
-	.endpoint = "https://search.parallel.ai",
+	.endpoint = PARALLEL_ENDPOINT,
 	.rank = 100,
 	.key_need = KEY_OPTIONAL,
 	.build = build,

@@ -1,4 +1,7 @@
 /* Tavily's search. */
+#include "ketch/providers/search/tavily.h"
+
+#include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
 static const struct reply_shape shape = {
@@ -6,12 +9,17 @@ static const struct reply_shape shape = {
 		      { "/url", "/title", "/content", "/content", "/published_date" } } },
 };
 
+void tavily_add_headers(struct exchange *exchange)
+{
+	exchange_bearer(exchange);
+	exchange_header(exchange, "X-Tavily-Access-Mode", exchange->key ? NULL : "keyless");
+}
+
 static void build(struct exchange *exchange)
 {
 	json_object *body = exchange_post(exchange, "/search", &shape);
 
-	exchange_bearer(exchange);
-	exchange_header(exchange, "X-Tavily-Access-Mode", exchange->key ? NULL : "keyless");
+	tavily_add_headers(exchange);
 	json_put_string(body, "query", exchange->query->text);
 	json_put_int(body, "max_results", take_count(exchange, 20));
 	json_put_string(body, "search_depth", "basic");
@@ -25,7 +33,7 @@ static void build(struct exchange *exchange)
 }
 
 /* The limits of a plan, and of paying as you go. */
-static int judge(struct exchange *exchange)
+int tavily_judge(struct exchange *exchange)
 {
 	return exchange->status == 432 || exchange->status == 433 ? 402 : 0;
 }
@@ -39,10 +47,10 @@ static enum probe_plan probe(struct exchange *exchange)
 
 const struct provider tavily_provider = {
 	.id = "tavily",
-	.endpoint = "https://api.tavily.com",
+	.endpoint = TAVILY_ENDPOINT,
 	.rank = 40,
 	.key_need = KEY_UNLESS_NAMED,
 	.build = build,
-	.judge = judge,
+	.judge = tavily_judge,
 	.probe = probe,
 };
