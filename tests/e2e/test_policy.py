@@ -35,6 +35,7 @@ def job(ketch):
     ("sandbox", "on", "off", "strict"),
     ("robots", "always", "crawl", "strict"),
     ("egress_lock", "on", "off", "on"),
+    ("github_private", False, True, False),
     ("polite", True, False, True),
     ("allow_downgrade", False, True, False),
     ("max_bytes", "1MiB", "2MiB", "1KiB"),
@@ -84,7 +85,9 @@ FROZEN = {
     "brave_url": "http://localhost:1", "url_rewrites": [{"match": "a", "replace": "b"}],
     "private_allow": ["a.test"], "http_headers": {"http://a.test": {"X": "y"}},
     "proxy": "http://localhost:1", "ca_bundle": "/a", "sandbox": "off", "browser": "/bin/sh",
-    "external_pdf_to_md_converter_command": "sh {input}",
+    "external_pdf_to_md_converter_command": "sh {input}", "extractors": ["html", "jina"],
+    **{f"{name}_url": "http://localhost:1"
+       for name in "github stackexchange arxiv pypi npm reddit archive jina".split()},
 }
 
 

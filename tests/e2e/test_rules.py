@@ -10,7 +10,8 @@ from support.crawling import linking, text
 from support.daemons import free_port
 from support.marks import needs_names
 from support.network import PUBLIC, proxy
-from support.server import redirect
+from support.server import Reply, redirect
+from support.services import project
 
 pytestmark = needs_names
 KEY = "a-configured-key-0123"
@@ -71,6 +72,23 @@ def through_provider(*args):
     return prepare
 
 
+def through_reader(world):
+    world.ketch.configure(pypi_url=world.aim("/pypi"))
+    world.target.otherwise = project()
+    world.dns.answers["pypi.org"] = [None]
+    return ["scrape", "http://pypi.org/project/ring"]
+
+
+def through_archive(world):
+    world.ketch.configure(archive_url=world.aim("/archive"))
+    return ["scrape", "--archive", world.enter("/a", Reply(status=410))]
+
+
+def through_extractor(world):
+    world.ketch.configure(jina_url=world.aim("/jina"), extractors=["jina"])
+    return ["scrape", world.enter("/a", linking("Entry"))]
+
+
 # Each gives the arguments that cause its request, and the purpose that the audit log gives it.
 KINDS = {
     "page": (lambda world: ["scrape", world.aim("/page")], "page"),
@@ -81,9 +99,12 @@ KINDS = {
     "subresource": (through_browser, "subresource"),
     "provider": (through_provider("search", "-b", "ddg", "x"), "provider"),
     "probe": (through_provider("doctor"), "probe"),
+    "reader": (through_reader, "provider"),
+    "archive": (through_archive, "provider"),
+    "extractor": (through_extractor, "provider"),
 }
-TO_ENDPOINTS = {"provider", "probe"}
-FROM_THE_CALLER = TO_ENDPOINTS | {"page"}
+TO_ENDPOINTS = {"provider", "probe", "reader", "archive", "extractor"}
+FROM_THE_CALLER = {"page", "provider", "probe", "reader"}
 
 
 def setting(**values):
@@ -106,9 +127,10 @@ def kill_proxy(world):
 # Each gives its set-up, the kinds that still reach the target, and the rule that the log names.
 RULES = {
     "none": (setting(), KINDS, None),
-    "deny_domains": (setting(deny_domains=["OTHER.test."], allow_domains=["test"]), (),
+    "deny_domains": (setting(deny_domains=["OTHER.test."], allow_domains=["test", "pypi.org"]), (),
                      "deny_domains"),
-    "allow_domains": (setting(allow_domains=["site.test"]), TO_ENDPOINTS, "allow_domains"),
+    "allow_domains": (setting(allow_domains=["site.test"]), TO_ENDPOINTS - {"reader"},
+                      "allow_domains"),
     "private address": (make_private, TO_ENDPOINTS, "private_hosts"),
     "secret guard": (leak_key, (), "secret_guard"),
     "egress_lock": (setting(egress_lock="on"), (), "egress_lock"),
