@@ -1,6 +1,8 @@
 #include "base/alloc.h"
 #include "ketch/ops/search.h"
 
+#define SITES_MAX 1000
+
 bool search_add_sites(struct strlist *sites, const char *hosts, struct error *err)
 {
 	for (struct span rest = span_of(hosts); rest.len;) {
@@ -14,6 +16,9 @@ bool search_add_sites(struct strlist *sites, const char *hosts, struct error *er
 				SPAN_ARGS(typed));
 		if (!strlist_contains(sites, site))
 			strlist_add(sites, site);
+		if (sites->count > SITES_MAX)
+			return fail(err, ERROR_VALIDATION,
+				    "the sites pass the limit of %d; name fewer", SITES_MAX);
 	}
 	return true;
 }
