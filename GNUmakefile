@@ -21,7 +21,7 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 .PHONY: deps $(LATER_GOALS)
 deps:
-	@packaging/install-deps.sh $(LATER_GOALS) >&2
+	@packaging/install-deps.sh $(LATER_GOALS) $(if $(filter coverage,$(LATER_GOALS)),test) >&2
 	$(if $(LATER_GOALS),@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) $(LATER_GOALS))
 $(LATER_GOALS): deps
 	@:

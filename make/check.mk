@@ -40,6 +40,7 @@ lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
 	$(PYTHON) -m flake8
 	$(if $(PYTHON_SOURCE),$(PYTHON) -m mypy $(PYTHON_SOURCE))
 	shellcheck $(SHELL_FILES)
+	make/layers.sh
 
 # The object stands in for the headers that the file includes.
 $(BUILD)/tidy/%.ok: $(BUILD)/obj/$$(basename $$*).o .clang-tidy

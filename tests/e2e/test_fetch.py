@@ -15,7 +15,6 @@ import brotli
 import pytest
 import zstandard
 
-from support.daemons import free_port
 from support.marks import needs_names, needs_sandbox
 from support.network import PROXY_PASSWORD, proxy
 from support.program import status_of, wait_until, worker

@@ -43,7 +43,8 @@ def test_outline(read):
         (2, "設定", "設定")]
     for row in entry["outline"]:
         assert len(read("--section", "#" + row["anchor"])["markdown"]) == row["chars"]
-    assert entry["markdown"].splitlines()[1] == f"  - Example ({entry['outline'][1]['chars']} chars)"
+    size = entry["outline"][1]["chars"]
+    assert entry["markdown"].splitlines()[1] == f"  - Example ({size} chars)"
 
 
 @pytest.mark.parametrize("asked, start, count", [
