@@ -145,7 +145,7 @@ bool take_outline(const struct contents *contents, struct part *part, struct err
 
 	for (size_t i = 0; i < contents->sections.count; i++)
 		top = MIN(top, contents->sections.items[i].level ?: top);
-	for (size_t i = 0; i < contents->sections.count; i++) {
+	for (size_t i = 0; i < slugs.count; i++) {
 		int level = contents->sections.items[i].level;
 
 		if (!level)

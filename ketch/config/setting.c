@@ -217,7 +217,7 @@ int64_t setting_number(const struct setting *setting, json_object *value)
 	if (!text)
 		return json_object_get_int64(value);
 	if (setting->type == SETTING_CHOICE)
-		while (strcmp(ranking[number], text) != 0)
+		while (!span_equals(span_of(text), ranking[number]))
 			number++;
 	else if (!(setting->type == SETTING_SIZE ? size_parse : duration_parse)(text, &number,
 										&impossible))

@@ -1,6 +1,7 @@
 """Debian's python3-doc from nginx, against wget -r; then generated sites of two sizes."""
 
 import json
+import os
 import shutil
 import subprocess
 import time
@@ -47,6 +48,7 @@ def generate(root, count):
 def at_scale(count):
     with stage() as (ketch, nginx):
         generate(nginx.root, count)
+        os.sync()  # or the crawl would pay for writing the site out
         start, peak = time.monotonic(), 0
         process = ketch.start("crawl", "--depth=9", nginx.http + "/0.html",
                               stdout=subprocess.DEVNULL)
