@@ -36,6 +36,7 @@ struct error {
 	enum refusal refusal;
 	int attempts; /* how often the site was asked for the page that it refused */
 	enum extent extent;
+	bool quotes_page; /* at length, so that it belongs within a fence */
 };
 
 void error_release(struct error *err);

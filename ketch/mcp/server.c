@@ -82,9 +82,8 @@ static void run_call(void *arg)
 				 &call->snapshot->config, report_progress, call };
 	const struct error *bad_policy = &server->reloader.bad_policy;
 	AUTO(json)
-	json_object *response =
-		rpc_result(&call->request, bad_policy->kind ? tool_failure(call->tool, bad_policy)
-							    : tool_run(&use));
+	json_object *response = rpc_result(
+		&call->request, bad_policy->kind ? tool_failure(&use, bad_policy) : tool_run(&use));
 
 	reply(server, call->replies, call->is_cancelled ? NULL : TAKE(response));
 	call->is_over = true;

@@ -46,15 +46,18 @@ static json_object *new_result(struct span text, json_object *structured)
 	return result;
 }
 
-json_object *tool_failure(const struct tool *tool, const struct error *err)
+json_object *tool_failure(const struct tool_call *call, const struct error *err)
 {
+	enum fence fence = fence_of_config(call->config, true);
 	AUTO(json) json_object *error = error_json(err), *structured = json_new_object();
-	AUTO_FREE char *line =
-		xasprintf("[%s] %s", json_text(error, "kind"), json_text(error, "message"));
 	json_object *diagnosis = json_member(error, "diagnosis");
-	AUTO(buf) struct buf text = { 0 };
+	AUTO(buf) struct buf text = { 0 }, message = { 0 };
 
-	add_reworded(&text, tool, line);
+	fence_pages(fence, error);
+	buf_addf(&message, "[%s] ", json_text(error, "kind"));
+	fence_add(&message, err->quotes_page ? fence : FENCE_OFF,
+		  span_of(json_text(error, "message")));
+	add_reworded(&text, call->tool, message.data);
 	if (diagnosis)
 		buf_addf(&text, "\ndiagnosis: %s", json_compact(diagnosis).data);
 	json_put(structured, "error", json_object_get(error));
@@ -115,7 +118,7 @@ json_object *tool_run(struct tool_call *call)
 	AUTO(error) struct error err = { 0 };
 	json_object *result = prepare(call, &err) && call->tool->run(call, &err)
 				      ? success(call)
-				      : tool_failure(call->tool, &err);
+				      : tool_failure(call, &err);
 
 	client_release(&call->client);
 	tagger_release(&call->tagger);

@@ -69,7 +69,7 @@ struct tool {
 
 /* Each returns the result of tools/call. */
 json_object *tool_run(struct tool_call *call);
-json_object *tool_failure(const struct tool *tool, const struct error *err);
+json_object *tool_failure(const struct tool_call *call, const struct error *err);
 
 json_object *tool_input_schema(const struct tool *tool, const struct config *config);
 

@@ -165,8 +165,11 @@ static bool take_part(const struct shaping *shaping, const struct document *doc,
 	};
 
 	if (!parser_call(&extract_parser,
-			 &(struct request){ &part_request_type, &request, &part_type }, &part, err))
+			 &(struct request){ &part_request_type, &request, &part_type }, &part,
+			 err)) {
+		err->quotes_page = err->kind == ERROR_NOT_FOUND && request.subject;
 		return false;
+	}
 	buf_release(text);
 	*text = TAKE(part.text);
 	make_safe(text);
