@@ -104,7 +104,7 @@ bool worker_serve_one(const struct handler *handlers)
 
 	while (handler->request_type != request.type)
 		handler++;
-	assert(handler->request_type);
+	assert(handler->run);
 
 	AUTO(message)
 	struct message reply = {
