@@ -15,6 +15,11 @@ static const struct field failure_fields[] = {
 };
 DEFINE_RECORD(failure);
 
+static const struct field violation_fields[] = {
+	FIELD_INT(struct violation, call, .min = INT32_MIN, .max = INT32_MAX),
+};
+DEFINE_RECORD(violation);
+
 const struct record_type cancel_type = { .name = "cancel" };
 const struct record_type done_type = { .name = "done" };
 const struct record_type trespass_type = { .name = "trespass" };

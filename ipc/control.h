@@ -30,6 +30,12 @@ struct failure {
 };
 DECLARE_RECORD(failure)
 
+/* The last words of a worker whose filter has stopped a system call. */
+struct violation {
+	int64_t call;
+};
+DECLARE_RECORD(violation)
+
 /* These have no fields. A cancel asks for an early answer to the request of its id. */
 extern const struct record_type cancel_type;
 extern const struct record_type done_type;

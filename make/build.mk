@@ -84,6 +84,11 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo $(COMPILE) $(LINK) | cmp -s - $@ || echo $(COMPILE) $(LINK) > $@
 
+$(BUILD)/obj/ketch/supervisor/process.o: $(BUILD)/system_calls.def
+$(BUILD)/system_calls.def: $(BUILD)/flags
+	@$(CC) -E -dM -include sys/syscall.h -x c /dev/null | \
+		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/CALL(\1)/p' | sort > $@
+
 $(BUILD)/obj/ketch/cli/skill.o: packaging/skill/SKILL.md
 $(BUILD)/obj/ketch/cli/completion.o: $(wildcard packaging/completions/*)
 $(BUILD)/obj/ketch/cli/version.o: $(BUILD)/build_info.h

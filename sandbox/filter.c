@@ -34,19 +34,21 @@ static int add_rules(scmp_filter_ctx context, const struct syscall_rule *rules)
 	return status;
 }
 
-static uint32_t default_action(const struct syscall_rule *rules)
+static uint32_t default_action(const struct syscall_rule *rules, bool is_strict)
 {
 	while (rules->why && rules->number != ANY_OTHER_CALL)
 		rules++;
-	return rules->why ? rules->action : SCMP_ACT_KILL_PROCESS;
+	return rules->why ? rules->action : is_strict ? SCMP_ACT_KILL_PROCESS : SCMP_ACT_TRAP;
 }
 
-bool filter_compile(struct filter *filter, const struct syscall_rule *rules, struct error *err)
+bool filter_compile(struct filter *filter, const struct syscall_rule *rules, bool is_strict,
+		    struct error *err)
 {
-	AUTO(seccomp) scmp_filter_ctx context = seccomp_init(default_action(rules));
+	AUTO(seccomp) scmp_filter_ctx context = seccomp_init(default_action(rules, is_strict));
 	int ends[2];
 
-	if (!context)
+	if (!context ||
+	    seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) < 0)
 		return fail(
 			err, ERROR_PRECONDITION,
 			"this system offers no seccomp filters, which ketch needs (Linux 4.14 or later); config sandbox = off runs without protection");
@@ -55,11 +57,7 @@ bool filter_compile(struct filter *filter, const struct syscall_rule *rules, str
 		return fail(err, ERROR_INTERNAL, "cannot make a pipe: %m");
 
 	AUTO_CLOSE int from = ends[0], to = ends[1];
-	int status = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
-
-	status = status ?: add_rules(context, rules);
-	status = status ?: seccomp_export_bpf(context, to);
-
+	int status = add_rules(context, rules) ?: seccomp_export_bpf(context, to);
 	char *room = buf_reserve(&filter->program, PROGRAM_MAX_BYTES);
 	ssize_t len = status ? -1 : read(from, room, PROGRAM_MAX_BYTES);
 
@@ -70,13 +68,16 @@ bool filter_compile(struct filter *filter, const struct syscall_rule *rules, str
 	return true;
 }
 
-bool filter_load(const struct filter *filter, struct error *err)
+bool filter_load(struct filter *filter, struct error *err)
 {
 	struct sock_fprog program = {
 		.len = (unsigned short)(filter->program.len / sizeof(struct sock_filter)),
 		.filter = (struct sock_filter *)filter->program.data,
 	};
 
+	for (size_t i = 0; i < program.len; i++)
+		if (program.filter[i].k == OWN_PID)
+			program.filter[i].k = (uint32_t)getpid();
 	if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) < 0)
 		return fail(
 			err, ERROR_PRECONDITION,

@@ -1,4 +1,8 @@
-/* System-call filters. A call that no rule names kills the process. */
+/*
+ * System-call filters. A call that no rule names is never made, and ends the process with SIGSYS.
+ * A strict filter has the kernel do that at once. Any other first runs the handler, if one was set
+ * beforehand: no policy lets a process set one, or return from one.
+ */
 #pragma once
 
 #include <seccomp.h>
@@ -17,6 +21,9 @@ struct syscall_rule {
 
 /* As the number of a row of its own, this sets another default. */
 #define ANY_OTHER_CALL INT32_MIN
+
+/* Stands for the id of the process that loads the filter, which may not have compiled it. */
+#define OWN_PID 0x7ffffffe
 
 /* Only the low 32 bits are compared: the kernel ignores the rest of an int argument. */
 #define ARG_IS(index, value)                                                                       \
@@ -57,5 +64,7 @@ void filter_release(struct filter *filter);
 DEFINE_AUTO_RELEASE(filter)
 
 MUST_CHECK bool filter_compile(struct filter *filter, const struct syscall_rule *rules,
-			       struct error *err);
-MUST_CHECK bool filter_load(const struct filter *filter, struct error *err);
+			       bool is_strict, struct error *err);
+
+/* A process loads a filter once, since this fills in OWN_PID. */
+MUST_CHECK bool filter_load(struct filter *filter, struct error *err);

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 #include "sandbox/policies.h"
@@ -13,6 +14,11 @@ const struct syscall_rule basic_calls[] = {
 	ALLOW(close, "giving something up is harmless"),
 	ALLOW(exit_group, "exit"),
 	ALLOW(restart_syscall, "a wait resumes after SIGSTOP"),
+
+	ALLOW(tgkill, "abort", ARG_IS(0, OWN_PID), ARG_IS(2, SIGABRT)),
+	ALLOW(getpid, "abort; OpenSSL and SQLite look for a fork"),
+	ALLOW(gettid, "abort"),
+	ALLOW(rt_sigprocmask, "abort; glibc blocks signals while it forks or starts a thread"),
 
 	ALLOW(brk, "malloc"),
 	ALLOW(mmap, "malloc; never code", ARG_BITS(2, PROT_EXEC, 0)),

@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -11,6 +12,7 @@
 
 #define SOCKET_KIND_MASK 0xf
 #define ADVICE_GUARD_INSTALL 102 /* newer than Debian 12's headers */
+#define SIGNAL_SETXID 33	 /* glibc's own */
 #define THREAD_FLAGS                                                                               \
 	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |        \
 	 CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
@@ -66,12 +68,11 @@ static const struct syscall_rule fetch_calls[] = {
 	ALLOW(sched_getaffinity, "malloc counts cores at the ninth thread", ARG_IS(0, 0)),
 	ALLOW(set_robust_list, "a thread starts"),
 	ALLOW(rseq, "likewise"),
-	ALLOW(rt_sigprocmask, "likewise"),
-	ALLOW(rt_sigaction, "likewise"),
+	ALLOW(rt_sigaction, "likewise", ARG_IS(0, SIGNAL_SETXID)),
+	ALLOW(rt_sigaction, "libcurl ignores it, and then restores it", ARG_IS(0, SIGPIPE)),
 	REFUSE(mmap, EPERM, "NSS plug-ins, where Landlock does not hide them",
 	       ARG_BITS(2, PROT_EXEC, PROT_EXEC)),
 
-	ALLOW(getpid, "OpenSSL looks for a fork"),
 	ALLOW(getuid, "OpenSSL asks whether to trust the environment"),
 	ALLOW(geteuid, "likewise"),
 	ALLOW(getgid, "likewise"),

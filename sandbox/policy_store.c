@@ -17,7 +17,6 @@ static const struct syscall_rule sqlite_calls[] = {
 	ALLOW(fcntl, "locks between processes", ARG_IS(1, F_SETLK)),
 	ALLOW(fcntl, "likewise", ARG_IS(1, F_GETLK)),
 	ALLOW(clock_nanosleep, "waiting for a lock"),
-	ALLOW(getpid, "SQLite looks for a fork"),
 	ALLOW(geteuid, "SQLite asks whether to chown"),
 
 	/* Landlock does not govern these, and files that we create are right already. */

@@ -39,16 +39,16 @@ static bool limit_work(const struct sandbox_policy *policy, struct error *err)
 }
 
 bool sandbox_enter(const struct sandbox_policy *policy, const struct path_rule *own_paths,
-		   bool require_landlock, int *landlock_abi, struct error *err)
+		   bool is_strict, int *landlock_abi, struct error *err)
 {
 	AUTO(filter) struct filter filter = { 0 };
 
 	*landlock_abi = landlock_version();
-	if (*landlock_abi == 0 && require_landlock)
+	if (*landlock_abi == 0 && is_strict)
 		return fail(
 			err, ERROR_PRECONDITION,
 			"config sandbox is strict, but this kernel has no Landlock; enable it (Linux 5.13 or later), or run: ketch config set sandbox on");
-	return filter_compile(&filter, policy->calls, err) && drop_privileges(err) &&
+	return filter_compile(&filter, policy->calls, is_strict, err) && drop_privileges(err) &&
 	       lower_limit(RLIMIT_CORE, 0, 0, err) &&
 	       (policy->writes_files || lower_limit(RLIMIT_FSIZE, 0, 0, err)) &&
 	       limit_work(policy, err) &&
@@ -57,8 +57,7 @@ bool sandbox_enter(const struct sandbox_policy *policy, const struct path_rule *
 	       filter_load(&filter, err);
 }
 
-bool sandbox_narrow(const struct sandbox_policy *policy, const struct filter *filter,
-		    struct error *err)
+bool sandbox_narrow(const struct sandbox_policy *policy, struct filter *filter, struct error *err)
 {
 	return limit_work(policy, err) && filter_load(filter, err);
 }

@@ -23,12 +23,12 @@ struct sandbox_policy {
 
 /*
  * `own_paths` are those known only at run time, and may be NULL. Sets *landlock_abi to 0 if the
- * kernel has no Landlock, which is an error only if it is required.
+ * kernel has no Landlock, which is an error only if `is_strict`. For strict filters see filter.h.
  */
 MUST_CHECK bool sandbox_enter(const struct sandbox_policy *policy,
-			      const struct path_rule *own_paths, bool require_landlock,
-			      int *landlock_abi, struct error *err);
+			      const struct path_rule *own_paths, bool is_strict, int *landlock_abi,
+			      struct error *err);
 
 /* Narrows the sandbox of a forked child. `filter` must have been compiled from policy->calls. */
-MUST_CHECK bool sandbox_narrow(const struct sandbox_policy *policy, const struct filter *filter,
+MUST_CHECK bool sandbox_narrow(const struct sandbox_policy *policy, struct filter *filter,
 			       struct error *err);

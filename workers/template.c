@@ -27,7 +27,7 @@ struct template
 	size_t count, capacity;
 };
 
-static _Noreturn void run_child(const struct template *template, const int pipes[2])
+static _Noreturn void run_child(struct template *template, const int pipes[2])
 {
 	struct error err = { 0 };
 
@@ -143,7 +143,7 @@ void template_serve(const struct sandbox_policy *template_policy,
 		worker_give_up(&err);
 	}
 	if (worker_is_sandboxed() &&
-	    !filter_compile(&template.child_filter, child_policy->calls, &err))
+	    !filter_compile(&template.child_filter, child_policy->calls, worker_is_strict(), &err))
 		worker_give_up(&err);
 	worker_lock_down(template_policy, NULL);
 

@@ -39,14 +39,46 @@ bool worker_is_sandboxed(void)
 	return mode != SANDBOX_OFF && !SANDBOX_RELAXED;
 }
 
+bool worker_is_strict(void)
+{
+	return mode == SANDBOX_STRICT;
+}
+
+/* The call may have come from within malloc, so the frame is made by hand. */
+static void report_violation(int number, siginfo_t *info, void *context)
+{
+	char frame[64] = { 0 };
+	int len = snprintf(frame + FRAME_HEADER_BYTES, sizeof(frame) - FRAME_HEADER_BYTES,
+			   "{\"type\":\"violation\",\"id\":0,\"call\":%d}", info->si_syscall);
+
+	frame[FRAME_HEADER_BYTES - 1] = (char)len;
+	/* Not if another process sent the signal, nor in the middle of another frame. */
+	if (info->si_code > 0 && !channel_has_unsent(&worker_channel))
+		(void)!write(worker_channel.out, frame, FRAME_HEADER_BYTES + len);
+	/* This call is forbidden too, and now there is no handler. */
+	kill(getpid(), SIGSYS);
+	_exit(EXIT_FAILURE);
+}
+
+static void watch_for_violation(void)
+{
+	struct sigaction once = { .sa_sigaction = report_violation,
+				  .sa_flags = SA_SIGINFO | SA_RESETHAND };
+
+	sigfillset(&once.sa_mask);
+	sigaction(SIGSYS, &once, NULL);
+}
+
 void worker_lock_down(const struct sandbox_policy *policy, const struct path_rule *own_paths)
 {
 	AUTO(error) struct error err = { 0 };
 	struct hello hello = { .protocol = PROTOCOL_VERSION, .seccomp = worker_is_sandboxed() };
 	int landlock_abi = 0;
 
+	if (hello.seccomp)
+		watch_for_violation();
 	if (hello.seccomp &&
-	    !sandbox_enter(policy, own_paths, mode == SANDBOX_STRICT, &landlock_abi, &err))
+	    !sandbox_enter(policy, own_paths, worker_is_strict(), &landlock_abi, &err))
 		worker_give_up(&err);
 	hello.landlock_abi = landlock_abi;
 	channel_send(&worker_channel, &hello_type, 0, &hello);
@@ -81,7 +113,7 @@ bool worker_serve_one(const struct handler *handlers)
 	AUTO(error) struct error err = { 0 };
 	enum channel_status status;
 
-	for (size_t i = 0; handlers[i].run; i++) {
+	for (size_t i = 0; handlers[i].request_type; i++) {
 		assert(i < HANDLERS_MAX);
 		accepted[i + 1] = handlers[i].request_type;
 	}

@@ -21,6 +21,7 @@ extern struct channel worker_channel;
 char **worker_begin(int argc, char **argv);
 
 bool worker_is_sandboxed(void);
+bool worker_is_strict(void);
 
 /* Enters the sandbox and greets the front, or reports why not and exits. */
 void worker_lock_down(const struct sandbox_policy *policy, const struct path_rule *own_paths);

@@ -33,13 +33,14 @@ static int children_allowed(void)
 	return allowed;
 }
 
-static bool fail_as_ended(struct parser *parser, struct call *fork, struct error *err)
+static bool fail_as_ended(struct parser *parser, struct call *fork,
+			  const struct violation *violation, struct error *err)
 {
 	struct child_end end;
 
 	if (call_wait(fork, &end, err)) {
 		parser->template.last_signal = end.signal;
-		process_describe_end(parser->template.program, &end, err);
+		process_describe_end(parser->template.program, &end, violation, err);
 	}
 	return false;
 }
@@ -54,7 +55,8 @@ static bool fail_as_liar(struct parser *parser, const char *lie, struct error *e
 static bool await_answer(struct parser *parser, struct call *fork, struct channel *channel,
 			 const struct request *request, void *reply, struct error *err)
 {
-	const struct record_type *const accepted[] = { request->reply_type, &failure_type, NULL };
+	const struct record_type *const accepted[] = { request->reply_type, &failure_type,
+						       &violation_type, NULL };
 	int64_t deadline_ms = monotonic_ms() + request->timeout_ms;
 	AUTO(message) struct message answer = { 0 };
 	enum channel_status status = CHANNEL_AGAIN;
@@ -72,8 +74,8 @@ static bool await_answer(struct parser *parser, struct call *fork, struct channe
 		channel_flush(channel);
 		status = channel_receive(channel, accepted, &answer, err);
 	}
-	if (status == CHANNEL_CLOSED)
-		return fail_as_ended(parser, fork, err);
+	if (status == CHANNEL_CLOSED || answer.type == &violation_type)
+		return fail_as_ended(parser, fork, answer.record, err);
 	if (status == CHANNEL_BROKEN)
 		return fail_as_liar(parser, err->message, err);
 	if (answer.id != 0)

@@ -4,10 +4,10 @@
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "base/alloc.h"
-#include "ipc/control.h"
 #include "ketch/policy/audit.h"
 
 #define PIPE_DEFAULT_BYTES (64 * KIB)
@@ -87,7 +87,32 @@ struct child_end process_reap(pid_t pid)
 	};
 }
 
-void process_describe_end(const char *program, const struct child_end *end, struct error *err)
+static char *name_call(int64_t number)
+{
+	/* libseccomp has such a table, but the front would have to load it at every start. */
+	static const char names[][32] = {
+#define CALL(name) [__NR_##name] = #name,
+#include "system_calls.def"
+	};
+
+	if (number >= 0 && number < (int64_t)LENGTH(names) && names[number][0])
+		return xstrdup(names[number]);
+	return xasprintf("number %d", (int)number);
+}
+
+static void describe_violation(const char *program, const struct violation *violation,
+			       struct error *err)
+{
+	AUTO_FREE char *call = violation ? name_call(violation->call) : NULL;
+
+	error_set(err, ERROR_UPSTREAM,
+		  "%s made a forbidden system call%s%s, and its sandbox killed it (SIGSYS)",
+		  program, call ? ", " : "", call ?: "");
+	audit_sandbox_kill(program, err->message);
+}
+
+void process_describe_end(const char *program, const struct child_end *end,
+			  const struct violation *violation, struct error *err)
 {
 	const char *name = sigabbrev_np((int)end->signal) ?: "NAL";
 
@@ -106,10 +131,7 @@ void process_describe_end(const char *program, const struct child_end *end, stru
 		error_set(err, ERROR_UPSTREAM, "%s passed its limit of CPU time", program);
 		break;
 	case SIGSYS:
-		error_set(err, ERROR_UPSTREAM,
-			  "%s made a forbidden system call, and its sandbox killed it (SIGSYS)",
-			  program);
-		audit_sandbox_kill(program, err->message);
+		describe_violation(program, violation, err);
 		break;
 	case SIGABRT:
 	case SIGBUS:

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "ipc/control.h"
 #include "ipc/parse.h"
 
 /*
@@ -16,8 +17,12 @@ MUST_CHECK bool process_spawn(const char *const *argv, int in, int out, bool sha
 /* Kills the process if it still lives, and says how it ended. */
 struct child_end process_reap(pid_t pid);
 
-/* ERROR_UPSTREAM if the worker's input can have ended it so, else ERROR_INTERNAL. */
-void process_describe_end(const char *program, const struct child_end *end, struct error *err);
+/*
+ * ERROR_UPSTREAM if the worker's input can have ended it so, else ERROR_INTERNAL. `violation` is
+ * NULL unless the worker reported one.
+ */
+void process_describe_end(const char *program, const struct child_end *end,
+			  const struct violation *violation, struct error *err);
 
 /* A pipe whose end number `ours` does not block, with room for about `bytes`. */
 MUST_CHECK bool process_pipe(int ends[2], int ours, size_t bytes, struct error *err);

@@ -13,6 +13,7 @@
 #define EXIT_GRACE_MS SECOND_MS
 #define FIRST_BACKOFF_MS 10
 #define BACKOFF_DOUBLINGS 7
+#define REPLY_TYPES_MAX 30
 
 struct call {
 	int64_t id;
@@ -30,6 +31,7 @@ struct worker {
 	pid_t pid;
 	struct channel channel;
 	bool greeted, retired, stopping;
+	struct message violation; /* once it has reported one */
 	int64_t last_id, last_answer_ms;
 	LIST_HEAD(, call) calls;
 	LIST_ENTRY(worker) link;
@@ -173,16 +175,31 @@ static bool take_answer(struct worker *worker, struct message *message, struct e
 	return true;
 }
 
+static bool take_message(struct worker *worker, struct message *message, struct error *err)
+{
+	if (message->type != &violation_type)
+		return (worker->greeted ? take_answer : take_greeting)(worker, message, err);
+	if (worker->violation.type)
+		return fail_as_liar(worker, "a second violation", err);
+	worker->violation = TAKE(*message);
+	return true;
+}
+
 /* False, with no error, if the worker has closed its pipe. */
 static bool take_messages(struct worker *worker, struct error *err)
 {
 	static const struct record_type *const greetings[] = { &hello_type, &failure_type, NULL };
 
 	for (;;) {
-		const struct record_type *const *accepted =
+		const struct record_type *const *expected =
 			worker->greeted ? worker->service->replies : greetings;
+		const struct record_type *accepted[REPLY_TYPES_MAX + 2] = { &violation_type };
 		AUTO(message) struct message message = { 0 };
 
+		for (size_t i = 0; expected[i]; i++) {
+			assert(i < REPLY_TYPES_MAX);
+			accepted[i + 1] = expected[i];
+		}
 		switch (channel_receive(&worker->channel, accepted, &message, err)) {
 		case CHANNEL_AGAIN:
 			return true;
@@ -191,7 +208,7 @@ static bool take_messages(struct worker *worker, struct error *err)
 		case CHANNEL_BROKEN:
 			return fail_as_liar(worker, err->message, err);
 		case CHANNEL_MESSAGE:
-			if (!(worker->greeted ? take_answer : take_greeting)(worker, &message, err))
+			if (!take_message(worker, &message, err))
 				return false;
 		}
 	}
@@ -281,11 +298,12 @@ static void supervise(void *arg)
 	if (!LIST_EMPTY(&worker->calls))
 		service->last_signal = end.signal;
 	if (!err.kind)
-		process_describe_end(service->program, &end, &err);
+		process_describe_end(service->program, &end, worker->violation.record, &err);
 	for (struct call *call; (call = LIST_FIRST(&worker->calls));) {
 		call->error = error_copy(&err);
 		call_settle(call);
 	}
+	message_release(&worker->violation);
 	channel_release(&worker->channel);
 	LIST_REMOVE(worker, link);
 	free(worker);

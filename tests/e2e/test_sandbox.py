@@ -1,5 +1,6 @@
 """What each worker cannot do, and what it is never given."""
 
+import json
 import os
 import signal
 import socket
@@ -48,6 +49,8 @@ ATTEMPTS = [
     ("fork", "nothing", set()),
     ("ptrace", "nothing", set()),
     ("signal", "the test", set()),
+    ("abort-another", "nothing", set()),
+    ("catch-sigsys", "nothing", set()),
     ("signal-by-fcntl", "the test", set()),
     ("map-code", "nothing", set()),
 ]
@@ -97,6 +100,21 @@ def test_the_browser_has_no_files_or_sockets_even_without_namespaces(
     for policy, code in (("namespaced-browser", 1), ("filtered-browser", 1), ("none", 0)):
         command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
         assert subprocess.run(command).returncode == code, policy
+
+
+@pytest.mark.parametrize("policy", ["extract", "pdf", "fetch", "store", "tags", "driver", "unzip"])
+def test_an_abort_is_not_taken_for_a_forbidden_call(tmp_path, policy):
+    assert subprocess.run([PROGRAMS / "try_call", policy, tmp_path, "abort"]
+                          ).returncode == -signal.SIGABRT
+
+
+@pytest.mark.parametrize("mode, call", [("on", ", execve"), ("strict", "")])
+def test_a_kill_names_the_worker_and_unless_strict_the_call(ketch, providers, mode, call):
+    ketch("doctor", "--quick", code=None, env={"KETCH_SANDBOX": mode, "KETCH_AUDIT_LOG": "log"})
+    events = map(json.loads, (ketch.home / "log").read_text().splitlines())
+    assert sorted(event["error"] for event in events if event["event"] == "sandbox_kill") == [
+        f"ketch-{name} made a forbidden system call{call}, and its sandbox killed it (SIGSYS)"
+        for name in ("extract", "fetch", "pdf", "store", "store")]
 
 
 def locked_workers(front):

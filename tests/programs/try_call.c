@@ -98,6 +98,10 @@ static long attempt(const char *name)
 	ATTEMPT("fork", fork_once());
 	ATTEMPT("ptrace", ptrace(PTRACE_TRACEME, 0, NULL, NULL));
 	ATTEMPT("signal", kill((pid_t)target_number, SIGCONT));
+	ATTEMPT("abort", (abort(), 0));
+	ATTEMPT("abort-another",
+		tgkill(INT32_MAX, INT32_MAX, SIGABRT) < 0 && errno != ESRCH ? -1 : 0);
+	ATTEMPT("catch-sigsys", signal(SIGSYS, _exit) == SIG_ERR ? -1 : 0);
 	ATTEMPT("signal-by-fcntl", fcntl(STDOUT_FILENO, F_SETOWN, (pid_t)target_number));
 	ATTEMPT("map-code", mmap(NULL, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1,
 				 0) == MAP_FAILED
@@ -128,11 +132,11 @@ static bool enter(const char *name, const char *own_folder, struct error *err)
 	if (strcmp(name, "filtered-browser") == 0)
 		return sandbox_enter(&filtered_browser_policy, own, false, &abi, err);
 	if (strcmp(name, "extract") == 0)
-		return filter_compile(&child, extract_policy.calls, err) &&
+		return filter_compile(&child, extract_policy.calls, false, err) &&
 		       sandbox_enter(&extract_template_policy, NULL, false, &abi, err) &&
 		       sandbox_narrow(&extract_policy, &child, err);
 	if (strcmp(name, "pdf") == 0)
-		return filter_compile(&child, pdf_policy.calls, err) &&
+		return filter_compile(&child, pdf_policy.calls, false, err) &&
 		       sandbox_enter(&pdf_template_policy, NULL, false, &abi, err) &&
 		       sandbox_narrow(&pdf_policy, &child, err);
 	return strcmp(name, "none") == 0;
