@@ -13,7 +13,7 @@ listed() {
 		active && !/^#/' "$here/dependencies.txt" | xargs
 }
 
-goals=$*
+goals=$(echo "$*" | sed s/soak/test/)
 wanted=$(listed '')
 from_npm=$(listed -npm)
 [ -z "$from_npm" ] || command -v npm >/dev/null || wanted="$wanted npm"

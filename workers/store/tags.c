@@ -53,9 +53,13 @@ static bool insert_all(const void *request, void *reply, struct error *err)
 	const struct bookmarks_put *put = request;
 	struct bookmark new;
 
-	for (struct span rest = buf_span(&put->bookmarks); bookmark_unpack(&rest, &new);)
+	for (struct span rest = buf_span(&put->bookmarks); rest.len;) {
+		if (!bookmark_unpack(&rest, &new))
+			return fail(err, ERROR_INTERNAL,
+				    "a bookmark is malformed; check the clock");
 		if (!(*new.tag ? insert(&new, put->keeps_newer, err) : fill_gaps(&new, err)))
 			return false;
+	}
 	return true;
 }
 
