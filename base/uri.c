@@ -145,16 +145,21 @@ static char *resolve_plain(const struct uri *base, struct span reference)
 	return buf_detach(&url);
 }
 
-static char *text_of(const UriUriA *parts)
+static char *text_of(UriUriA parts)
 {
+	const UriTextRangeA *first = parts.pathHead ? &parts.pathHead->text : NULL;
 	int len;
 
-	if (uriToStringCharsRequiredA(parts, &len) != URI_SUCCESS)
+	/* uriparser puts "/." before a path that starts with "//", even after a host. */
+	if (parts.hostText.first && first && first->afterLast - first->first == 1 &&
+	    *first->first == '.')
+		parts.pathHead = parts.pathHead->next;
+	if (uriToStringCharsRequiredA(&parts, &len) != URI_SUCCESS)
 		return NULL;
 
 	char *text = xcalloc((size_t)len + 1, 1);
 
-	uriToStringA(text, parts, len + 1, NULL);
+	uriToStringA(text, &parts, len + 1, NULL);
 	return text;
 }
 
@@ -163,7 +168,7 @@ char *uri_normalize(struct span text)
 	AUTO(uri) struct uri uri = { 0 };
 
 	return uri_parse(&uri, text) && uriNormalizeSyntaxA(&uri.parts) == URI_SUCCESS
-		       ? text_of(&uri.parts)
+		       ? text_of(uri.parts)
 		       : NULL;
 }
 
@@ -185,7 +190,7 @@ char *uri_resolve(const struct uri *base, struct span reference)
 	if (uriAddBaseUriA(&absolute, &parsed.parts, against) != URI_SUCCESS)
 		return xstrdup(parsed.text);
 
-	text = text_of(&absolute);
+	text = text_of(absolute);
 	uriFreeUriMembersA(&absolute);
 	return text;
 }

@@ -8,7 +8,7 @@
 
 #define FOR_EACH_FIELD(field, type)                                                                \
 	for (const struct field *(field) = (type)->fields;                                         \
-	     (field) != (type)->fields + (type)->field_count; (field)++)
+	     (field) && (field) != (type)->fields + (type)->field_count; (field)++)
 
 static void *member_of(const void *record, const struct field *field)
 {

@@ -17,12 +17,15 @@ $(BUILD)/extended/registry.o: $(BUILD)/obj/ketch/providers/registry.o
 	@sed '$$a PROVIDER(acme_provider)' ketch/providers/registry.def > $(@D)/ketch/providers/registry.def
 	@$(CC) -iquote $(@D) $(SOURCE_FLAGS) $(HARDENING) $(CFLAGS) -c -o $@ ketch/providers/registry.c
 
-.PHONY: test test-searx lint format bench
+.PHONY: test soak test-searx lint format bench
 
 # TESTS='-k cookies' passes arguments to pytest, which runs the unit tests too.
 test: all $(UNIT_TESTS) $(TEST_PROGRAMS) $(EXTENDED)
 	@KETCH_BUILD='$(abspath $(BUILD))' KETCH_SANITIZE='$(SANITIZE)' \
 		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
+
+soak:
+	@KETCH_KILLS=500 $(MAKE) test TESTS=tests/e2e/test_faults.py
 
 test-searx:
 	@$(MAKE) test TESTS=tests/e2e/real_searx.py
@@ -33,7 +36,7 @@ bench: all $(TEST_PROGRAMS)
 CODE_FOLDERS := $(wildcard base extract ipc ketch sandbox tests tools workers)
 C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_SOURCE = $(shell find $(filter-out tests,$(CODE_FOLDERS)) -name '*.py')
-SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh packaging/*/*.bash tests/*.sh)
+SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh packaging/*/*.bash tests/*.sh tests/fuzz/*.sh)
 
 lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)

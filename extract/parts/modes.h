@@ -19,7 +19,7 @@ bool take_focus(const struct contents *contents, struct part *part, struct error
 bool take_section(const struct contents *contents, struct part *part, struct error *err);
 bool take_outline(const struct contents *contents, struct part *part, struct error *err);
 bool take_matches(const struct contents *contents, struct part *part, struct error *err);
-bool take_page(const struct contents *contents, struct part *part, struct error *err);
+bool take_numbered_page(const struct contents *contents, struct part *part, struct error *err);
 bool take_links(const struct contents *contents, struct part *part, struct error *err);
 
 /* Adds a string to part->rows. */

@@ -46,9 +46,9 @@ static bool fail_as_unmatched(const struct contents *contents, struct error *err
 bool part_take(const struct part_request *request, struct part *part, struct error *err)
 {
 	static bool (*const takers[])(const struct contents *, struct part *, struct error *) = {
-		[PART_FOCUS] = take_focus,     [PART_SECTION] = take_section,
-		[PART_OUTLINE] = take_outline, [PART_PATTERN] = take_matches,
-		[PART_PAGE] = take_page,       [PART_LINKS] = take_links,
+		[PART_FOCUS] = take_focus,	  [PART_SECTION] = take_section,
+		[PART_OUTLINE] = take_outline,	  [PART_PATTERN] = take_matches,
+		[PART_PAGE] = take_numbered_page, [PART_LINKS] = take_links,
 	};
 	AUTO(contents) struct contents contents = { request, buf_span(&request->text) };
 

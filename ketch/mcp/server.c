@@ -3,6 +3,7 @@
 #include <sys/queue.h>
 
 #include "base/alloc.h"
+#include "base/utf8.h"
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/protocol.h"
@@ -183,6 +184,11 @@ static void take_line(struct server *server, struct span line)
 	AUTO(error) struct error err = { 0 };
 	AUTO(json) json_object *value = NULL;
 
+	/* An id is sent back as it came, and would spoil the client's stream. */
+	if (!utf8_is_valid(line)) {
+		wire_send(&server->wire, rpc_error(NULL, RPC_PARSE_ERROR, "not valid UTF-8"));
+		return;
+	}
 	if (!json_parse(line, &value, &err)) {
 		wire_send(&server->wire, rpc_error(NULL, RPC_PARSE_ERROR, "%s", err.message));
 		return;

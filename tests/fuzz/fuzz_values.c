@@ -1,0 +1,109 @@
+/* The small parsers, each of which gets the whole input. */
+#include "base/base64.h"
+#include "base/clock.h"
+#include "base/page_ranges.h"
+#include "base/quantity.h"
+#include "base/words.h"
+#include "ketch/crawl/ledger.h"
+#include "ketch/ops/retry_after.h"
+#include "ketch/ops/tag_transfer.h"
+#include "ketch/providers/catalogs/arxiv_query.h"
+#include "tests/fuzz/fuzz.h"
+
+static void check_quantity(const char *text, __typeof__(size_parse) parse, char *(*print)(int64_t))
+{
+	AUTO(error) struct error err = { 0 };
+	int64_t first, second;
+
+	if (!parse(text, &first, &err))
+		return;
+
+	AUTO_FREE char *printed = print(first);
+	bool parses = parse(printed, &second, &err);
+
+	assert(parses && first == second);
+}
+
+static void check_base64(struct span bytes, const char *text)
+{
+	AUTO(buf) struct buf encoded = { 0 }, decoded = { 0 };
+
+	base64_add(&encoded, bytes);
+
+	bool decodes = base64_add_decoded(&decoded, buf_string(&encoded));
+
+	assert(decodes && decoded.len == bytes.len);
+	assert(memcmp(buf_string(&decoded), bytes.data, bytes.len) == 0);
+	if (base64_add_decoded(&decoded, text))
+		assert(decoded.len <= 2 * bytes.len);
+}
+
+static void check_query(struct span input)
+{
+	AUTO_FREE char *query = take_line(&input);
+	AUTO_FREE char *for_arxiv = arxiv_query(query, "ti");
+	AUTO_FREE char *for_index = words_for_index(span_of(query));
+	AUTO(strlist) struct strlist terms = words_of_query(span_of(query));
+
+	assert(utf8_is_valid(span_of(for_arxiv)) && utf8_is_valid(span_of(for_index)));
+	for (size_t i = 0; i < terms.count; i++)
+		assert(!strchr(terms.items[i], '"'));
+}
+
+static void check_headers(struct span input)
+{
+	AUTO(fetch_reply) struct fetch_reply reply = { 0 };
+
+	strlist_add_split(&reply.headers, input, '\n');
+	assert(retry_after_ms(&reply) >= -1);
+}
+
+static void check_journal(struct span input)
+{
+	struct ledger ledger = { 0 };
+	struct strlist none = { 0 };
+	AUTO(error) struct error err = { 0 };
+	bool replays = scope_init(&ledger.scope, "example.com", &none, &none, &err);
+	int64_t queued = 0;
+
+	frontier_init(&ledger.frontier);
+	while (replays && input.len)
+		replays = ledger_replay(&ledger, span_cut(&input, '\n'));
+	for (struct place *place; (place = frontier_next(&ledger.frontier)); queued++)
+		frontier_finish(&ledger.frontier, place);
+	assert(ledger.frontier.unfinished == 0 && queued <= ledger.frontier.count);
+	ledger_release(&ledger);
+}
+
+static void check_tag_import(struct span input)
+{
+	static struct config config;
+	AUTO(tag_import) struct tag_import import = { &config };
+	AUTO(error) struct error err = { 0 };
+
+	if (!config.defaults && !config_load(&config, &err))
+		abort();
+	if (tag_import_read(&import, input, &err))
+		check_message(&bookmarks_put_type, &import.put);
+	else
+		assert(err.kind == ERROR_VALIDATION);
+}
+
+void fuzz(struct span input)
+{
+	AUTO_FREE char *text = span_dup(input);
+	AUTO(error) struct error err = { 0 };
+	int64_t wall_ms;
+
+	check_quantity(text, duration_parse, duration_text);
+	check_quantity(text, size_parse, size_text);
+	if (timestamp_parse(text, &wall_ms))
+		free(timestamp_text(wall_ms));
+	if (page_ranges_check(text, &err))
+		assert(!page_ranges_contain(text, 0));
+	check_base64(input, text);
+	check_query(input);
+	check_headers(input);
+	check_journal(input);
+	check_tag_import(input);
+}

@@ -1,0 +1,140 @@
+#include "workers/extract/handlers.h"
+
+#include "base/limits.h"
+#include "extract/extract.h"
+#include "extract/markdown/lead.h"
+#include "extract/markdown/passages.h"
+#include "extract/parts/parts.h"
+#include "extract/replies/compose.h"
+#include "extract/replies/replies.h"
+#include "extract/site/robots.h"
+#include "extract/site/sitemap.h"
+#include "ipc/draft.h"
+#include "ipc/parse.h"
+#include "ipc/passages.h"
+#include "ipc/site.h"
+#include "ipc/tables.h"
+
+static bool convert(void *request, void *reply, struct error *err)
+{
+	const struct convert_request *convert = request;
+	struct extract_options options = {
+		.url = convert->url,
+		.content_type = convert->content_type,
+		.selector = convert->selector,
+		.mode = (enum extract_mode)convert->mode,
+		.want_source = convert->want_source,
+		.want_links = convert->want_links,
+		.want_verdict = convert->want_verdict,
+		.shell_markers = convert->shell_markers,
+	};
+	struct document *doc = reply;
+
+	if (!extract_document(buf_span(&convert->body), &options, doc, err))
+		return false;
+	doc->lead = markdown_lead(buf_span(&doc->markdown));
+	return true;
+}
+
+static bool check_selector(void *request, void *reply, struct error *err)
+{
+	const struct selector_request *check = request;
+
+	return extract_check_selector(check->selector, err);
+}
+
+static bool take_part(void *request, void *reply, struct error *err)
+{
+	return part_take(request, reply, err);
+}
+
+static void take_passage(void *list, const struct passage *passage)
+{
+	passage_pack(list, passage);
+}
+
+static bool cut_passages(void *request, void *reply, struct error *err)
+{
+	const struct passages_request *page = request;
+	struct passage_list *cut = reply;
+
+	passages_cut(buf_span(&page->markdown), page->title, take_passage, &cut->passages);
+	return true;
+}
+
+struct cutting {
+	struct tables_reply *reply;
+	int64_t table;
+	size_t rows;
+};
+
+static bool take_row(void *arg, struct buf *cells)
+{
+	struct cutting *cutting = arg;
+	struct row *row = records_add(&cutting->reply->rows, sizeof(*row));
+
+	*row = (struct row){ cutting->table, TAKE(*cells) };
+	return ++cutting->rows < ROWS_MAX;
+}
+
+static bool cut_tables(void *request, void *reply, struct error *err)
+{
+	const struct tables_request *cut = request;
+	const struct table_spec *specs = cut->tables.items;
+	AUTO(reply) struct reply parsed = { 0 };
+
+	if (!reply_open(&parsed, (enum reply_format)cut->format, cut->content_type,
+			buf_span(&cut->body), err))
+		return fail(err, err->kind, "its reply is %s", err->message);
+	for (size_t i = 0; i < cut->tables.count; i++) {
+		struct cutting cutting = { reply, (int64_t)i };
+		struct reply_table table = {
+			specs[i].rows,	   specs[i].pattern,
+			&specs[i].columns, cut->has_long_cells ? BODY_MAX_BYTES : CELL_MAX_BYTES,
+			take_row,	   &cutting
+		};
+
+		if (!reply_read_table(&parsed, &table, err))
+			return false;
+	}
+	return true;
+}
+
+static bool compose(void *request, void *reply, struct error *err)
+{
+	const struct draft *draft = request;
+
+	return compose_document(draft->parts.items, draft->parts.count, draft->url, reply, err);
+}
+
+static bool read_robots(void *request, void *reply, struct error *err)
+{
+	const struct robots_request *file = request;
+	struct robots_reply *read = reply;
+
+	for (size_t i = 0; i < file->agents.count; i++)
+		robots_read(buf_span(&file->body), file->agents.items[i], i == 0,
+			    records_add(&read->groups, sizeof(struct robots_group)));
+	robots_list_sitemaps(buf_span(&file->body), file->url, &read->sitemaps);
+	return true;
+}
+
+static bool read_sitemap(void *request, void *reply, struct error *err)
+{
+	const struct sitemap_request *file = request;
+	struct sitemap_reply *read = reply;
+
+	return sitemap_read(buf_span(&file->body), file->url, &read->links, &read->is_index, err);
+}
+
+const struct handler extract_handlers[] = {
+	{ &robots_request_type, &robots_reply_type, read_robots },
+	{ &sitemap_request_type, &sitemap_reply_type, read_sitemap },
+	{ &convert_request_type, &document_type, convert },
+	{ &selector_request_type, &done_type, check_selector },
+	{ &tables_request_type, &tables_reply_type, cut_tables },
+	{ &passages_request_type, &passage_list_type, cut_passages },
+	{ &part_request_type, &part_type, take_part },
+	{ &draft_type, &document_type, compose },
+	{ 0 },
+};
