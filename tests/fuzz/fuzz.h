@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/alloc.h"
+#include "base/document.h"
 #include "base/utf8.h"
 #include "ipc/frame.h"
 
@@ -28,5 +29,8 @@ void check_json(json_object *value);
 bool ask_extract(const struct record_type *type, const void *request, void *reply,
 		 struct error *err);
 
-/* Converts a document, and asserts what base/document.h promises. */
+/* Asserts what base/document.h promises. */
+void check_document(const struct document *doc);
+
+/* Converts a document, and checks it. */
 void check_conversion(struct span body, const char *content_type, const char *selector);

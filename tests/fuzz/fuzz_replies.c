@@ -1,24 +1,31 @@
-/* A provider's reply, cut into rows and read. An input is a line "PROVIDER STATUS", then the body.
+/*
+ * A provider's replies, cut into rows and read into results or a page. An input is a line
+ * "PROVIDER STATUS [URL]", and then the body for each request, with NUL between them.
  */
 #include "ketch/ops/api_reply.h"
 #include "ketch/providers/hits.h"
 #include "tests/fuzz/fuzz.h"
 
-struct answering {
+struct server {
 	const struct provider *provider;
-	struct fetch_reply reply;
+	int64_t status;
+	struct span bodies;
 };
 
 static bool answer(struct exchange *exchange, struct error *err)
 {
-	const struct answering *answering = exchange->sender;
+	struct server *server = exchange->sender;
 
-	return api_reply_examine(answering->provider, exchange, &answering->reply, err);
+	fetch_reply_release(&exchange->http);
+	exchange->http.status = server->status;
+	buf_add_span(&exchange->http.body, span_cut(&server->bodies, '\0'));
+	return api_reply_examine(server->provider, exchange, err);
 }
 
-static void ask(struct answering *answering, const struct query *query)
+static void ask(struct server server, const struct query *query)
 {
-	const struct provider *provider = answering->provider;
+	const struct provider *provider = server.provider;
+	AUTO(document) struct document doc = { 0 };
 	AUTO(error) struct error err = { 0 };
 	AUTO(exchange)
 	struct exchange exchange = {
@@ -28,35 +35,47 @@ static void ask(struct answering *answering, const struct query *query)
 		.results = json_new_array(),
 		.warnings = json_new_array(),
 		.send = answer,
-		.sender = answering,
+		.sender = &server,
 	};
 
-	provider->build(&exchange);
-	if (answer(&exchange, &err) && (provider->read ?: hits_read)(&exchange, &err)) {
-		check_json(exchange.results);
-		check_json(exchange.warnings);
-	} else {
+	if (provider->build)
+		provider->build(&exchange);
+	if ((provider->build && !answer(&exchange, &err)) ||
+	    !(provider->read ?: hits_read)(&exchange, &err)) {
 		assert(err.kind > ERROR_INTERNAL);
+		return;
 	}
+	check_json(exchange.results);
+	check_json(exchange.warnings);
+	check_message(&draft_type, &exchange.draft);
+	if (ask_extract(&draft_type, &exchange.draft, &doc, &err))
+		check_document(&doc);
 }
 
 void fuzz(struct span input)
 {
-	struct span status = span_cut(&input, '\n'), name = span_cut(&status, ' ');
-	struct answering answering = { .reply.body = { (char *)input.data, input.len } };
-	struct query query = { .text = "tide", .limit = 5, .tokens = 100 };
+	struct span head = span_cut(&input, '\n'), name = span_cut(&head, ' ');
+	struct server server = { .bodies = input };
+	AUTO(url) struct url url = { 0 };
+	AUTO(error) struct error err = { 0 };
 
-	if (!span_to_int(status, &answering.reply.status) || answering.reply.status < 100 ||
-	    answering.reply.status > 599)
+	if (!span_to_int(span_cut(&head, ' '), &server.status) || server.status < 100 ||
+	    server.status > 599)
 		return;
-	for (size_t i = 0; providers[i]; i++) {
-		if (!span_equals(name, providers[i]->id))
+
+	AUTO_FREE char *page = span_dup(head);
+	bool has_page = url_parse(&url, page, &err);
+	struct query query = { "tide", .limit = 5, .tokens = 100, .url = has_page ? &url : NULL };
+
+	for (size_t i = 0; (server.provider = providers[i]); i++) {
+		if (!span_equals(name, providers[i]->id) ||
+		    has_page != (providers[i]->kind >= PROVIDES_READING) ||
+		    (providers[i]->claims && !providers[i]->claims(&url)))
 			continue;
-		answering.provider = providers[i];
 		query.library = NULL;
-		ask(&answering, &query);
+		ask(server, &query);
 		query.library = "/sea/tides";
 		if (providers[i]->kind == PROVIDES_DOCS)
-			ask(&answering, &query);
+			ask(server, &query);
 	}
 }

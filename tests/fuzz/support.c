@@ -81,7 +81,7 @@ bool ask_extract(const struct record_type *type, const void *request, void *repl
 	return answered;
 }
 
-static void check_document(const struct document *doc)
+void check_document(const struct document *doc)
 {
 	const char *facts[] = { doc->title,	  doc->author,	 doc->published,     doc->updated,
 				doc->description, doc->language, doc->canonical_url, doc->lead };
