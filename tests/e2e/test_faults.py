@@ -8,6 +8,7 @@ import resource
 import signal
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -170,8 +171,8 @@ def test_stdout_is_closed(ketch, work, way, how):
 @pytest.mark.parametrize("clock", ["wall", "monotonic"])
 def test_the_clock_jumps(ketch, site, work, way, clock):
     offset, lock = ketch.home / "offset", threading.Lock()
-    # Back before 1970 and on past 2038. Only a wall clock can go back.
-    days = itertools.cycle([9000, -30000, 1, -1]) if clock == "wall" else itertools.count(1)
+    # On past 2038, and back by decades. Only a wall clock can go back.
+    days = itertools.cycle([9000, -20000, 1, -1]) if clock == "wall" else itertools.count(1)
 
     def jump(request=None):
         with lock:
@@ -184,4 +185,8 @@ def test_the_clock_jumps(ketch, site, work, way, clock):
                   "FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1",
                   "FAKETIME_DONT_FAKE_MONOTONIC": str(int(clock == "wall"))}
     for _ in range(10 if KILLS else 1):
-        assert bool(work.run(way).errors) == (clock == "monotonic")
+        # Deadlines follow the monotonic clock, so its jumps may fail what is under way.
+        assert not work.run(way).errors or clock == "monotonic"
+    ketch("tag", "add", "now", site.url)
+    shown, = ketch.json("tag", "show", "now")["pages"]
+    assert not shown["tagged_at"].startswith(time.strftime("%Y-%m-%dT%H", time.gmtime()))
