@@ -20,25 +20,18 @@ void reloader_release(struct reloader *reloader)
 {
 	snapshot_drop(reloader->current);
 	buf_release(&reloader->stamp);
+	buf_release(&reloader->policy_stamp);
 	error_release(&reloader->bad_policy);
 }
 
-static struct buf stamp_of_files(void)
+static void add_stamp(struct buf *stamp, const char *path)
 {
-	AUTO_FREE char *config = path_of_config(), *policy = path_of_policy();
-	const char *paths[] = { config, policy, SYSTEM_POLICY };
-	struct buf stamp = { 0 };
+	struct stat status = { 0 };
 
-	FOR_EACH(path, paths) {
-		struct stat status = { 0 };
-
-		if (*path)
-			stat(*path, &status);
-		buf_addf(&stamp, "%ju %jd %jd.%ld;", (uintmax_t)status.st_ino,
-			 (intmax_t)status.st_size, (intmax_t)status.st_ctim.tv_sec,
-			 status.st_ctim.tv_nsec);
-	}
-	return stamp;
+	if (path)
+		stat(path, &status);
+	buf_addf(stamp, "%ju %jd %jd.%ld;", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+		 (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 static bool reload(struct reloader *reloader, struct error *err)
@@ -61,18 +54,36 @@ static bool reload(struct reloader *reloader, struct error *err)
 	return true;
 }
 
+/* The last good settings may stay only as long as the policies that they obey. */
+static void keep_last_good(struct reloader *reloader, struct span policy_stamp,
+			   const struct error *cause)
+{
+	if (!reloader->bad_policy.kind && !span_equals(policy_stamp, reloader->policy_stamp.data))
+		error_set(&reloader->bad_policy, ERROR_PRECONDITION,
+			  "a policy has changed, and cannot be applied: %s", cause->message);
+	console_warn("%s; %s", cause->message,
+		     reloader->bad_policy.kind ? "calls fail until then"
+					       : "the last good settings stay in force");
+}
+
 struct snapshot *reloader_get(struct reloader *reloader, struct error *err)
 {
-	AUTO(buf) struct buf stamp = stamp_of_files();
+	AUTO_FREE char *config = path_of_config(), *policy = path_of_policy();
+	AUTO(buf) struct buf policy_stamp = { 0 }, stamp = { 0 };
 
+	add_stamp(&policy_stamp, policy);
+	add_stamp(&policy_stamp, SYSTEM_POLICY);
+	add_stamp(&stamp, config);
+	buf_add_span(&stamp, buf_span(&policy_stamp));
 	if (!span_equals(buf_span(&reloader->stamp), stamp.data)) {
 		buf_release(&reloader->stamp);
 		reloader->stamp = TAKE(stamp);
-		if (!reload(reloader, err) && reloader->current)
-			console_warn("%s; %s", err->message,
-				     reloader->bad_policy.kind
-					     ? "calls fail until then"
-					     : "the last good settings stay in force");
+		if (reload(reloader, err)) {
+			buf_release(&reloader->policy_stamp);
+			reloader->policy_stamp = TAKE(policy_stamp);
+		} else if (reloader->current) {
+			keep_last_good(reloader, buf_span(&policy_stamp), err);
+		}
 	}
 	if (reloader->current)
 		reloader->current->holders++;

@@ -21,6 +21,7 @@ struct reloader {
 	const struct config_source *source;
 	struct snapshot *current;
 	struct buf stamp;	 /* of the files, as they were last read */
+	struct buf policy_stamp; /* of the policies that `current` obeys */
 	struct error bad_policy; /* which, unlike a bad config file, stops all calls */
 };
 

@@ -155,6 +155,21 @@ def test_a_broken_policy_stops_the_calls(ketch, providers):
     mcp.close()
 
 
+@pytest.mark.parametrize("broken", ["{", '{"cookie_file": "missing"}'])
+def test_a_broken_config_does_not_keep_an_old_policy(ketch, providers, site, broken):
+    policy, url = ketch.home / "policy", site.route("/a", page())
+    policy.write_text('{"private_allow": ["127.0.0.1"]}')
+    good = ketch.config_path.read_text()
+    mcp = Session(ketch, env={"KETCH_POLICY": str(policy)})
+    mcp.call("scrape", url=url)
+    ketch.config_path.write_text(broken)
+    policy.write_text('{"private_allow": ["127.0.0.1"], "deny_domains": ["127.0.0.1"]}')
+    assert "policy has changed" in mcp.refusal("scrape", url=url)
+    ketch.config_path.write_text(good)
+    assert "deny_domains" in mcp.refusal("scrape", url=url)
+    mcp.close()
+
+
 @pytest.mark.parametrize("text, code", [("{", 2), ('{"cookie_file": "missing"}', 5)])
 def test_it_does_not_start_on_a_bad_config(ketch, text, code):
     ketch.configure()
