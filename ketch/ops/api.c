@@ -68,12 +68,14 @@ bool api_check(struct client *client, const struct api_call *call, struct error 
 }
 
 /* A page may take many requests. Each has its own time, and together they have one size. */
-static bool begin_part_of_page(struct route *route, const struct draft *draft, struct error *err)
+static bool begin_part_of_page(struct route *route, const struct exchange *exchange,
+			       struct error *err)
 {
 	const struct config *config = route->client->config;
 
 	route->allowance = allowance_start(config, 0);
-	return draft_size(draft) <= config_number(config, "max_bytes") ||
+	return draft_size(&exchange->draft) + exchange->set_aside_bytes <=
+		       config_number(config, "max_bytes") ||
 	       fail(err, ERROR_UPSTREAM, "the page is larger than config max_bytes allows");
 }
 
@@ -84,7 +86,7 @@ static bool send_request(struct exchange *exchange, struct error *err)
 	struct error pause = { 0 };
 
 	exchange->status = exchange->verdict = 0;
-	if ((exchange->query->url && !begin_part_of_page(route, &exchange->draft, err)) ||
+	if ((exchange->query->url && !begin_part_of_page(route, exchange, err)) ||
 	    !route_send(route, exchange, err))
 		return false;
 

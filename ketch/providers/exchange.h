@@ -70,8 +70,9 @@ struct exchange {
 
 	json_object *results;
 	struct draft draft;
-	bool is_private;       /* the draft may hold what only the key opens */
-	json_object *warnings; /* of {code, message} */
+	int64_t set_aside_bytes; /* of parts that are to join it later */
+	bool is_private;	 /* the draft may hold what only the key opens */
+	json_object *warnings;	 /* of {code, message} */
 
 	/* Sends the request that has been built since, for a provider that needs a second one. */
 	bool (*send)(struct exchange *exchange, struct error *err);

@@ -117,6 +117,15 @@ def test_a_question_and_its_answers_with_the_accepted_one_first(ketch, providers
     assert "gzip" in asked.headers["Accept-Encoding"]
 
 
+def test_answers_count_against_the_size_of_a_page(ketch, providers):
+    ketch.configure(max_bytes=10000)
+    providers.route("stackexchange", "/2.3/questions/5", posts(question(answer_count=99)))
+    providers.route("stackexchange", "/2.3/questions/5/answers",
+                    posts(answer(6, "word " * 1200), has_more=True))
+    assert "max_bytes" in ketch("scrape", QUESTION, code=None).err
+    assert len(providers.requests("stackexchange")) == 3
+
+
 def test_an_answers_link_a_key_and_undeclared_gzip(ketch, providers):
     ketch.configure(stackexchange_api_key=KEY)
     providers.route("stackexchange", "/2.3/answers/6", posts(answer(6)))

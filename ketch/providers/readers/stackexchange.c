@@ -142,6 +142,7 @@ static bool add_answers(struct exchange *exchange, const char *question, struct 
 					 answer);
 			else
 				add_post(&others, exchange->query->url, "Answer", answer);
+		exchange->set_aside_bytes = draft_size(&others);
 		has_more = *envelope(exchange, HAS_MORE);
 	}
 	draft_join(&exchange->draft, &others);
