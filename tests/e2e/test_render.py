@@ -46,7 +46,9 @@ def bodies(ketch, *args):
 
 
 @pytest.mark.parametrize("program", [SHELL, FULL])
-def test_react_and_vue_yield_what_their_html_would(ketch, site, program):
+@pytest.mark.parametrize("user", ["ketch", "ordinary"])
+def test_react_and_vue_yield_what_their_html_would(request, site, program, user):
+    ketch = request.getfixturevalue(user)
     ketch.configure(browser=program)
     site.route("/react.js", from_npm("react/umd/react.production.min.js"))
     site.route("/dom.js", from_npm("react-dom/umd/react-dom.production.min.js"))

@@ -32,9 +32,11 @@ def members(ketch, site):
     return f"http://site.test:{site.port}"
 
 
-@pytest.mark.parametrize("program, sandbox", [
-    (SHELL, "namespaces"), (SHELL, "filter"), (FULL, "namespaces"), (FULL, "filter")])
-def test_a_hostile_page_reaches_no_forbidden_server(ketch, site, serve, program, sandbox):
+@pytest.mark.parametrize("program", [SHELL, FULL])
+@pytest.mark.parametrize("sandbox, user", [
+    ("namespaces", "ketch"), ("filter", "ketch"), ("namespaces", "ordinary")])
+def test_a_hostile_page_reaches_no_forbidden_server(request, site, serve, program, sandbox, user):
+    ketch = request.getfixturevalue(user)
     ketch.configure(browser=program, browser_sandbox=sandbox)
     inner = serve()
     away = site.route("/away", redirect(inner.route("/secret", SECRET)))
