@@ -159,3 +159,22 @@ bool address_is_admitted(const struct address *address, enum address_class reach
 			return true;
 	return false;
 }
+
+bool host_is_within(const char *host, const char *domain)
+{
+	size_t host_len = strlen(host), domain_len = strlen(domain);
+	struct address address;
+
+	if (host_len <= domain_len)
+		return strcmp(host, domain) == 0;
+	return span_ends(span_of(host), domain) && host[host_len - domain_len - 1] == '.' &&
+	       !address_parse(&address, host);
+}
+
+bool host_is_loopback(const char *host)
+{
+	struct address address;
+
+	return address_parse(&address, host) ? address_is_loopback(&address)
+					     : host_is_within(host, "localhost");
+}

@@ -38,3 +38,9 @@ bool address_is_loopback(const struct address *address);
 /* True within `reach`, or within one of the ranges. Entries that are not ranges are passed over. */
 bool address_is_admitted(const struct address *address, enum address_class reach,
 			 const struct strlist *ranges);
+
+/* True for the domain itself and for its subdomains. Both must be normalized. */
+bool host_is_within(const char *host, const char *domain);
+
+/* True for loopback addresses, and the names that always mean them. */
+bool host_is_loopback(const char *host);

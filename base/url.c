@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 #include <idn2.h>
 
-#include "base/address.h"
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "base/uri.h"
@@ -89,25 +88,6 @@ char *domain_normalize(struct span text)
 	FOR_EACH(prefix, prefixes)
 		text = span_after(text, span_starts_nocase(text, *prefix) ? strlen(*prefix) : 0);
 	return host_normalize(span_first(text, text.len - span_ends(text, "/")));
-}
-
-bool host_is_within(const char *host, const char *domain)
-{
-	size_t host_len = strlen(host), domain_len = strlen(domain);
-	struct address address;
-
-	if (host_len <= domain_len)
-		return strcmp(host, domain) == 0;
-	return span_ends(span_of(host), domain) && host[host_len - domain_len - 1] == '.' &&
-	       !address_parse(&address, host);
-}
-
-bool host_is_loopback(const char *host)
-{
-	struct address address;
-
-	return address_parse(&address, host) ? address_is_loopback(&address)
-					     : host_is_within(host, "localhost");
 }
 
 static bool has_bad_port(struct span authority)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/address.h"
 #include "base/buf.h"
 #include "base/error.h"
 
@@ -36,9 +37,3 @@ char *host_normalize(struct span host);
 
 /* The same for a domain as people write it in a list: "https://example.com/", "*.example.com". */
 char *domain_normalize(struct span text);
-
-/* True for the domain itself and for its subdomains. Both must be normalized. */
-bool host_is_within(const char *host, const char *domain);
-
-/* True for loopback addresses, and the names that always mean them. */
-bool host_is_loopback(const char *host);

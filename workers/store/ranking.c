@@ -4,9 +4,9 @@
  */
 #include <math.h>
 
+#include "base/address.h"
 #include "base/alloc.h"
 #include "base/packed.h"
-#include "base/url.h"
 #include "ipc/passages.h"
 #include "workers/store/page_file.h"
 #include "workers/store/page_index.h"
