@@ -4,7 +4,7 @@
 
 #define CHUNK_MIN_BYTES ((size_t)(32 * KIB))
 #ifdef __SANITIZE_ADDRESS__
-#define CHUNK_MAX_BYTES ((size_t)0) /* a chunk for each piece, so that ASan knows its bounds */
+#define CHUNK_MAX_BYTES ((size_t)1) /* a chunk for each piece, so that ASan knows its bounds */
 #else
 #define CHUNK_MAX_BYTES ((size_t)(4 * MIB))
 #endif
