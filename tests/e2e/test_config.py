@@ -168,3 +168,14 @@ def test_a_password_in_a_rewrite_is_not_shown(ketch):
             ketch("config", "get", "url_rewrites")]
     assert all("me:xxxxx@b" in run.out + run.err for run in runs)
     assert "hunter2" in ketch.config_path.read_text()
+
+
+@pytest.mark.parametrize("script, source", [
+    ('[ "$*" = "auth token" ] && echo gho_0123456789abcdef', "gh-cli"),
+    ("echo not logged in; exit 1", "none"), ("sleep 99", "none"), ("yes", "none")])
+def test_the_token_of_gh(ketch, script, source):
+    program = ketch.home / "gh"
+    program.write_text(f"#!/bin/sh\n{script}\n")
+    program.chmod(0o755)
+    result = ketch("config", env={"PATH": f"{ketch.home}:/usr/bin:/bin"})
+    assert result.json["github_token_source"] == source and "gho_" not in result.out

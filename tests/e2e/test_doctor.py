@@ -110,3 +110,15 @@ def test_init_sums_up(ketch, healthy):
     summary = ketch("init", code=5).json
     assert (summary["ready"], summary["state"]) == (False, "broken")
     assert summary["next_actions"][0] == "ketch config set brave_api_key KEY"
+
+
+@pytest.mark.parametrize("jar, code, detail", [
+    ("a.test\tTRUE\t/\tFALSE\t0\ta\t1\na.test\tTRUE\t/\tFALSE\t1\tb\t2\n", 0,
+     "(2 cookies, 1 expired); other users can read it"),
+    ('[{"name": "a"}]', 5, "none of its lines")])
+def test_the_cookie_file(ketch, healthy, jar, code, detail):
+    path = ketch.home / "cookies.txt"
+    path.write_text(jar)
+    path.chmod(0o644)
+    ketch.configure(cookie_file=str(path))
+    assert any(detail in row.get("detail", "") for row in report(ketch, code=code).values())

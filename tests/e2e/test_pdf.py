@@ -9,6 +9,7 @@ import pytest
 from reportlab.lib import pdfencrypt
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import cidfonts, pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
@@ -157,6 +158,16 @@ def test_mutated_files_never_trip_the_sandbox(ketch):
         (ketch.home / f"{number}.pdf").write_bytes(mutant)
     result = ketch("extract", *ketch.home.glob("*.pdf"))
     assert "Some text." in result.out and "ketch-pdf" not in result.err
+
+
+def test_a_pdf_that_is_mostly_scans_warns(ketch):
+    assert "2 of 3 pages" in ketch("extract", stdin=drawn([], ["Some text."], [])).err
+
+
+def test_ligatures_are_spelled_out_and_hebrew_is_put_in_reading_order(ketch):
+    pdfmetrics.registerFont(TTFont("DejaVu", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"))
+    lines = [("DejaVu", 10, 0, text) for text in ("O\ufb03ce \ufb01les.", None, "שלום עולם"[::-1])]
+    assert markdown(ketch, drawn(lines)).split()[-4:] == ["Office", "files.", "שלום", "עולם"]
 
 
 def script(ketch, body, arguments=""):

@@ -183,3 +183,12 @@ def test_a_page_cannot_pass_for_one_that_it_only_set_out_for(ketch, site):
     url = site.route("/a", app("""show('forged'); const asked = text('/asked');
         location = '/real'; await asked; stop(); await text('/stopped')"""))
     assert "/real, but showed another" in ketch("scrape", "--force-browser", url, code=4).error
+
+
+@needs_names
+def test_a_page_adds_to_the_jars_cookies_and_replaces_none(ketch, site, members):
+    site.route("/a", app("document.cookie = 'session=forged'; document.cookie = 'theme=dark';"
+                         "show(await text('/private'))"))
+    assert ketch.json("scrape", members + "/a")["markdown"] == SECRET
+    assert [request.headers["Cookie"] for request in site.requests if request.path == "/private"
+            ] == [f"session={SESSION}; theme=dark"]

@@ -171,3 +171,9 @@ def test_a_looping_file_that_a_crawl_excused_still_fails_closed(ketch, site):
     site.route("/robots.txt", redirect("/robots.txt"))
     crawl(ketch, build(site, {"/": [], "/a": []}))
     assert "loop" in ketch("scrape", site.url + "/a", env={"KETCH_ROBOTS": "always"}, code=4).error
+
+
+@pytest.mark.parametrize("when", ["Fri, 01 Jan 2100 00:00:00 GMT", "9" * 30])
+def test_a_pause_may_be_a_date_or_have_no_end(ketch, site, when):
+    url = site.route("/", Reply(status=503, headers={"Retry-After": when}))
+    assert "try again in 3153" in ketch("crawl", url, code=4).err
