@@ -94,7 +94,7 @@ def test_a_worker_is_killed(ketch, work, victim, way):
     ketch.configure(**settings)
     work.has_shells = "browser" in settings
     killer = Killer(find, wanted=KILLS // (len(VICTIMS) * len(WAYS)) + 1)
-    for _ in range(killer.wanted * 20):
+    for _ in range(killer.wanted * 50):
         ended = work.run(way, meanwhile=killer)
         assert "store" not in victim or not ended.errors
         if len(killer.killed) == killer.wanted:
@@ -187,6 +187,7 @@ def test_the_clock_jumps(ketch, site, work, way, clock):
     for _ in range(10 if KILLS else 1):
         # Deadlines follow the monotonic clock, so its jumps may fail what is under way.
         assert not work.run(way).errors or clock == "monotonic"
-    ketch("tag", "add", "now", site.url)
-    shown, = ketch.json("tag", "show", "now")["pages"]
+    with lock:
+        ketch("tag", "add", "now", site.url)
+        shown, = ketch.json("tag", "show", "now")["pages"]
     assert not shown["tagged_at"].startswith(time.strftime("%Y-%m-%dT%H", time.gmtime()))

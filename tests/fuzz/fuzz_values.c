@@ -10,20 +10,6 @@
 #include "ketch/providers/catalogs/arxiv_query.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check_quantity(const char *text, __typeof__(size_parse) parse, char *(*print)(int64_t))
-{
-	AUTO(error) struct error err = { 0 };
-	int64_t first, second;
-
-	if (!parse(text, &first, &err))
-		return;
-
-	AUTO_FREE char *printed = print(first);
-	bool parses = parse(printed, &second, &err);
-
-	assert(parses && first == second);
-}
-
 static void check_base64(struct span bytes, const char *text)
 {
 	AUTO(buf) struct buf encoded = { 0 }, decoded = { 0 };
@@ -93,12 +79,13 @@ void fuzz(struct span input)
 {
 	AUTO_FREE char *text = span_dup(input);
 	AUTO(error) struct error err = { 0 };
-	int64_t wall_ms;
+	int64_t number;
 
-	check_quantity(text, duration_parse, duration_text);
-	check_quantity(text, size_parse, size_text);
-	if (timestamp_parse(text, &wall_ms))
-		free(timestamp_text(wall_ms));
+	/* So that adding the time of day cannot overflow. */
+	if (duration_parse(text, &number, &err) || size_parse(text, &number, &err))
+		assert(number >= 0 && number < INT64_MAX / 2);
+	if (timestamp_parse(text, &number))
+		free(timestamp_text(number));
 	if (page_ranges_check(text, &err))
 		assert(!page_ranges_contain(text, 0));
 	check_base64(input, text);

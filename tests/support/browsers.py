@@ -1,5 +1,6 @@
 """Debian's two browsers, and pages that only a browser can read."""
 
+import glob
 import json
 from pathlib import Path
 
@@ -36,9 +37,9 @@ def from_npm(path):
 def descendants(pid):
     """Chromium starts processes from several of its threads."""
     found = []
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+    for listing in glob.glob(f"/proc/{pid}/task/*/children"):
         try:
-            found += map(int, listing.read_text().split())
+            found += map(int, Path(listing).read_text().split())
         except OSError:
             pass
     return found + [later for child in found for later in descendants(child)]

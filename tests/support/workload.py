@@ -158,5 +158,5 @@ class Workload:
                     assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
     def bookmarks(self):
-        tags = self.ketch.json("tag", "export")["tags"]
+        tags = self.ketch.json("tag", "export", env={"LD_PRELOAD": None})["tags"]
         return {entry["url"] for tag in tags for entry in tag["pages"]}
