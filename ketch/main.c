@@ -14,7 +14,7 @@
 #include "ketch/cli/pages.h"
 #include "ketch/console.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/shapes.h"
+#include "ketch/ops/output/shapes.h"
 #include "ketch/supervisor/service.h"
 
 static int exit_status;

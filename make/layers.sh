@@ -26,6 +26,7 @@ done
 for folder in crawl doctor ops; do
 	forbid "ketch/$folder" '"ketch/(cli|mcp)/' 'may not know who calls it'
 done
+forbid ketch/ops '"ketch/(crawl|doctor)/' 'may not use what is built from it'
 for folder in config loop policy providers supervisor; do
 	forbid "ketch/$folder" '"ketch/(cli|crawl|doctor|mcp|ops)/' 'may not use an operation'
 done

@@ -2,7 +2,7 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/listing.h"
 #include "ketch/cli/tagging.h"
-#include "ketch/ops/catalogs.h"
+#include "ketch/ops/search/catalogs.h"
 
 static const struct flag flag_field = { "field", FLAG_CHOICE, "FIELD", "Where to look",
 					.choices = arxiv_fields };

@@ -1,4 +1,4 @@
-#include "ketch/ops/browser.h"
+#include "ketch/ops/browser/browser.h"
 
 #include "base/alloc.h"
 #include "base/utf8.h"
@@ -7,7 +7,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/console.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/browser_install.h"
+#include "ketch/ops/browser/browser_install.h"
 
 /* The archive has over 100 MB. */
 #define DOWNLOAD_TIMEOUT "15m"

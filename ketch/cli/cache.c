@@ -1,4 +1,4 @@
-#include "ketch/ops/cache.h"
+#include "ketch/ops/pages/cache.h"
 
 #include "base/quantity.h"
 #include "ketch/cli/commands.h"
@@ -7,7 +7,7 @@
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/tag_store.h"
+#include "ketch/ops/tags/tag_store.h"
 
 struct tags_usage {
 	char *path;

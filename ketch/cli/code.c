@@ -1,4 +1,4 @@
-#include "ketch/ops/code.h"
+#include "ketch/ops/search/code.h"
 
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"

@@ -10,7 +10,7 @@
 #include "ketch/console.h"
 #include "ketch/crawl/mirror.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/shapes.h"
+#include "ketch/ops/output/shapes.h"
 
 void crawl_output_release(struct crawl_output *output)
 {

@@ -1,4 +1,4 @@
-#include "ketch/ops/docs.h"
+#include "ketch/ops/search/docs.h"
 
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"

@@ -1,4 +1,4 @@
-#include "ketch/ops/extract.h"
+#include "ketch/ops/pages/extract.h"
 
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "ketch/cli/command.h"
-#include "ketch/ops/convert.h"
-#include "ketch/ops/page.h"
-#include "ketch/ops/shaping.h"
+#include "ketch/ops/output/shaping.h"
+#include "ketch/ops/pages/convert.h"
+#include "ketch/ops/pages/page.h"
 
 extern const struct flag flag_json, flag_timeout, flag_help;
 extern const struct flag *const global_flags[];

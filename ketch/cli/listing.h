@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ketch/cli/command.h"
-#include "ketch/ops/findings.h"
+#include "ketch/ops/search/findings.h"
 
 struct listing {
 	const char *query;

@@ -7,7 +7,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/console.h"
 #include "ketch/loop/batch.h"
-#include "ketch/ops/shapes.h"
+#include "ketch/ops/output/shapes.h"
 
 struct printing {
 	struct invocation *invocation;

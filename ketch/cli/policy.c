@@ -3,7 +3,7 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
-#include "ketch/ops/gate.h"
+#include "ketch/ops/net/gate.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 

@@ -4,7 +4,7 @@
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/hop.h"
+#include "ketch/ops/net/hop.h"
 #include "ketch/policy/secrets.h"
 
 /* A name that cannot exist, so the proxy has to answer for itself. */

@@ -3,7 +3,7 @@
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
 #include "ketch/cli/url_list.h"
-#include "ketch/ops/handle.h"
+#include "ketch/ops/pages/handle.h"
 #include "ketch/shard.h"
 
 static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of Markdown" };

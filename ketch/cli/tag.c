@@ -8,8 +8,8 @@
 #include "ketch/cli/url_list.h"
 #include "ketch/console.h"
 #include "ketch/loop/io.h"
-#include "ketch/ops/tag_transfer.h"
-#include "ketch/ops/tags.h"
+#include "ketch/ops/tags/tag_transfer.h"
+#include "ketch/ops/tags/tags.h"
 
 /* The arguments after the tag's name, borrowed. */
 static struct strlist urls_of(const struct invocation *invocation)

@@ -6,7 +6,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/cli/tag.h"
 #include "ketch/console.h"
-#include "ketch/ops/tags.h"
+#include "ketch/ops/tags/tags.h"
 
 #define SHOWING "showing %" PRId64 " of %" PRId64 "; use --limit 0 for all"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ketch/cli/command.h"
-#include "ketch/ops/tagger.h"
+#include "ketch/ops/tags/tagger.h"
 
 extern const struct flag flag_tag;
 

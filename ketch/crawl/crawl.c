@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/cache.h"
+#include "ketch/ops/pages/cache.h"
 #include "ketch/policy/secrets.h"
 
 #define TASKS_MAX 256

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ketch/crawl/ledger.h"
-#include "ketch/ops/scrape.h"
+#include "ketch/ops/pages/scrape.h"
 #include "ketch/shard.h"
 
 struct crawl_options {

@@ -2,7 +2,7 @@
 #include "base/alloc.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/robots.h"
+#include "ketch/ops/net/robots.h"
 #include "ketch/supervisor/parser.h"
 
 #define ACCEPT_SITEMAP "application/xml, text/xml, text/plain;q=0.9, */*;q=0.1"

@@ -3,8 +3,8 @@
 #include "ketch/crawl/steps.h"
 #include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/handle.h"
-#include "ketch/ops/robots.h"
+#include "ketch/ops/net/robots.h"
+#include "ketch/ops/pages/handle.h"
 #include "ketch/policy/secrets.h"
 
 struct visit {

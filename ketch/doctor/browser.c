@@ -1,4 +1,4 @@
-#include "ketch/ops/browser.h"
+#include "ketch/ops/browser/browser.h"
 
 #include "base/alloc.h"
 #include "ketch/doctor/checks.h"

@@ -2,7 +2,7 @@
  * nothing. */
 #pragma once
 
-#include "ketch/ops/api.h"
+#include "ketch/ops/api/api.h"
 
 enum health { HEALTH_OK, HEALTH_SKIPPED, HEALTH_NO_KEY, HEALTH_UNREACHABLE, HEALTH_MISCONFIGURED };
 

@@ -4,9 +4,9 @@
 #include "base/quantity.h"
 #include "ketch/config/paths.h"
 #include "ketch/doctor/checks.h"
-#include "ketch/ops/cache.h"
-#include "ketch/ops/converter.h"
-#include "ketch/ops/tag_store.h"
+#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/pages/converter.h"
+#include "ketch/ops/tags/tag_store.h"
 
 static void check_fetch_settings(struct check *check)
 {

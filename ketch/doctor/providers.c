@@ -1,8 +1,8 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/doctor/checks.h"
-#include "ketch/ops/gate.h"
-#include "ketch/ops/lineup.h"
+#include "ketch/ops/net/gate.h"
+#include "ketch/ops/search/lineup.h"
 
 #define PROBE_MS (3 * SECOND_MS)
 #define SLOW_PROBE_MS (10 * SECOND_MS)

@@ -4,8 +4,8 @@
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/pages.h"
-#include "ketch/ops/refusal.h"
-#include "ketch/ops/shapes.h"
+#include "ketch/ops/output/shapes.h"
+#include "ketch/ops/pages/refusal.h"
 
 #define DEPTH_DEFAULT 3
 #define PAGES_DEFAULT 30

@@ -1,9 +1,9 @@
 /* The tools that ask one provider: code, docs, arxiv and github. */
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/pages.h"
-#include "ketch/ops/catalogs.h"
-#include "ketch/ops/code.h"
-#include "ketch/ops/docs.h"
+#include "ketch/ops/search/catalogs.h"
+#include "ketch/ops/search/code.h"
+#include "ketch/ops/search/docs.h"
 
 static bool present(struct tool_call *call, enum hit_kind kind, const struct findings *findings)
 {

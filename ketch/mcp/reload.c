@@ -6,7 +6,7 @@
 #include "ketch/activate.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
-#include "ketch/ops/client.h"
+#include "ketch/ops/net/client.h"
 
 void snapshot_drop(struct snapshot *snapshot)
 {

@@ -2,7 +2,7 @@
 #include "ketch/loop/batch.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/pages.h"
-#include "ketch/ops/shapes.h"
+#include "ketch/ops/output/shapes.h"
 
 #define URLS_MAX 1000
 #define CONCURRENCY_DEFAULT 5

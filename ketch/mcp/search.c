@@ -1,4 +1,4 @@
-#include "ketch/ops/search.h"
+#include "ketch/ops/search/search.h"
 
 #include "base/alloc.h"
 #include "base/utf8.h"

@@ -1,5 +1,5 @@
 #include "ketch/mcp/catalog.h"
-#include "ketch/ops/tags.h"
+#include "ketch/ops/tags/tags.h"
 
 enum operation { ADD = 1, SHOW, LIST, REMOVE };
 

@@ -2,9 +2,9 @@
  */
 #pragma once
 
-#include "ketch/ops/client.h"
-#include "ketch/ops/findings.h"
-#include "ketch/ops/scrape.h"
+#include "ketch/ops/net/client.h"
+#include "ketch/ops/pages/scrape.h"
+#include "ketch/ops/search/findings.h"
 
 enum argument_type { ARGUMENT_STRING, ARGUMENT_INTEGER, ARGUMENT_BOOLEAN, ARGUMENT_STRINGS };
 

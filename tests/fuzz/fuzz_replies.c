@@ -2,7 +2,7 @@
  * A provider's replies, cut into rows and read into results or a page. An input is a line
  * "PROVIDER STATUS [URL]", and then the body for each request, with NUL between them.
  */
-#include "ketch/ops/api_reply.h"
+#include "ketch/ops/api/api_reply.h"
 #include "ketch/providers/hits.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -5,8 +5,8 @@
 #include "base/quantity.h"
 #include "base/words.h"
 #include "ketch/crawl/ledger.h"
-#include "ketch/ops/retry_after.h"
-#include "ketch/ops/tag_transfer.h"
+#include "ketch/ops/net/retry_after.h"
+#include "ketch/ops/tags/tag_transfer.h"
 #include "ketch/providers/catalogs/arxiv_query.h"
 #include "tests/fuzz/fuzz.h"
 

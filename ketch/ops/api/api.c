@@ -1,0 +1,289 @@
+#include "ketch/ops/api/api.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "ketch/config/keys.h"
+#include "ketch/ops/api/api_reply.h"
+#include "ketch/ops/api/api_route.h"
+#include "ketch/ops/net/gate.h"
+#include "ketch/ops/pages/convert.h"
+#include "ketch/policy/secrets.h"
+#include "ketch/providers/drafting.h"
+#include "ketch/providers/hits.h"
+
+/* In a message, unlike a page, even a short secret can be removed without harm. */
+#define QUOTED_SECRET_MIN_BYTES 4
+
+struct asking {
+	const struct provider *provider;
+	const struct query *query;
+	bool is_probe;
+	struct route route;
+	struct strlist keys;
+	struct answer *answer;
+};
+
+void answer_release(struct answer *answer)
+{
+	json_object_put(answer->results);
+	draft_release(&answer->draft);
+	fetch_reply_release(&answer->http);
+	free(answer->final_url);
+	json_object_put(answer->warnings);
+	*answer = (struct answer){ 0 };
+}
+
+bool api_has_key(const struct config *config, const struct api_call *call)
+{
+	AUTO(strlist) struct strlist keys = provider_keys(config, call->provider, call->named);
+
+	return keys.count > 0;
+}
+
+bool api_lacks_key(const struct config *config, const struct api_call *call)
+{
+	enum key_need need = call->provider->key_need;
+
+	return (need == KEY_REQUIRED || (need == KEY_UNLESS_NAMED && !call->named)) &&
+	       !api_has_key(config, call);
+}
+
+bool api_check(struct client *client, const struct api_call *call, struct error *err)
+{
+	const struct provider *provider = call->provider;
+	AUTO_FREE char *setting = provider_key_setting(provider);
+	AUTO(route) struct route route = { 0 };
+
+	if (!gate_check_backend(client->config, provider->id, err)) {
+		AUTO(error) struct error ignored = { 0 };
+
+		if (route_open(&route, client, provider, call->instance_url, &ignored))
+			audit_refusal(PURPOSE_PROVIDER, &route.endpoint, "allow_backends");
+		return false;
+	}
+	if (api_lacks_key(client->config, call))
+		return fail(err, ERROR_PRECONDITION, "%s needs a key; run: ketch config set %s KEY",
+			    provider->id, setting);
+	return route_open(&route, client, provider, call->instance_url, err);
+}
+
+/* A page may take many requests. Each has its own time, and together they have one size. */
+static bool begin_part_of_page(struct route *route, const struct exchange *exchange,
+			       struct error *err)
+{
+	const struct config *config = route->client->config;
+
+	route->allowance = allowance_start(config, 0);
+	return draft_size(&exchange->draft) + exchange->set_aside_bytes <=
+		       config_number(config, "max_bytes") ||
+	       fail(err, ERROR_UPSTREAM, "the page is larger than config max_bytes allows");
+}
+
+static bool send_request(struct exchange *exchange, struct error *err)
+{
+	struct asking *asking = exchange->sender;
+	struct route *route = &asking->route;
+	struct error pause = { 0 };
+
+	exchange->status = exchange->verdict = 0;
+	if ((exchange->query->url && !begin_part_of_page(route, exchange, err)) ||
+	    !route_send(route, exchange, err))
+		return false;
+
+	bool is_fit = api_reply_examine(asking->provider, exchange, err);
+
+	/* A pause that is too long to wait for spoils the next request, and not this reply. */
+	if (exchange->backoff_ms > 0 &&
+	    !pace_slow_down(route->endpoint.host, TAKE(exchange->backoff_ms), &pause))
+		error_release(&pause);
+	return is_fit;
+}
+
+static bool is_within_any(const char *host, const struct strlist *sites)
+{
+	for (size_t i = 0; i < sites->count; i++)
+		if (host_is_within(host, sites->items[i]))
+			return true;
+	return false;
+}
+
+static bool passes_site_filters(const struct filters *filters, json_object *result)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	if (!filters->sites.count && !filters->excluded_sites.count)
+		return true;
+	return url_parse(&url, json_text(result, "url"), &ignored) &&
+	       !is_within_any(url.host, &filters->excluded_sites) &&
+	       (!filters->sites.count || is_within_any(url.host, &filters->sites));
+}
+
+static json_object *sift(const struct exchange *exchange)
+{
+	const struct query *query = exchange->query;
+	json_object *kept = json_new_array();
+
+	for (size_t i = (size_t)exchange->skip;
+	     i < json_length(exchange->results) &&
+	     (query->keeps_spares || (int64_t)json_length(kept) < query->limit);
+	     i++) {
+		json_object *result = json_object_array_get_idx(exchange->results, i);
+
+		if (passes_site_filters(&query->filters, result))
+			json_append(kept, json_object_get(result));
+	}
+	return kept;
+}
+
+static bool converse(const struct asking *asking, struct exchange *exchange, struct error *err)
+{
+	const struct provider *provider = asking->provider;
+	struct answer *answer = asking->answer;
+
+	answer->plan =
+		asking->is_probe && provider->probe ? provider->probe(exchange) : PROBE_BY_SEARCH;
+	if (answer->plan == PROBE_TOO_COSTLY)
+		return true;
+	if (answer->plan != PROBE_BY_SEARCH)
+		return send_request(exchange, err);
+	if (provider->build)
+		provider->build(exchange);
+	if ((provider->build && !send_request(exchange, err)) ||
+	    !(provider->read ?: hits_read)(exchange, err))
+		return false;
+	filters_warn(exchange, provider->id);
+	answer->results = sift(exchange);
+	answer->draft = TAKE(exchange->draft);
+	answer->is_private = exchange->is_private;
+	answer->http = TAKE(exchange->http);
+	answer->final_url = TAKE(exchange->final_url);
+	answer->warnings = TAKE(exchange->warnings);
+	return true;
+}
+
+static bool try_key(struct asking *asking, const char *key, struct error *err)
+{
+	AUTO(exchange)
+	struct exchange exchange = {
+		.query = asking->query,
+		.key = key,
+		.endpoint = asking->route.base,
+		.retry_after_ms = -1,
+		.results = json_new_array(),
+		.warnings = json_new_array(),
+		.send = send_request,
+		.sender = asking,
+	};
+	bool answered = converse(asking, &exchange, err);
+
+	asking->answer->verdict = exchange.verdict;
+	asking->answer->retry_after_ms = exchange.retry_after_ms;
+	return answered;
+}
+
+static bool is_refusal(int verdict)
+{
+	return verdict == 401 || verdict == 403;
+}
+
+static bool blames_key(int verdict)
+{
+	return is_refusal(verdict) || verdict == 402 || verdict == 429;
+}
+
+static bool try_keys(struct asking *asking, struct error *err)
+{
+	uint32_t count = (uint32_t)asking->keys.count, first = arc4random_uniform(count);
+
+	if (try_key(asking, count ? asking->keys.items[first] : NULL, err))
+		return true;
+	if (count < 2 || !blames_key(asking->answer->verdict))
+		return false;
+
+	uint32_t second = (first + 1 + arc4random_uniform(count - 1)) % count;
+
+	return try_key(asking, asking->keys.items[second], err) ||
+	       fail_within(err, "key %u of %u, after key %u", second + 1, count, first + 1);
+}
+
+static void remove_secret(struct buf *message, const char *secret)
+{
+	if (strlen(secret) >= QUOTED_SECRET_MIN_BYTES)
+		secrets_remove(message, secret);
+}
+
+/* Adds the fix to the cause, and takes out what the server echoed. */
+static void explain(struct asking *asking, struct error *err)
+{
+	const struct route *route = &asking->route;
+	json_object *headers = route_headers_for(route, route->endpoint.origin);
+	AUTO_FREE char *setting = provider_key_setting(asking->provider);
+	AUTO(strlist) struct strlist names = { 0 };
+	AUTO(buf) struct buf message = { 0 };
+	int verdict = asking->answer->verdict;
+
+	buf_add_string(&message, err->message);
+	secrets_redact(&message);
+	for (size_t i = 0; i < asking->keys.count; i++)
+		remove_secret(&message, asking->keys.items[i]);
+	if (headers) {
+		json_object_object_foreach(headers, name, value) {
+			strlist_add(&names, name);
+			remove_secret(&message, json_object_get_string(value));
+		}
+	}
+	if (asking->provider->key_need != KEY_NONE &&
+	    (is_refusal(verdict) || verdict == 402 || (verdict == 429 && !asking->keys.count)))
+		buf_addf(&message, "; to use %s key, run: ketch config set %s KEY",
+			 asking->keys.count ? "another" : "a", setting);
+	error_set(err, err->kind, "%s", buf_string(&message));
+	asking->answer->met_gateway = names.count && (is_refusal(verdict) || route->left_origin);
+	if (asking->answer->met_gateway) {
+		AUTO_FREE char *list = strlist_join(&names, ", ");
+
+		error_prefix(err, "%s %s the headers %s from config http_headers",
+			     route->endpoint.origin,
+			     route->left_origin ? "redirected elsewhere despite" : "may not accept",
+			     list);
+	}
+}
+
+static bool ask(struct client *client, const struct api_call *call, struct asking asking,
+		struct error *err)
+{
+	struct route *route = &asking.route;
+	bool answered = api_check(client, call, err) &&
+			route_open(route, client, call->provider, call->instance_url, err);
+
+	if (answered) {
+		fetcher_warm(route->is_trusted ? &provider_fetcher : &web_fetcher, client);
+		convert_warm();
+		if (route->is_trusted)
+			asking.keys = provider_keys(client->config, call->provider, call->named);
+		route->purpose = asking.is_probe ? PURPOSE_PROBE : PURPOSE_PROVIDER;
+		route->allowance = allowance_start(client->config, call->timeout_ms);
+		answered = try_keys(&asking, err);
+		if (!answered && err->kind != ERROR_CANCELLED)
+			explain(&asking, err);
+	}
+	route_release(route);
+	strlist_release(&asking.keys);
+	return answered;
+}
+
+bool api_ask(struct client *client, const struct api_call *call, const struct query *query,
+	     struct answer *answer, struct error *err)
+{
+	return ask(client, call, (struct asking){ call->provider, query, .answer = answer }, err);
+}
+
+bool api_probe(struct client *client, const struct api_call *call, struct answer *answer,
+	       struct error *err)
+{
+	static const struct query smallest = { .text = "ketch", .limit = 1 };
+
+	return ask(client, call,
+		   (struct asking){ call->provider, &smallest, .is_probe = true, .answer = answer },
+		   err);
+}

@@ -1,9 +1,0 @@
-/* Reads the Wayback Machine's copy of a page that is gone. */
-#pragma once
-
-#include "ketch/ops/outside.h"
-
-/* `page` holds the hops by which the page was found to be gone. Messages do not name the archive.
- */
-MUST_CHECK bool archive_read(struct client *client, const struct page_request *request,
-			     struct page *page, struct page_outcome *outcome, struct error *err);

@@ -1,0 +1,141 @@
+#include "ketch/ops/net/gate.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "ketch/policy/guard.h"
+
+static int64_t requests_made;
+
+static bool check_keys(const struct client *client, const struct hop_request *request,
+		       struct error *err)
+{
+	const struct url *url = request->url;
+
+	if (!guard_finds_key(span_of(request->query), NULL) &&
+	    !guard_finds_key(span_of(url->text), request->own_key) &&
+	    !guard_finds_key(buf_span(&request->body), request->own_key) &&
+	    (request->to_endpoint || !guard_finds_key(span_of(url->credentials), NULL)))
+		return true;
+
+	AUTO_FREE char *shown = guard_show_url(url, request->own_key);
+
+	return fail(
+		err, ERROR_PRECONDITION,
+		"refused %s: the request holds one of your configured keys (secret guard); take the key out of the %s",
+		shown, request->query ? "query" : "URL");
+}
+
+bool gate_allows_backend(const struct config *config, const char *id)
+{
+	json_object *allowed = config_value(config, "allow_backends");
+
+	for (size_t i = 0; i < json_length(allowed); i++)
+		if (strcasecmp(json_string_at(allowed, i), id) == 0)
+			return true;
+	return !allowed;
+}
+
+bool gate_check_backend(const struct config *config, const char *id, struct error *err)
+{
+	return gate_allows_backend(config, id) ||
+	       fail(err, ERROR_PRECONDITION, "refused %s: config allow_backends does not list it",
+		    id);
+}
+
+static bool check_backend(const struct client *client, const struct hop_request *request,
+			  struct error *err)
+{
+	return !request->backend || gate_check_backend(client->config, request->backend, err);
+}
+
+static bool check_denied(const struct client *client, const struct hop_request *request,
+			 struct error *err)
+{
+	return domains_check_denied(&client->domains, request->url, err);
+}
+
+static bool check_allowed(const struct client *client, const struct hop_request *request,
+			  struct error *err)
+{
+	return request->to_endpoint || domains_check_allowed(&client->domains, request->url, err);
+}
+
+struct reach gate_reach(const struct client *client, const struct hop_request *request)
+{
+	struct reach reach = client->reach;
+
+	reach.mode = request->to_instance ? PRIVATE_ALLOW : reach.mode;
+	return reach;
+}
+
+bool gate_judge_address(const struct client *client, const struct hop_request *request,
+			const char *address, struct error *err)
+{
+	struct reach reach = gate_reach(client, request);
+
+	return reach_check(&reach, request->url, address, err);
+}
+
+static bool check_address(const struct client *client, const struct hop_request *request,
+			  struct error *err)
+{
+	return gate_judge_address(client, request, NULL, err);
+}
+
+static bool check_egress(const struct client *client, const struct hop_request *request,
+			 struct error *err)
+{
+	return proxies_check_egress(&client->proxies, &client->reach, request->url, err);
+}
+
+static bool check_onion(const struct client *client, const struct hop_request *request,
+			struct error *err)
+{
+	return proxies_check_onion(&client->proxies, &client->reach, request->url, err);
+}
+
+/* The guard comes first, since the others quote the URL. */
+static const struct rule {
+	const char *name;
+	bool (*admits)(const struct client *client, const struct hop_request *request,
+		       struct error *err);
+} rules[] = {
+	{ "secret_guard", check_keys },	    { "allow_backends", check_backend },
+	{ "deny_domains", check_denied },   { "allow_domains", check_allowed },
+	{ "private_hosts", check_address }, { "egress_lock", check_egress },
+	{ "onion", check_onion },
+};
+
+bool gate_judge(const struct client *client, const struct hop_request *request, const char **rule,
+		struct error *err)
+{
+	const char *list = request->to_endpoint ? "allow_backends" : "allow_domains";
+
+	FOR_EACH(each, rules)
+		if (!each->admits(client, request, err)) {
+			const char *policy = locks_file_of(&client->config->locks, each->name);
+
+			*rule = each->name;
+			if (policy)
+				error_set(err, err->kind, "%s (locked by the policy %s)",
+					  err->message, policy);
+			return false;
+		}
+	*rule = config_value(client->config, list) ? list : "default";
+	return true;
+}
+
+bool gate_spend(const struct config *config, const struct url *url, struct error *err)
+{
+	int64_t budget = config_number(config, "request_budget");
+
+	if (budget && requests_made >= budget)
+		return fail_widely(
+			err, EXTENT_RUN, ERROR_PRECONDITION,
+			"refused %s: this run has made all %" PRId64
+			" requests of config request_budget; cached pages can still be read, and a new run has a new budget",
+			url->text, budget);
+	requests_made++;
+	return true;
+}

@@ -1,0 +1,21 @@
+/* The operator's rules for a request that is yet to be made, in the order in which they apply. */
+#pragma once
+
+#include "ketch/ops/net/hop.h"
+
+/* Sets *rule to the setting that decides, and fails with ERROR_PRECONDITION if that refuses. */
+MUST_CHECK bool gate_judge(const struct client *client, const struct hop_request *request,
+			   const char **rule, struct error *err);
+
+/* The address rule alone, for the address that the host turned out to have. */
+MUST_CHECK bool gate_judge_address(const struct client *client, const struct hop_request *request,
+				   const char *address, struct error *err);
+
+/* A view of the client's sets, which other tasks change, so it must not outlive a wait. */
+struct reach gate_reach(const struct client *client, const struct hop_request *request);
+
+bool gate_allows_backend(const struct config *config, const char *id);
+MUST_CHECK bool gate_check_backend(const struct config *config, const char *id, struct error *err);
+
+/* Counts a request against config request_budget, which holds for the whole process. */
+MUST_CHECK bool gate_spend(const struct config *config, const struct url *url, struct error *err);

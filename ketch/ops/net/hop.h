@@ -1,0 +1,49 @@
+/* One HTTP exchange. Every request that ketch makes passes through here, and so through policy. */
+#pragma once
+
+#include "ipc/fetch.h"
+#include "ketch/ops/net/client.h"
+#include "ketch/policy/audit.h"
+#include "ketch/supervisor/service.h"
+
+struct fetcher {
+	struct service service;
+	ino_t resolver_inode;
+};
+
+/* Keys go only to the second, which talks only to the endpoints that the operator configured. */
+extern struct fetcher web_fetcher, provider_fetcher;
+
+/* Starts the worker early, so that it gets ready while something else happens. */
+void fetcher_warm(struct fetcher *fetcher, const struct client *client);
+
+/* The time for a request with all its hops. Waiting for a turn at a host does not use it up. */
+struct allowance {
+	int64_t whole_ms, deadline_ms;
+};
+
+/* Starts one of config request_timeout, or of `at_most_ms` if that is less and not 0. */
+struct allowance allowance_start(const struct config *config, int64_t at_most_ms);
+
+struct hop_request {
+	struct fetcher *fetcher;
+	enum purpose purpose;
+	const struct url *url;
+	const char *method;
+	struct strlist headers;
+	struct buf body;
+	int64_t crawl_delay_ms;
+	struct allowance *allowance;
+	const char *proxy; /* in place of the client's choice; may be NULL */
+
+	/* For a provider. */
+	const char *backend;
+	const char *query;   /* as the caller put it */
+	const char *own_key; /* which the URL or the body may hold */
+	bool to_endpoint;    /* the operator's, and not where a caller or a redirect points */
+	bool to_instance;    /* that the operator configured, so it may be private in any mode */
+};
+
+/* Succeeds for any HTTP status. Echoed secrets are gone from the reply. */
+MUST_CHECK bool hop_fetch(struct client *client, const struct hop_request *request,
+			  struct fetch_reply *reply, struct error *err);

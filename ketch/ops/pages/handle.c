@@ -1,0 +1,63 @@
+#include "ketch/ops/pages/handle.h"
+
+#include "base/alloc.h"
+#include "ketch/loop/task.h"
+#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/pages/readers.h"
+
+char *handle_of_url(const struct url *url)
+{
+	AUTO_FREE char *name = reader_page_name(url);
+
+	return xasprintf("%s~%.*s", url->host, HANDLE_DIGITS, digest_of(span_of(name)).hex);
+}
+
+char *handle_of(const char *url)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url parsed = { 0 };
+
+	return url && url_parse(&parsed, url, &ignored) ? handle_of_url(&parsed) : NULL;
+}
+
+void handles_put(const struct client *client, json_object *hits)
+{
+	for (size_t i = 0; i < json_length(hits); i++) {
+		json_object *hit = json_object_array_get_idx(hits, i);
+		AUTO(error) struct error ignored = { 0 };
+		AUTO(url) struct url url = { 0 };
+		AUTO_FREE char *handle =
+			client_locate(client, json_text(hit, "url"), &url, NULL, &ignored)
+				? handle_of_url(&url)
+				: NULL;
+
+		json_put_optional(hit, "handle", handle);
+	}
+}
+
+struct digest handle_mark_key(struct digest key, const char *url)
+{
+	memcpy(key.hex, digest_of(span_of(url)).hex, HANDLE_DIGITS);
+	return key;
+}
+
+bool is_handle(const char *text)
+{
+	const char *tilde = strchr(text, '~');
+
+	return tilde && tilde > text && !strchr(text, '/') && strlen(tilde + 1) == HANDLE_DIGITS &&
+	       strspn(tilde + 1, "0123456789abcdefABCDEF") == HANDLE_DIGITS;
+}
+
+char *handle_resolve(const char *handle, struct error *err)
+{
+	AUTO_FREE char *wanted = span_dup_lower(span_of(handle));
+	AUTO_FREE char *url = cache_find_url(strchr(wanted, '~') + 1), *found = handle_of(url);
+
+	if (found && strcmp(found, wanted) == 0)
+		return TAKE(url);
+	if (task_check(err))
+		error_set(err, ERROR_NOT_FOUND,
+			  "no cached page has the handle %s; scrape its URL first", handle);
+	return NULL;
+}

@@ -1,0 +1,23 @@
+/*
+ * A short name for a page, such as docs.python.org~3a1f9c2b5e6f. Every cache key of a URL starts
+ * with the digits of its handle, so the cache can turn a handle back into the URL.
+ */
+#pragma once
+
+#include "ketch/digest.h"
+#include "ketch/ops/net/client.h"
+
+/* Of a URL to which the rewrites have been applied. */
+char *handle_of_url(const struct url *url);
+char *handle_of(const char *url); /* NULL if it is none */
+
+/* Gives each hit that has a URL its `handle`. */
+void handles_put(const struct client *client, json_object *hits);
+
+/* Makes a key start with the digits of the URL's handle. */
+struct digest handle_mark_key(struct digest key, const char *url);
+
+bool is_handle(const char *text);
+
+/* The URL, with the rewrites applied. NULL, with ERROR_NOT_FOUND, unless a page of it is cached. */
+char *handle_resolve(const char *handle, struct error *err);

@@ -1,0 +1,95 @@
+#include "ketch/ops/search/search_memory.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "ketch/ops/pages/cache.h"
+#include "ketch/providers/cells.h"
+
+#define USUAL_REST_MS (5 * MINUTE_MS)
+
+static struct digest key_of(const struct config *config, const struct api_call *call,
+			    const char *kind, const char *subject)
+{
+	AUTO_FREE char *setting = provider_url_setting(call->provider);
+	const char *parts[] = { kind, call->provider->id,
+				call->instance_url ?: config_string(config, setting),
+				api_has_key(config, call) ? "keyed" : NULL, subject };
+
+	return digest_of_parts(parts, LENGTH(parts));
+}
+
+static struct digest search_key(const struct config *config, const struct api_call *call,
+				const struct query *query)
+{
+	const struct filters *filters = &query->filters;
+	AUTO_FREE char *sites = strlist_join(&filters->sites, ","),
+		       *excluded = strlist_join(&filters->excluded_sites, ",");
+	AUTO_FREE char *subject = xasprintf(
+		"%" PRId64 " %" PRId64 " %d %d %d %s %s %s %s %s", query->limit, filters->offset,
+		query->keeps_spares, filters->freshness, filters->safesearch, filters->locale,
+		filters->country, sites, excluded, query->text);
+
+	return key_of(config, call, "search", subject);
+}
+
+static bool are_hits(json_object *results)
+{
+	for (size_t i = 0; i < json_length(results); i++) {
+		AUTO_FREE char *url =
+			cell_url(json_text(json_object_array_get_idx(results, i), "url"));
+
+		if (!url)
+			return false;
+	}
+	return json_object_is_type(results, json_type_array);
+}
+
+bool search_recall(const struct config *config, const struct api_call *call,
+		   const struct query *query, bool even_if_stale, struct answer *answer)
+{
+	struct digest key = search_key(config, call, query);
+	AUTO(note) struct note note = { 0 };
+	AUTO(json) json_object *stored = NULL;
+	AUTO(error) struct error ignored = { 0 };
+
+	if (!cache_get_note(&key, &note) ||
+	    !(even_if_stale ||
+	      cache_is_fresh(note.stored_at_ms, config_number(config, "search_cache_ttl"))) ||
+	    !json_parse(buf_span(&note.text), &stored, &ignored) ||
+	    !are_hits(json_member(stored, "results")))
+		return false;
+	/* The store is trusted no more than any other worker. */
+	answer->results = json_copy_safe(json_member(stored, "results"));
+	answer->warnings = json_copy_safe(json_member(stored, "warnings"));
+	return true;
+}
+
+void search_remember(const struct config *config, const struct api_call *call,
+		     const struct query *query, const struct answer *answer)
+{
+	struct digest key = search_key(config, call, query);
+	AUTO(json) json_object *stored = json_new_object();
+
+	json_put(stored, "results", json_object_get(answer->results));
+	json_put(stored, "warnings", json_object_get(answer->warnings));
+	cache_put_note(config, &key, json_compact(stored));
+}
+
+bool search_is_resting(const struct config *config, const struct api_call *call)
+{
+	struct digest key = key_of(config, call, "rest", NULL);
+	AUTO(note) struct note note = { 0 };
+
+	return cache_get_note(&key, &note) &&
+	       cache_is_fresh(note.stored_at_ms, cell_number(buf_string(&note.text)));
+}
+
+void search_let_rest(const struct config *config, const struct api_call *call, int64_t rest_ms)
+{
+	struct digest key = key_of(config, call, "rest", NULL);
+	AUTO_FREE char *text = xasprintf("%" PRId64, rest_ms < 0 ? USUAL_REST_MS : rest_ms);
+
+	cache_put_note(config, &key, span_of(text));
+}

@@ -1,0 +1,112 @@
+#include "ketch/ops/tags/tagger.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "ketch/ops/tags/bookmarks.h"
+#include "ketch/ops/tags/tag_store.h"
+
+/* Filling gaps is a favour, so after trouble it rests rather than slow every fetch. */
+#define REST_MS MINUTE_MS
+
+void tagger_release(struct tagger *tagger)
+{
+	strlist_release(&tagger->failures);
+}
+
+bool tagger_check(const struct tagger *tagger, struct error *err)
+{
+	return !tagger->tag || tag_name_check(tagger->tag, err);
+}
+
+static void report(struct tagger *tagger, const char *url, const char *message)
+{
+	bool is_new = !strlist_contains(&tagger->failures, message);
+
+	if (is_new)
+		strlist_add(&tagger->failures, message);
+	if (tagger->report)
+		tagger->report(tagger, url, message, is_new);
+}
+
+static void store(struct tagger *tagger, struct span bookmarks)
+{
+	AUTO(error) struct error err = { 0 };
+
+	if (!bookmarks.len || tag_store_put_together(bookmarks, &err))
+		return;
+	for (struct bookmark lost; bookmark_unpack(&bookmarks, &lost);)
+		if (*lost.tag)
+			report(tagger, lost.url, err.message);
+}
+
+void tagger_note_page(struct tagger *tagger, const char *url, const struct document *doc,
+		      const struct digest *key)
+{
+	static int64_t rests_until_ms;
+	struct bookmark page = { NULL,	    url,      doc->title,
+				 doc->lead, key->hex, wall_clock_ms() / SECOND_MS };
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(buf) struct buf packed = { 0 };
+
+	if (tagger && tagger->tag) {
+		bookmarks_add(&packed, page);
+		page.tag = tagger->tag;
+		bookmarks_add(&packed, page);
+		store(tagger, buf_span(&packed));
+	} else if (monotonic_ms() >= rests_until_ms && tag_store_exists()) {
+		bookmarks_add(&packed, page);
+		if (!tag_store_put_together(buf_span(&packed), &ignored))
+			rests_until_ms = monotonic_ms() + REST_MS;
+	}
+}
+
+static char *title_of(enum hit_kind kind, json_object *hit)
+{
+	json_object *line = json_member(hit, "line");
+
+	switch (kind) {
+	case HIT_CODE:
+		return xasprintf("%s %s%s%s", json_text(hit, "repo"), json_text(hit, "path"),
+				 line ? ":" : "", line ? json_object_get_string(line) : "");
+	case HIT_DOCS:
+		return xasprintf("%s %s", json_text(hit, "library"), json_text(hit, "title"));
+	case HIT_REPOSITORY:
+		return xstrdup(json_text(hit, "full_name"));
+	default:
+		return xstrdup(json_text(hit, "title"));
+	}
+}
+
+void tagger_note_hits(struct tagger *tagger, enum hit_kind kind, json_object *hits)
+{
+	static const char *const descriptions[] = {
+		[HIT_WEB] = "description", [HIT_CODE] = "snippet",	     [HIT_DOCS] = "snippet",
+		[HIT_PAPER] = "abstract",  [HIT_REPOSITORY] = "description",
+	};
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(client) struct client client = { 0 };
+	AUTO(strset) struct strset seen = { 0 };
+	AUTO(buf) struct buf packed = { 0 };
+	int64_t now = wall_clock_ms() / SECOND_MS;
+
+	if (!tagger->tag)
+		return;
+
+	/* Keys depend on the settings for pages, which a search does without. */
+	bool knows_keys = client_open(&client, tagger->config, &ignored);
+
+	for (size_t i = 0; i < json_length(hits); i++) {
+		json_object *hit = json_object_array_get_idx(hits, i);
+		const char *url = json_text(hit, "url");
+		AUTO_FREE char *title = title_of(kind, hit);
+		struct digest key = bookmark_key(knows_keys ? &client : NULL, url);
+
+		/* Of several hits in one page, the best describes it. */
+		if (bookmark_url_check(url, &ignored) && strset_add(&seen, url))
+			bookmarks_add(&packed,
+				      (struct bookmark){ tagger->tag, url, title,
+							 json_text(hit, descriptions[kind]),
+							 key.hex, now });
+	}
+	store(tagger, buf_span(&packed));
+}
