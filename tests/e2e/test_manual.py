@@ -60,5 +60,5 @@ def test_links_and_names_of_tests_lead_somewhere():
             assert target.exists() and (not anchor or anchor in anchors_of(target)), (page, path)
         for name in re.findall(r"`(test_\w+\.py)`", page.read_text()):
             assert (ROOT / "tests/e2e" / name).exists(), (page, name)
-    readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+    for index in ((ROOT / name).read_text() for name in ("README.md", "llms.txt")):
+        assert [doc for doc in ROOT.glob("docs/*.md") if f"docs/{doc.name}" not in index] == []

@@ -162,6 +162,8 @@ def test_a_script_may_move_to_another_page(ketch, site):
 def test_a_route_in_the_fragment_is_a_page_of_its_own(ketch, site):
     url = site.route("/a", app("show(location.hash.slice(2))"))
     assert [ketch("scrape", f"{url}#/{name}").body for name in ("x", "y")] == ["x\n", "y\n"]
+    handles = [ketch.json("scrape", f"{url}#/{name}")["handle"] for name in ("x", "y")]
+    assert [ketch("open", handle).body for handle in handles] == ["x\n", "y\n"]
 
 
 def test_no_page_can_hang_a_batch(ketch, site):

@@ -1,13 +1,30 @@
 #include "ketch/ops/pages/handle.h"
 
+#include <inttypes.h>
+
 #include "base/alloc.h"
 #include "ketch/loop/task.h"
+#include "ketch/ops/browser/render.h"
 #include "ketch/ops/pages/cache.h"
-#include "ketch/ops/pages/readers.h"
+#include "ketch/providers/readers/github/reader.h"
+
+char *handle_subject(const struct url *url)
+{
+	struct line_range lines =
+		github_reader.claims(url) ? github_line_range(url) : (struct line_range){ 0 };
+
+	if (!lines.first && render_route(url))
+		return xasprintf("%s#%s", url->text, render_route(url));
+	if (!lines.first)
+		return xstrdup(url->text);
+	if (lines.first == lines.last)
+		return xasprintf("%s#L%" PRId64, url->text, lines.first);
+	return xasprintf("%s#L%" PRId64 "-L%" PRId64, url->text, lines.first, lines.last);
+}
 
 char *handle_of_url(const struct url *url)
 {
-	AUTO_FREE char *name = reader_page_name(url);
+	AUTO_FREE char *name = handle_subject(url);
 
 	return xasprintf("%s~%.*s", url->host, HANDLE_DIGITS, digest_of(span_of(name)).hex);
 }

@@ -21,3 +21,7 @@ bool is_handle(const char *text);
 
 /* The URL, with the rewrites applied. NULL, with ERROR_NOT_FOUND, unless a page of it is cached. */
 char *handle_resolve(const char *handle, struct error *err);
+
+/* What a handle stands for: the URL, with a fragment that chooses a page, as #/about and #L10 do.
+ */
+char *handle_subject(const struct url *url);

@@ -111,7 +111,7 @@ void outside_add_hop(struct page *page, const struct url *url)
 {
 	struct hop *hop = records_add(&page->hops, sizeof(*hop));
 
-	hop->url = reader_page_name(url);
+	hop->url = handle_subject(url);
 	secrets_redact_string(&hop->url);
 }
 

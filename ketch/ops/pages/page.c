@@ -33,7 +33,7 @@ static const struct page_kind ordinary = { "page", PURPOSE_PAGE };
 
 static char *name_of(const struct page_request *request)
 {
-	return request->stands_for ? xstrdup(request->stands_for) : reader_page_name(request->url);
+	return request->stands_for ? xstrdup(request->stands_for) : handle_subject(request->url);
 }
 
 /* Everything that can change what a URL yields is part of its key. */
@@ -49,7 +49,7 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 		request->url->credentials,
 		request->pages,
 		request->wait_for,
-		browser_is_set(config) ? render_route(request->url) : NULL,
+		render_route(request->url),
 		client->jar.digest.hex,
 		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : NULL,
 		config_string(config, "extract_mode"),

@@ -1,7 +1,5 @@
 #include "ketch/ops/pages/readers.h"
 
-#include <inttypes.h>
-
 #include "base/alloc.h"
 #include "ketch/config/keys.h"
 #include "ketch/ops/net/gate.h"
@@ -23,18 +21,6 @@ const struct provider *reader_for(const struct client *client, const struct page
 		if ((*reader)->claims && (*reader)->claims(request->url))
 			return is_in_use(client->config, *reader) ? *reader : NULL;
 	return NULL;
-}
-
-char *reader_page_name(const struct url *url)
-{
-	struct line_range lines =
-		github_reader.claims(url) ? github_line_range(url) : (struct line_range){ 0 };
-
-	if (!lines.first)
-		return xstrdup(url->text);
-	if (lines.first == lines.last)
-		return xasprintf("%s#L%" PRId64, url->text, lines.first);
-	return xasprintf("%s#L%" PRId64 "-L%" PRId64, url->text, lines.first, lines.last);
 }
 
 struct digest reader_key_part(const struct config *config, const struct url *url)

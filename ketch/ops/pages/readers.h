@@ -6,9 +6,6 @@
 /* The reader that is in use for a request, or NULL. */
 const struct provider *reader_for(const struct client *client, const struct page_request *request);
 
-/* The URL, with its fragment if that chooses what a reader gives, as #L10-L20 does. */
-char *reader_page_name(const struct url *url);
-
 /* Who is asking, if that decides what a reader gives; else empty. For the key in the cache. */
 struct digest reader_key_part(const struct config *config, const struct url *url);
 
