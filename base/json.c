@@ -1,11 +1,13 @@
 #include "base/json.h"
 
+#include <ctype.h>
 #include <limits.h>
 
 #include "base/alloc.h"
 #include "base/utf8.h"
 
 #define MAX_DEPTH 64
+#define STRICTLY (JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS)
 
 DEFINE_AUTO_FREE(tokener, json_tokener *, json_tokener_free)
 
@@ -21,20 +23,53 @@ static bool fail_at(struct span text, size_t offset, const char *problem, struct
 		    line, column);
 }
 
-bool json_parse_next(struct span text, size_t *offset, json_object **value, struct error *err)
+/* Sets *end to where json-c stopped. */
+static enum json_tokener_error tokenize(struct span text, int flags, json_object **value,
+					size_t *end)
 {
 	AUTO(tokener) json_tokener *tokener = allocated(json_tokener_new_ex(MAX_DEPTH));
-	struct span rest = span_after(text, *offset);
 
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-	*value = json_tokener_parse_ex(tokener, rest.data, (int)MIN(rest.len, INT_MAX));
-	*offset += json_tokener_get_parse_end(tokener);
+	json_tokener_set_flags(tokener, flags);
+	*value = json_tokener_parse_ex(tokener, text.data, (int)MIN(text.len, INT_MAX));
+	*end = json_tokener_get_parse_end(tokener);
 	/* Only a NUL tells json-c that no more is coming. */
 	if (json_tokener_get_error(tokener) == json_tokener_continue)
 		*value = json_tokener_parse_ex(tokener, "", 1);
-	return json_tokener_get_error(tokener) == json_tokener_success ||
-	       fail_at(text, *offset, json_tokener_error_desc(json_tokener_get_error(tokener)),
-		       err);
+	return json_tokener_get_error(tokener);
+}
+
+/*
+ * Where char is signed, the strict mode of json-c 0.18 takes each byte beyond ASCII for a control
+ * character. So this reads the value leniently, and has a copy without such bytes judged.
+ */
+static enum json_tokener_error tokenize_beyond_ascii(struct span text, json_object **value,
+						     size_t *end)
+{
+	AUTO(json) json_object *lenient = NULL, *unused = NULL;
+	AUTO(buf) struct buf ascii = { 0 };
+	enum json_tokener_error problem = tokenize(text, 0, &lenient, end);
+
+	if (problem)
+		return problem;
+	for (size_t i = 0; i < MIN(*end, text.len); i++)
+		buf_add_char(&ascii, isascii(text.data[i]) ? text.data[i] : '?');
+	problem = tokenize(buf_span(&ascii), STRICTLY, &unused, end);
+	if (!problem)
+		*value = TAKE(lenient);
+	return problem;
+}
+
+bool json_parse_next(struct span text, size_t *offset, json_object **value, struct error *err)
+{
+	struct span rest = span_after(text, *offset);
+	size_t end;
+	enum json_tokener_error problem = tokenize(rest, STRICTLY, value, &end);
+
+	if (problem == json_tokener_error_parse_string && end < rest.len &&
+	    !isascii(rest.data[end]))
+		problem = tokenize_beyond_ascii(rest, value, &end);
+	*offset += end;
+	return !problem || fail_at(text, *offset, json_tokener_error_desc(problem), err);
 }
 
 bool json_parse(struct span text, json_object **value, struct error *err)
