@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -42,6 +43,8 @@ const struct sandbox_policy extract_policy = {
 static const struct syscall_rule pdf_calls[] = {
 	INCLUDE(basic_calls),
 	INCLUDE(file_reading_calls),
+	ALLOW(fcntl, "fdopendir, by which poppler 25 lists its data", ARG_IS(1, F_GETFL)),
+	ALLOW(fcntl, "likewise", ARG_IS(1, F_SETFD)),
 	REFUSE(readlink, ENOENT, "fontconfig asks for the program's name"),
 	REFUSE(readlinkat, ENOENT, "likewise, on arm64"),
 	{ 0 },
