@@ -82,3 +82,9 @@ def test_the_ci_example_crawls(ketch, site):
     here = {"KETCH_ALLOW_DOMAINS": "127.0.0.1", "KETCH_PRIVATE_ALLOW": "127.0.0.1"}
     ketch(*shlex.split(command.replace("https://example.com", site.url))[1:], env=job["env"] | here)
     assert len(list((ketch.home / "site").rglob("*.md"))) == 2
+
+
+def test_llms_txt_lists_every_page_of_the_manual():
+    links = re.findall(r"^- \[.+\]\((.+)\): .", (ROOT / "llms.txt").read_text(), re.M)
+    assert all((ROOT / link).is_file() for link in links)
+    assert {f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md")} <= set(links)
