@@ -71,8 +71,8 @@ class Workload:
         self.numbers = itertools.count()
         self.has_shells = False
         self.on_request = lambda request: None
-        ketch.configure(private_allow=["127.0.0.1"])
-        ketch.env |= {"KETCH_FENCE": "false", "TMPDIR": str(ketch.home.parent)}
+        ketch.env |= {"KETCH_PRIVATE_ALLOW": "127.0.0.1", "KETCH_FENCE": "false",
+                      "TMPDIR": str(ketch.home.parent)}
 
     def publish(self):
         """New URLs for each run, so that the cache answers none."""
