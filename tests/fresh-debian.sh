@@ -91,7 +91,8 @@ readme_run() {
 
 readme_test() {
 	online builder 'cd ~/ketch; packaging/install-deps.sh test'
-	offline builder 'cd ~/ketch; make deps test'
+	# Without their namespaces, many tests would be skipped.
+	offline builder 'cd ~/ketch; tests/isolated printenv KETCH_ISOLATED; make deps test'
 }
 
 package() {
