@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/ops/pages/convert.h"
+#include "ketch/ops/pages/handle.h"
 #include "ketch/ops/pages/readers.h"
 #include "ketch/ops/pages/refusal.h"
 #include "ketch/policy/secrets.h"
