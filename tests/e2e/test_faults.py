@@ -127,16 +127,10 @@ def test_the_disk_fills(ketch, work, way):
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("was_used", [False, True])
 def test_the_home_is_read_only(ketch, work, way, was_used):
-    # The sanitizers must still be able to write in the folder above.
-    home = ketch.home / "sealed"
-    home.mkdir()
-    ketch.env["HOME"] = str(home)
-    ketch.cache_path = home / ketch.cache_path.relative_to(ketch.home)
-    ketch.tags_path = home / ketch.tags_path.relative_to(ketch.home)
     if was_used:
         work.run(way)
-    subprocess.run(["mount", "--bind", "-o", "ro", home, home], check=True)
-    ended = work.run(way, before_checks=lambda: subprocess.run(["umount", "--lazy", home]))
+    subprocess.run(["mount", "--bind", "-o", "ro", ketch.home, ketch.home], check=True)
+    ended = work.run(way, before_checks=lambda: subprocess.run(["umount", "--lazy", ketch.home]))
     assert not ended.errors and ended.warnings
 
 

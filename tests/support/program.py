@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,9 +52,12 @@ class Ketch:
         self.config_path = self.home / ".config/ketch/config.json"
         self.tags_path = self.home / ".config/ketch/tags.db"
         self.cache_path = self.home / ".cache/ketch/pages/pages.db"
-        report = f"log_path={self.home}/sanitizer"
         self.env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin"}
         if SANITIZED:
+            # Away from the home, whose files tests count, and open to whoever they run ketch as.
+            self.reports = tempfile.TemporaryDirectory()
+            os.chmod(self.reports.name, 0o1777)
+            report = f"log_path={self.reports.name}/sanitizer"
             self.env |= {"ASAN_OPTIONS": report, "UBSAN_OPTIONS": report}
 
     def configure(self, **settings):
@@ -88,7 +92,9 @@ class Ketch:
         return self("--json", *args, **options).json
 
     def sanitizer_reports(self):
-        reports = [path.read_text() for path in self.home.glob("sanitizer.*")]
+        if not SANITIZED:
+            return []
+        reports = [path.read_text() for path in Path(self.reports.name).iterdir()]
         return [text for text in reports if "ERROR" in text or "runtime error" in text]
 
 
