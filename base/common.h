@@ -15,6 +15,16 @@
 /* Its macros name the calls that are banned below. */
 #include <uriparser/Uri.h>
 
+/* An array that has never grown is NULL, which qsort must not be given. */
+static inline void sort_array(void *array, size_t count, size_t size,
+			      int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(array, count, size, compare);
+}
+
+#undef qsort
+#define qsort(...) qsort_is_banned
 #undef strcpy
 #define strcpy(...) strcpy_is_banned
 #undef strcat

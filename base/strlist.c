@@ -61,8 +61,7 @@ static int compare_items(const void *a, const void *b)
 
 void strlist_sort(struct strlist *list)
 {
-	if (list->count)
-		qsort(list->items, list->count, sizeof(*list->items), compare_items);
+	sort_array(list->items, list->count, sizeof(*list->items), compare_items);
 }
 
 char *strlist_join(const struct strlist *list, const char *separator)

@@ -168,7 +168,7 @@ static void choose(struct focusing *focusing, size_t budget)
 {
 	size_t used = 0;
 
-	qsort(focusing->units, focusing->count, sizeof(struct unit), compare_scores);
+	sort_array(focusing->units, focusing->count, sizeof(struct unit), compare_scores);
 	for (struct unit *unit = focusing->units; unit < focusing->units + focusing->count;
 	     unit++) {
 		size_t cost = utf8_count(unit->text) + strlen(GAP);
@@ -183,7 +183,7 @@ static void choose(struct focusing *focusing, size_t budget)
 		used += cost;
 		unit->is_kept = focusing->has_kept[unit->section] = true;
 	}
-	qsort(focusing->units, focusing->count, sizeof(struct unit), compare_places);
+	sort_array(focusing->units, focusing->count, sizeof(struct unit), compare_places);
 }
 
 static void add_block(struct buf *out, struct span text)

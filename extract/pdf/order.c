@@ -100,10 +100,10 @@ static struct region region_of(struct pdf_word *words, size_t count)
 		words[i].starts_line = false;
 	}
 	region.bin_width = MAX(right - region.left, 1) / BINS;
-	qsort(words, count, sizeof(*words), compare_downwards);
+	sort_array(words, count, sizeof(*words), compare_downwards);
 	for (size_t at = 0, length; at < count; at += length) {
 		length = row_length(words + at, count - at);
-		qsort(words + at, length, sizeof(*words), compare_rightwards);
+		sort_array(words + at, length, sizeof(*words), compare_rightwards);
 		words[at].starts_line = true;
 		region.rows =
 			xgrow(region.rows, &region.capacity, region.count, sizeof(*region.rows));
@@ -198,7 +198,7 @@ static void order(struct pdf_word *words, size_t count, int nesting)
 			     region.rows[at - 1].count,
 		       left = 0;
 
-		qsort(first, all, sizeof(*first), compare_rightwards);
+		sort_array(first, all, sizeof(*first), compare_rightwards);
 		while (first[left].box.left < gutter.x)
 			left++;
 		order(first, left, nesting + 1);

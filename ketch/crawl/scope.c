@@ -129,7 +129,7 @@ void url_normalize(struct url *url)
 		parameters[count] = span_cut(&rest, '&');
 		count += parameters[count].len && !span_starts(parameters[count], "utm_");
 	}
-	qsort(parameters, count, sizeof(*parameters), compare_parameters);
+	sort_array(parameters, count, sizeof(*parameters), compare_parameters);
 	for (size_t i = 0; i < count; i++)
 		buf_addf(&query, "%s%.*s", i ? "&" : "", SPAN_ARGS(parameters[i]));
 	url->query = query.data;

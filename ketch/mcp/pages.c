@@ -37,7 +37,7 @@ void pages_share_limit(const struct tool_call *call, struct scrape_result *pages
 	left -= MIN(count * PAGE_OVERHEAD_CHARS, left / 2);
 	for (size_t i = 0; i < count; i++)
 		sizes[i] = pages[i].excerpt.shown;
-	qsort(sizes, count, sizeof(*sizes), compare_sizes);
+	sort_array(sizes, count, sizeof(*sizes), compare_sizes);
 	for (; whole < count && sizes[whole] <= left / (count - whole); whole++)
 		left -= sizes[whole];
 	for (size_t i = 0; whole < count && i < count; i++)

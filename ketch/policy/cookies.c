@@ -138,7 +138,7 @@ bool cookie_jar_parse(struct cookie_jar *jar, struct span text, int64_t now_seco
 		}
 	}
 	if (jar->count) {
-		qsort(jar->cookies, jar->count, sizeof(*jar->cookies), compare_for_header);
+		sort_array(jar->cookies, jar->count, sizeof(*jar->cookies), compare_for_header);
 		jar->digest = jar_digest(jar);
 	}
 	return true;

@@ -228,7 +228,7 @@ static int compare_candidates(const void *a, const void *b)
 
 static size_t keep_best(struct candidate *candidates, size_t count)
 {
-	qsort(candidates, count, sizeof(*candidates), compare_candidates);
+	sort_array(candidates, count, sizeof(*candidates), compare_candidates);
 	return MIN(count, RANKED_MAX);
 }
 

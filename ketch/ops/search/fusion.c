@@ -157,11 +157,11 @@ json_object *fuse(json_object *const *lists, const struct strlist *backends)
 
 	AUTO_FREE struct candidate *pages = xcalloc(count, sizeof(*pages));
 
-	qsort(all, count, sizeof(*all), compare_occurrences);
+	sort_array(all, count, sizeof(*all), compare_occurrences);
 	for (const struct occurrence *next = all; next < all + count;
 	     next = pages[page_count++].end)
 		pages[page_count] = gather(next, all + count, backends);
-	qsort(pages, page_count, sizeof(*pages), compare_candidates);
+	sort_array(pages, page_count, sizeof(*pages), compare_candidates);
 	for (size_t i = 0; i < page_count; i++) {
 		json_append(fused, merge(&pages[i]));
 		strlist_release(&pages[i].backends);

@@ -108,8 +108,9 @@ void lineup_add_chain(struct lineup *lineup, const struct config *config)
 		    (!call.provider->self_hosted || is_promoted(config, &call)))
 			add(lineup, call);
 	}
-	qsort_r(lineup->calls, lineup->count, sizeof(*lineup->calls), compare_places,
-		(void *)config);
+	if (lineup->count > 1)
+		qsort_r(lineup->calls, lineup->count, sizeof(*lineup->calls), compare_places,
+			(void *)config);
 }
 
 void lineup_move_to_end(struct lineup *lineup, size_t index)

@@ -140,7 +140,7 @@ static void read_snippets(struct exchange *exchange, const char *library)
 		FOR_EACH_ROW(row, exchange, table)
 			if (*row_cell(row, TEXT))
 				rows[count++] = row;
-	qsort(rows, count, sizeof(*rows), compare_ranks);
+	sort_array(rows, count, sizeof(*rows), compare_ranks);
 	for (size_t i = 0; i < count; i++)
 		add_snippet(exchange, library, rows[i]);
 }
