@@ -32,8 +32,8 @@ static inline void find_leaves(int8_t *restrict leaves, const struct model_tree 
 		new_leaf++;
 #pragma GCC unroll 4
 		for (size_t i = 0; i < MODEL_BATCH; i++)
-			leaves[i] = (leaves[i] == leaf) & (values[i] > threshold) ? new_leaf
-										  : leaves[i];
+			leaves[i] = ((leaves[i] == leaf) & (values[i] > threshold)) ? new_leaf
+										    : leaves[i];
 	}
 }
 
