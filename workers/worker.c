@@ -106,6 +106,18 @@ void worker_trespass(int64_t id)
 	channel_send(&worker_channel, &done_type, id, NULL);
 }
 
+bool worker_receive(const struct record_type *const *accepted, struct message *message)
+{
+	AUTO(error) struct error err = { 0 };
+	enum channel_status status = channel_receive(&worker_channel, accepted, message, &err);
+
+	if (status == CHANNEL_CLOSED)
+		worker_exit(EXIT_SUCCESS);
+	if (status == CHANNEL_BROKEN)
+		worker_exit(EXIT_FAILURE);
+	return status == CHANNEL_MESSAGE;
+}
+
 bool worker_serve_one(const struct handler *handlers)
 {
 	const struct record_type *accepted[HANDLERS_MAX + 2] = { &trespass_type };

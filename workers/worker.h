@@ -33,6 +33,9 @@ void worker_send_failure(int64_t id, const struct error *err);
 
 void worker_trespass(int64_t id);
 
+/* For a worker with a poll loop. False while no whole message has come; exits if none can. */
+bool worker_receive(const struct record_type *const *accepted, struct message *message);
+
 /* Waits for one request and answers it. False at the end of input. */
 bool worker_serve_one(const struct handler *handlers);
 

@@ -120,14 +120,9 @@ static void take_front_messages(void)
 
 	for (;;) {
 		AUTO(message) struct message message = { 0 };
-		AUTO(error) struct error err = { 0 };
-		enum channel_status status =
-			channel_receive(&worker_channel, accepted, &message, &err);
 
-		if (status == CHANNEL_AGAIN)
+		if (!worker_receive(accepted, &message))
 			return;
-		if (status != CHANNEL_MESSAGE)
-			worker_exit(status == CHANNEL_CLOSED ? EXIT_SUCCESS : EXIT_FAILURE);
 		if (message.type == &render_request_type)
 			open_tab(&message);
 		else if (message.type == &want_poll_type)
