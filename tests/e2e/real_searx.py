@@ -41,7 +41,8 @@ def test_hits_paging_no_hits_and_an_outage(ketch, providers, site, searx):
     query = '"a b" & 日本語'
     found = {"hits": [{"url": "https://example.com/a", "title": "A & B", "text": "About 日本語"}]}
     assert search(found, query, "--language", "de", "--safesearch", "strict").json["results"] == [
-        {"url": "https://example.com/a", "title": "A & B", "description": "About 日本語", "rank": 1}]
+        {"url": "https://example.com/a", "title": "A & B", "description": "About 日本語", "rank": 1,
+         "handle": "example.com~2dce0a4c5044"}]
     assert site.requests[-1].query == {"q": query, "page": "1"}
     assert search(found, "raft", "--offset", 10).json["results"][0]["rank"] == 11
     assert site.requests[-1].query["page"] == "2"
