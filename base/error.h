@@ -30,12 +30,22 @@ enum refusal {
 /* What else is bound to fail in the same way, for the time being. */
 enum extent { EXTENT_REQUEST, EXTENT_SITE, EXTENT_RUN };
 
+/* Whether the same request could succeed a moment later. */
+enum trouble {
+	TROUBLE_LASTING,
+	TROUBLE_LOCAL, /* ours, and no fault of the input: a killed worker, a full disk */
+	TROUBLE_NO_SUCH_HOST,
+	TROUBLE_UNREACHABLE, /* the host, or the proxy, refused the connection */
+	TROUBLE_IN_TRANSIT,  /* a reset, a time-out, a body that stopped short */
+};
+
 struct error {
 	enum error_kind kind;
 	char *message; /* one line: the cause, then the fix. May hold outside text */
 	enum refusal refusal;
 	int attempts; /* how often the site was asked for the page that it refused */
 	enum extent extent;
+	enum trouble trouble;
 	bool quotes_page; /* at length, so that it belongs within a fence */
 };
 
@@ -59,5 +69,7 @@ const char *error_kind_name(enum error_kind kind);
 #define fail(err, kind, ...) (error_set(err, kind, __VA_ARGS__), false)
 #define fail_widely(err, how_far, kind, ...)                                                       \
 	(error_set(err, kind, __VA_ARGS__), (err)->extent = (how_far), false)
+#define fail_for_now(err, why, kind, ...)                                                          \
+	(error_set(err, kind, __VA_ARGS__), (err)->trouble = (why), false)
 #define fail_as(err, cause) (error_release(err), *(err) = error_copy(cause), false)
 #define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), false)

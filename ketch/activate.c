@@ -1,6 +1,7 @@
 #include "ketch/activate.h"
 
 #include "ketch/console.h"
+#include "ketch/loop/retries.h"
 #include "ketch/policy/audit.h"
 #include "ketch/supervisor/service.h"
 
@@ -9,6 +10,7 @@ void settings_activate(const struct config *config)
 	enum sandbox_mode mode = (enum sandbox_mode)config_choice(config, "sandbox");
 
 	audit_set_log(config_string(config, "audit_log"));
+	retries_set_limit(config_number(config, "retries"));
 	services_set_sandbox(mode);
 	if (mode == SANDBOX_OFF)
 		console_warn(

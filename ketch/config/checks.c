@@ -269,6 +269,11 @@ static bool check_providers(json_object *value, enum provider_kind kind, struct 
 	return true;
 }
 
+bool check_search_order(json_object *value, struct error *err)
+{
+	return check_providers(value, PROVIDES_SEARCH, err);
+}
+
 bool check_readers(json_object *value, struct error *err)
 {
 	return check_providers(value, PROVIDES_READING, err);

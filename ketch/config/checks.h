@@ -20,5 +20,6 @@ bool check_domains(json_object *value, struct error *err);
 bool check_proxy(json_object *value, struct error *err);
 bool check_tool_descriptions(json_object *value, struct error *err);
 bool check_tool_names(json_object *value, struct error *err);
+bool check_search_order(json_object *value, struct error *err);
 bool check_readers(json_object *value, struct error *err);
 bool check_extractors(json_object *value, struct error *err);

@@ -48,7 +48,8 @@ struct setting {
 	enum stricter stricter;
 	bool lists_domains;
 	bool empty_is_all;
-	bool is_frozen; /* by any policy, since it could get round one */
+	bool zero_is_least; /* and does not stand for no limit */
+	bool is_frozen;	    /* by any policy, since it could get round one */
 };
 
 /* Reads a value as typed or as given in a variable. Empty text gives NULL. */

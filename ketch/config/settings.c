@@ -17,6 +17,8 @@ static const char *const private_hosts_names[] = { "named", "deny", "allow", NUL
 static const struct setting settings[] = {
 	{ "backend", SETTING_STRING, "auto", "The provider for search", .check = check_backend,
 	  .checked_at_use = true, .in_template = true },
+	{ "search_order", SETTING_WORDS, .help = "The only providers that `auto` tries, in order",
+	  .check = check_search_order },
 	{ "code_backend", SETTING_STRING, "grepapp", "The provider for code",
 	  .check = check_code_backend, .checked_at_use = true, .in_template = true },
 	{ "docs_backend", SETTING_STRING, "context7", "The provider for docs",
@@ -69,6 +71,8 @@ static const struct setting settings[] = {
 	  .check = check_http_headers, .secret = true, .is_frozen = true },
 	{ "request_timeout", SETTING_DURATION, "30s", "How long one request may take", .min = 1,
 	  .stricter = STRICTER_LOWER },
+	{ "retries", SETTING_INTEGER, "4", "How often a page is tried again after passing trouble",
+	  .max = 100, .stricter = STRICTER_LOWER, .zero_is_least = true },
 	{ "max_bytes", SETTING_SIZE, "20971520", "The largest body, once decompressed", .min = 1,
 	  .max = BODY_MAX_BYTES, .stricter = STRICTER_LOWER },
 	{ "ca_bundle", SETTING_STRING,

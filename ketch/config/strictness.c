@@ -32,7 +32,9 @@ static int64_t rank_of(const struct setting *setting, json_object *value)
 	int64_t number = setting_number(setting, value);
 
 	if (setting->stricter == STRICTER_LOWER)
-		return number == 0 && setting->type == SETTING_INTEGER ? INT64_MIN : -number;
+		return number == 0 && setting->type == SETTING_INTEGER && !setting->zero_is_least
+			       ? INT64_MIN
+			       : -number;
 	return number;
 }
 

@@ -3,19 +3,8 @@
 
 #include "ipc/fetch.h"
 #include "ketch/ops/net/client.h"
+#include "ketch/ops/net/fetcher.h"
 #include "ketch/policy/audit.h"
-#include "ketch/supervisor/service.h"
-
-struct fetcher {
-	struct service service;
-	ino_t resolver_inode;
-};
-
-/* Keys go only to the second, which talks only to the endpoints that the operator configured. */
-extern struct fetcher web_fetcher, provider_fetcher;
-
-/* Starts the worker early, so that it gets ready while something else happens. */
-void fetcher_warm(struct fetcher *fetcher, const struct client *client);
 
 /* The time for a request with all its hops. Waiting for a turn at a host does not use it up. */
 struct allowance {

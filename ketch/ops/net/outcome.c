@@ -1,0 +1,84 @@
+#include "ketch/ops/net/outcome.h"
+
+#include "base/clock.h"
+#include "base/quantity.h"
+
+static int64_t size_limit(const struct fetch_request *sent, const struct fetch_reply *reply)
+{
+	return fetch_reply_is_pdf(reply) ? sent->max_pdf_bytes : sent->max_bytes;
+}
+
+static bool fail_as_too_large(const struct fetch_request *sent, const struct fetch_reply *reply,
+			      struct error *err)
+{
+	AUTO_FREE char *limit = size_text(size_limit(sent, reply));
+
+	return fail(err, ERROR_UPSTREAM,
+		    "%s is larger than the limit of %s; raise config max_bytes to read it",
+		    sent->url, limit);
+}
+
+static bool fail_as_timed_out(const struct client *client, const struct hop_request *request,
+			      const struct fetch_reply *reply, struct error *err)
+{
+	int64_t request_timeout_ms = config_number(client->config, "request_timeout");
+	AUTO_FREE char *limit = duration_text(request->allowance->whole_ms);
+
+	if (monotonic_ms() + SECOND_MS < request->allowance->deadline_ms)
+		return fail(err, ERROR_UPSTREAM, "%s timed out: %s", request->url->text,
+			    reply->detail ?: "");
+	return fail(err, ERROR_UPSTREAM, "%s timed out after %s%s", request->url->text, limit,
+		    request->allowance->whole_ms == request_timeout_ms
+			    ? "; config request_timeout sets the limit"
+			    : "");
+}
+
+static bool fail_as_unknown_host(const struct hop_request *request, struct error *err)
+{
+	error_set(err, ERROR_UPSTREAM,
+		  "cannot fetch %s: no such host was found; check the name, and the network",
+		  request->url->text);
+	if (request->purpose == PURPOSE_PAGE || request->purpose == PURPOSE_ROBOTS) {
+		err->refusal = REFUSAL_GONE;
+		err->attempts = 1;
+	}
+	return false;
+}
+
+bool outcome_check(const struct client *client, const struct hop_request *request,
+		   const struct fetch_request *sent, const struct fetch_reply *reply,
+		   struct error *err)
+{
+	const char *url = request->url->text, *detail = reply->detail ?: "no reason was given";
+
+	switch (reply->outcome) {
+	case FETCH_ANSWERED:
+		if (reply->body.len > (size_t)size_limit(sent, reply))
+			return fail_as_too_large(sent, reply, err);
+		return (reply->status >= 100 && (reply->address || sent->proxy)) ||
+		       fail(err, ERROR_UPSTREAM, "%s gave no HTTP reply", url);
+	case FETCH_TOO_LARGE:
+		return fail_as_too_large(sent, reply, err);
+	case FETCH_TIMED_OUT:
+		return fail_as_timed_out(client, request, reply, err);
+	case FETCH_NO_SUCH_HOST:
+		return fail_as_unknown_host(request, err);
+	case FETCH_BAD_CERTIFICATE:
+		return fail(
+			err, ERROR_UPSTREAM,
+			"cannot fetch %s: %s; to trust a private authority, set config ca_bundle",
+			url, detail);
+	case FETCH_NO_PROXY:
+		return fail_widely(
+			err, EXTENT_RUN, ERROR_UPSTREAM,
+			"cannot fetch %s: the proxy does not answer (%s), and nothing goes round it; see: ketch proxy status",
+			url, detail);
+	case FETCH_BAD_AUTHORITIES:
+		return fail(
+			err, ERROR_PRECONDITION,
+			"cannot load the certificate authorities; config ca_bundle must name a PEM file that is yours or that all may read");
+	default:
+		return fail(err, ERROR_UPSTREAM, "cannot fetch %s%s: %s", url,
+			    sent->proxy ? " through the proxy" : "", detail);
+	}
+}
