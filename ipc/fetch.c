@@ -27,7 +27,7 @@ static const struct field fetch_reply_fields[] = {
 	FIELD_STRING(struct fetch_reply, address, .max = ADDRESS_TEXT_BYTES),
 	FIELD_INT(struct fetch_reply, status, .max = 999),
 	FIELD_STRINGS(struct fetch_reply, headers, .max = HEADERS_MAX_BYTES,
-		      .max_count = HEADERS_MAX),
+		      .max_count = REPLY_HEADERS_MAX),
 	FIELD_BYTES(struct fetch_reply, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(fetch_reply);

@@ -7,6 +7,11 @@
 #define HEADER_MAX_BYTES (128 * KIB)
 #define HEADERS_MAX_BYTES (512 * KIB)
 
+/* Of a reply as it is received. libcurl takes no more, nor a line of over 100 KiB. */
+#define REPLY_HEADERS_MAX_BYTES (300 * KIB)
+/* Set-Cookie lines are limited only by their bytes. */
+#define REPLY_HEADERS_MAX (HEADERS_MAX + REPLY_HEADERS_MAX_BYTES / sizeof("set-cookie:"))
+
 struct fetch_request {
 	char *method;
 	char *url;
@@ -31,13 +36,18 @@ enum fetch_outcome {
 	FETCH_ANSWERED,
 	FETCH_REFUSED, /* `address` is beyond the request's reach */
 	FETCH_TOO_LARGE,
+	FETCH_HEADERS_TOO_LARGE,
 	FETCH_TIMED_OUT,
+	FETCH_INTERRUPTED, /* the connection broke, or the reply stopped short */
 	FETCH_NO_SUCH_HOST,
+	FETCH_UNREACHABLE,
 	FETCH_BAD_CERTIFICATE,
 	FETCH_BAD_AUTHORITIES,
 	FETCH_NO_PROXY,
 	FETCH_PROXY_CANNOT_REACH, /* a SOCKS proxy answered, but has no way to the host */
-	FETCH_FAILED,
+	FETCH_PROXY_DECLINES,	  /* or will not take it */
+	FETCH_SHORTAGE,		  /* of descriptors, threads or memory, on this machine */
+	FETCH_FAILED,		  /* in some other way, and would do so again */
 };
 
 struct fetch_reply {

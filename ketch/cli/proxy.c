@@ -24,7 +24,8 @@ static bool probe(struct client *client, const char *proxy, struct error *err)
 	if (!url_parse(&url, PROBE_URL, err))
 		return false;
 	if (!hop_fetch(client, &request, &reply, err))
-		return reply.outcome == FETCH_PROXY_CANNOT_REACH;
+		return reply.outcome == FETCH_PROXY_CANNOT_REACH ||
+		       reply.outcome == FETCH_PROXY_DECLINES;
 	return (reply.status != 407 && reply.status != 401) ||
 	       fail(err, ERROR_UPSTREAM, "it does not accept the credentials (HTTP %d)",
 		    (int)reply.status);

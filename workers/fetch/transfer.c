@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/uri.h"
 #include "base/utf8.h"
+#include "workers/fetch/verdict.h"
 
 #define CONNECT_TIMEOUT_MS (10 * SECOND_MS)
 #define RECEIVE_BUFFER_BYTES (128 * KIB)
@@ -41,7 +42,11 @@ static curl_socket_t on_open_socket(void *arg, curlsocktype purpose, struct curl
 	if (!address_from_socket(&address, &to->addr) || !admit(transfer, &address))
 		return CURL_SOCKET_BAD;
 	transfer->may_connect = true;
-	return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+
+	int fd = socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+
+	transfer->lacked_socket |= fd < 0 && is_shortage(errno);
+	return fd;
 }
 
 /* A pooled connection may have been opened by a request with a wider reach. */
@@ -51,6 +56,7 @@ static int on_connected(void *arg, char *server, char *local, int server_port, i
 	struct address address;
 
 	transfer->may_connect = address_parse(&address, server) && admit(transfer, &address);
+	transfer->was_sent |= transfer->may_connect;
 	return transfer->may_connect ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
 }
 
@@ -91,30 +97,44 @@ static bool is_media(const struct fetch_reply *reply)
 	return false;
 }
 
+static void end_headers(struct transfer *transfer)
+{
+	struct fetch_reply *reply = &transfer->reply;
+	long status = 0;
+
+	curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
+	if (status / 100 == 1 && status != 101) {
+		/* An interim reply, such as Early Hints. */
+		strlist_release(&reply->headers);
+		transfer->header_lines = 0;
+		return;
+	}
+	reply->status = MIN(status, 999);
+	transfer->has_headers = true;
+	transfer->skips_body = fetch_reply_is_redirect(reply) ||
+			       (transfer->request.skips_media && is_media(reply));
+}
+
 static size_t on_header(char *data, size_t size, size_t len, void *arg)
 {
 	struct transfer *transfer = arg;
-	struct fetch_reply *reply = &transfer->reply;
 	struct span line = { data, len };
-	long status = 0;
+	bool is_cookie = span_starts_nocase(line, "set-cookie:");
 
-	if (span_starts(line, "HTTP/")) {
-		/* What came before was an interim reply's. */
-		strlist_release(&reply->headers);
-	} else if (span_trim(line).len == 0) {
-		curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
-		reply->status = MIN(status, 999);
-		transfer->skips_body = fetch_reply_is_redirect(reply) ||
-				       (transfer->request.skips_media && is_media(reply));
-	} else if (transfer->request.keeps_cookies || !span_starts_nocase(line, "set-cookie:")) {
-		strlist_add_owned(&reply->headers, printable_header(line));
-		len = strlen(reply->headers.items[reply->headers.count - 1]);
+	/* A trailer comes too late to say what the body is. */
+	if (transfer->has_headers)
+		return len;
+	if (span_trim(line).len == 0) {
+		end_headers(transfer);
+	} else if (is_cookie ? transfer->request.keeps_cookies : !span_starts(line, "HTTP/")) {
+		strlist_add_owned(&transfer->reply.headers, printable_header(line));
+		transfer->header_lines += !is_cookie;
 	}
 	transfer->header_bytes += len;
-	if (transfer->header_bytes <= HEADERS_MAX_BYTES && reply->headers.count <= HEADERS_MAX)
-		return line.len;
-	reply->outcome = FETCH_FAILED;
-	reply->detail = xstrdup("the reply's headers pass the limit of 256 lines or 512 KiB");
+	if (transfer->header_bytes <= REPLY_HEADERS_MAX_BYTES &&
+	    transfer->header_lines <= HEADERS_MAX)
+		return len;
+	transfer->reply.outcome = FETCH_HEADERS_TOO_LARGE;
 	return 0;
 }
 
@@ -221,56 +241,23 @@ void transfer_free(struct transfer *transfer)
 	free(transfer);
 }
 
-static bool is_socks_answer(const struct transfer *transfer)
-{
-	long code = CURLPX_OK;
-
-	curl_easy_getinfo(transfer->handle, CURLINFO_PROXY_ERROR, &code);
-	return code >= CURLPX_REPLY_ADDRESS_TYPE_NOT_SUPPORTED && code <= CURLPX_REPLY_UNASSIGNED;
-}
-
-static enum fetch_outcome outcome_of(const struct transfer *transfer, CURLcode verdict)
-{
-	if (transfer->reply.outcome != FETCH_ANSWERED)
-		return (enum fetch_outcome)transfer->reply.outcome;
-	if (verdict == CURLE_OK || transfer->skips_body)
-		return FETCH_ANSWERED;
-	if (transfer->reply.address && !transfer->may_connect)
-		return FETCH_REFUSED;
-	switch (verdict) {
-	case CURLE_OPERATION_TIMEDOUT:
-		return FETCH_TIMED_OUT;
-	case CURLE_COULDNT_RESOLVE_HOST:
-		return FETCH_NO_SUCH_HOST;
-	case CURLE_COULDNT_CONNECT:
-	case CURLE_COULDNT_RESOLVE_PROXY:
-		return transfer->request.proxy ? FETCH_NO_PROXY : FETCH_FAILED;
-	case CURLE_PROXY:
-		return is_socks_answer(transfer) ? FETCH_PROXY_CANNOT_REACH : FETCH_FAILED;
-	case CURLE_PEER_FAILED_VERIFICATION:
-		return FETCH_BAD_CERTIFICATE;
-	case CURLE_SSL_CACERT_BADFILE:
-		return FETCH_BAD_AUTHORITIES;
-	default:
-		return FETCH_FAILED;
-	}
-}
-
 void transfer_finish(struct transfer *transfer, CURLcode verdict)
 {
 	struct fetch_reply *reply = &transfer->reply;
 	struct buf detail = { 0 };
 
-	reply->outcome = outcome_of(transfer, verdict);
+	reply->outcome = verdict_outcome(transfer, verdict);
 	if (reply->outcome == FETCH_ANSWERED)
 		return;
 	/* The signature stays, since it tells which size limit applied. */
 	buf_set_len(&reply->body, MIN(reply->body.len, strlen("%PDF-")));
-	if (reply->detail) {
+	if (reply->outcome == FETCH_HEADERS_TOO_LARGE)
 		strlist_release(&reply->headers);
-		return;
-	}
-	utf8_add_safe_line(&detail, span_of(transfer->problem[0] ? transfer->problem
-								 : curl_easy_strerror(verdict)));
+	if (verdict == CURLE_OK)
+		buf_add_string(&detail, "the reply stopped among its headers");
+	else
+		utf8_add_safe_line(&detail,
+				   span_of(transfer->problem[0] ? transfer->problem
+								: curl_easy_strerror(verdict)));
 	reply->detail = buf_detach(&detail);
 }

@@ -18,10 +18,13 @@ struct transfer {
 	struct fetch_reply reply;
 	CURL *handle;
 	struct curl_slist *headers;
-	size_t header_bytes;
+	size_t header_bytes, header_lines;
 	size_t skipped_bytes;
 	bool skips_body;
 	bool may_connect;
+	bool lacked_socket;
+	bool was_sent;
+	bool has_headers; /* all of them, of the final reply */
 	char problem[CURL_ERROR_SIZE];
 	LIST_ENTRY(transfer) link;
 };

@@ -39,5 +39,10 @@ bool fetcher_call(struct fetcher *fetcher, const struct client *client,
 				sent->timeout_ms + FETCHER_GRACE_MS };
 
 	prepare(fetcher, client);
-	return service_call(&fetcher->service, &call, reply, err);
+	if (service_call(&fetcher->service, &call, reply, err))
+		return true;
+	/* Another fetcher may do better, unless it is the settings that keep it from starting. */
+	if (err->kind != ERROR_CANCELLED && err->kind != ERROR_PRECONDITION)
+		err->trouble = TROUBLE_LOCAL;
+	return false;
 }

@@ -45,9 +45,9 @@ static bool fail_as_unknown_host(const struct hop_request *request, struct error
 	return false;
 }
 
-bool outcome_check(const struct client *client, const struct hop_request *request,
-		   const struct fetch_request *sent, const struct fetch_reply *reply,
-		   struct error *err)
+static bool describe(const struct client *client, const struct hop_request *request,
+		     const struct fetch_request *sent, const struct fetch_reply *reply,
+		     struct error *err)
 {
 	const char *url = request->url->text, *detail = reply->detail ?: "no reason was given";
 
@@ -59,6 +59,16 @@ bool outcome_check(const struct client *client, const struct hop_request *reques
 		       fail(err, ERROR_UPSTREAM, "%s gave no HTTP reply", url);
 	case FETCH_TOO_LARGE:
 		return fail_as_too_large(sent, reply, err);
+	case FETCH_HEADERS_TOO_LARGE:
+		return fail(
+			err, ERROR_UPSTREAM,
+			"cannot fetch %s: the reply's headers pass the limit of 300 KiB, 256 lines or 100 KiB a line",
+			url);
+	case FETCH_SHORTAGE:
+		return fail(
+			err, ERROR_INTERNAL,
+			"cannot fetch %s: this machine has no descriptor, thread or memory to spare; see ulimit -n, -u and -v",
+			url);
 	case FETCH_TIMED_OUT:
 		return fail_as_timed_out(client, request, reply, err);
 	case FETCH_NO_SUCH_HOST:
@@ -81,4 +91,33 @@ bool outcome_check(const struct client *client, const struct hop_request *reques
 		return fail(err, ERROR_UPSTREAM, "cannot fetch %s%s: %s", url,
 			    sent->proxy ? " through the proxy" : "", detail);
 	}
+}
+
+static enum trouble trouble_of(enum fetch_outcome outcome)
+{
+	switch (outcome) {
+	case FETCH_NO_SUCH_HOST:
+		return TROUBLE_NO_SUCH_HOST;
+	case FETCH_UNREACHABLE:
+	case FETCH_NO_PROXY:
+	case FETCH_PROXY_CANNOT_REACH:
+		return TROUBLE_UNREACHABLE;
+	case FETCH_TIMED_OUT:
+	case FETCH_INTERRUPTED:
+		return TROUBLE_IN_TRANSIT;
+	case FETCH_SHORTAGE:
+		return TROUBLE_LOCAL;
+	default:
+		return TROUBLE_LASTING;
+	}
+}
+
+bool outcome_check(const struct client *client, const struct hop_request *request,
+		   const struct fetch_request *sent, const struct fetch_reply *reply,
+		   struct error *err)
+{
+	if (describe(client, request, sent, reply, err))
+		return true;
+	err->trouble = trouble_of((enum fetch_outcome)reply->outcome);
+	return false;
 }
