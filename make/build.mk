@@ -15,7 +15,7 @@ endif
 BASE_PACKAGES := json-c liburiparser libidn2 libpcre2-8
 FRONT_PACKAGES := libmd libpsl
 EXTRACT_PACKAGES := icu-uc libcmark-gfm zlib
-fetch_PACKAGES := libseccomp libcurl
+fetch_PACKAGES := libseccomp libcurl libssl libcrypto zlib libbrotlidec libzstd
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 pdf_PACKAGES := libseccomp icu-uc poppler-cpp
 browser_PACKAGES := libseccomp
