@@ -44,8 +44,8 @@ void channel_flush(struct channel *channel)
 	}
 }
 
-void channel_send(struct channel *channel, const struct record_type *type, int64_t id,
-		  const void *record)
+size_t channel_send(struct channel *channel, const struct record_type *type, int64_t id,
+		    const void *record)
 {
 	AUTO(buf) struct buf head = { 0 };
 	AUTO(bulk) struct bulk bulk = { 0 };
@@ -69,6 +69,7 @@ void channel_send(struct channel *channel, const struct record_type *type, int64
 		done -= MIN(done, piece.len);
 	}
 	channel_flush(channel);
+	return head.len + bulk.total_size;
 }
 
 /* CHANNEL_MESSAGE here means only that some bytes came. */
@@ -107,9 +108,12 @@ static enum channel_status await_input(struct channel *channel, size_t count)
 	return status;
 }
 
-static enum channel_status
-receive_json(struct channel *channel, const struct record_type *const *accepted, struct error *err)
+enum channel_status channel_peek(struct channel *channel, const struct record_type *const *accepted,
+				 struct error *err)
 {
+	if (channel->partial.type)
+		return CHANNEL_MESSAGE;
+
 	enum channel_status status = await_input(channel, FRAME_HEADER_BYTES);
 
 	if (status != CHANNEL_MESSAGE)
@@ -150,8 +154,7 @@ enum channel_status channel_receive(struct channel *channel,
 				    const struct record_type *const *accepted,
 				    struct message *message, struct error *err)
 {
-	enum channel_status status =
-		channel->partial.type ? CHANNEL_MESSAGE : receive_json(channel, accepted, err);
+	enum channel_status status = channel_peek(channel, accepted, err);
 
 	while (status == CHANNEL_MESSAGE && channel->bulk_done < channel->bulk.count) {
 		status = receive_bulk(channel, &channel->bulk.items[channel->bulk_done]);

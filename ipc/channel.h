@@ -26,15 +26,25 @@ enum channel_status {
 void channel_release(struct channel *channel);
 DEFINE_AUTO_RELEASE(channel)
 
-/* Writes what the pipe takes and queues the rest. What a closed pipe refuses is dropped. */
-void channel_send(struct channel *channel, const struct record_type *type, int64_t id,
-		  const void *record);
+/*
+ * Writes what the pipe takes and queues the rest. What a closed pipe refuses is dropped. Returns
+ * the frame's size, with its bulk.
+ */
+size_t channel_send(struct channel *channel, const struct record_type *type, int64_t id,
+		    const void *record);
 void channel_flush(struct channel *channel);
 
 static inline bool channel_has_unsent(const struct channel *channel)
 {
 	return channel->unsent.len > 0;
 }
+
+/*
+ * Decodes the next frame's JSON into `partial` and `bulk`, so that the caller can refuse the bulk
+ * before channel_receive() makes room for it.
+ */
+enum channel_status channel_peek(struct channel *channel, const struct record_type *const *accepted,
+				 struct error *err);
 
 /* Reads ahead, so call it until CHANNEL_AGAIN before polling. `accepted` is ended by NULL. */
 enum channel_status channel_receive(struct channel *channel,

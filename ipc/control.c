@@ -12,6 +12,7 @@ DEFINE_RECORD(hello);
 static const struct field failure_fields[] = {
 	FIELD_INT(struct failure, kind, .min = ERROR_INTERNAL, .max = ERROR_PRECONDITION),
 	FIELD_STRING(struct failure, message, .max = FAILURE_MAX_BYTES, .required = true),
+	FIELD_BOOL(struct failure, is_local),
 };
 DEFINE_RECORD(failure);
 

@@ -27,6 +27,7 @@ DECLARE_RECORD(hello)
 struct failure {
 	int64_t kind; /* enum error_kind */
 	char *message;
+	bool is_local; /* TROUBLE_LOCAL */
 };
 DECLARE_RECORD(failure)
 

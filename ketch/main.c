@@ -4,6 +4,7 @@
  */
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
@@ -16,6 +17,10 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/output/shapes.h"
 #include "ketch/supervisor/service.h"
+
+/* Ample for the most connections that a fetcher holds. Some programs are slow under a huge limit.
+ */
+#define DESCRIPTORS_WANTED 8192
 
 static int exit_status;
 
@@ -75,6 +80,17 @@ static void fill_standard_descriptors(void)
 			exit(ERROR_INTERNAL);
 }
 
+/* Workers inherit it. */
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur >= DESCRIPTORS_WANTED)
+		return;
+	limit.rlim_cur = MIN(limit.rlim_max, DESCRIPTORS_WANTED);
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int main(int argc, char **argv)
 {
 #ifndef __SANITIZE_ADDRESS__
@@ -82,6 +98,7 @@ int main(int argc, char **argv)
 	prctl(PR_SET_DUMPABLE, 0);
 #endif
 	out_of_memory_status = ERROR_INTERNAL;
+	raise_descriptor_limit();
 	fill_standard_descriptors();
 	loop_run(run, argv + (argc > 0));
 	return exit_status;

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
@@ -45,16 +46,60 @@ static _Noreturn void run_child(struct template *template, const int pipes[2])
 	worker_exit(EXIT_SUCCESS);
 }
 
+static void report_end(struct template *template, struct child *child, int status,
+		       const struct rusage *usage)
+{
+	int cpu_seconds = template->child_policy->cpu_seconds;
+	struct child_end end = {
+		.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+		.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+	};
+
+	end.cancelled = child->cancelled && end.signal == SIGKILL;
+	/* The kernel kills a child that ignores SIGXCPU, which must not pass for bad luck. */
+	if (end.signal == SIGKILL && !end.cancelled && cpu_seconds &&
+	    usage->ru_utime.tv_sec + usage->ru_stime.tv_sec >= cpu_seconds - 1)
+		end.signal = SIGXCPU;
+	channel_send(&worker_channel, &child_end_type, child->id, &end);
+	*child = template->children[--template->count];
+}
+
+/* False if no child has ended. */
+static bool reap(struct template *template, pid_t wanted, int options)
+{
+	struct rusage usage;
+	int status;
+	pid_t pid = wait4(wanted, &status, options, &usage);
+
+	for (size_t i = 0; i < template->count; i++)
+		if (template->children[i].pid == pid)
+			report_end(template, &template->children[i], status, &usage);
+	return pid > 0;
+}
+
+/* A child that has been killed counts against the limit of processes until it is reaped. */
+static bool reap_one_cancelled(struct template *template)
+{
+	for (size_t i = 0; i < template->count; i++)
+		if (template->children[i].cancelled)
+			return reap(template, template->children[i].pid, 0);
+	return false;
+}
+
 static void start_child(struct template *template, int64_t id, const int pipes[2])
 {
 	AUTO(error) struct error err = { 0 };
-	pid_t pid = fork();
+	pid_t pid;
 
+	while ((pid = fork()) < 0 && reap_one_cancelled(template))
+		;
 	if (pid == 0)
 		run_child(template, pipes);
 	if (pid < 0) {
-		error_set(&err, ERROR_INTERNAL, "%s cannot fork: %m",
+		error_set(&err, ERROR_INTERNAL,
+			  "%s cannot fork: %m; allow more processes (ulimit -u)",
 			  program_invocation_short_name);
+		err.trouble = TROUBLE_LOCAL;
 		worker_send_failure(id, &err);
 		return;
 	}
@@ -86,35 +131,14 @@ static bool serve_request(struct template *template)
 	return received;
 }
 
-static void report_end(struct template *template, pid_t pid, int status)
-{
-	for (size_t i = 0; i < template->count; i++) {
-		struct child *child = &template->children[i];
-
-		if (child->pid != pid)
-			continue;
-
-		struct child_end end = {
-			.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-			.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-		};
-
-		end.cancelled = child->cancelled && end.signal == SIGKILL;
-		channel_send(&worker_channel, &child_end_type, child->id, &end);
-		*child = template->children[--template->count];
-		return;
-	}
-}
-
 static void reap_children(struct template *template)
 {
 	struct signalfd_siginfo ignored;
-	int status;
 
 	if (read(template->child_signals, &ignored, sizeof(ignored)) < 0)
 		return;
-	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
-		report_end(template, pid, status);
+	while (reap(template, -1, WNOHANG))
+		;
 }
 
 static int watch_children(void)

@@ -96,7 +96,8 @@ void worker_send_failure(int64_t id, const struct error *err)
 	AUTO_FREE char *message =
 		span_dup(utf8_first(span_of(err->message), FAILURE_MAX_BYTES / 4));
 
-	channel_send(&worker_channel, &failure_type, id, &(struct failure){ err->kind, message });
+	channel_send(&worker_channel, &failure_type, id,
+		     &(struct failure){ err->kind, message, err->trouble == TROUBLE_LOCAL });
 }
 
 void worker_trespass(int64_t id)

@@ -1,47 +1,58 @@
 #include "ketch/supervisor/parser.h"
 
-#include <sched.h>
-
 #include "base/limits.h"
+#include "base/quantity.h"
 #include "ipc/channel.h"
+#include "ketch/loop/retries.h"
 #include "ketch/loop/task.h"
 #include "ketch/supervisor/process.h"
 #include "ketch/supervisor/worker.h"
 
 /* The CPU limit ends a child that spins. This one ends a child that sleeps. */
 #define WALL_TIME_PER_CPU_TIME 4
-#define TEMPLATE_GRACE_MS (5 * SECOND_MS)
-#define CHILDREN_MAX 64
+/* From the end of a child's output to the end of the child. */
+#define EXIT_GRACE_MS (2 * SECOND_MS)
 
 const struct record_type *const template_replies[] = { &child_end_type, &failure_type, NULL };
 
 struct parser extract_parser = PARSER("ketch-extract", PARSER_CPU_SECONDS);
 struct parser pdf_parser = PARSER("ketch-pdf", PDF_CPU_SECONDS);
 
-static int children;
+/* One try at a request. */
+struct child {
+	struct parser *parser;
+	enum lane lane;
+	bool was_displaced; /* by quicker ones, and so it failed without an error */
+	bool was_never_born;
+	int64_t reply_max_bytes;
+};
 
-/* Enough to keep every core busy while some children wait for their pipes. */
-static int children_allowed(void)
+/*
+ * A small request can grow a thousandfold, as gzip does, or short links under a long base. A large
+ * one does not do so throughout. The 64 MiB hold the largest sitemap.
+ */
+static int64_t reply_bound(int64_t request_bytes)
 {
-	static int allowed;
-	cpu_set_t cores;
-
-	if (!allowed)
-		allowed = sched_getaffinity(0, sizeof(cores), &cores) == 0
-				  ? MIN(CPU_COUNT(&cores) + 2, CHILDREN_MAX)
-				  : CHILDREN_MAX;
-	return allowed;
+	return MIN(16 * MIB + 1024 * request_bytes, 64 * MIB + 32 * request_bytes);
 }
 
-static bool fail_as_ended(struct parser *parser, struct call *fork,
+/* Only the template can say whether the child is to blame. It kills one that outlives the grace. */
+static bool fail_as_ended(struct child *child, struct call *fork, int64_t grace_ms,
 			  const struct violation *violation, struct error *err)
 {
+	struct service *template = &child->parser->template;
 	struct child_end end;
 
-	if (call_wait(fork, &end, err)) {
-		parser->template.last_signal = end.signal;
-		process_describe_end(parser->template.program, &end, violation, err);
+	if (!call_cancel_at(fork, monotonic_ms() + grace_ms, err))
+		return false;
+	if (!call_wait(fork, &end, err)) {
+		child->was_never_born = call_is_answered(fork);
+		return false;
 	}
+	if (end.cancelled)
+		return fail(err, ERROR_UPSTREAM, "%s stalled, and was stopped", template->program);
+	template->last_signal = end.signal;
+	process_describe_end(template->program, &end, violation, err);
 	return false;
 }
 
@@ -52,12 +63,25 @@ static bool fail_as_liar(struct parser *parser, const char *lie, struct error *e
 		    parser->template.program, lie);
 }
 
-static bool await_answer(struct parser *parser, struct call *fork, struct channel *channel,
-			 const struct request *request, void *reply, struct error *err)
+static bool fail_as_too_large(const struct child *child, struct error *err)
 {
-	const struct record_type *const accepted[] = { request->reply_type, &failure_type,
-						       &violation_type, NULL };
-	int64_t deadline_ms = monotonic_ms() + request->timeout_ms;
+	AUTO_FREE char *limit = size_rounded(child->reply_max_bytes);
+
+	service_retire(&child->parser->template);
+	return fail(err, ERROR_UPSTREAM,
+		    "the answer of %s passes the limit of %s for a document of this size",
+		    child->parser->template.program, limit);
+}
+
+static bool await_answer(struct child *child, struct call *fork, struct channel *channel,
+			 const struct record_type *reply_type, void *reply, struct error *err)
+{
+	const struct record_type *const accepted[] = { reply_type, &failure_type, &violation_type,
+						       NULL };
+	struct parser *parser = child->parser;
+	int64_t quick_until_ms = monotonic_ms() + QUICK_MS;
+	int64_t deadline_ms =
+		monotonic_ms() + parser->cpu_seconds * WALL_TIME_PER_CPU_TIME * SECOND_MS;
 	AUTO(message) struct message answer = { 0 };
 	enum channel_status status = CHANNEL_AGAIN;
 
@@ -65,63 +89,94 @@ static bool await_answer(struct parser *parser, struct call *fork, struct channe
 		struct pollfd fds[] = { { channel->in, POLLIN }, { channel->out, POLLOUT } };
 
 		if (monotonic_ms() >= deadline_ms)
-			return fail(err, ERROR_UPSTREAM, "%s stalled, and was stopped",
-				    parser->template.program);
+			return fail_as_ended(child, fork, 0, NULL, err);
+		if (child->lane == LANE_QUICK && monotonic_ms() >= quick_until_ms) {
+			child->was_displaced = !slot_extend(&parser->slots, &child->lane);
+			if (child->was_displaced)
+				return false;
+			quick_until_ms = monotonic_ms() + QUICK_MS / 4;
+		}
 		if (!task_wait((struct wait){ NULL, fds, 1 + channel_has_unsent(channel),
-					      deadline_ms },
+					      child->lane == LANE_QUICK ? quick_until_ms
+									: deadline_ms },
 			       err))
 			return false;
 		channel_flush(channel);
+		status = channel_peek(channel, accepted, err);
+		if (status != CHANNEL_MESSAGE)
+			continue;
+		if (channel->bulk.total_size > (size_t)child->reply_max_bytes)
+			return fail_as_too_large(child, err);
 		status = channel_receive(channel, accepted, &answer, err);
 	}
 	if (status == CHANNEL_CLOSED || answer.type == &violation_type)
-		return fail_as_ended(parser, fork, answer.record, err);
+		return fail_as_ended(child, fork, EXIT_GRACE_MS, answer.record, err);
 	if (status == CHANNEL_BROKEN)
 		return fail_as_liar(parser, err->message, err);
 	if (answer.id != 0)
 		return fail_as_liar(parser, "an answer to a request that it was not given", err);
-	return answer_unpack(&answer, reply, err);
+	if (answer_unpack(&answer, reply, err))
+		return true;
+	err->trouble = TROUBLE_LASTING; /* a document gets no second try by asking for one */
+	return false;
 }
 
-static bool run_child(struct parser *parser, struct request request, void *reply, struct error *err)
+static bool run_child(struct child *child, const struct request *request, void *reply,
+		      struct error *err)
 {
 	int requests[2] = { -1, -1 }, replies[2] = { -1, -1 };
 	bool opened = process_pipe(requests, 1, MIB, err) && process_pipe(replies, 0, 0, err);
 	AUTO(channel) struct channel channel = { .in = replies[0], .out = requests[1] };
 	AUTO_CLOSE int its_in = requests[0], its_out = replies[1];
-
-	if (!opened)
-		return false;
-	request.timeout_ms = parser->cpu_seconds * WALL_TIME_PER_CPU_TIME * SECOND_MS;
-
-	struct request fork_request = {
-		.type = &fork_type,
-		.reply_type = &child_end_type,
-		.timeout_ms = request.timeout_ms + TEMPLATE_GRACE_MS,
-		.pipes = (int[]){ its_in, its_out },
-	};
+	struct request fork_request = { &fork_type, .reply_type = &child_end_type,
+					.pipes = (int[]){ its_in, its_out } };
 	/* Ending this call kills the child, so none can linger after it has answered. */
-	AUTO(call) struct call *fork = service_send(&parser->template, &fork_request, err);
+	AUTO(call)
+	struct call *fork =
+		opened ? service_send(&child->parser->template, &fork_request, err) : NULL;
 
+	child->was_never_born = !fork;
 	if (!fork)
 		return false;
 	descriptor_cleanup(&its_in);
 	descriptor_cleanup(&its_out);
-	channel_send(&channel, request.type, 0, request.record);
-	return await_answer(parser, fork, &channel, &request, reply, err);
+
+	size_t sent = channel_send(&channel, request->type, 0, request->record);
+
+	child->reply_max_bytes = request->reply_max_bytes ?: reply_bound((int64_t)sent);
+	return await_answer(child, fork, &channel, request->reply_type, reply, err);
+}
+
+/* After a shortage. True if another child's end will make room, so that this try need not count. */
+static bool can_wait_for_room(const struct parser *parser)
+{
+	services_note_shortage();
+	if (slots_are_in_use())
+		return true;
+	workers_retire_idle(&parser->template);
+	return false;
 }
 
 bool parser_call(struct parser *parser, const struct request *request, void *reply,
 		 struct error *err)
 {
-	while (children >= children_allowed())
-		if (!task_wait((struct wait){ .topic = &children }, err))
-			return false;
-	children++;
+	enum lane lane = LANE_QUICK;
+	int failures = 0;
 
-	bool answered = run_child(parser, *request, reply, err);
+	while (slot_take(&parser->slots, lane, err)) {
+		struct child child = { parser, lane };
+		bool answered = run_child(&child, request, reply, err);
 
-	children--;
-	task_announce(&children);
-	return answered;
+		slot_give_back(&parser->slots, child.lane);
+		if (answered)
+			return true;
+		if (child.was_displaced)
+			lane = LANE_SLOW;
+		else if (child.was_never_born && err->trouble == TROUBLE_LOCAL &&
+			 can_wait_for_room(parser))
+			error_release(err);
+		else if (!retries_await_local(&failures, err))
+			break;
+	}
+	return false;
 }

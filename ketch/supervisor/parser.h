@@ -2,10 +2,12 @@
 #pragma once
 
 #include "ketch/supervisor/service.h"
+#include "ketch/supervisor/slots.h"
 
 struct parser {
 	struct service template;
 	int cpu_seconds;
+	struct slots slots;
 };
 
 extern const struct record_type *const template_replies[];
@@ -18,6 +20,9 @@ extern const struct record_type *const template_replies[];
 
 extern struct parser extract_parser, pdf_parser;
 
-/* The request's timeout and pipes are not used. The caller releases the reply. */
+/*
+ * The request's timeout and pipes are not used, and its reply_max_bytes follows from its size
+ * unless it is set. TROUBLE_LOCAL has been retried already. The caller releases the reply.
+ */
 MUST_CHECK bool parser_call(struct parser *parser, const struct request *request, void *reply,
 			    struct error *err);

@@ -38,6 +38,18 @@ static struct strlist worker_environment(void)
 	return variables;
 }
 
+static bool fail_to_start(const char *path, int cause, struct error *err)
+{
+	error_set(err, ERROR_INTERNAL, "cannot start %s: %s", path, strerror(cause));
+	if (cause == ENOENT)
+		error_add_cause(err, "install ketch again, with its libexec folder");
+	if (cause == EAGAIN)
+		error_add_cause(err, "allow more processes (ulimit -u)");
+	if (cause == EAGAIN || cause == ENOMEM || cause == EMFILE || cause == ENFILE)
+		err->trouble = TROUBLE_LOCAL;
+	return false;
+}
+
 bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr, pid_t *pid,
 		   struct error *err)
 {
@@ -68,9 +80,7 @@ bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr,
 	posix_spawn_file_actions_destroy(&files);
 	posix_spawnattr_destroy(&attributes);
 	if (status)
-		return fail(err, ERROR_INTERNAL, "cannot start %s: %s%s", path, strerror(status),
-			    status == ENOENT ? "; install ketch again, with its libexec folder"
-					     : "");
+		return fail_to_start(path, status, err);
 	return true;
 }
 
@@ -142,13 +152,15 @@ void process_describe_end(const char *program, const struct child_end *end,
 		break;
 	default:
 		error_set(err, ERROR_INTERNAL, "%s was killed (SIG%s)", program, name);
+		err->trouble = TROUBLE_LOCAL;
 	}
 }
 
 bool process_pipe(int ends[2], int ours, size_t bytes, struct error *err)
 {
 	if (pipe2(ends, O_CLOEXEC) < 0)
-		return fail(err, ERROR_INTERNAL, "cannot make a pipe to a worker: %m");
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
+				    "cannot make a pipe to a worker: %m");
 	fcntl(ends[ours], F_SETFL, O_NONBLOCK);
 	/* A body that fits saves two context switches for each 64 KiB. Refusal is harmless. */
 	if (bytes > PIPE_DEFAULT_BYTES)

@@ -18,8 +18,8 @@ MUST_CHECK bool process_spawn(const char *const *argv, int in, int out, bool sha
 struct child_end process_reap(pid_t pid);
 
 /*
- * ERROR_UPSTREAM if the worker's input can have ended it so, else ERROR_INTERNAL. `violation` is
- * NULL unless the worker reported one.
+ * ERROR_UPSTREAM if the worker's input can have ended it so, else ERROR_INTERNAL, which is
+ * TROUBLE_LOCAL after a signal from outside. `violation` is NULL unless the worker reported one.
  */
 void process_describe_end(const char *program, const struct child_end *end,
 			  const struct violation *violation, struct error *err);

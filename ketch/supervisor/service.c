@@ -4,7 +4,10 @@
 #include "ketch/loop/task.h"
 #include "ketch/supervisor/worker.h"
 
+#define SHORTAGE_MS (2 * SECOND_MS)
+
 static enum sandbox_mode sandbox_mode;
+static int64_t short_until_ms;
 
 void services_set_sandbox(enum sandbox_mode mode)
 {
@@ -42,13 +45,29 @@ void service_retire(struct service *service)
 		worker_retire(service->worker);
 }
 
+void services_note_shortage(void)
+{
+	short_until_ms = monotonic_ms() + SHORTAGE_MS;
+}
+
+int64_t services_short_until_ms(void)
+{
+	return short_until_ms;
+}
+
 struct call *service_send(struct service *service, const struct request *request, struct error *err)
 {
 	if (!task_check(err) || !task_sleep_until(service->restart_at_ms, err))
 		return NULL;
 	if (!service->worker)
 		service->worker = worker_start(service, sandbox_mode, err);
-	return service->worker ? worker_send(service->worker, request) : NULL;
+	if (service->worker)
+		return worker_send(service->worker, request);
+	if (err->trouble == TROUBLE_LOCAL) {
+		services_note_shortage();
+		workers_retire_idle(NULL);
+	}
+	return NULL;
 }
 
 bool service_call(struct service *service, const struct request *request, void *reply,

@@ -1,6 +1,7 @@
 /*
  * A service is one kind of worker, started when it is first needed. A worker that dies, stalls or
  * lies fails the calls that it holds, with a message that names it. The next call starts another.
+ * Where the calls cannot be to blame, their error is TROUBLE_LOCAL.
  */
 #pragma once
 
@@ -27,8 +28,9 @@ struct request {
 	const struct record_type *type;
 	const void *record;
 	const struct record_type *reply_type;
-	int64_t timeout_ms; /* after which the worker counts as stalled */
-	const int *pipes;   /* for a template */
+	int64_t timeout_ms;	 /* after which the worker counts as stalled; 0 for never */
+	int64_t reply_max_bytes; /* of bulk; 0 leaves it to the limits of the reply's fields */
+	const int *pipes;	 /* for a template */
 };
 
 /* Workers that run under another mode are retired. */
@@ -45,6 +47,13 @@ void service_warm(struct service *service);
 
 /* Lets the worker finish its calls and end. New calls go to a new one. */
 void service_retire(struct service *service);
+
+/*
+ * Notes that something could not start for lack of processes, descriptors or memory. Until
+ * services_short_until_ms(), whoever can do less at once should.
+ */
+void services_note_shortage(void);
+int64_t services_short_until_ms(void);
 
 /* NULL on failure. The caller ends the call with call_end(). */
 struct call *service_send(struct service *service, const struct request *request,

@@ -11,6 +11,7 @@
 #include "ketch/supervisor/process.h"
 
 #define EXIT_GRACE_MS SECOND_MS
+#define TEMPLATE_GRACE_MS (5 * SECOND_MS) /* to kill a child */
 #define FIRST_BACKOFF_MS 10
 #define BACKOFF_DOUBLINGS 7
 #define REPLY_TYPES_MAX 30
@@ -18,7 +19,7 @@
 struct call {
 	int64_t id;
 	const struct record_type *reply_type;
-	int64_t deadline_ms;
+	int64_t deadline_ms, reply_max_bytes;
 	struct worker *worker; /* NULL once answered */
 	bool abandoned;
 	struct message answer;
@@ -44,7 +45,8 @@ bool answer_unpack(struct message *answer, void *reply, struct error *err)
 	const struct failure *failure = answer->record;
 
 	if (answer->type == &failure_type)
-		return fail(err, (enum error_kind)failure->kind, "%s", failure->message);
+		return fail_for_now(err, failure->is_local ? TROUBLE_LOCAL : TROUBLE_LASTING,
+				    (enum error_kind)failure->kind, "%s", failure->message);
 	message_take(answer, reply);
 	return true;
 }
@@ -87,6 +89,31 @@ static void send_frame(struct worker *worker, int64_t id, const struct request *
 	task_announce(worker);
 }
 
+bool call_is_answered(const struct call *call)
+{
+	return call->answer.type != NULL;
+}
+
+static void call_cancel(struct call *call)
+{
+	const struct service *service = call->worker->service;
+
+	if (service->is_template)
+		call->deadline_ms = MIN(call->deadline_ms, monotonic_ms() + TEMPLATE_GRACE_MS);
+	if (service->takes_cancel)
+		send_frame(call->worker, call->id, &(struct request){ .type = &cancel_type });
+}
+
+bool call_cancel_at(struct call *call, int64_t deadline_ms, struct error *err)
+{
+	while (call->worker && monotonic_ms() < deadline_ms)
+		if (!task_wait((struct wait){ .topic = call, .deadline_ms = deadline_ms }, err))
+			return false;
+	if (call->worker)
+		call_cancel(call);
+	return true;
+}
+
 void call_end(struct call *call)
 {
 	if (!call->worker) {
@@ -94,8 +121,7 @@ void call_end(struct call *call)
 		return;
 	}
 	call->abandoned = true;
-	if (call->worker->service->takes_cancel)
-		send_frame(call->worker, call->id, &(struct request){ .type = &cancel_type });
+	call_cancel(call);
 }
 
 struct call *worker_send(struct worker *worker, const struct request *request)
@@ -105,7 +131,9 @@ struct call *worker_send(struct worker *worker, const struct request *request)
 	*call = (struct call){
 		.id = ++worker->last_id,
 		.reply_type = request->reply_type,
-		.deadline_ms = monotonic_ms() + request->timeout_ms,
+		.deadline_ms =
+			request->timeout_ms ? monotonic_ms() + request->timeout_ms : NO_DEADLINE,
+		.reply_max_bytes = request->reply_max_bytes,
 		.worker = worker,
 	};
 	LIST_INSERT_HEAD(&worker->calls, call, link);
@@ -153,18 +181,41 @@ static bool take_greeting(struct worker *worker, struct message *message, struct
 	return true;
 }
 
-static bool take_answer(struct worker *worker, struct message *message, struct error *err)
+static struct call *find_call(const struct worker *worker, int64_t id)
 {
-	const struct child_end *end = message->record;
 	struct call *call;
 
 	LIST_FOREACH(call, &worker->calls, link)
-		if (call->id == message->id)
+		if (call->id == id)
 			break;
+	return call;
+}
+
+/* Judges an answer by its JSON, before any room is made for its bulk. */
+static bool check_head(const struct worker *worker, struct error *err)
+{
+	const struct message *head = &worker->channel.partial;
+
+	if (!worker->greeted || head->type == &violation_type)
+		return true;
+
+	const struct call *call = find_call(worker, head->id);
+
 	if (!call)
 		return fail_as_liar(worker, "an answer to a request that it was not given", err);
-	if (message->type != call->reply_type && message->type != &failure_type)
+	if (head->type != call->reply_type && head->type != &failure_type)
 		return fail_as_liar(worker, "an answer of the wrong type", err);
+	if (call->reply_max_bytes &&
+	    worker->channel.bulk.total_size > (size_t)call->reply_max_bytes)
+		return fail_as_liar(worker, "an answer larger than its request allows", err);
+	return true;
+}
+
+static bool take_answer(struct worker *worker, struct message *message, struct error *err)
+{
+	const struct child_end *end = message->record;
+	struct call *call = find_call(worker, message->id);
+
 	/* Children share their template's address layout, which crashes would help to guess. */
 	if (message->type == &child_end_type && end->signal && !end->cancelled)
 		worker_retire(worker);
@@ -200,7 +251,14 @@ static bool take_messages(struct worker *worker, struct error *err)
 			assert(i < REPLY_TYPES_MAX);
 			accepted[i + 1] = expected[i];
 		}
-		switch (channel_receive(&worker->channel, accepted, &message, err)) {
+
+		enum channel_status status = channel_peek(&worker->channel, accepted, err);
+
+		if (status == CHANNEL_MESSAGE && !check_head(worker, err))
+			return false;
+		if (status == CHANNEL_MESSAGE)
+			status = channel_receive(&worker->channel, accepted, &message, err);
+		switch (status) {
 		case CHANNEL_AGAIN:
 			return true;
 		case CHANNEL_CLOSED:
@@ -299,6 +357,9 @@ static void supervise(void *arg)
 		service->last_signal = end.signal;
 	if (!err.kind)
 		process_describe_end(service->program, &end, worker->violation.record, &err);
+	/* A template reads no document, so none of them can have ended it. */
+	if (service->is_template && worker->greeted)
+		err.trouble = TROUBLE_LOCAL;
 	for (struct call *call; (call = LIST_FIRST(&worker->calls));) {
 		call->error = error_copy(&err);
 		call_settle(call);
@@ -315,7 +376,8 @@ static bool open_requests(const struct service *service, int ends[2], struct err
 	if (!service->is_template)
 		return process_pipe(ends, 1, MIB, err);
 	return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ||
-	       fail(err, ERROR_INTERNAL, "cannot make a socket for %s: %m", service->program);
+	       fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL, "cannot make a socket for %s: %m",
+			    service->program);
 }
 
 struct worker *worker_start(struct service *service, enum sandbox_mode mode, struct error *err)
@@ -349,6 +411,15 @@ void workers_retire_all(void)
 
 	LIST_FOREACH(worker, &workers, link)
 		worker_retire(worker);
+}
+
+void workers_retire_idle(const struct service *spared)
+{
+	struct worker *worker;
+
+	LIST_FOREACH(worker, &workers, link)
+		if (worker->service != spared && LIST_EMPTY(&worker->calls))
+			worker_retire(worker);
 }
 
 void workers_stop_all(void)

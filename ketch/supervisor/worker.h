@@ -7,6 +7,9 @@ struct worker *worker_start(struct service *service, enum sandbox_mode mode, str
 struct call *worker_send(struct worker *worker, const struct request *request);
 void worker_retire(struct worker *worker);
 void workers_retire_all(void);
+
+/* Makes room for another process. `spared` may be NULL. */
+void workers_retire_idle(const struct service *spared);
 void workers_stop_all(void);
 
 /* Sends a request to the worker that holds another call. NULL once that one has its answer. */
@@ -14,6 +17,12 @@ struct call *call_send_beside(const struct call *first, const struct request *re
 
 /* `reply` may be NULL for a type without fields. */
 MUST_CHECK bool call_wait(struct call *call, void *reply, struct error *err);
+
+/* Whether the worker has answered, if only with a failure. */
+bool call_is_answered(const struct call *call);
+
+/* Asks for an early answer, unless the call has ended by then. */
+MUST_CHECK bool call_cancel_at(struct call *call, int64_t deadline_ms, struct error *err);
 
 /* Frees a call. One that is still unanswered is cancelled, and its answer will be dropped. */
 void call_end(struct call *call);

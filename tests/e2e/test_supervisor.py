@@ -33,6 +33,8 @@ def titles(results):
 def test_a_lying_worker_costs_only_its_own_page(installed, site, name, fault):
     false_worker.install(installed.prefix, name, fault)
     env = {"KETCH_REQUEST_TIMEOUT": "2s"} if fault == "silence" else {}
+    if fault == "half a frame":
+        env["KETCH_RETRIES"] = "0"  # it exits then, which a template's pages are not blamed for
     results = installed.json("scrape", "--concurrency=1", *pages(site, 3), env=env)["results"]
     assert titles(results) == ["", "Page 1", "Page 2"]
     assert name in results[0]["error"]

@@ -94,7 +94,7 @@ def test_a_write_that_is_killed_halfway_is_undone(ketch, older):
     for url in older:
         ketch("tag", "add", "t", url)
     (ketch.home / "many.json").write_text(many(30_000))
-    front = ketch.start("tag", "import", "many.json")
+    front = ketch.start("tag", "import", "many.json", env={"KETCH_RETRIES": "0"})
     store = worker(front.pid, "ketch-store")
     wait_until(lambda: ketch.tags_path.stat().st_size > 200_000)
     os.kill(store, signal.SIGKILL)
@@ -113,6 +113,7 @@ def test_a_full_disk_loses_nothing(ketch):
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=512k", "tmpfs", folder], check=True)
     try:
         ketch("tag", "add", "t", A)
+        ketch.env["KETCH_RETRIES"] = "0"
         assert "disk is full" in ketch("tag", "import", stdin=many(5000), code=5).error
         with pytest.raises(OSError):
             (folder / "filler").write_bytes(bytes(1 << 20))
@@ -187,12 +188,12 @@ def test_doctor_counts_and_finds_damage_that_a_count_would_miss(ketch, providers
     assert doctor_row(ketch)["status"] == "misconfigured"
 
 
-def test_a_busy_index_fails_tag_commands_and_delays_a_batch_once(ketch, site):
+def test_a_busy_index_holds_tag_commands_and_delays_a_plain_batch_once(ketch, site):
     ketch("tag", "add", "t", A)
     pages = [site.route(f"/{i}", page()) for i in range(100)]
     with database(ketch) as db:
         db.execute("BEGIN EXCLUSIVE")
-        assert "lock; try again" in ketch("tag", "add", "t", B, code=5).error
+        assert "--timeout" in ketch("tag", "add", "--timeout=1500ms", "t", B, code=6).error
         assert ketch.json("cache")["tags"] == {
             "path": str(ketch.tags_path), "count": None, "entries": None, "locked": True}
         assert ketch("scrape", "--concurrency=1", *pages).err == ""

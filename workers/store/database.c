@@ -1,21 +1,30 @@
 #include "workers/store/database.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 
+#include "base/buf.h"
+#include "base/clock.h"
+
 #define BUSY_STEP_MS 2
+#define BUSY_AGAIN_WAIT_MS 20
 #define STATEMENTS_MAX 64
 
 sqlite3 *database;
+
+static const char *remedy_for_damage;
+static int64_t gave_up_at_ms; /* on the lock; 0 once it was had again */
 
 static struct compiled {
 	const char *sql;
 	sqlite3_stmt *statement;
 } compiled[STATEMENTS_MAX];
 
-void database_init(void)
+void database_init(const char *remedy)
 {
 	char ignored;
 
+	remedy_for_damage = remedy;
 	sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 	sqlite3_randomness(sizeof(ignored), &ignored);
@@ -24,8 +33,13 @@ void database_init(void)
 /* SQLite's own handler backs off to 100 ms, and so loses every race among many writers. */
 static int wait_for_lock(void *unused, int tries)
 {
-	if (tries >= BUSY_WAIT_MS / BUSY_STEP_MS)
+	/* The requests that queued up behind one long wait must not each add another. */
+	bool is_again = gave_up_at_ms && monotonic_ms() < gave_up_at_ms + BUSY_WAIT_MS;
+
+	if (tries >= (is_again ? BUSY_AGAIN_WAIT_MS : BUSY_WAIT_MS) / BUSY_STEP_MS) {
+		gave_up_at_ms = monotonic_ms();
 		return false;
+	}
 	sqlite3_sleep(BUSY_STEP_MS);
 	return true;
 }
@@ -35,17 +49,31 @@ void database_wait_for_locks(bool wait)
 	sqlite3_busy_handler(database, wait ? wait_for_lock : NULL, NULL);
 }
 
-bool database_open(const char *path, struct error *err)
+static bool open_as(const char *name, int flags, struct error *err)
 {
-	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOFOLLOW;
-
-	if (sqlite3_open_v2(path, &database, flags, NULL) != SQLITE_OK)
+	if (sqlite3_open_v2(name, &database, flags | SQLITE_OPEN_NOFOLLOW, NULL) != SQLITE_OK)
 		return database_fail(err);
 	/* An earlier, compromised worker may have written the file. */
 	sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
 	sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 	database_wait_for_locks(true);
 	return database_run("PRAGMA temp_store = MEMORY", err);
+}
+
+bool database_open(const char *path, struct error *err)
+{
+	return open_as(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err);
+}
+
+bool database_open_read_only(const char *path, const char *query, struct error *err)
+{
+	AUTO(buf) struct buf uri = { 0 };
+
+	buf_add_string(&uri, "file:");
+	for (const unsigned char *c = (const unsigned char *)path; *c; c++)
+		buf_addf(&uri, isalnum(*c) ? "%c" : "%%%02X", *c);
+	buf_addf(&uri, "?%s", query);
+	return open_as(uri.data, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, err);
 }
 
 void database_close(void)
@@ -55,13 +83,38 @@ void database_close(void)
 	sqlite3_close(TAKE(database));
 }
 
+bool database_fail_as_damaged(struct error *err)
+{
+	return fail(err, ERROR_INTERNAL, "it is damaged; %s", remedy_for_damage);
+}
+
+bool database_fail_as_read_only(struct error *err)
+{
+	return fail(err, ERROR_INTERNAL,
+		    "it is read-only; check its permissions, and its folder's");
+}
+
 bool database_fail(struct error *err)
 {
 	int code = sqlite3_errcode(database);
+	int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database)
+								    : 0;
 
 	if (code == SQLITE_BUSY || code == SQLITE_PROTOCOL)
-		return fail(err, ERROR_PRECONDITION, "another process is holding its lock");
-	return fail(err, ERROR_INTERNAL, "%s", sqlite3_errmsg(database));
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_PRECONDITION,
+				    "another process is holding its lock; try again");
+	if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT)
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
+				    "the disk is full; make room on it");
+	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+		return database_fail_as_damaged(err);
+	if (code == SQLITE_READONLY || cause == EROFS)
+		return database_fail_as_read_only(err);
+	if (code == SQLITE_CANTOPEN)
+		return fail(err, ERROR_INTERNAL, "%s; check its permissions and the disk's room",
+			    sqlite3_errmsg(database));
+	return fail(err, ERROR_INTERNAL, "%s; if the disk is sound and has room, %s",
+		    sqlite3_errmsg(database), remedy_for_damage);
 }
 
 bool database_run(const char *script, struct error *err)
@@ -69,11 +122,9 @@ bool database_run(const char *script, struct error *err)
 	return sqlite3_exec(database, script, NULL, NULL, NULL) == SQLITE_OK || database_fail(err);
 }
 
-static bool transact(const char *begin, database_work *work, const void *request, void *reply,
-		     struct error *err)
+static bool finish(database_work *work, const void *request, void *reply, struct error *err)
 {
-	if (statement_run(statement_bind(begin, ""), err) && work(request, reply, err) &&
-	    statement_run(statement_bind("COMMIT", ""), err))
+	if (work(request, reply, err) && statement_run(statement_bind("COMMIT", ""), err))
 		return true;
 	sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
 	return false;
@@ -81,12 +132,15 @@ static bool transact(const char *begin, database_work *work, const void *request
 
 bool database_write(database_work *work, const void *request, void *reply, struct error *err)
 {
-	return transact("BEGIN IMMEDIATE", work, request, reply, err);
+	if (!statement_run(statement_bind("BEGIN IMMEDIATE", ""), err))
+		return false;
+	gave_up_at_ms = 0;
+	return finish(work, request, reply, err);
 }
 
 bool database_read(database_work *work, const void *request, void *reply, struct error *err)
 {
-	return transact("BEGIN", work, request, reply, err);
+	return statement_run(statement_bind("BEGIN", ""), err) && finish(work, request, reply, err);
 }
 
 static sqlite3_stmt *compile(const char *sql)

@@ -1,6 +1,7 @@
 /*
  * What every store needs of SQLite: one defensive connection, statements, and errors in our terms.
- * An error is ERROR_PRECONDITION if the database was busy, and else ERROR_INTERNAL.
+ * An error is ERROR_PRECONDITION if the database was busy, and else ERROR_INTERNAL. A lock and a
+ * full disk are TROUBLE_LOCAL.
  */
 #pragma once
 
@@ -14,11 +15,14 @@
 /* NULL while closed. */
 extern sqlite3 *database;
 
-/* Loads what SQLite would otherwise read from a file later. */
-void database_init(void);
+/* Loads what SQLite would otherwise read from a file later. `remedy` is advised after damage. */
+void database_init(const char *remedy);
 
-/* The caller closes it even on failure. */
+/* The caller closes it even on failure. A file that cannot be written is opened for reading. */
 MUST_CHECK bool database_open(const char *path, struct error *err);
+
+/* Likewise, only for reading, with the query of one of SQLite's file: URIs. */
+MUST_CHECK bool database_open_read_only(const char *path, const char *query, struct error *err);
 void database_close(void);
 
 /* A new connection waits, for up to BUSY_WAIT_MS. */
@@ -26,6 +30,8 @@ void database_wait_for_locks(bool wait);
 
 /* Reports the last error. */
 bool database_fail(struct error *err);
+bool database_fail_as_damaged(struct error *err);
+bool database_fail_as_read_only(struct error *err);
 
 /* Runs any number of statements. */
 MUST_CHECK bool database_run(const char *script, struct error *err);

@@ -13,7 +13,7 @@ void eviction_note_read(int64_t page)
 
 void eviction_record_use(void)
 {
-	if (!last_read)
+	if (!last_read || !database || sqlite3_db_readonly(database, "main"))
 		return;
 
 	AUTO(statement)
@@ -26,11 +26,17 @@ void eviction_record_use(void)
 	database_wait_for_locks(true);
 }
 
-bool evict_down_to(int64_t max_bytes, struct eviction *eviction, struct error *err)
+bool eviction_fail_as_too_large(struct error *err)
+{
+	return fail(err, ERROR_VALIDATION,
+		    "the page is larger than the whole cache; raise config cache_max_size");
+}
+
+bool evict_down_to(int64_t max_bytes, int64_t spared, struct eviction *eviction, struct error *err)
 {
 	static const char evict_oldest[] =
-		"DELETE FROM pages WHERE id = (SELECT id FROM pages ORDER BY used_at_ms, id LIMIT 1)"
-		" RETURNING used_at_ms";
+		"DELETE FROM pages WHERE id ="
+		" (SELECT id FROM pages WHERE id != ? ORDER BY used_at_ms, id LIMIT 1) RETURNING used_at_ms";
 	int64_t block_size, blocks, free_blocks, used_at_ms;
 
 	if (!statement_number(statement_bind("PRAGMA page_size", ""), &block_size, err) ||
@@ -45,8 +51,10 @@ bool evict_down_to(int64_t max_bytes, struct eviction *eviction, struct error *e
 			return false;
 		if ((blocks - free_blocks) * block_size <= max_bytes)
 			break;
-		if (!statement_number(statement_bind(evict_oldest, ""), &used_at_ms, err))
+		if (!statement_number(statement_bind(evict_oldest, "i", spared), &used_at_ms, err))
 			return false;
+		if (!used_at_ms && spared)
+			return eviction_fail_as_too_large(err);
 		eviction->used_at_ms = MAX(eviction->used_at_ms, used_at_ms);
 	} while (used_at_ms);
 	return database_run("PRAGMA incremental_vacuum", err);

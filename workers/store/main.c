@@ -18,6 +18,7 @@
 
 static void serve_pages(const char *folder)
 {
+	database_init("run: ketch cache clear");
 	page_file_locate(folder);
 	worker_lock_down(&store_policy, (struct path_rule[]){ { folder, PATH_OWN }, { 0 } });
 	while (worker_serve_one(page_handlers))
@@ -28,6 +29,7 @@ static void serve_tags(const char *file)
 {
 	AUTO_FREE char *journal = xasprintf("%s" TAGS_JOURNAL_SUFFIX, file);
 
+	database_init("restore it from a backup");
 	tag_file_locate(file);
 	worker_lock_down(&tags_policy,
 			 (struct path_rule[]){ { file, PATH_OWN }, { journal, PATH_OWN }, { 0 } });
@@ -42,7 +44,6 @@ int main(int argc, char **argv)
 	if (!place)
 		return EXIT_FAILURE;
 	umask(077);
-	database_init();
 	if (span_starts(span_of(place), TAGS_ARGUMENT))
 		serve_tags(place + strlen(TAGS_ARGUMENT));
 	else

@@ -1,6 +1,8 @@
 #include "workers/store/page_file.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -49,11 +51,21 @@ static const char connection_settings[] = "PRAGMA synchronous = OFF;"
 					  "PRAGMA secure_delete = OFF;"
 					  "PRAGMA journal_size_limit = 8388608;";
 
-static char *path;
+static char *path, *log_path, *log_index_path;
+
+/* Tells whether a file has changed. All zeros for one that is missing. */
+struct stamp {
+	int64_t inode, size, seconds, nanoseconds;
+};
+
+/* Of the file and its log, as they were when they were opened only for reading. */
+static struct stamp read_stamps[2];
 
 void page_file_locate(const char *folder)
 {
 	path = xasprintf("%s/%s", folder, PAGES_FILE_NAME);
+	log_path = xasprintf("%s-wal", path);
+	log_index_path = xasprintf("%s-shm", path);
 }
 
 static bool read_version(int64_t *version, struct error *err)
@@ -83,33 +95,105 @@ static bool create(struct error *err)
 	return database_write(create_tables, NULL, NULL, err);
 }
 
+/* A connection that cannot write would still make a log, which nothing could then write either. */
+static bool open_writable(struct error *err)
+{
+	return database_open(path, err) &&
+	       (!sqlite3_db_readonly(database, "main") || database_fail_as_read_only(err));
+}
+
 static bool open_and_check(struct error *err)
 {
 	int64_t version;
 
-	if (!database_open(path, err) || !database_run(connection_settings, err) ||
+	if (!open_writable(err) || !database_run(connection_settings, err) ||
 	    !read_version(&version, err))
 		return false;
 	if (version == 0)
 		return create(err);
 	if (version < SCHEMA_VERSION)
-		return page_file_reset(err);
-	return version == SCHEMA_VERSION ||
-	       fail(err, ERROR_INTERNAL, "a newer ketch wrote it (format %" PRId64 ")", version);
+		return page_file_reset(err) && page_file_open_for_writing(err);
+	return version == SCHEMA_VERSION || fail(err, ERROR_INTERNAL,
+						 "a newer ketch wrote it (format %" PRId64
+						 "); upgrade, or run: ketch cache clear",
+						 version);
 }
 
-bool page_file_open(struct error *err)
+static bool has_moved(void)
 {
+	int moved = 0;
+
+	sqlite3_file_control(database, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+	return moved;
+}
+
+bool page_file_open_for_writing(struct error *err)
+{
+	if (database && (sqlite3_db_readonly(database, "main") || has_moved()))
+		database_close();
 	if (!database && !open_and_check(err))
 		database_close();
 	return database != NULL;
 }
 
-bool page_file_reset(struct error *err)
+static struct stamp stamp_of(const char *file)
 {
-	database_close();
+	struct stat status;
 
-	bool done = database_open(path, err);
+	if (stat(file, &status) < 0)
+		return (struct stamp){ 0 };
+	return (struct stamp){ (int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+			       status.st_ctim.tv_nsec };
+}
+
+static bool try_reading(const char *query, const char *settings)
+{
+	AUTO(error) struct error ignored = { 0 };
+	int64_t version;
+
+	if (database_open_read_only(path, query, &ignored)) {
+		sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+		if (database_run(settings, &ignored) && read_version(&version, &ignored) &&
+		    version == SCHEMA_VERSION)
+			return true;
+	}
+	database_close();
+	return false;
+}
+
+/*
+ * A writer, such as another user's, shares the log's index, and so keeps us safe. Without that
+ * there is no writer, and we take no lock. In exclusive mode SQLite indexes a left-over log in
+ * memory.
+ */
+static bool open_for_reading(void)
+{
+	bool has_log = read_stamps[1].inode;
+
+	if (!has_log)
+		return try_reading("immutable=1", "");
+	return (stamp_of(log_index_path).inode && try_reading("readonly_shm=1", "")) ||
+	       try_reading("vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE");
+}
+
+bool page_file_open(struct error *err)
+{
+	if (database && sqlite3_db_readonly(database, "main")) {
+		struct stamp stamps[] = { stamp_of(path), stamp_of(log_path) };
+
+		if (memcmp(stamps, read_stamps, sizeof(stamps)) == 0)
+			return true;
+	}
+	if (page_file_open_for_writing(err))
+		return true;
+	read_stamps[0] = stamp_of(path);
+	read_stamps[1] = stamp_of(log_path);
+	return err->kind != ERROR_PRECONDITION && open_for_reading();
+}
+
+static bool empty_in_place(struct error *err)
+{
+	bool done = open_writable(err);
 
 	if (done) {
 		/* Reading the schema first keeps WAL mode, which other processes may be using. */
@@ -118,7 +202,32 @@ bool page_file_reset(struct error *err)
 		done = database_run("PRAGMA auto_vacuum = INCREMENTAL; VACUUM", err);
 	}
 	database_close();
-	return done && page_file_open(err) && database_run("PRAGMA wal_checkpoint(TRUNCATE)", err);
+	return done && page_file_open_for_writing(err) &&
+	       database_run("PRAGMA wal_checkpoint(TRUNCATE)", err);
+}
+
+/* It is cut short too, since a process that has it open would keep its space. */
+static bool discard(const char *file, struct error *err)
+{
+	AUTO_CLOSE int fd = open(file, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+
+	return (fd < 0 && errno == ENOENT) ||
+	       (fd >= 0 && unlink(file) == 0 && ftruncate(fd, 0) == 0) ||
+	       fail(err, ERROR_INTERNAL, "cannot remove %s: %m", file);
+}
+
+bool page_file_reset(struct error *err)
+{
+	database_close();
+	if (empty_in_place(err))
+		return true;
+	database_close();
+	if (err->kind == ERROR_PRECONDITION || err->trouble != TROUBLE_LOCAL)
+		return false;
+	/* The disk is full. Others see that the file has moved. They have mapped the index, so that
+	 * stays whole. */
+	unlink(log_index_path);
+	return discard(log_path, err) && discard(path, err);
 }
 
 bool page_file_read_record(sqlite3_stmt *row, int column, struct page *page)

@@ -37,7 +37,9 @@ static bool begin_indexing(int64_t *total, struct error *err)
 	static const char count[] = "SELECT count(*) FROM pages WHERE needs_index";
 	int64_t is_due;
 
-	return is_mostly_dead(&is_due, err) && (!is_due || database_write(tidy, NULL, NULL, err)) &&
+	return is_mostly_dead(&is_due, err) &&
+	       (!is_due || sqlite3_db_readonly(database, "main") ||
+		database_write(tidy, NULL, NULL, err)) &&
 	       statement_number(statement_bind(count, ""), total, err);
 }
 
@@ -139,13 +141,14 @@ static bool make_room(const void *request, void *reply, struct error *err)
 {
 	const struct index_put *put = request;
 
-	return evict_down_to(put->max_cache_bytes, reply, err);
+	return evict_down_to(put->max_cache_bytes, 0, reply, err);
 }
 
 /* FTS5 takes up its room only as it commits. */
 bool page_index_put(void *request, void *reply, struct error *err)
 {
-	return page_file_open(err) && database_write(insert_pages, request, NULL, err) &&
+	return page_file_open_for_writing(err) &&
+	       database_write(insert_pages, request, NULL, err) &&
 	       database_write(make_room, request, reply, err);
 }
 

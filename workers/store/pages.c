@@ -91,28 +91,32 @@ static bool insert_and_evict(const void *request, void *reply, struct error *err
 	static const char add_body[] = "REPLACE INTO bodies VALUES (?, ?, ?, ?, ?)";
 	const struct page_put *put = request;
 	const struct document *doc = &put->page.doc;
-	struct eviction *eviction = reply;
 	AUTO(json) json_object *record = json_new_object();
 	AUTO(bulk) struct bulk bulk = { 0 };
 	int64_t id;
 
 	record_encode(&page_type, &put->page, record, &bulk);
-	/* A page that cannot fit must not push out all the others. */
-	if (bulk.total_size > (size_t)put->max_cache_bytes) {
-		eviction->used_at_ms = wall_clock_ms();
-		return forget(put->key, err);
-	}
+	if (bulk.total_size > (size_t)put->max_cache_bytes)
+		return eviction_fail_as_too_large(err);
 	return insert_key(put, &id, err) &&
 	       statement_run(statement_bind(add_body, "ibbbb", id, json_compact(record),
 					    buf_span(&doc->markdown), buf_span(&doc->links),
 					    buf_span(&doc->source)),
 			     err) &&
-	       evict_down_to(put->max_cache_bytes, eviction, err);
+	       evict_down_to(put->max_cache_bytes, id, reply, err);
 }
 
 static bool put(void *request, void *reply, struct error *err)
 {
-	return page_file_open(err) && database_write(insert_and_evict, request, reply, err);
+	const struct page_put *put = request;
+
+	if (!page_file_open_for_writing(err))
+		return false;
+	if (database_write(insert_and_evict, request, reply, err))
+		return true;
+	/* A page that cannot fit has pushed out nothing, but its older text must not be served. */
+	return err->kind == ERROR_VALIDATION && forget(put->key, err) &&
+	       eviction_fail_as_too_large(err);
 }
 
 static bool get_note(void *request, void *reply, struct error *err)
@@ -145,12 +149,12 @@ static bool insert_note(const void *request, void *reply, struct error *err)
 	       statement_run(statement_bind(add_text, "ib", put->note.stored_at_ms,
 					    buf_span(&put->note.text)),
 			     err) &&
-	       evict_down_to(put->max_cache_bytes, &(struct eviction){ 0 }, err);
+	       evict_down_to(put->max_cache_bytes, 0, &(struct eviction){ 0 }, err);
 }
 
 static bool put_note(void *request, void *reply, struct error *err)
 {
-	return page_file_open(err) && database_write(insert_note, request, reply, err);
+	return page_file_open_for_writing(err) && database_write(insert_note, request, reply, err);
 }
 
 static bool select_fresh(const void *request, void *reply, struct error *err)

@@ -163,7 +163,7 @@ static bool verify(struct error *err)
 	AUTO(statement) sqlite3_stmt *verdict = statement_bind("PRAGMA quick_check(1)", "");
 
 	return (statement_next(verdict) && strcmp(column_text(verdict, 0), "ok") == 0) ||
-	       (statement_finish(verdict, err) && fail(err, ERROR_INTERNAL, "it is damaged"));
+	       (statement_finish(verdict, err) && database_fail_as_damaged(err));
 }
 
 static bool select_names(const void *request, void *reply, struct error *err)

@@ -8,7 +8,7 @@
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/ops/output/spill.h"
-#include "ketch/supervisor/service.h"
+#include "ketch/supervisor/store.h"
 
 #define STORE_TIMEOUT_MS (15 * SECOND_MS)
 #define LONG_TIMEOUT_MS (5 * MINUTE_MS)
@@ -22,8 +22,13 @@ static const struct record_type *const store_replies[] = {
 	NULL,
 };
 
-static struct service page_store = { .program = "ketch-store", .replies = store_replies };
-static int64_t rests_until_ms, evicted_up_to_ms;
+static bool prepare_folder(struct error *err);
+
+static struct store page_store = { { "ketch-store", store_replies }, prepare_folder };
+static int64_t evicted_up_to_ms;
+
+/* Apart, since a cache that is read-only or full still has pages to give. */
+static int64_t reading_rests_until_ms, writing_rests_until_ms;
 
 static char *database_path(void)
 {
@@ -38,64 +43,77 @@ static bool fail_as_homeless(struct error *err)
 		    "there is no folder for the page cache; set HOME or KETCH_CACHE_DIR");
 }
 
-/* The worker cannot make its folder, and follows no link on the way to it. */
+/* The worker cannot make its folder, follows no link on the way to it, and can use no other. */
 static bool prepare_folder(struct error *err)
 {
+	static struct stat known;
 	AUTO_FREE char *folder = path_of_pages();
+	struct stat status;
 
-	if (!folder)
-		return fail_as_homeless(err);
+	if (stat(folder, &status) == 0 && status.st_ino == known.st_ino &&
+	    status.st_dev == known.st_dev)
+		return true;
+	service_retire(&page_store.service);
 	if (!path_make_folder(folder, err))
-		return fail(
-			err, ERROR_INTERNAL,
-			"cannot use the page cache: %s; point KETCH_CACHE_DIR at a folder that you can write",
-			err->message);
+		return fail(err, ERROR_INTERNAL,
+			    "%s; point KETCH_CACHE_DIR at a folder that you can write",
+			    err->message);
 
 	AUTO_FREE char *resolved = realpath(folder, NULL);
 
-	service_set_argument(&page_store, resolved ?: folder);
-	return true;
+	service_set_argument(&page_store.service, resolved ?: folder);
+	return stat(folder, &known) == 0 || fail(err, ERROR_INTERNAL, "%m");
 }
 
-static bool call_store(const struct request *request, void *reply, struct error *err)
+static bool call_store(enum effort effort, const struct request *request, void *reply,
+		       struct error *err)
 {
-	if (!page_store.worker && !prepare_folder(err))
-		return false;
-	if (service_call(&page_store, request, reply, err))
+	AUTO_FREE char *path = database_path();
+
+	if (!path)
+		return fail_as_homeless(err);
+	if (store_call(&page_store, effort, request, reply, err))
 		return true;
-	if (err->kind == ERROR_NOT_FOUND || err->kind == ERROR_CANCELLED)
-		return false;
-	return fail(err, err->kind, "cannot use the page cache %s/%s: %s%s", page_store.argument,
-		    PAGES_FILE_NAME, err->message,
-		    err->kind == ERROR_INTERNAL
-			    ? "; if it is writable and the disk has room, run: ketch cache clear"
-			    : "");
+	if (err->kind != ERROR_NOT_FOUND)
+		error_prefix(err, "cannot use the page cache %s", path);
+	return false;
 }
 
-static bool try_store(const struct request *request, void *reply)
+/* For a failure that the operation can do without. */
+static void bear(const struct error *err, int64_t *rests_until_ms)
 {
 	static bool warned;
+
+	if (err->kind == ERROR_NOT_FOUND || err->kind == ERROR_CANCELLED)
+		return;
+	if (!warned)
+		console_warn("%s", err->message);
+	warned = true;
+	if (!store_is_busy(err))
+		*rests_until_ms = monotonic_ms() + REST_MS;
+}
+
+static bool try_reading(struct request request, void *reply)
+{
 	AUTO(error) struct error err = { 0 };
 
-	if (monotonic_ms() < rests_until_ms)
+	if (monotonic_ms() < reading_rests_until_ms)
 		return false;
-	if (call_store(request, reply, &err))
+	request.timeout_ms = STORE_TIMEOUT_MS;
+	if (call_store(EFFORT_BRIEF, &request, reply, &err))
 		return true;
-	if (err.kind == ERROR_NOT_FOUND || err.kind == ERROR_CANCELLED)
-		return false;
-	if (!warned)
-		console_warn("%s", err.message);
-	warned = true;
-	/* A worker that died is simply replaced, unless its successors fare no better. */
-	if (page_store.worker ? err.kind != ERROR_PRECONDITION : page_store.failures_in_a_row != 1)
-		rests_until_ms = monotonic_ms() + REST_MS;
+	bear(&err, &reading_rests_until_ms);
 	return false;
+}
+
+static bool may_write(void)
+{
+	return monotonic_ms() >= MAX(reading_rests_until_ms, writing_rests_until_ms);
 }
 
 bool cache_get(const struct page_get *wanted, struct page *page)
 {
-	return try_store(&(struct request){ &page_get_type, wanted, &page_type, STORE_TIMEOUT_MS },
-			 page);
+	return try_reading((struct request){ &page_get_type, wanted, &page_type }, page);
 }
 
 char *cache_find_url(const char *digits)
@@ -107,14 +125,35 @@ char *cache_find_url(const char *digits)
 		       : NULL;
 }
 
-void cache_put(const struct config *config, const struct digest *key, const struct page *page)
+static bool put_page(enum effort effort, const struct config *config, const struct digest *key,
+		     const struct page *page, struct error *err)
 {
 	struct page_put put = { (char *)key->hex, config_number(config, "cache_max_size"), *page };
+	struct request request = { &page_put_type, &put, &eviction_type, STORE_TIMEOUT_MS };
 	struct eviction eviction = { 0 };
+	bool stored = call_store(effort, &request, &eviction, err);
 
-	try_store(&(struct request){ &page_put_type, &put, &eviction_type, STORE_TIMEOUT_MS },
-		  &eviction);
 	evicted_up_to_ms = MAX(evicted_up_to_ms, eviction.used_at_ms);
+	return stored;
+}
+
+void cache_put(const struct config *config, const struct digest *key, const struct page *page)
+{
+	AUTO(error) struct error err = { 0 };
+
+	if (!may_write() || put_page(EFFORT_BRIEF, config, key, page, &err))
+		return;
+	/* A page that is too large is as good as stored and evicted. */
+	if (err.kind == ERROR_VALIDATION)
+		evicted_up_to_ms = wall_clock_ms();
+	else
+		bear(&err, &writing_rests_until_ms);
+}
+
+bool cache_put_or_fail(const struct config *config, const struct digest *key,
+		       const struct page *page, struct error *err)
+{
+	return put_page(EFFORT_FULL, config, key, page, err);
 }
 
 bool cache_has_evicted_since(int64_t wall_ms)
@@ -126,8 +165,7 @@ bool cache_get_note(const struct digest *key, struct note *note)
 {
 	struct note_get wanted = { (char *)key->hex };
 
-	return try_store(&(struct request){ &note_get_type, &wanted, &note_type, STORE_TIMEOUT_MS },
-			 note);
+	return try_reading((struct request){ &note_get_type, &wanted, &note_type }, note);
 }
 
 void cache_put_note(const struct config *config, const struct digest *key, struct span text)
@@ -136,11 +174,13 @@ void cache_put_note(const struct config *config, const struct digest *key, struc
 	struct note_put put = { xstrdup(key->hex),
 				config_number(config, "cache_max_size"),
 				{ wall_clock_ms() } };
+	struct request request = { &note_put_type, &put, &done_type, STORE_TIMEOUT_MS };
+	AUTO(error) struct error err = { 0 };
 
 	buf_add_span(&put.note.text, text);
-	if (text.len <= NOTE_MAX_BYTES)
-		try_store(&(struct request){ &note_put_type, &put, &done_type, STORE_TIMEOUT_MS },
-			  NULL);
+	if (text.len <= NOTE_MAX_BYTES && may_write() &&
+	    !call_store(EFFORT_BRIEF, &request, NULL, &err))
+		bear(&err, &writing_rests_until_ms);
 }
 
 bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms)
@@ -160,7 +200,8 @@ bool cache_exists(void)
 bool cache_call(const struct record_type *type, const void *record,
 		const struct record_type *reply_type, void *reply, struct error *err)
 {
-	return call_store(&(struct request){ type, record, reply_type, LONG_TIMEOUT_MS }, reply,
+	return call_store(EFFORT_BRIEF,
+			  &(struct request){ type, record, reply_type, LONG_TIMEOUT_MS }, reply,
 			  err);
 }
 
@@ -190,8 +231,8 @@ bool cache_measure(struct cache_usage *usage, struct error *err)
 	if (!usage->path)
 		return fail_as_homeless(err);
 	usage->size_bytes = file_size(usage->path, "") + file_size(usage->path, "-wal");
-	if (usage->size_bytes && !call_store(&count, &counted, err)) {
-		usage->busy = err->kind == ERROR_PRECONDITION && page_store.worker;
+	if (usage->size_bytes && !call_store(EFFORT_BRIEF, &count, &counted, err)) {
+		usage->busy = store_is_busy(err);
 		return usage->busy;
 	}
 	usage->entries = counted.entries;

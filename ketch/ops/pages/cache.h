@@ -1,4 +1,4 @@
-/* The page cache, as the front sees it. Trouble with it costs one warning, never an operation. */
+/* The page cache, as the front sees it. Where no error is asked for, trouble costs one warning. */
 #pragma once
 
 #include "ipc/pages.h"
@@ -8,6 +8,13 @@
 /* False for a miss, for trouble, and for cancellation, which the caller's next wait reports. */
 bool cache_get(const struct page_get *wanted, struct page *page);
 void cache_put(const struct config *config, const struct digest *key, const struct page *page);
+
+/*
+ * For a page that must be stored. It waits for another process's lock, retries passing trouble, and
+ * warns of nothing. ERROR_VALIDATION means that this page is too large, though others may fit.
+ */
+MUST_CHECK bool cache_put_or_fail(const struct config *config, const struct digest *key,
+				  const struct page *page, struct error *err);
 
 /* The URL of some page whose key starts with the digits, or NULL. */
 char *cache_find_url(const char *digits);

@@ -6,8 +6,9 @@
 
 #include "base/alloc.h"
 #include "ketch/config/paths.h"
+#include "ketch/loop/retries.h"
 #include "ketch/loop/task.h"
-#include "ketch/supervisor/service.h"
+#include "ketch/supervisor/store.h"
 
 #define STORE_TIMEOUT_MS (5 * MINUTE_MS)
 
@@ -21,7 +22,9 @@ static const struct record_type *const store_replies[] = {
 	&tag_contents_type, &tag_removal_type, &tags_survey_type, &done_type, &failure_type, NULL,
 };
 
-static struct service tag_store = { .program = "ketch-store", .replies = store_replies };
+static bool prepare_worker(struct error *err);
+
+static struct store tag_store = { { "ketch-store", store_replies }, prepare_worker };
 static bool was_busy;
 
 bool tag_store_exists(void)
@@ -55,7 +58,10 @@ static bool make_file(const char *path, struct error *err)
 	AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	if (file < 0)
-		return fail(err, ERROR_INTERNAL, "cannot make %s: %m", path);
+		return fail(
+			err, ERROR_INTERNAL,
+			"cannot make %s: %m; check its folder's permissions and the disk's room",
+			path);
 
 	AUTO_CLOSE int listing = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
@@ -71,7 +77,7 @@ static bool check_kind(const char *path, struct error *err)
 	struct stat status;
 
 	if (file < 0 || fstat(file, &status) < 0)
-		return fail(err, ERROR_INTERNAL, "%m");
+		return fail(err, ERROR_INTERNAL, "%m; check its permissions");
 	if (!S_ISREG(status.st_mode))
 		return fail(err, ERROR_VALIDATION,
 			    "it is not a regular file; set KETCH_TAGS_PATH to one");
@@ -91,9 +97,10 @@ static bool was_replaced(const char *path, struct stat *known)
 	return stat(path, known) < 0 || known->st_ino != old.st_ino || known->st_dev != old.st_dev;
 }
 
-static bool prepare_worker(const char *path, struct error *err)
+static bool prepare_worker(struct error *err)
 {
 	static struct stat known_index, known_journal;
+	AUTO_FREE char *path = path_of_tags();
 	AUTO(error) struct error read_only = { 0 };
 
 	if (!make_file(path, err))
@@ -105,15 +112,15 @@ static bool prepare_worker(const char *path, struct error *err)
 	AUTO_FREE char *argument = xasprintf(TAGS_ARGUMENT "%s", index);
 	bool is_new = was_replaced(index, &known_index);
 
-	if ((is_new || !tag_store.worker) && !check_kind(index, err)) {
-		service_retire(&tag_store);
+	if ((is_new || !tag_store.service.worker) && !check_kind(index, err)) {
+		service_retire(&tag_store.service);
 		return false;
 	}
 	/* Reading needs no journal, and a write without one fails with its own message. */
 	make_file(journal, &read_only);
 	if (was_replaced(journal, &known_journal) || is_new)
-		service_retire(&tag_store);
-	service_set_argument(&tag_store, argument);
+		service_retire(&tag_store.service);
+	service_set_argument(&tag_store.service, argument);
 	return true;
 }
 
@@ -125,44 +132,46 @@ void tag_store_warm(void)
 	if (was_tried)
 		return;
 	was_tried = true;
-
-	AUTO_FREE char *path = path_of_tags();
-
-	if (tag_store_exists() && prepare_worker(path, &ignored))
-		service_warm(&tag_store);
+	if (tag_store_exists() && prepare_worker(&ignored))
+		service_warm(&tag_store.service);
 }
 
-static bool call_store(struct request request, void *reply, struct error *err)
+static bool call_store(enum effort effort, struct request request, void *reply, struct error *err)
 {
 	AUTO_FREE char *path = path_of_tags();
 
-	if (!path)
-		return fail(err, ERROR_PRECONDITION,
-			    "there is no place for the tag index; set HOME or KETCH_TAGS_PATH");
 	request.timeout_ms = request.timeout_ms ?: STORE_TIMEOUT_MS;
-	if (prepare_worker(path, err) && service_call(&tag_store, &request, reply, err))
-		return true;
+	return path ? store_call(&tag_store, effort, &request, reply, err)
+		    : fail(err, ERROR_PRECONDITION,
+			   "there is no place for it; set HOME or KETCH_TAGS_PATH");
+}
+
+/* Puts the error of the last try as callers expect it. */
+static bool fail_as_unusable(struct error *err)
+{
+	AUTO_FREE char *path = path_of_tags();
+
 	if (err->kind == ERROR_CANCELLED)
 		return false;
-	was_busy = err->kind == ERROR_PRECONDITION && tag_store.worker;
-	return fail(
-		err, ERROR_PRECONDITION, "cannot use the tag index %s: %s%s", path, err->message,
-		was_busy ? "; try again"
-		: err->kind == ERROR_INTERNAL
-			? "; check its permissions and the disk's room, or restore it from a backup"
-			: "");
+	was_busy = store_is_busy(err);
+	err->kind = ERROR_PRECONDITION;
+	return fail_within(err, "cannot use the tag index%s%s", path ? " " : "", path ?: "");
+}
+
+static bool send_bookmarks(enum effort effort, const struct bookmarks_put *put, struct error *err)
+{
+	int64_t timeout_ms = PUT_TIMEOUT_MS + (int64_t)put->bookmarks.len / PUT_BYTES_PER_MS;
+	struct request request = { &bookmarks_put_type, put, &done_type, timeout_ms };
+
+	return !put->bookmarks.len || call_store(effort, request, NULL, err);
 }
 
 bool tag_store_put(const struct bookmarks_put *put, struct error *err)
 {
-	int64_t timeout_ms = PUT_TIMEOUT_MS + (int64_t)put->bookmarks.len / PUT_BYTES_PER_MS;
-
 	if (put->bookmarks.len > TAGS_LIST_MAX_BYTES)
 		return fail(err, ERROR_VALIDATION,
 			    "the bookmarks pass the limit of 256 MiB; add fewer at a time");
-	return !put->bookmarks.len ||
-	       call_store((struct request){ &bookmarks_put_type, put, &done_type, timeout_ms },
-			  NULL, err);
+	return send_bookmarks(EFFORT_FULL, put, err) || fail_as_unusable(err);
 }
 
 /* One commit, which the last of its waiters frees. */
@@ -180,7 +189,7 @@ static bool is_committing;
 static void run_commits(void *unused)
 {
 	for (struct commit *commit; (commit = TAKE(gathering));) {
-		if (tag_store_put(&commit->put, &commit->error))
+		if (send_bookmarks(EFFORT_BRIEF, &commit->put, &commit->error))
 			error_release(&commit->error);
 		commit->is_done = true;
 		task_announce(commit);
@@ -188,7 +197,7 @@ static void run_commits(void *unused)
 	is_committing = false;
 }
 
-bool tag_store_put_together(struct span bookmarks, struct error *err)
+static bool join_commit(struct span bookmarks, struct error *err)
 {
 	struct commit *commit = gathering = gathering ?: xcalloc(1, sizeof(*commit));
 
@@ -210,26 +219,61 @@ bool tag_store_put_together(struct span bookmarks, struct error *err)
 	return stored;
 }
 
-static bool call_if_any(struct request request, void *reply, struct error *err)
+static bool only_fills_gaps(struct span bookmarks)
 {
-	return !tag_store_exists() || call_store(request, reply, err);
+	for (struct bookmark bookmark; bookmark_unpack(&bookmarks, &bookmark);)
+		if (*bookmark.tag)
+			return false;
+	return true;
+}
+
+/* Each commit is one brief try, so that every waiter can decide for itself whether to go on. */
+bool tag_store_put_together(struct span bookmarks, struct error *err)
+{
+	int64_t began_at_ms = monotonic_ms();
+	int failures = 0;
+
+	while (!join_commit(bookmarks, err))
+		if (only_fills_gaps(bookmarks) ||
+		    !(store_is_busy(err) ? store_awaits_lock(&tag_store, began_at_ms, err)
+					 : retries_await_local(&failures, err)))
+			return fail_as_unusable(err);
+	tag_store.gave_up_at_ms = 0;
+	return true;
+}
+
+static bool call_if_any(enum effort effort, struct request request, void *reply, struct error *err)
+{
+	return !tag_store_exists() || call_store(effort, request, reply, err) ||
+	       fail_as_unusable(err);
 }
 
 bool tag_store_get(const struct tag_get *wanted, struct tag_contents *contents, struct error *err)
 {
-	return call_if_any((struct request){ &tag_get_type, wanted, &tag_contents_type }, contents,
-			   err);
+	struct request request = { &tag_get_type, wanted, &tag_contents_type };
+
+	return call_if_any(EFFORT_FULL, request, contents, err);
 }
 
+/* A second try would report that there was nothing to remove. */
 bool tag_store_remove(const struct tag_remove *unwanted, struct tag_removal *removal,
 		      struct error *err)
 {
-	return call_if_any((struct request){ &tag_remove_type, unwanted, &tag_removal_type },
-			   removal, err);
+	struct request request = { &tag_remove_type, unwanted, &tag_removal_type };
+
+	return call_if_any(EFFORT_AT_MOST_ONCE, request, removal, err);
+}
+
+bool tag_store_names(struct tags_survey *survey, struct error *err)
+{
+	struct request request = { &tags_list_type, &(struct tags_list){ 0 }, &tags_survey_type };
+
+	return call_if_any(EFFORT_FULL, request, survey, err);
 }
 
 bool tag_store_list(const struct tags_list *wanted, struct tags_survey *survey, struct error *err)
 {
-	return call_if_any((struct request){ &tags_list_type, wanted, &tags_survey_type }, survey,
-			   err);
+	struct request request = { &tags_list_type, wanted, &tags_survey_type };
+
+	return call_if_any(EFFORT_BRIEF, request, survey, err);
 }

@@ -1,6 +1,7 @@
 /*
  * The tag index, as the front sees it. Its failures are ERROR_PRECONDITION. Only adding a bookmark
- * creates it: until then it reads as empty.
+ * creates it: until then it reads as empty. Calls wait for another process's lock, as in
+ * supervisor/store.h.
  */
 #pragma once
 
@@ -10,7 +11,8 @@ MUST_CHECK bool tag_store_put(const struct bookmarks_put *put, struct error *err
 
 /*
  * The same for packed bookmarks, in one commit with those that other tasks bring meanwhile. It
- * finishes even if the caller is cancelled.
+ * finishes even if the caller is cancelled, unless the index is locked. Bookmarks that only fill
+ * gaps do not wait for the lock.
  */
 MUST_CHECK bool tag_store_put_together(struct span bookmarks, struct error *err);
 
@@ -18,6 +20,9 @@ MUST_CHECK bool tag_store_get(const struct tag_get *wanted, struct tag_contents 
 			      struct error *err);
 MUST_CHECK bool tag_store_remove(const struct tag_remove *unwanted, struct tag_removal *removal,
 				 struct error *err);
+MUST_CHECK bool tag_store_names(struct tags_survey *survey, struct error *err);
+
+/* For a report on the index, which does not wait for the lock. */
 MUST_CHECK bool tag_store_list(const struct tags_list *wanted, struct tags_survey *survey,
 			       struct error *err);
 

@@ -200,7 +200,7 @@ bool tag_list(const struct tag_request *request, struct tag_result *result, stru
 	AUTO(json) json_object *tags = json_new_array();
 	const char *name;
 
-	if (!tag_store_list(&(struct tags_list){ 0 }, &survey, err))
+	if (!tag_store_names(&survey, err))
 		return false;
 	for (struct span rest = buf_span(&survey.names); packed_next(&rest, &name);)
 		if (!add_summary(tags, name, request->config, &result->cache_error, err))
