@@ -1,5 +1,14 @@
 #include "base/document.h"
 
+#include "base/alloc.h"
+#include "base/limits.h"
+
+/* A link's marks follow its URL, where a fragment would be. */
+#define FRAME_MARK "#frame"
+#define ACT_MARK "#act"
+
+#define MORE_WARNINGS " more warnings were left out"
+
 const char *const extract_mode_names[] = { "clean", "complete", "full", NULL };
 
 void document_release(struct document *doc)
@@ -13,9 +22,60 @@ void document_release(struct document *doc)
 	free(doc->canonical_url);
 	free(doc->lead);
 	free(doc->anchors);
+	free(doc->forward_url);
 	strlist_release(&doc->warnings);
 	buf_release(&doc->markdown);
 	buf_release(&doc->source);
 	buf_release(&doc->links);
 	*doc = (struct document){ 0 };
+}
+
+bool document_next_link(struct span *rest, struct link *link)
+{
+	struct span line;
+
+	if (!span_next_line(rest, &line))
+		return false;
+	link->is_frame = span_find(line, FRAME_MARK);
+	link->may_act = span_find(line, ACT_MARK);
+	link->url = span_cut(&line, '#');
+	return true;
+}
+
+void document_add_link(struct buf *links, const struct link *link)
+{
+	buf_add_span(links, link->url);
+	if (link->is_frame)
+		buf_add_string(links, FRAME_MARK);
+	if (link->may_act)
+		buf_add_string(links, ACT_MARK);
+	buf_add_char(links, '\n');
+}
+
+/* How many warnings this one stands for. */
+static int64_t warnings_in(struct span warning)
+{
+	int64_t count;
+
+	if (span_ends(warning, MORE_WARNINGS) && span_to_int(span_cut(&warning, ' '), &count) &&
+	    count > 1 && count < INT32_MAX)
+		return count;
+	return 1;
+}
+
+void document_warn(struct document *doc, const char *format, ...)
+{
+	va_list args;
+
+	if (doc->warnings.count >= WARNINGS_MAX) {
+		char **last = &doc->warnings.items[doc->warnings.count - 1];
+		AUTO_FREE char *replaced = *last;
+
+		*last = xasprintf("%lld" MORE_WARNINGS,
+				  (long long)warnings_in(span_of(replaced)) + 1);
+		return;
+	}
+	va_start(args, format);
+	strlist_add_owned(&doc->warnings, xvasprintf(format, args));
+	va_end(args);
 }

@@ -5,7 +5,7 @@
 #include "base/strlist.h"
 
 /* Raise this when the same page would convert differently: older cache entries turn stale. */
-#define EXTRACTOR_VERSION 2
+#define EXTRACTOR_VERSION 3
 
 #define ANCHORS_MAX_BYTES (64 * KIB)
 
@@ -36,10 +36,20 @@ struct document {
 	/* On request: what stands in the place of the content. */
 	int64_t refusal; /* enum refusal */
 	bool is_shell;	 /* its scripts have yet to fill it */
+	/* The absolute http(s) URL that a reader is taken to, or NULL. The Markdown links to it. */
+	char *forward_url;
+	bool forward_is_frame; /* it is the frame that fills the page, and not a refresh */
 
 	struct buf markdown; /* with no newline at its end */
 	struct buf source;   /* on request: the page's own text, decoded */
-	struct buf links;    /* on request: distinct absolute http(s) URLs, each ended by LF */
+	struct buf links;    /* on request: a line for each, read by document_next_link() */
+	bool links_are_cut;  /* at their limit, of which there is also a warning */
+};
+
+struct link {
+	struct span url; /* absolute, http(s), and without a fragment */
+	bool is_frame;
+	bool may_act; /* following it while signed in could sign out, edit or delete */
 };
 
 /* Indexed by enum extract_mode, and ended by NULL. */
@@ -47,3 +57,12 @@ extern const char *const extract_mode_names[];
 
 void document_release(struct document *doc);
 DEFINE_AUTO_RELEASE(document)
+
+/* Takes the next link from what is left of a document's `links`. False once there is none. */
+bool document_next_link(struct span *rest, struct link *link);
+
+/* Adds the line that document_next_link() reads. */
+void document_add_link(struct buf *links, const struct link *link);
+
+/* Adds a warning, which must be a safe line. Past WARNINGS_MAX, the last one counts the rest. */
+void document_warn(struct document *doc, const char *format, ...) PRINTF(2, 3);

@@ -7,6 +7,7 @@
 struct extract_options {
 	const char *url;	  /* what links resolve against; may be NULL */
 	const char *content_type; /* as the server declared it; NULL for a file or stdin */
+	const char *refresh;	  /* the value of a Refresh header; may be NULL */
 	const char *selector;	  /* convert what this matches, and skip content selection */
 	enum extract_mode mode;
 	bool want_source;

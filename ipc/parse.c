@@ -15,6 +15,7 @@ DEFINE_RECORD(child_end);
 static const struct field convert_request_fields[] = {
 	FIELD_STRING(struct convert_request, url, .max = URL_MAX_BYTES),
 	FIELD_STRING(struct convert_request, content_type, .max = MIB),
+	FIELD_STRING(struct convert_request, refresh, .max = MIB),
 	FIELD_STRING(struct convert_request, selector, .max = SELECTOR_MAX_BYTES),
 	FIELD_INT(struct convert_request, mode, .max = EXTRACT_FULL),
 	FIELD_BOOL(struct convert_request, want_source),
@@ -47,10 +48,13 @@ static const struct field document_fields[] = {
 	FIELD_BOOL(struct document, is_pdf),
 	FIELD_INT(struct document, refusal, .max = REFUSAL_RATE_LIMIT),
 	FIELD_BOOL(struct document, is_shell),
+	FIELD_STRING(struct document, forward_url, .max = URL_MAX_BYTES),
+	FIELD_BOOL(struct document, forward_is_frame),
 	FIELD_STRINGS(struct document, warnings, .max = FACT_MAX_BYTES, .max_count = WARNINGS_MAX),
 	FIELD_TEXT(struct document, markdown, .max = BODY_MAX_BYTES),
 	FIELD_TEXT(struct document, source, .max = BODY_MAX_BYTES),
 	FIELD_TEXT(struct document, links, .max = BODY_MAX_BYTES),
+	FIELD_BOOL(struct document, links_are_cut),
 };
 DEFINE_RECORD(document);
 

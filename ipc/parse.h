@@ -19,6 +19,7 @@ DECLARE_RECORD(child_end)
 struct convert_request {
 	char *url;
 	char *content_type;
+	char *refresh;
 	char *selector;
 	int64_t mode; /* enum extract_mode */
 	bool want_source;

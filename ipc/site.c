@@ -36,5 +36,6 @@ DEFINE_RECORD(sitemap_request);
 static const struct field sitemap_reply_fields[] = {
 	FIELD_BOOL(struct sitemap_reply, is_index),
 	FIELD_TEXT(struct sitemap_reply, links, .max = SITEMAP_MAX_BYTES),
+	FIELD_BOOL(struct sitemap_reply, is_cut),
 };
 DEFINE_RECORD(sitemap_reply);

@@ -28,7 +28,8 @@ struct sitemap_request {
 DECLARE_RECORD(sitemap_request)
 
 struct sitemap_reply {
-	bool is_index; /* so the links lead to sitemaps */
-	struct buf links;
+	bool is_index;	  /* so the links lead to sitemaps */
+	struct buf links; /* URLs, each ended by LF */
+	bool is_cut;	  /* it lists more than LINKS_MAX, and these are the first */
 };
 DECLARE_RECORD(sitemap_reply)

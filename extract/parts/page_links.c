@@ -1,5 +1,6 @@
 /* A page's links: those in its text, with their words, and then those of the rest of the page. */
 #include "base/alloc.h"
+#include "base/document.h"
 #include "base/limits.h"
 #include "base/strset.h"
 #include "extract/markdown/fences.h"
@@ -78,12 +79,14 @@ bool take_links(const struct contents *contents, struct part *part, struct error
 	struct listing listing = { part };
 	struct fences fences = { 0 };
 	struct span line;
+	struct link link;
 
 	for (struct span rest = contents->text; span_next_line(&rest, &line);)
 		if (!fences_take_line(&fences, line))
 			add_links_of_line(&listing, line);
-	for (struct span rest = buf_span(&contents->request->links); span_next_line(&rest, &line);)
-		add_link(&listing, line, SPAN(""));
+	for (struct span rest = buf_span(&contents->request->links);
+	     document_next_link(&rest, &link);)
+		add_link(&listing, link.url, SPAN(""));
 	strset_release(&listing.seen);
 	return true;
 }

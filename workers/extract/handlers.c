@@ -21,6 +21,7 @@ static bool convert(void *request, void *reply, struct error *err)
 	struct extract_options options = {
 		.url = convert->url,
 		.content_type = convert->content_type,
+		.refresh = convert->refresh,
 		.selector = convert->selector,
 		.mode = (enum extract_mode)convert->mode,
 		.want_source = convert->want_source,

@@ -54,6 +54,7 @@ static bool convert_text(const struct config *config, const struct conversion *c
 	struct convert_request convert = {
 		.url = (char *)conversion->url,
 		.content_type = (char *)conversion->content_type,
+		.refresh = (char *)conversion->refresh,
 		.selector = (char *)conversion->selector,
 		.mode = config_choice(config, "extract_mode"),
 		.want_source = conversion->want_source,
@@ -66,9 +67,8 @@ static bool convert_text(const struct config *config, const struct conversion *c
 
 	if (!parser_call(&extract_parser, &request, doc, err))
 		return false;
-	if (conversion->pages && doc->warnings.count < WARNINGS_MAX)
-		strlist_add(&doc->warnings,
-			    "--pages applies only to PDFs, so all of this is shown");
+	if (conversion->pages)
+		document_warn(doc, "--pages applies only to PDFs, so all of this is shown");
 	return true;
 }
 
@@ -128,6 +128,5 @@ void convert_warn(struct document *doc, const char *format, ...)
 	va_end(args);
 	utf8_add_safe_line(&line, span_of(warning));
 	secrets_redact(&line);
-	if (doc->warnings.count < WARNINGS_MAX)
-		strlist_add_span(&doc->warnings, utf8_first(buf_span(&line), FACT_MAX_BYTES / 4));
+	document_warn(doc, "%.*s", SPAN_ARGS(utf8_first(buf_span(&line), FACT_MAX_BYTES / 4)));
 }

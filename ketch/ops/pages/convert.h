@@ -8,6 +8,7 @@
 struct conversion {
 	const char *url;	  /* may be NULL */
 	const char *content_type; /* likewise */
+	const char *refresh;	  /* the value of a Refresh header; likewise */
 	const char *selector;	  /* likewise */
 	const char *pages;	  /* of a PDF; likewise */
 	bool want_source;
