@@ -2,7 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/quantity.h"
+#include "base/url.h"
 #include "ketch/cli/flags.h"
+#include "ketch/cli/url_list.h"
+#include "ketch/cli/url_table.h"
 #include "ketch/suggest.h"
 
 void invocation_release(struct invocation *invocation)
@@ -81,11 +84,43 @@ static const struct command *find_subcommand(const struct command *command, stru
 	return NULL;
 }
 
+/* The command that takes what was typed in a command's place, or NULL. */
+static const char *command_for(const char *word)
+{
+	bool is_path = strpbrk(word, "./") != NULL;
+
+	if (is_path && access(word, F_OK) == 0)
+		return is_named_as_list(word) ? "scrape" : "extract";
+	if (starts_as_url(span_of(word)))
+		return "scrape";
+	if (strchr(word, ' '))
+		return "search";
+	return NULL;
+}
+
+/* False, with the error set, if the word is the argument of a command that was left out. */
+static bool check_is_no_argument(const char *word, struct error *err)
+{
+	const char *command = command_for(word);
+	AUTO_FREE char *shown = url_without_password(word);
+
+	if (command)
+		return fail(err, ERROR_VALIDATION,
+			    "unknown command \"%s\"; did you mean: ketch %s '%s'", shown, command,
+			    shown);
+	return !strchr(word, '.') ||
+	       fail(err, ERROR_VALIDATION,
+		    "unknown command \"%s\"; read a page with: ketch scrape https://...; or a file with: ketch extract FILE",
+		    shown);
+}
+
 bool invocation_descend(struct invocation *invocation, const char *name, struct error *err)
 {
 	struct suggestion suggestion = { span_of(name) };
 	const struct command *sub = find_subcommand(invocation->command, &suggestion);
 
+	if (!sub && invocation->path.count == 1 && !check_is_no_argument(name, err))
+		return false;
 	if (!sub)
 		return fail_as_unknown(invocation, "command", "", &suggestion, err);
 	invocation->command = sub;

@@ -1,4 +1,5 @@
-/* The five ways to give scrape its URLs. */
+/* The ways to give a command its URLs: arguments, JSON, or a list or table in a file or on stdin.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -10,3 +11,6 @@ MUST_CHECK bool url_list_read(const struct strlist *args, struct strlist *urls, 
 
 /* False for a terminal, /dev/null or another device, from which no input is to be expected. */
 bool stdin_has_input(void);
+
+/* Whether a file's ending is one that lists of URLs have. */
+bool is_named_as_list(const char *path);
