@@ -59,6 +59,7 @@ static bool download(struct invocation *invocation, struct error *err)
 	AUTO(edition) struct edition edition = { 0 };
 
 	if ((!config_is_chosen(config, "request_timeout") &&
+	     !locks_file_of(&config->locks, "request_timeout") &&
 	     !config_override(config, "request_timeout", DOWNLOAD_TIMEOUT, err)) ||
 	    !client_open_for_providers(&client, config, err) ||
 	    !browser_find_edition(&client, &edition, err))

@@ -83,14 +83,41 @@ static bool path(struct invocation *invocation, struct error *err)
 	return path && (invocation->json ? print_path_json(path, err) : print_line(path, err));
 }
 
+/* A policy that is broken stops every other command, but need not stop a change to the file. */
+static const struct locks *load_locks(struct invocation *invocation)
+{
+	AUTO(error) struct error err = { 0 };
+
+	if (!config_load_policies(&invocation->config, &err))
+		console_warn("%s", err.message);
+	return &invocation->config.locks;
+}
+
+/* Says so if something other than the file will decide the key. */
+static void warn_if_outranked(const struct locks *locks, const struct setting *setting,
+			      json_object *value)
+{
+	AUTO_FREE char *variable = setting_variable(setting);
+	const char *policy = locks_file_of(locks, setting->name);
+
+	if (!setting->file_only && span_trim(span_of(getenv(variable))).len)
+		console_warn("%s is set, and %s the file", variable,
+			     setting->stricter == STRICTER_LONGER ? "adds to" : "wins over");
+	else if (!value && policy && json_member(locks->values, setting->name))
+		console_warn("the policy %s still sets %s", policy, setting->name);
+}
+
 static bool init(struct invocation *invocation, struct error *err)
 {
 	AUTO_FREE char *path = require_path(err);
 	AUTO(json) json_object *template = json_new_object();
+	const struct locks *locks = load_locks(invocation);
 	json_object *value;
 
+	/* A default that a policy overrides would cost a warning on every run. */
 	for (const struct setting *setting = settings_all(); setting->name; setting++)
-		if (setting->in_template && setting_parse(setting, setting->fallback, &value, err))
+		if (setting->in_template && !locks_file_of(locks, setting->name) &&
+		    setting_parse(setting, setting->fallback, &value, err))
 			json_put(template, setting->name, value);
 	if (!path || !config_file_create(path, template, err))
 		return false;
@@ -134,7 +161,7 @@ static bool report_secret(const struct invocation *invocation, const char *path,
 			span_dup(span_first(name, name.len - (setting->type == SETTING_STRINGS)));
 		AUTO(config) struct config file = { 0 };
 
-		if (!config_file_read(path, &file.file, err))
+		if (!config_file_read(path, &file.file, NULL, err))
 			return false;
 
 		AUTO(strlist) struct strlist pool = config_keys(&file, singular);
@@ -168,8 +195,17 @@ static bool set(struct invocation *invocation, struct error *err)
 	if (!setting_parse(setting, text, &value, err) ||
 	    (value && setting->check && !setting->check(value, err)))
 		return fail_within(err, "cannot set %s", setting->name);
+
+	const struct locks *locks = load_locks(invocation);
+
+	if (value && locks_forbid(locks, setting, value))
+		return fail(
+			err, ERROR_PRECONDITION,
+			"cannot set %s: that value would loosen it, and the policy %s locks it; ketch config shows the value in force",
+			setting->name, locks_file_of(locks, setting->name));
 	if (!config_file_update(path, setting->name, value, err))
 		return false;
+	warn_if_outranked(locks, setting, value);
 	if (setting->secret)
 		return report_secret(invocation, path, setting, value, err);
 
@@ -181,12 +217,22 @@ static bool set(struct invocation *invocation, struct error *err)
 
 static bool unset(struct invocation *invocation, struct error *err)
 {
-	const struct setting *setting = require_setting(invocation->args.items[0], err);
-	AUTO_FREE char *path = setting ? require_path(err) : NULL;
+	const char *key = invocation->args.items[0];
+	AUTO_FREE char *path = require_path(err);
+	AUTO(json) json_object *file = NULL;
 
-	if (!path ||
-	    (access(path, F_OK) == 0 && !config_file_update(path, setting->name, NULL, err)))
+	if (!path || !config_file_read(path, &file, NULL, err))
 		return false;
+
+	/* A misspelt key can be removed too. */
+	const struct setting stray = { key, .file_only = true };
+	bool is_stray = !settings_find(key) && json_object_object_get_ex(file, key, NULL);
+	const struct setting *setting = is_stray ? &stray : require_setting(key, err);
+
+	if (!setting || (json_object_object_length(file) &&
+			 !config_file_update(path, setting->name, NULL, err)))
+		return false;
+	warn_if_outranked(load_locks(invocation), setting, NULL);
 	console_say("unset %s", setting->name);
 	return !invocation->json || print_key_json(setting, "value", NULL, err);
 }

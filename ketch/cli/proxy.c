@@ -48,7 +48,7 @@ static const char *source_of(const struct client *client, const char *proxy)
 static bool status(struct invocation *invocation, struct error *err)
 {
 	AUTO(client) struct client client = { 0 };
-	AUTO(error) struct error silence = { 0 };
+	AUTO(error) struct error silence = { 0 }, other_silence = { 0 };
 
 	if (!client_open_for_providers(&client, &invocation->config, err))
 		return false;
@@ -57,6 +57,9 @@ static bool status(struct invocation *invocation, struct error *err)
 	const char *proxy = proxies->for_https ?: proxies->for_http;
 	AUTO_FREE char *exceptions = strlist_join(&proxies->exceptions, ",");
 	bool answers = proxy && probe(&client, proxy, &silence);
+	bool has_other = proxy && strcmp(proxy, proxies->for_http ?: "") != 0;
+	bool other_answers =
+		has_other && proxies->for_http && probe(&client, proxies->for_http, &other_silence);
 
 	if (!task_check(err))
 		return false;
@@ -64,7 +67,7 @@ static bool status(struct invocation *invocation, struct error *err)
 	json_object *facts = json_new_object();
 
 	put_proxy(facts, "proxy", proxy ?: config_string(client.config, "proxy"));
-	if (proxy && strcmp(proxy, proxies->for_http ?: "") != 0)
+	if (has_other)
 		put_proxy(facts, "http_proxy", proxies->for_http);
 	json_put_string(facts, "source", source_of(&client, proxy));
 	json_put_optional(facts, "no_proxy", exceptions);
@@ -75,6 +78,8 @@ static bool status(struct invocation *invocation, struct error *err)
 	json_put_string(facts, "egress_lock", config_string(client.config, "egress_lock"));
 	if (proxy)
 		json_put_bool(facts, "answers", answers);
+	if (has_other && proxies->for_http)
+		json_put_bool(facts, "http_proxy_answers", other_answers);
 	secrets_redact_string(&silence.message);
 	json_put_optional(facts, "detail", answers ? NULL : silence.message);
 	return output_facts(facts, invocation->json, err);

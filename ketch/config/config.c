@@ -1,10 +1,14 @@
 #include "ketch/config/config.h"
 
 #include "base/alloc.h"
+#include "base/strset.h"
 #include "ketch/config/file.h"
+#include "ketch/config/misspelling.h"
 #include "ketch/config/paths.h"
 #include "ketch/config/strictness.h"
 #include "ketch/console.h"
+
+#define IGNORED_KEYS_MAX 10
 
 void config_release(struct config *config)
 {
@@ -13,8 +17,19 @@ void config_release(struct config *config)
 	json_object_put(config->file);
 	json_object_put(config->variables);
 	json_object_put(config->flags);
+	json_object_put(config->ignored);
 	locks_release(&config->locks);
 	*config = (struct config){ 0 };
+}
+
+/* Warns, and keeps the same for doctor. Takes over both texts. */
+static void note_ignored(struct config *config, char *problem, char *fix)
+{
+	if (!json_member(config->ignored, problem))
+		console_warn("%s; %s", problem, fix);
+	json_put_string(config->ignored, problem, fix);
+	free(problem);
+	free(fix);
 }
 
 /* Takes over the value. */
@@ -45,7 +60,9 @@ static bool load_key(struct config *config, const struct setting *setting, json_
 		return true;
 	/* Files written for the Go ketch may rely on its reading of a bad lifetime. */
 	if (strcmp(setting->name, "cache_ttl") == 0 && json_as_string(given)) {
-		console_warn("%s: cache_ttl %s; using 1h", config->path, err->message);
+		note_ignored(config,
+			     xasprintf("%s: cache_ttl %s; using 1h", config->path, err->message),
+			     xstrdup("correct it with: ketch config set cache_ttl DURATION"));
 		return store_text(config->file, setting, "1h", err);
 	}
 	return fail(err, ERROR_VALIDATION,
@@ -53,12 +70,73 @@ static bool load_key(struct config *config, const struct setting *setting, json_
 		    config->path, setting->name, err->message, setting->name);
 }
 
+/* JSON has no comments, so people write keys such as "//", "_old_proxy" and "$schema". */
+static bool is_comment(const char *key)
+{
+	return (*key && strchr("/#_$", *key)) || strcasecmp(key, "comment") == 0;
+}
+
+static void note_ignored_keys(struct config *config, const struct strlist *keys)
+{
+	AUTO(strset) struct strset seen = { 0 };
+	size_t unknown = 0;
+
+	for (size_t i = 0; i < keys->count; i++) {
+		const struct setting *setting = settings_find(keys->items[i]);
+
+		if (setting && !strset_add(&seen, setting->name))
+			note_ignored(config,
+				     xasprintf("%s: %s is there twice, and only one counts",
+					       config->path, setting->name),
+				     xasprintf("keep one %s in the file", setting->name));
+		if (setting || is_comment(keys->items[i]) || ++unknown > IGNORED_KEYS_MAX)
+			continue;
+
+		AUTO_FREE char *problem = describe_unknown_key(keys->items[i]);
+
+		note_ignored(config, xasprintf("%s: ignoring the %s", config->path, problem),
+			     xasprintf("correct it, or run: ketch config unset '%.64s'",
+				       keys->items[i]));
+	}
+	if (unknown > IGNORED_KEYS_MAX)
+		note_ignored(config,
+			     xasprintf("%s: ignoring %zu more unknown keys", config->path,
+				       unknown - IGNORED_KEYS_MAX),
+			     xstrdup("check that the file is ketch's"));
+}
+
+static void note_ignored_variables(struct config *config)
+{
+	for (char **entry = environ; *entry; entry++) {
+		if (!span_starts(span_of(*entry), "KETCH_"))
+			continue;
+
+		struct span value = span_of(*entry);
+		AUTO_FREE char *name = span_dup(span_cut(&value, '='));
+		const struct setting *setting = settings_find(name + strlen("KETCH_"));
+		AUTO_FREE char *meant = variable_meant_by(name);
+
+		if (value.len && setting && setting->file_only)
+			note_ignored(config,
+				     xasprintf("ignoring %s, since that key has no variable", name),
+				     xasprintf("run: ketch config set %s JSON", setting->name));
+		else if (value.len && meant)
+			note_ignored(
+				config,
+				xasprintf("ignoring the unknown variable %s (did you mean %s?)",
+					  name, meant),
+				xasprintf("correct %s, or unset it", name));
+	}
+}
+
 static bool load_file(struct config *config, struct error *err)
 {
 	AUTO(json) json_object *object = NULL;
+	AUTO(strlist) struct strlist keys = { 0 };
 
-	if (!config_file_read(config->path, &object, err))
+	if (!config_file_read(config->path, &object, &keys, err))
 		return false;
+	note_ignored_keys(config, &keys);
 	json_object_object_foreach(object, name, given) {
 		const struct setting *setting = settings_find(name);
 
@@ -113,10 +191,12 @@ static bool enforce_policies(struct config *config, struct error *err)
 	for (const struct setting *setting = settings_all();
 	     config->locks.paths.count && setting->name; setting++) {
 		if (!submit(config, config->file, setting)) {
-			console_warn(
-				"%s: %s is overridden by the policy %s; to end this warning, run: ketch config unset %s",
-				config->path, setting->name,
-				locks_file_of(&config->locks, setting->name), setting->name);
+			note_ignored(config,
+				     xasprintf("%s: %s is overridden by the policy %s",
+					       config->path, setting->name,
+					       locks_file_of(&config->locks, setting->name)),
+				     xasprintf("to end this warning, run: ketch config unset %s",
+					       setting->name));
 			json_object_object_del(config->file, setting->name);
 		}
 		if (!submit(config, config->variables, setting)) {
@@ -137,7 +217,7 @@ static void inherit(json_object *layer, const struct setting *setting, json_obje
 			 strictest_of(setting, json_member(layer, setting->name), hidden));
 }
 
-bool config_load(struct config *config, struct error *err)
+static bool load_defaults(struct config *config, struct error *err)
 {
 	*config = (struct config){
 		.path = path_of_config(),
@@ -145,11 +225,27 @@ bool config_load(struct config *config, struct error *err)
 		.file = json_new_object(),
 		.variables = json_new_object(),
 		.flags = json_new_object(),
+		.ignored = json_new_object(),
 	};
 	for (const struct setting *setting = settings_all(); setting->name; setting++)
-		if (!store_text(config->defaults, setting, setting->fallback, err) ||
-		    !load_variable(config, setting, err))
+		if (!store_text(config->defaults, setting, setting->fallback, err))
 			return false;
+	return true;
+}
+
+bool config_load_policies(struct config *config, struct error *err)
+{
+	return load_defaults(config, err) && locks_load(&config->locks, config->defaults, err);
+}
+
+bool config_load(struct config *config, struct error *err)
+{
+	if (!load_defaults(config, err))
+		return false;
+	for (const struct setting *setting = settings_all(); setting->name; setting++)
+		if (!load_variable(config, setting, err))
+			return false;
+	note_ignored_variables(config);
 	if (!locks_load(&config->locks, config->defaults, err) || !load_file(config, err))
 		return false;
 	for (const struct setting *setting = settings_all(); setting->name; setting++)

@@ -12,11 +12,16 @@ struct config {
 	/* Each maps names to values in normal form. */
 	json_object *defaults, *file, *variables, *flags;
 	struct locks locks;
+	json_object *ignored; /* maps each thing that was set in vain to its fix */
 };
 
 /* Fails with ERROR_VALIDATION, in a message that starts "invalid configuration:", or for a policy
  * with ERROR_PRECONDITION. */
 MUST_CHECK bool config_load(struct config *config, struct error *err);
+
+/* Loads only the defaults and the policies, so that a broken file or variable can be mended. */
+MUST_CHECK bool config_load_policies(struct config *config, struct error *err);
+
 void config_release(struct config *config);
 DEFINE_AUTO_RELEASE(config)
 

@@ -6,12 +6,33 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "ketch/config/leftovers.h"
 #include "ketch/config/paths.h"
 #include "ketch/loop/io.h"
+#include "ketch/loop/replace.h"
 
 #define CONFIG_MAX_BYTES MIB
 
-static bool read_object(const char *path, json_object **object, struct error *err)
+struct strlist config_text_keys(struct span text)
+{
+	AUTO(error) struct error at_the_end = { 0 };
+	struct strlist keys = { 0 };
+	bool is_key = true;
+
+	for (size_t at = strcspn(text.data, "{") + 1; at < text.len; is_key = !is_key) {
+		AUTO(json) json_object *value = NULL;
+
+		if (!json_parse_next(text, &at, &value, &at_the_end))
+			break;
+		if (is_key)
+			strlist_add(&keys, json_object_get_string(value));
+		at += strcspn(text.data + at, ":,}") + 1;
+	}
+	return keys;
+}
+
+static bool read_object(const char *path, json_object **object, struct strlist *keys,
+			struct error *err)
 {
 	AUTO(buf) struct buf text = { 0 };
 	AUTO(json) json_object *parsed = NULL;
@@ -26,13 +47,16 @@ static bool read_object(const char *path, json_object **object, struct error *er
 		return false;
 	if (!json_object_is_type(parsed, json_type_object))
 		return fail(err, ERROR_VALIDATION, "not a JSON object");
+	if (keys)
+		*keys = config_text_keys(buf_span(&text));
 	*object = TAKE(parsed);
 	return true;
 }
 
-bool config_file_read(const char *path, json_object **object, struct error *err)
+bool config_file_read(const char *path, json_object **object, struct strlist *keys,
+		      struct error *err)
 {
-	return read_object(path, object, err) ||
+	return read_object(path, object, keys, err) ||
 	       fail(err, ERROR_VALIDATION,
 		    "invalid configuration: %s: %s; correct the file, or move it away", path,
 		    err->message);
@@ -42,21 +66,13 @@ bool config_file_read(const char *path, json_object **object, struct error *err)
 static bool replace(const char *path, int folder, json_object *object, struct error *err)
 {
 	AUTO_FREE char *text = xasprintf("%.*s\n", SPAN_ARGS(json_indented(object)));
-	AUTO_FREE char *temporary = xasprintf("%s.XXXXXX", path);
 
 	if (strlen(text) > CONFIG_MAX_BYTES)
 		return fail(err, ERROR_VALIDATION,
 			    "%s would pass the limit of 1 MiB; give a shorter value", path);
-
-	AUTO_CLOSE int fd = mkostemp(temporary, O_CLOEXEC); /* at mode 0600 */
-
-	if (fd < 0 || !io_write_all(fd, span_of(text), err) || fsync(fd) < 0 ||
-	    rename(temporary, path) < 0) {
-		error_set(err, ERROR_INTERNAL, "cannot write %s: %m", path);
-		if (fd >= 0)
-			unlink(temporary);
-		return false;
-	}
+	leftovers_remove(path);
+	if (!file_replace_durably(AT_FDCWD, path, 0600, span_of(text), err))
+		return fail_within(err, "cannot write %s", path);
 	fsync(folder);
 	return true;
 }
@@ -83,7 +99,7 @@ static void remove_spellings(json_object *object, const char *key, bool keep_exa
 {
 	json_object_object_foreach(object, name, value) {
 		(void)value;
-		if (span_equals_nocase(span_trim(span_of(name)), key) &&
+		if ((span_equals_nocase(span_trim(span_of(name)), key) || strcmp(name, key) == 0) &&
 		    !(keep_exact && strcmp(name, key) == 0))
 			json_object_object_del(object, name);
 	}
@@ -101,7 +117,11 @@ bool config_file_update(const char *path, const char *key, json_object *value, s
 		return false;
 	if (stat(target, &status) == 0 && !S_ISREG(status.st_mode))
 		return fail(err, ERROR_INTERNAL, "cannot write %s: it is not a regular file", path);
-	if (!config_file_read(target, &object, err))
+	if (lstat(target, &status) == 0 && S_ISLNK(status.st_mode))
+		return fail(err, ERROR_INTERNAL,
+			    "cannot write %s: it is a link to nothing; mend the link, or remove it",
+			    path);
+	if (!config_file_read(target, &object, NULL, err))
 		return false;
 	remove_spellings(object, key, value != NULL);
 	if (value)

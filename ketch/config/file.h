@@ -3,8 +3,15 @@
 
 #include "base/json.h"
 
-/* A missing or blank file, or a NULL path, gives an empty object. Fails with ERROR_VALIDATION. */
-MUST_CHECK bool config_file_read(const char *path, json_object **object, struct error *err);
+/*
+ * A missing or blank file, or a NULL path, gives an empty object. `keys`, unless NULL, gets
+ * config_text_keys(). Fails with ERROR_VALIDATION.
+ */
+MUST_CHECK bool config_file_read(const char *path, json_object **object, struct strlist *keys,
+				 struct error *err);
+
+/* The keys of a valid JSON object as they were written, with the repeats that json-c drops. */
+struct strlist config_text_keys(struct span text);
 
 /* Sets one key, or removes it given NULL, and keeps all the others, known or not. */
 MUST_CHECK bool config_file_update(const char *path, const char *key, json_object *value,

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "ketch/config/file.h"
+#include "ketch/config/misspelling.h"
 #include "ketch/config/paths.h"
 #include "ketch/config/settings.h"
 #include "ketch/config/strictness.h"
@@ -85,6 +87,13 @@ static bool lock_key(struct locks *locks, const char *path, const struct setting
 	return true;
 }
 
+static bool fail_as_unknown(const char *key, struct error *err)
+{
+	AUTO_FREE char *problem = describe_unknown_key(key);
+
+	return fail(err, ERROR_VALIDATION, "%s", problem);
+}
+
 static bool freeze(struct locks *locks, const char *path, json_object *policy,
 		   json_object *defaults, struct error *err)
 {
@@ -98,8 +107,8 @@ static bool freeze(struct locks *locks, const char *path, json_object *policy,
 		const struct setting *setting = settings_find(json_string_at(listed, i));
 
 		if (!setting)
-			return fail(err, ERROR_VALIDATION, "%s: unknown key \"%s\"",
-				    user_may_set.name, json_string_at(listed, i));
+			return fail_as_unknown(json_string_at(listed, i), err) ||
+			       fail_within(err, "%s", user_may_set.name);
 		strlist_add(&spared, setting->name);
 	}
 	for (const struct setting *setting = settings_all(); setting->name; setting++)
@@ -108,22 +117,6 @@ static bool freeze(struct locks *locks, const char *path, json_object *policy,
 			lock(locks, setting->name,
 			     json_object_get(json_member(defaults, setting->name)), path);
 	return true;
-}
-
-/* The text is a valid JSON object. Of keys that are spelled alike, json-c keeps only the last. */
-static size_t count_members(struct span text)
-{
-	AUTO(error) struct error ignored = { 0 };
-	size_t values = 0;
-
-	for (size_t at = strcspn(text.data, "{") + 1; at < text.len; values++) {
-		AUTO(json) json_object *value = NULL;
-
-		if (!json_parse_next(text, &at, &value, &ignored))
-			break;
-		at += strcspn(text.data + at, ":,}") + 1;
-	}
-	return values / 2;
 }
 
 /* Unlike in the config file, an unknown key is an error: a misspelt rule would be no rule. */
@@ -138,16 +131,20 @@ static bool load_policy(struct locks *locks, const char *path, json_object *defa
 		return false;
 	if (!json_object_is_type(policy, json_type_object))
 		return fail(err, ERROR_VALIDATION, "not a JSON object");
-	if (count_members(buf_span(&text)) != (size_t)json_object_object_length(policy))
+
+	AUTO(strlist) struct strlist keys = config_text_keys(buf_span(&text));
+
+	if (keys.count != (size_t)json_object_object_length(policy))
 		return fail(err, ERROR_VALIDATION, "a key is repeated");
 	json_object_object_foreach(policy, name, given) {
 		const struct setting *setting = settings_find(name);
 
 		if (strcasecmp(name, user_may_set.name) == 0)
 			continue;
-		if (!setting || json_member(seen, setting->name))
-			return fail(err, ERROR_VALIDATION, "%s key \"%s\"",
-				    setting ? "repeated" : "unknown", name);
+		if (!setting)
+			return fail_as_unknown(name, err);
+		if (json_member(seen, setting->name))
+			return fail(err, ERROR_VALIDATION, "repeated key \"%s\"", name);
 		json_put_bool(seen, setting->name, true);
 		if (!lock_key(locks, path, setting, given, defaults, err))
 			return false;

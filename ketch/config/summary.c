@@ -83,13 +83,16 @@ static json_object *sorted_names(json_object *headers)
 	return names;
 }
 
-static void put_header_names(json_object *summary, json_object *origins)
+/* http_headers is shown as http_header_names. */
+static void put_header_names(json_object *summary, struct span key, json_object *origins)
 {
+	AUTO_FREE char *shown_key =
+		xasprintf("%.*s_names", SPAN_ARGS(span_first(key, key.len - 1)));
 	json_object *by_origin = json_new_object();
 
 	json_object_object_foreach(origins, origin, headers)
 		json_put(by_origin, origin, sorted_names(headers));
-	json_put(summary, "http_header_names", by_origin);
+	json_put(summary, shown_key, by_origin);
 }
 
 static void put_overrides(json_object *summary, const struct config *config)
@@ -179,7 +182,7 @@ static void put_key(json_object *summary, const struct config *config, const cha
 	} else if (setting->type == SETTING_STRING) {
 		put_key_count(summary, config, name);
 	} else if (setting->type == SETTING_OBJECT && value) {
-		put_header_names(summary, value);
+		put_header_names(summary, span_of(name), value);
 	}
 }
 

@@ -53,6 +53,7 @@ bool checkup_run(struct checkup *checkup, struct error *err)
 	checkup->client = client_open_for_providers(&client, checkup->config, err) ? &client : NULL;
 	checks_add_providers(checkup);
 	checks_add_browser(checkup);
+	checks_add_config(checkup);
 	checks_add_local(checkup);
 	checks_add_sandbox(checkup);
 
@@ -106,10 +107,7 @@ json_object *checkup_summary(const struct checkup *checkup)
 	for (size_t i = 0; i < checkup->count; i++) {
 		const struct check *check = &checkup->checks[i];
 		json_object *so_far = json_member(capabilities, check->surface);
-		/* A provider that was not asked is taken to work. Anything else that was skipped is
-		 * not set up. */
-		bool works = check->health == HEALTH_OK ||
-			     (check->health == HEALTH_SKIPPED && check->is_selected);
+		bool works = check->health == HEALTH_OK || check->is_presumed;
 
 		if (check->is_selected || !check->is_provider)
 			json_put_bool(capabilities, check->surface,

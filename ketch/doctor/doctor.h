@@ -19,8 +19,9 @@ struct check {
 	bool is_spare;	  /* a provider that nothing relies on */
 
 	enum health health;
-	char *detail; /* may be NULL */
-	char *fix;    /* NULL only if it is ok */
+	bool is_presumed; /* to work, since nothing but a probe could show otherwise */
+	char *detail;	  /* may be NULL */
+	char *fix;	  /* NULL only if it is ok */
 	int64_t latency_ms;
 };
 

@@ -7,6 +7,24 @@
 #include "ketch/ops/pages/cache.h"
 #include "ketch/ops/pages/converter.h"
 #include "ketch/ops/tags/tag_store.h"
+#include "ketch/policy/audit.h"
+
+/* For a file that may not exist yet, by the nearest folder that does. */
+static bool can_write(const char *path)
+{
+	AUTO_FREE char *copy = xstrdup(path);
+
+	return access(path, W_OK) == 0 ||
+	       (errno == ENOENT && strcmp(path, ".") != 0 && can_write(dirname(copy)));
+}
+
+/* Unlike the stores', its folder is not made for it. */
+static bool can_append(const char *log_path)
+{
+	AUTO_FREE char *copy = xstrdup(log_path);
+
+	return access(dirname(copy), F_OK) == 0 && can_write(log_path);
+}
 
 static void check_fetch_settings(struct check *check)
 {
@@ -14,6 +32,9 @@ static void check_fetch_settings(struct check *check)
 						CONVERTER_SETTING };
 	AUTO(error) struct error err = { 0 };
 	struct proxies proxies = { 0 };
+	const char *log = config_string(check->checkup->config, "audit_log");
+	AUTO_FREE char *log_path =
+		log && strcmp(log, AUDIT_TO_STDERR) != 0 ? path_absolute(log) : NULL;
 
 	FOR_EACH(setting, settings)
 		if (!config_check(check->checkup->config, *setting, &err)) {
@@ -25,7 +46,26 @@ static void check_fetch_settings(struct check *check)
 	if (!proxies_load(&proxies, check->checkup->config, &err))
 		check_set(check, HEALTH_MISCONFIGURED, "correct the variable, or unset it", "%s",
 			  err.message);
+	else if (proxies.is_shut)
+		check_set(
+			check, HEALTH_MISCONFIGURED, "ketch config set proxy URL",
+			"config egress_lock is on and no proxy is set, so no outside page can be read");
+	else if (log_path && !can_append(log_path))
+		check_set(check, HEALTH_MISCONFIGURED, "ketch config set audit_log FILE",
+			  "cannot write the audit log %s, so every request is refused", log_path);
+	/* A machine may be meant to read only its own network. */
+	check->is_required = !proxies.is_shut;
 	proxies_release(&proxies);
+}
+
+/* Pages are still read, though perhaps as a stranger would see them. */
+static void note_poor_jar(struct check *check, const struct cookie_jar *jar)
+{
+	check->is_required = false;
+	check_set(check, HEALTH_MISCONFIGURED,
+		  "sign in, and export the cookies again, in the Netscape format",
+		  "%zu live, %zu expired, %zu unreadable", jar->count, jar->expired,
+		  jar->malformed);
 }
 
 static void check_cookies(struct check *check)
@@ -44,6 +84,8 @@ static void check_cookies(struct check *check)
 		check_set(check, HEALTH_MISCONFIGURED,
 			  "export the cookies again, in the Netscape format",
 			  "none of its lines is a cookie");
+	else if (!jar.count || jar.malformed)
+		note_poor_jar(check, &jar);
 	else
 		check_set(check, HEALTH_OK, NULL, "configured (%zu cookie%s, %zu expired)%s",
 			  jar.count + jar.expired, jar.count + jar.expired == 1 ? "" : "s",
@@ -51,15 +93,6 @@ static void check_cookies(struct check *check)
 			  jar.readable_by_others
 				  ? "; other users can read it, so run chmod 600 on it"
 				  : "");
-}
-
-/* For a file that may not exist yet, by the nearest folder that does. */
-static bool can_write(const char *path)
-{
-	AUTO_FREE char *copy = xstrdup(path);
-
-	return access(path, W_OK) == 0 ||
-	       (errno == ENOENT && strcmp(path, ".") != 0 && can_write(dirname(copy)));
 }
 
 static void check_cache(struct check *check)

@@ -1,6 +1,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/doctor/checks.h"
+#include "ketch/ops/api/api_route.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/ops/search/lineup.h"
 
@@ -49,6 +50,54 @@ static void judge_failure(struct check *check, const struct api_call *call,
 			  "%s", err->message);
 }
 
+/* What a probe would learn from the operator's rules, and --quick would otherwise miss. */
+static bool passes_gate(struct client *client, const struct provider *provider, const char **rule,
+			struct error *err)
+{
+	AUTO(route) struct route route = { 0 };
+
+	return route_open(&route, client, provider, NULL, err) &&
+	       gate_judge(client,
+			  &(struct hop_request){ .url = &route.endpoint,
+						 .to_endpoint = true,
+						 .to_instance = route.is_instance },
+			  rule, err);
+}
+
+static void note_refusal(struct check *check, const char *rule, const struct error *err)
+{
+	AUTO_FREE char *fix =
+		xasprintf("have config %s changed, or do without %s", rule, check->backend);
+
+	check_set(check, HEALTH_MISCONFIGURED, fix, "%s", err->message);
+}
+
+/* To leave a whole kind out is a choice. To leave out only the one in use is a mistake. */
+static void note_not_allowed(struct check *check, const struct provider *provider)
+{
+	const char *setting = surfaces[provider->kind].setting;
+	const struct provider *const *other = providers;
+
+	while (*other && ((*other)->kind != provider->kind ||
+			  !gate_allows_backend(check->checkup->config, (*other)->id)))
+		other++;
+
+	AUTO_FREE char *fix = check->is_selected && *other && setting
+				      ? xasprintf("ketch config set %s %s", setting, (*other)->id)
+				      : NULL;
+
+	check_set(check,
+		  fix || (check->is_selected && check->is_required) ? HEALTH_MISCONFIGURED
+								    : HEALTH_SKIPPED,
+		  fix ?: "add it to config allow_backends", "not in allow_backends");
+}
+
+static void presume(struct check *check, const char *fix, const char *detail)
+{
+	check_set(check, HEALTH_SKIPPED, fix, "%s", detail);
+	check->is_presumed = true;
+}
+
 static void probe(struct check *check)
 {
 	const struct provider *provider = check->subject;
@@ -61,27 +110,26 @@ static void probe(struct check *check)
 		       *set_url = xasprintf("ketch config set %s URL", url_setting);
 	AUTO(answer) struct answer answer = { 0 };
 	AUTO(error) struct error err = { 0 };
+	const char *rule = url_setting;
 
 	if (!checkup->client)
 		check_set(check, HEALTH_SKIPPED, "mend the row for fetch settings", "not probed");
 	else if (!gate_allows_backend(checkup->config, provider->id))
-		check_set(check,
-			  check->is_selected && check->is_required ? HEALTH_MISCONFIGURED
-								   : HEALTH_SKIPPED,
-			  "add it to config allow_backends", "not in allow_backends");
+		note_not_allowed(check, provider);
 	else if (api_lacks_key(checkup->config, &call))
 		check_set(check, HEALTH_NO_KEY, set_key, "%s is not set", key_setting);
 	else if (!config_string(checkup->config, url_setting))
 		check_set(check, HEALTH_MISCONFIGURED, set_url, "%s is not set", url_setting);
 	else if (!api_check(checkup->client, &call, &err))
 		check_set(check, HEALTH_MISCONFIGURED, set_url, "%s", err.message);
+	else if (!passes_gate(checkup->client, provider, &rule, &err))
+		note_refusal(check, rule, &err);
 	else if (checkup->is_quick)
-		check_set(check, HEALTH_SKIPPED, WITHOUT_QUICK, "not probed (--quick)");
+		presume(check, WITHOUT_QUICK, "not probed (--quick)");
 	else if (!api_probe(checkup->client, &call, &answer, &err))
 		judge_failure(check, &call, &answer, &err);
 	else if (answer.plan == PROBE_TOO_COSTLY)
-		check_set(check, HEALTH_SKIPPED, set_key,
-			  "works without a key, but a probe would spend that quota");
+		presume(check, set_key, "works without a key, but a probe would spend that quota");
 	else if (answer.plan == PROBE_WITHOUT_KEY_CHECK && api_has_key(checkup->config, &call))
 		check_set(check, HEALTH_OK, NULL, "reachable; only a search would check the key");
 }
@@ -147,6 +195,9 @@ void checks_add_providers(struct checkup *checkup)
 			if ((*provider)->kind == kind)
 				add_provider(checkup, *provider);
 	}
+	if (strcmp(config_string(checkup->config, "docs_backend"), LOCAL_BACKEND) == 0)
+		checkup_add(checkup, (struct check){ "docs", LOCAL_BACKEND, .is_provider = true,
+						     .is_selected = true });
 }
 
 void checks_judge_chain(struct checkup *checkup)
@@ -163,14 +214,24 @@ void checks_judge_chain(struct checkup *checkup)
 		for (const struct check *member = checkup->checks;
 		     member < checkup->checks + checkup->count; member++)
 			if (member->subject == lineup.calls[i].provider &&
-			    member->health == HEALTH_OK)
+			    (member->health == HEALTH_OK ||
+			     (checkup->is_quick && member->is_presumed)))
 				strlist_add(&healthy, member->backend);
 	}
 
 	AUTO_FREE char *chain = strlist_join(&members, " → ");
 
-	if (checkup->is_quick)
+	check->is_presumed = checkup->is_quick && healthy.count;
+	if (!members.count)
+		check_set(
+			check, HEALTH_MISCONFIGURED,
+			"name a search provider in config allow_backends and search_order, and set its key or URL",
+			"no provider is both allowed and set up");
+	else if (check->is_presumed)
 		check_set(check, HEALTH_SKIPPED, WITHOUT_QUICK, "not probed (--quick): %s", chain);
+	else if (checkup->is_quick)
+		check_set(check, HEALTH_MISCONFIGURED, "mend the rows of its providers",
+			  "none can be asked: %s", chain);
 	else if (healthy.count)
 		check_set(check, HEALTH_OK, NULL, "%s answers first; %zu of %zu healthy: %s",
 			  healthy.items[0], healthy.count, members.count, chain);
