@@ -12,6 +12,13 @@
 /* Set-Cookie lines are limited only by their bytes. */
 #define REPLY_HEADERS_MAX (HEADERS_MAX + REPLY_HEADERS_MAX_BYTES / sizeof("set-cookie:"))
 
+/* A body of up to this size needs no room in the front's budget. */
+#define SMALL_BODY_BYTES MIB
+
+/* The worker's argument: none for the system's authorities, or one of these and what it names. */
+#define AUTHORITIES_ONLY "only="    /* a file */
+#define AUTHORITIES_AS_CURL "curl=" /* folders, a line end and a file; empty for the system's */
+
 struct fetch_request {
 	char *method;
 	char *url;
@@ -26,15 +33,26 @@ struct fetch_request {
 	int64_t timeout_ms;
 	int64_t max_bytes;
 	int64_t max_pdf_bytes;
-	bool keeps_cookies; /* leave Set-Cookie in the reply, for a browser */
-	bool skips_media; /* leave out a body that is declared to be an image, a film or an archive
-			   */
+	bool keeps_cookies; /* leave Set-Cookie in the reply */
+	bool skips_media;   /* leave out a body that is declared an image, a film or an archive */
+
+	bool has_room;	/* for a large body, which otherwise stops with FETCH_NEEDS_ROOM */
+	int64_t ticket; /* by which it is resumed then */
 };
 DECLARE_RECORD(fetch_request)
+
+/* Is answered as the request was. */
+struct fetch_resume {
+	int64_t ticket;
+	int64_t timeout_ms;
+};
+DECLARE_RECORD(fetch_resume)
 
 enum fetch_outcome {
 	FETCH_ANSWERED,
 	FETCH_REFUSED, /* `address` is beyond the request's reach */
+	FETCH_NEEDS_ROOM,
+	FETCH_DROPPED, /* while it waited for room, so it must be sent again */
 	FETCH_TOO_LARGE,
 	FETCH_HEADERS_TOO_LARGE,
 	FETCH_TIMED_OUT,
@@ -42,6 +60,7 @@ enum fetch_outcome {
 	FETCH_NO_SUCH_HOST,
 	FETCH_UNREACHABLE,
 	FETCH_BAD_CERTIFICATE,
+	FETCH_NO_INTERMEDIATE,
 	FETCH_BAD_AUTHORITIES,
 	FETCH_NO_PROXY,
 	FETCH_PROXY_CANNOT_REACH, /* a SOCKS proxy answered, but has no way to the host */
@@ -57,6 +76,8 @@ struct fetch_reply {
 	int64_t status;
 	struct strlist headers; /* "name: value", in printable ASCII, names in lower case */
 	struct buf body;	/* decompressed; empty for a redirect */
+	int64_t size_limit;	/* that the body has passed, or needs room for */
+	bool was_never_sent;
 };
 DECLARE_RECORD(fetch_reply)
 
@@ -66,5 +87,15 @@ const char *fetch_reply_header(const struct fetch_reply *reply, const char *name
 bool fetch_reply_is_redirect(const struct fetch_reply *reply);
 bool fetch_reply_is_pdf(const struct fetch_reply *reply);
 
-/* By declared type, which may be NULL, or by signature. */
+/* Of the two in the request, the one that applies to this reply. */
+int64_t fetch_size_limit(const struct fetch_request *request, const struct fetch_reply *reply);
+
+/* How many transfers at once a fetcher has descriptors for, up to FETCH_CAPACITY_AMPLE. */
+#define FETCH_CAPACITY_AMPLE 4096
+int64_t fetch_capacity(void);
+
+/* By signature, or by declared type, which may be NULL, unless the body is plainly text. */
 bool body_is_pdf(const char *content_type, struct span body);
+
+/* Whether its start is free of the control characters that only binary data has. */
+bool body_is_text(struct span body);

@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "base/uri.h"
 #include "base/utf8.h"
+#include "workers/fetch/coding.h"
+#include "workers/fetch/trust.h"
 #include "workers/fetch/verdict.h"
 
 #define CONNECT_TIMEOUT_MS (10 * SECOND_MS)
@@ -12,6 +14,13 @@
 
 /* A short redirect body is read to keep the connection; a long one is not worth it. */
 #define SKIPPED_MAX_BYTES (64 * KIB)
+
+/* Servers give up on a reader after a minute. Where that would look like the end, we risk less. */
+#define PARKED_MAX_MS (50 * SECOND_MS)
+#define PARKED_UNFRAMED_MAX_MS SECOND_MS
+
+/* After this long without progress, the other side may think a connection dead, and so may we. */
+#define SILENCE_MS SECOND_MS
 
 /* An option that libcurl lacks could be one that safety depends on. */
 #define SET(transfer, option, value)                                                               \
@@ -60,41 +69,13 @@ static int on_connected(void *arg, char *server, char *local, int server_port, i
 	return transfer->may_connect ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
 }
 
-static char *printable_header(struct span line)
+static curl_off_t amount(const struct transfer *transfer, CURLINFO which)
 {
-	struct span name = span_trim(span_cut(&line, ':')), value = span_trim(line);
-	AUTO_FREE char *lower = span_dup_lower(name);
-	struct buf header = { 0 };
+	curl_off_t value = -1;
 
-	uri_add_escaped(&header, span_of(lower));
-	buf_add_string(&header, ": ");
-	for (size_t i = 0; i < value.len; i++)
-		if (value.data[i] >= ' ' && value.data[i] <= '~')
-			buf_add_char(&header, value.data[i]);
-		else
-			uri_add_escaped(&header, (struct span){ value.data + i, 1 });
-	return buf_detach(&header);
-}
-
-static bool is_media(const struct fetch_reply *reply)
-{
-	static const char *const types[] = { "image/",
-					     "audio/",
-					     "video/",
-					     "font/",
-					     "application/zip",
-					     "application/gzip",
-					     "application/x-gzip",
-					     "application/x-tar",
-					     "application/x-xz",
-					     "application/x-bzip",
-					     "application/x-7z",
-					     "application/zstd" };
-
-	FOR_EACH(type, types)
-		if (span_starts_nocase(span_of(fetch_reply_header(reply, "content-type")), *type))
-			return true;
-	return false;
+	if (transfer->handle)
+		curl_easy_getinfo(transfer->handle, which, &value);
+	return value;
 }
 
 static void end_headers(struct transfer *transfer)
@@ -103,59 +84,73 @@ static void end_headers(struct transfer *transfer)
 	long status = 0;
 
 	curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
-	if (status / 100 == 1 && status != 101) {
-		/* An interim reply, such as Early Hints. */
-		strlist_release(&reply->headers);
-		transfer->header_lines = 0;
+	if (status / 100 == 1 && status != 101)
 		return;
-	}
 	reply->status = MIN(status, 999);
 	transfer->has_headers = true;
+	transfer->is_packed = coding_is_declared(reply);
 	transfer->skips_body = fetch_reply_is_redirect(reply) ||
-			       (transfer->request.skips_media && is_media(reply));
+			       (transfer->request.skips_media && headers_declare_media(reply));
 }
 
 static size_t on_header(char *data, size_t size, size_t len, void *arg)
 {
 	struct transfer *transfer = arg;
 	struct span line = { data, len };
-	bool is_cookie = span_starts_nocase(line, "set-cookie:");
 
 	/* A trailer comes too late to say what the body is. */
 	if (transfer->has_headers)
 		return len;
-	if (span_trim(line).len == 0) {
-		end_headers(transfer);
-	} else if (is_cookie ? transfer->request.keeps_cookies : !span_starts(line, "HTTP/")) {
-		strlist_add_owned(&transfer->reply.headers, printable_header(line));
-		transfer->header_lines += !is_cookie;
+	if (!headers_add_line(&transfer->header_reader, &transfer->reply, line)) {
+		transfer->reply.outcome = FETCH_HEADERS_TOO_LARGE;
+		return 0;
 	}
-	transfer->header_bytes += len;
-	if (transfer->header_bytes <= REPLY_HEADERS_MAX_BYTES &&
-	    transfer->header_lines <= HEADERS_MAX)
-		return len;
-	transfer->reply.outcome = FETCH_HEADERS_TOO_LARGE;
-	return 0;
+	if (span_trim(line).len == 0 && !span_starts(line, " ") && !span_starts(line, "\t"))
+		end_headers(transfer);
+	return len;
 }
 
-/* Gets the body after decompression, so a bomb meets the limit like any long reply. */
+/* Until it is unpacked, a body that is not declared to be text could be a PDF. */
+static int64_t size_limit(const struct transfer *transfer)
+{
+	const struct fetch_request *request = &transfer->request;
+	struct span type = span_of(fetch_reply_header(&transfer->reply, "content-type"));
+
+	if (!transfer->is_packed)
+		return fetch_size_limit(request, &transfer->reply);
+	return span_starts_nocase(type, "text/") ? request->max_bytes
+						 : MAX(request->max_bytes, request->max_pdf_bytes);
+}
+
+static bool check_size(struct transfer *transfer)
+{
+	struct fetch_reply *reply = &transfer->reply;
+	int64_t size = (int64_t)reply->body.len;
+
+	if (size <= transfer->request.max_bytes || size <= size_limit(transfer))
+		return true;
+	reply->outcome = FETCH_TOO_LARGE;
+	return false;
+}
+
 static size_t on_body(char *data, size_t size, size_t len, void *arg)
 {
 	struct transfer *transfer = arg;
-	const struct fetch_request *request = &transfer->request;
-	struct fetch_reply *reply = &transfer->reply;
-	int64_t total = (int64_t)(reply->body.len + len);
+	struct buf *body = &transfer->reply.body;
 
 	if (transfer->skips_body) {
 		transfer->skipped_bytes += len;
 		return transfer->skipped_bytes <= SKIPPED_MAX_BYTES ? len : 0;
 	}
-	buf_add(&reply->body, data, len);
-	if (total <= request->max_bytes ||
-	    (total <= request->max_pdf_bytes && fetch_reply_is_pdf(reply)))
+	if (!transfer->request.has_room && body->len + len > SMALL_BODY_BYTES) {
+		transfer->state = TRANSFER_NEEDS_ROOM;
+		return CURL_WRITEFUNC_PAUSE;
+	}
+	buf_add(body, data, len);
+	/* Packing can make a short body longer. */
+	if (transfer->is_packed && body->len <= SMALL_BODY_BYTES)
 		return len;
-	reply->outcome = FETCH_TOO_LARGE;
-	return 0;
+	return check_size(transfer) ? len : 0;
 }
 
 static void set_request(struct transfer *transfer)
@@ -167,7 +162,8 @@ static void set_request(struct transfer *transfer)
 			allocated(curl_slist_append(transfer->headers, request->headers.items[i]));
 	SET(transfer, CURLOPT_URL, request->url);
 	SET(transfer, CURLOPT_HTTPHEADER, transfer->headers);
-	SET(transfer, CURLOPT_ACCEPT_ENCODING, "");
+	SET(transfer, CURLOPT_ACCEPT_ENCODING, ACCEPTED_CODINGS);
+	SET(transfer, CURLOPT_HTTP_CONTENT_DECODING, 0L);
 	if (strcmp(request->method, "HEAD") == 0) {
 		SET(transfer, CURLOPT_NOBODY, 1L);
 	} else if (strcmp(request->method, "GET") != 0) {
@@ -186,39 +182,45 @@ static void set_request(struct transfer *transfer)
 	}
 }
 
-static void set_connection(struct transfer *transfer, const struct authorities *authorities)
+static bool is_secure(const struct transfer *transfer)
+{
+	return span_starts(span_of(transfer->request.url), "https:");
+}
+
+static void set_connection(struct transfer *transfer)
 {
 	const struct fetch_request *request = &transfer->request;
 
 	SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
-	SET(transfer, CURLOPT_CAINFO, authorities->file);
-	SET(transfer, CURLOPT_CAPATH, authorities->folder);
+	if (!trust_apply(transfer->handle))
+		abort();
+	SET(transfer, CURLOPT_SHARE, transfer->pool->share);
 	SET(transfer, CURLOPT_PROXY, request->proxy ?: "");
-	SET(transfer, CURLOPT_PROXY_CAINFO, authorities->file);
-	SET(transfer, CURLOPT_PROXY_CAPATH, authorities->folder);
 	SET(transfer, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-	SET(transfer, CURLOPT_TIMEOUT_MS, (long)request->timeout_ms);
 	SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
 	SET(transfer, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER_BYTES);
 	SET(transfer, CURLOPT_NOSIGNAL, 1L);
 	/* Else removing a handle would wait for its resolver thread, and stall all the others. */
 	SET(transfer, CURLOPT_QUICK_EXIT, 1L);
 	/* Only over TLS does a connection show at once whether it can carry several requests. */
-	SET(transfer, CURLOPT_PIPEWAIT, (long)span_starts(span_of(request->url), "https:"));
+	SET(transfer, CURLOPT_PIPEWAIT, (long)is_secure(transfer));
 }
 
-struct transfer *transfer_new(int64_t id, struct fetch_request request,
-			      const struct authorities *authorities)
+struct transfer *transfer_start(CURLM *multi, int64_t id, struct fetch_request request)
 {
 	struct transfer *transfer = xmalloc(sizeof(*transfer));
 
 	*transfer = (struct transfer){
 		.id = id,
 		.request = request,
+		.started_at_ms = monotonic_ms(),
+		.deadline_ms = monotonic_ms() + request.timeout_ms,
 		.handle = allocated(curl_easy_init()),
+		.pool = pool_join(),
+		.header_reader.keeps_cookies = request.keeps_cookies,
 	};
 	set_request(transfer);
-	set_connection(transfer, authorities);
+	set_connection(transfer);
 	SET(transfer, CURLOPT_PRIVATE, transfer);
 	SET(transfer, CURLOPT_ERRORBUFFER, transfer->problem);
 	SET(transfer, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
@@ -229,35 +231,156 @@ struct transfer *transfer_new(int64_t id, struct fetch_request request,
 	SET(transfer, CURLOPT_HEADERDATA, transfer);
 	SET(transfer, CURLOPT_WRITEFUNCTION, on_body);
 	SET(transfer, CURLOPT_WRITEDATA, transfer);
+	if (curl_multi_add_handle(multi, transfer->handle) != CURLM_OK)
+		out_of_memory();
 	return transfer;
 }
 
-void transfer_free(struct transfer *transfer)
+static void disconnect(CURLM *multi, struct transfer *transfer)
 {
-	curl_easy_cleanup(transfer->handle);
+	if (!transfer->handle)
+		return;
+	curl_multi_remove_handle(multi, transfer->handle);
+	curl_easy_cleanup(TAKE(transfer->handle));
+	pool_leave(TAKE(transfer->pool));
+}
+
+void transfer_free(CURLM *multi, struct transfer *transfer)
+{
+	disconnect(multi, transfer);
 	curl_slist_free_all(transfer->headers);
 	fetch_request_release(&transfer->request);
 	fetch_reply_release(&transfer->reply);
 	free(transfer);
 }
 
-void transfer_finish(struct transfer *transfer, CURLcode verdict)
+static void end_in_failure(struct transfer *transfer, enum fetch_outcome outcome, const char *words)
 {
 	struct fetch_reply *reply = &transfer->reply;
 	struct buf detail = { 0 };
 
-	reply->outcome = verdict_outcome(transfer, verdict);
-	if (reply->outcome == FETCH_ANSWERED)
-		return;
-	/* The signature stays, since it tells which size limit applied. */
-	buf_set_len(&reply->body, MIN(reply->body.len, strlen("%PDF-")));
-	if (reply->outcome == FETCH_HEADERS_TOO_LARGE)
-		strlist_release(&reply->headers);
-	if (verdict == CURLE_OK)
-		buf_add_string(&detail, "the reply stopped among its headers");
-	else
-		utf8_add_safe_line(&detail,
-				   span_of(transfer->problem[0] ? transfer->problem
-								: curl_easy_strerror(verdict)));
+	utf8_add_safe_line(&detail, span_trim(span_of(words)));
 	reply->detail = buf_detach(&detail);
+	reply->outcome = outcome;
+	reply->was_never_sent = !transfer->was_sent;
+	if (outcome == FETCH_TOO_LARGE || outcome == FETCH_DROPPED)
+		reply->size_limit = size_limit(transfer);
+	if (outcome == FETCH_HEADERS_TOO_LARGE)
+		strlist_release(&reply->headers);
+	buf_release(&reply->body);
+	transfer->state = TRANSFER_DONE;
+}
+
+/* A bomb meets the limit here, like any long reply. */
+static void unpack(struct transfer *transfer)
+{
+	struct fetch_reply *reply = &transfer->reply;
+	bool has_room = transfer->request.has_room;
+	AUTO(buf) struct buf plain = { 0 };
+	enum unpacking result = coding_unpack(
+		reply, (size_t)(has_room ? size_limit(transfer) : SMALL_BODY_BYTES), &plain);
+
+	if (result == UNPACKING_TOO_LARGE && !has_room) {
+		transfer->state = TRANSFER_NEEDS_ROOM;
+		return;
+	}
+	buf_release(&reply->body);
+	reply->body = TAKE(plain);
+	transfer->is_packed = false;
+	transfer->state = TRANSFER_DONE;
+	if (!check_size(transfer) || result == UNPACKING_TOO_LARGE)
+		end_in_failure(transfer, FETCH_TOO_LARGE, "the body is too large");
+	else if (result != UNPACKED && reply->status >= 400)
+		buf_release(&reply->body); /* its status says more than its damage would */
+	else if (result == UNPACKING_CUT_SHORT)
+		end_in_failure(transfer, FETCH_INTERRUPTED, "its compressed body stops short");
+	else if (result == UNPACKING_DAMAGED)
+		end_in_failure(
+			transfer, FETCH_FAILED,
+			"its body is damaged, or is not compressed as its Content-Encoding says");
+}
+
+/* libcurl closes an HTTP/1 connection that it gives up on, but goes on using an HTTP/2 one. */
+static bool may_have_gone_silent(const struct transfer *transfer, CURLcode verdict)
+{
+	bool was_abandoned = verdict == CURLE_ABORTED_BY_CALLBACK && !transfer->has_headers &&
+			     monotonic_ms() - transfer->started_at_ms >= SILENCE_MS;
+
+	return is_secure(transfer) && transfer->was_sent &&
+	       (verdict == CURLE_OPERATION_TIMEDOUT || was_abandoned);
+}
+
+static const char *words_for(const struct transfer *transfer, CURLcode verdict)
+{
+	if (verdict == CURLE_OK)
+		return "the reply stopped among its headers";
+	return transfer->problem[0] ? transfer->problem : curl_easy_strerror(verdict);
+}
+
+void transfer_finish(CURLM *multi, struct transfer *transfer, CURLcode verdict)
+{
+	enum fetch_outcome outcome = verdict_outcome(transfer, verdict);
+	bool was_stopped = transfer->state != TRANSFER_RUNNING;
+
+	if (may_have_gone_silent(transfer, verdict))
+		pool_retire(transfer->pool);
+	if (was_stopped || (transfer->was_held_up && outcome == FETCH_INTERRUPTED))
+		end_in_failure(transfer, FETCH_DROPPED,
+			       "it was dropped while it waited for memory");
+	else if (outcome != FETCH_ANSWERED)
+		end_in_failure(transfer, outcome, words_for(transfer, verdict));
+	else if (transfer->is_packed)
+		unpack(transfer);
+	else
+		transfer->state = TRANSFER_DONE;
+	disconnect(multi, transfer);
+}
+
+static bool end_can_be_told(const struct transfer *transfer)
+{
+	long version = 0;
+
+	if (transfer->is_packed || amount(transfer, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T) >= 0)
+		return true;
+	curl_easy_getinfo(transfer->handle, CURLINFO_HTTP_VERSION, &version);
+	return version >= CURL_HTTP_VERSION_2_0 ||
+	       fetch_reply_header(&transfer->reply, "transfer-encoding");
+}
+
+int64_t transfer_park(struct transfer *transfer)
+{
+	int64_t declared = amount(transfer, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+	int64_t limit = size_limit(transfer);
+
+	transfer->state = TRANSFER_PARKED;
+	transfer->parked_at_ms = monotonic_ms();
+	transfer->deadline_ms =
+		monotonic_ms() +
+		(end_can_be_told(transfer) ? PARKED_MAX_MS : PARKED_UNFRAMED_MAX_MS);
+	return declared > 0 && !transfer->is_packed ? MIN(declared, limit) : limit;
+}
+
+void transfer_resume(CURLM *multi, struct transfer *transfer, int64_t id, int64_t timeout_ms)
+{
+	transfer->id = id;
+	transfer->state = TRANSFER_RUNNING;
+	transfer->request.has_room = true;
+	transfer->was_held_up = monotonic_ms() - transfer->parked_at_ms >= SILENCE_MS;
+	transfer->deadline_ms = monotonic_ms() + timeout_ms;
+	if (!transfer->handle) {
+		unpack(transfer);
+		return;
+	}
+
+	CURLcode verdict = curl_easy_pause(transfer->handle, CURLPAUSE_CONT);
+
+	if (verdict != CURLE_OK)
+		transfer_finish(multi, transfer, verdict);
+}
+
+int64_t transfer_overrun_bytes(const struct transfer *transfer)
+{
+	int64_t received = amount(transfer, CURLINFO_SIZE_DOWNLOAD_T);
+
+	return MAX(received - (int64_t)transfer->reply.body.len - RECEIVE_BUFFER_BYTES, 0);
 }

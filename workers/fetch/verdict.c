@@ -1,6 +1,8 @@
 /* Where one code of libcurl's has several causes, only its words tell them apart. */
 #include "workers/fetch/verdict.h"
 
+#include "workers/fetch/trust.h"
+
 #define CURL_TOO_LARGE 100 /* from libcurl 8.6 */
 
 static long number(const struct transfer *transfer, CURLINFO which)
@@ -88,7 +90,7 @@ static enum fetch_outcome failure_outcome(const struct transfer *transfer, CURLc
 	case CURLE_PROXY:
 		return socks_outcome(transfer);
 	case CURLE_PEER_FAILED_VERIFICATION:
-		return FETCH_BAD_CERTIFICATE;
+		return trust_outcome(transfer->handle);
 	case CURLE_SSL_CACERT_BADFILE:
 		return FETCH_BAD_AUTHORITIES;
 	case CURLE_SSL_CONNECT_ERROR:

@@ -2,16 +2,12 @@
 
 #include "base/clock.h"
 #include "base/quantity.h"
+#include "ketch/ops/net/authorities.h"
 
-static int64_t size_limit(const struct fetch_request *sent, const struct fetch_reply *reply)
-{
-	return fetch_reply_is_pdf(reply) ? sent->max_pdf_bytes : sent->max_bytes;
-}
-
-static bool fail_as_too_large(const struct fetch_request *sent, const struct fetch_reply *reply,
+static bool fail_as_too_large(const struct fetch_request *sent, int64_t limit_bytes,
 			      struct error *err)
 {
-	AUTO_FREE char *limit = size_text(size_limit(sent, reply));
+	AUTO_FREE char *limit = size_text(limit_bytes);
 
 	return fail(err, ERROR_UPSTREAM,
 		    "%s is larger than the limit of %s; raise config max_bytes to read it",
@@ -53,12 +49,12 @@ static bool describe(const struct client *client, const struct hop_request *requ
 
 	switch (reply->outcome) {
 	case FETCH_ANSWERED:
-		if (reply->body.len > (size_t)size_limit(sent, reply))
-			return fail_as_too_large(sent, reply, err);
+		if (reply->body.len > (size_t)fetch_size_limit(sent, reply))
+			return fail_as_too_large(sent, fetch_size_limit(sent, reply), err);
 		return (reply->status >= 100 && (reply->address || sent->proxy)) ||
 		       fail(err, ERROR_UPSTREAM, "%s gave no HTTP reply", url);
 	case FETCH_TOO_LARGE:
-		return fail_as_too_large(sent, reply, err);
+		return fail_as_too_large(sent, reply->size_limit, err);
 	case FETCH_HEADERS_TOO_LARGE:
 		return fail(
 			err, ERROR_UPSTREAM,
@@ -78,6 +74,11 @@ static bool describe(const struct client *client, const struct hop_request *requ
 			err, ERROR_UPSTREAM,
 			"cannot fetch %s: %s; to trust a private authority, set config ca_bundle",
 			url, detail);
+	case FETCH_NO_INTERMEDIATE:
+		return fail(
+			err, ERROR_UPSTREAM,
+			"cannot fetch %s: the server did not send the intermediate certificate that signed its own, or a private authority signed it; to trust that certificate, set config ca_bundle",
+			url);
 	case FETCH_NO_PROXY:
 		return fail_widely(
 			err, EXTENT_RUN, ERROR_UPSTREAM,
@@ -86,7 +87,8 @@ static bool describe(const struct client *client, const struct hop_request *requ
 	case FETCH_BAD_AUTHORITIES:
 		return fail(
 			err, ERROR_PRECONDITION,
-			"cannot load the certificate authorities; config ca_bundle must name a PEM file that is yours or that all may read");
+			"cannot load the certificate authorities; %s must name a PEM file that is yours or that all may read",
+			authorities_file_source(client->config));
 	default:
 		return fail(err, ERROR_UPSTREAM, "cannot fetch %s%s: %s", url,
 			    sent->proxy ? " through the proxy" : "", detail);
@@ -105,6 +107,7 @@ static enum trouble trouble_of(enum fetch_outcome outcome)
 	case FETCH_TIMED_OUT:
 	case FETCH_INTERRUPTED:
 		return TROUBLE_IN_TRANSIT;
+	case FETCH_DROPPED:
 	case FETCH_SHORTAGE:
 		return TROUBLE_LOCAL;
 	default:
