@@ -22,15 +22,18 @@ static const struct flag flag_plain = {
 };
 
 static bool print_libraries(const struct invocation *invocation, const char *query,
-			    json_object *libraries, struct error *err)
+			    const struct findings *findings, struct error *err)
 {
+	json_object *libraries = findings->results;
 	AUTO(buf) struct buf out = { 0 };
 
+	listing_warn(invocation, findings);
 	if (prints_json_objects(invocation)) {
 		json_object *object = json_new_object();
 
 		json_put_string(object, "query", query);
 		json_put(object, "matches", json_object_get(libraries));
+		findings_put_warnings(findings, object);
 		return output_json(object, err);
 	}
 	if (invocation->json)
@@ -80,7 +83,7 @@ static bool run(struct invocation *invocation, struct error *err)
 	    !docs_run(&client, &request, &findings, err))
 		return false;
 	if (request.resolve)
-		return print_libraries(invocation, text, findings.results, err);
+		return print_libraries(invocation, text, &findings, err);
 	tagger_note_hits(&tagger, HIT_DOCS, findings.results);
 
 	struct listing listing = {

@@ -50,9 +50,6 @@ static bool run(struct invocation *invocation, struct error *err)
 	    !findings_ask(&client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
 			  &findings, err))
 		return false;
-	if (query.ascending && !query.sort)
-		findings_warn(&findings, "github", "filter_not_applied",
-			      "--order has no effect without --sort");
 	tagger_note_hits(&tagger, HIT_REPOSITORY, findings.results);
 	return listing_print(invocation, &listing, &findings, err);
 }

@@ -50,6 +50,24 @@ static void add_failures(struct buf *out, json_object *errors)
 	frontmatter_add(out, "failed", buf_string(&list));
 }
 
+/* Only their codes, since a message may quote a provider and the frontmatter is not fenced. */
+static void add_warning_codes(struct buf *out, json_object *warnings)
+{
+	AUTO(strlist) struct strlist codes = { 0 };
+
+	for (size_t i = 0; i < json_length(warnings); i++) {
+		const char *code = json_text(json_object_array_get_idx(warnings, i), "code");
+
+		/* A list that only lacks its stars is whole. */
+		if (!strlist_contains(&codes, code) && strcmp(code, "stars_left_out") != 0)
+			strlist_add(&codes, code);
+	}
+
+	AUTO_FREE char *list = strlist_join(&codes, ", ");
+
+	frontmatter_add_optional(out, "warnings", list);
+}
+
 static void add_frontmatter(struct buf *out, const struct listing *listing,
 			    const struct findings *findings, size_t count)
 {
@@ -64,6 +82,10 @@ static void add_frontmatter(struct buf *out, const struct listing *listing,
 	if (listing->shows_failures && findings->errors)
 		add_failures(out, findings->errors);
 	frontmatter_add_number(out, "result_count", (int64_t)count);
+	if (findings->off_site)
+		frontmatter_add_number(out, "off_site", findings->off_site);
+	buf_add_string(out, findings->cached ? "cached: true\n" : "");
+	add_warning_codes(out, findings->warnings);
 	buf_add_string(out, FRONTMATTER_RULE);
 }
 

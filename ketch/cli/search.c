@@ -113,7 +113,7 @@ static void add_page(struct buf *out, const struct scrape_result *page, bool is_
 }
 
 static bool print_pages(const struct invocation *invocation, const struct listing *listing,
-			const struct findings *findings, const struct scrape_results *pages,
+			struct findings *findings, const struct scrape_results *pages,
 			struct error *err)
 {
 	bool is_minimal = flag_is_on(invocation, &flag_minimal);
@@ -125,8 +125,10 @@ static bool print_pages(const struct invocation *invocation, const struct listin
 				     pages->items[i].error.message);
 		else if (!invocation->json)
 			add_page(&out, &pages->items[i], is_minimal, flags_fence(invocation));
-	if (invocation->json)
+	if (invocation->json) {
+		search_account_for_pages(findings, pages);
 		return listing_print(invocation, listing, findings, err);
+	}
 	listing_warn(invocation, findings);
 	if (is_minimal)
 		listing_fence(&out, invocation, 0);
@@ -195,9 +197,9 @@ const struct command search_command = {
 	.name = "search",
 	.args_usage = "QUERY...",
 	.summary = "Search the web",
-	.details =
-		"No key is needed: `auto` tries one provider after another, starting with any\n"
-		"that you have set up. A filter that the provider cannot apply gives a warning.\n",
+	.details = "No key is needed: `auto` tries one provider after another, starting with any\n"
+		   "that you have set up, and that can apply your filters. Config search_order\n"
+		   "replaces that chain. A filter that is not applied gives a warning.\n",
 	.examples = EXAMPLES("ketch search 'raft consensus'",
 			     "ketch search --site sqlite.org --freshness month --json wal mode",
 			     "ketch search --multi=exa,ddg --minimal landlock",

@@ -1,5 +1,6 @@
 /* The tools that ask one provider: code, docs, arxiv and github. */
 #include "ketch/mcp/catalog.h"
+#include "ketch/mcp/listing.h"
 #include "ketch/mcp/pages.h"
 #include "ketch/ops/search/catalogs.h"
 #include "ketch/ops/search/code.h"
@@ -8,8 +9,7 @@
 static bool present(struct tool_call *call, enum hit_kind kind, const struct findings *findings)
 {
 	tagger_note_hits(&call->tagger, kind, findings->results);
-	json_object_put(call->result);
-	call->result = findings_json(findings, argument_text(call, "query"));
+	tool_put_findings(call, findings);
 	return true;
 }
 
@@ -66,10 +66,14 @@ static bool run_docs(struct tool_call *call, struct error *err)
 			    "resolve lists libraries, which have no URL for tag; use one of them");
 	if (!docs_run(&call->client, &request, &findings, err))
 		return false;
+	if (argument_number(call, "tokens") > request.tokens)
+		tool_warn(call, ERROR_PRECONDITION,
+			  "tokens was lowered to fit config mcp_max_chars");
 	if (!request.resolve)
 		return present(call, HIT_DOCS, &findings);
 	json_put_string(call->result, "query", request.text);
 	json_put(call->result, "matches", json_object_get(findings.results));
+	findings_put_warnings(&findings, call->result);
 	return true;
 }
 

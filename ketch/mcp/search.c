@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "ketch/mcp/catalog.h"
+#include "ketch/mcp/listing.h"
 #include "ketch/mcp/pages.h"
 
 static bool read_mode(const struct tool_call *call, struct search_request *request,
@@ -86,9 +87,9 @@ static bool run(struct tool_call *call, struct error *err)
 	tagger_note_hits(&call->tagger, HIT_WEB, findings.results);
 	if (!search_scrape(&call->client, &options, top, &findings, &pages, err))
 		return false;
+	search_account_for_pages(&findings, &pages);
 	bound_contents(call, findings.results, &pages);
-	json_object_put(call->result);
-	call->result = findings_json(&findings, request.query.text);
+	tool_put_findings(call, &findings);
 	return true;
 }
 

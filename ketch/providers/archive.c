@@ -5,6 +5,7 @@
 
 #define PLAYBACK_ORIGIN "https://web.archive.org"
 #define TIMESTAMP_DIGITS 14
+#define STATUS_EXCLUDED 451
 
 enum { TIMESTAMP, STATUS };
 
@@ -20,10 +21,11 @@ static bool starts_with_timestamp(const char *text)
 	return strspn(text, "0123456789") == TIMESTAMP_DIGITS;
 }
 
-static void build(struct exchange *exchange)
+static bool ask_quickly(struct exchange *exchange, struct error *err)
 {
 	exchange_get(exchange, "/wayback/available", &availability);
 	exchange_parameter(exchange, "url", exchange->query->url->text);
+	return exchange->send(exchange, err);
 }
 
 static bool ask_index(struct exchange *exchange, struct error *err)
@@ -48,16 +50,33 @@ static char *newest_timestamp(const struct exchange *exchange)
 	return newest ? xstrndup(newest, TIMESTAMP_DIGITS) : NULL;
 }
 
+/* The quick answer often misses captures, names one of the error page, or is refused. */
+static char *find_capture(struct exchange *exchange, struct error *err)
+{
+	AUTO(error) struct error quick = { 0 };
+	char *timestamp = NULL;
+
+	if (ask_quickly(exchange, &quick)) {
+		if (strcmp(exchange_cell(exchange, STATUS), "200") == 0)
+			timestamp = newest_timestamp(exchange);
+	} else if (quick.kind != ERROR_UPSTREAM || exchange->verdict == STATUS_EXCLUDED) {
+		error_release(err);
+		*err = TAKE(quick);
+		return NULL;
+	}
+	if (!timestamp && ask_index(exchange, err) && !(timestamp = newest_timestamp(exchange)))
+		error_set(err, ERROR_NOT_FOUND, "it has no capture of the page");
+	if (!timestamp && quick.kind)
+		error_add_cause(err, "before its index was asked: %s", quick.message);
+	return timestamp;
+}
+
 static bool read_capture(struct exchange *exchange, struct error *err)
 {
-	/* The quick answer often misses captures, or names one of the error page. */
-	if (strcmp(exchange_cell(exchange, STATUS), "200") != 0 && !ask_index(exchange, err))
-		return false;
-
-	AUTO_FREE char *timestamp = newest_timestamp(exchange);
+	AUTO_FREE char *timestamp = find_capture(exchange, err);
 
 	if (!timestamp)
-		return fail(err, ERROR_NOT_FOUND, "it has no capture of the page");
+		return false;
 	exchange_get(exchange, "/web/", NULL);
 	exchange->request.origin = PLAYBACK_ORIGIN;
 	buf_addf(&exchange->request.target, "%sid_/%s", timestamp, exchange->query->url->text);
@@ -71,7 +90,7 @@ static int judge(struct exchange *exchange)
 	if (!cause || !strstr(cause, "AccessControlException"))
 		return 0;
 	exchange->cause = "the page is excluded from the archive";
-	return 451;
+	return STATUS_EXCLUDED;
 }
 
 const char *archive_original_url(const char *capture_url)
@@ -89,7 +108,6 @@ const struct provider archive_provider = {
 	.id = "archive",
 	.kind = PROVIDES_CAPTURES,
 	.endpoint = "https://archive.org",
-	.build = build,
 	.judge = judge,
 	.read = read_capture,
 };

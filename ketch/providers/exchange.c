@@ -114,6 +114,15 @@ const struct row *exchange_next_row(const struct exchange *exchange, int table,
 	return NULL;
 }
 
+int64_t exchange_count_rows(const struct exchange *exchange, int table)
+{
+	int64_t count = 0;
+
+	FOR_EACH_ROW(row, exchange, table)
+		count++;
+	return count;
+}
+
 const char *exchange_cell(const struct exchange *exchange, size_t column)
 {
 	return row_cell(exchange_next_row(exchange, 0, NULL), column);

@@ -20,10 +20,11 @@ struct table {
 struct reply_shape {
 	enum reply_format format;
 	const char *proof;
-	int empty_table;   /* a further table, any row of which is a proof too */
-	const char *code;  /* for the provider's own use */
-	const char *note;  /* likewise */
-	const char *error; /* where a reply says that it failed, if not in a usual place */
+	int empty_table;     /* a further table, any row of which is a proof too */
+	const char *code;    /* for the provider's own use */
+	const char *note;    /* likewise */
+	const char *error;   /* where a reply says that it failed, if not in a usual place */
+	const char *warning; /* where a good reply says what is wrong with it */
 	struct table tables[TABLES_MAX - 1];
 };
 
@@ -39,6 +40,8 @@ enum fact {
 	FACT_NOTE,
 	FACT_ERROR,
 	FACT_MESSAGE,
+	FACT_WARNING,
+	FACT_WAIT, /* in seconds */
 	FACT_COUNT
 };
 
@@ -55,8 +58,9 @@ struct exchange {
 		json_object *body;
 		const struct reply_shape *shape; /* NULL if only the status matters */
 	} request;
-	unsigned applied; /* enum filter */
-	int64_t skip;	  /* how many hits precede the offset */
+	unsigned applied;  /* enum filter */
+	int64_t skip;	   /* how many hits precede the offset */
+	int64_t page_size; /* a reply with this many rows is full, and more may follow; or 0 */
 
 	struct fetch_reply http; /* whose body is for a parser alone */
 	char *final_url;
@@ -69,6 +73,8 @@ struct exchange {
 	const char *cause; /* a judge may say why, in place of the reply's own message */
 
 	json_object *results;
+	int64_t unreadable; /* rows that could not become results */
+	int64_t unwanted;   /* and those that were not what was asked for */
 	struct draft draft;
 	int64_t set_aside_bytes; /* of parts that are to join it later */
 	bool is_private;	 /* the draft may hold what only the key opens */
@@ -105,6 +111,8 @@ const char *exchange_fact(const struct exchange *exchange, enum fact fact);
 /* The row of a table that follows `row`, or its first given NULL. NULL after the last. */
 const struct row *exchange_next_row(const struct exchange *exchange, int table,
 				    const struct row *row);
+
+int64_t exchange_count_rows(const struct exchange *exchange, int table);
 
 /* A cell of the first row of the first table: of a reply that is one object, say. */
 const char *exchange_cell(const struct exchange *exchange, size_t column);

@@ -17,19 +17,25 @@ unsigned filters_in(const struct filters *filters)
 	       (filters->offset ? FILTER_OFFSET : 0);
 }
 
+static const char *effect_of_missing(unsigned filter)
+{
+	if (filter & (FILTER_SITES | FILTER_EXCLUDED_SITES))
+		return "its results were sifted afterwards, and may be few";
+	return filter == FILTER_OFFSET ? "these are its first results again" : "it had no effect";
+}
+
 void filters_warn(struct exchange *exchange, const char *provider)
 {
-	static const char *const flags[] = { "site",	"exclude-site", "freshness", "language",
-					     "country", "safesearch",	"offset" };
+	static const char *const flags[FILTER_KINDS] = { "site",     "exclude-site", "freshness",
+							 "language", "country",	     "safesearch",
+							 "offset" };
 	unsigned missed = filters_in(&exchange->query->filters) & ~exchange->applied;
 
 	for (size_t i = 0; i < LENGTH(flags); i++)
 		if (missed & 1U << i)
 			exchange_warn(exchange, "filter_not_applied",
 				      "%s cannot apply this --%s, so %s", provider, flags[i],
-				      1U << i & (FILTER_SITES | FILTER_EXCLUDED_SITES)
-					      ? "its results were sifted afterwards, and may be few"
-					      : "it had no effect");
+				      effect_of_missing(1U << i));
 }
 
 static const char *take(struct exchange *exchange, enum filter filter, const char *value)
@@ -61,6 +67,21 @@ const char *take_language(struct exchange *exchange)
 const char *take_locale(struct exchange *exchange)
 {
 	return take(exchange, FILTER_LANGUAGE, exchange->query->filters.locale);
+}
+
+const char *take_google_language(struct exchange *exchange)
+{
+	static const char *const spellings[][2] = {
+		{ "zh-TW", "zh-TW" }, { "zh-HK", "zh-TW" }, { "zh-Hant", "zh-TW" },
+		{ "zh", "zh-CN" },    { "he", "iw" },	    { "nb", "no" },
+	};
+	const char *language = take_language(exchange);
+
+	FOR_EACH(pair, spellings)
+		if (strcasecmp((*pair)[0], take_locale(exchange)) == 0 ||
+		    strcmp((*pair)[0], language) == 0)
+			return (*pair)[1];
+	return language;
 }
 
 const char *take_country(struct exchange *exchange)
@@ -128,6 +149,7 @@ int64_t take_page(struct exchange *exchange, int64_t page_size, int64_t last_pag
 {
 	int64_t offset = exchange->query->filters.offset;
 
+	exchange->page_size = page_size;
 	if (offset / page_size > last_page)
 		return 0;
 	exchange->applied |= FILTER_OFFSET;
@@ -138,7 +160,8 @@ int64_t take_page(struct exchange *exchange, int64_t page_size, int64_t last_pag
 int64_t take_count(struct exchange *exchange, int64_t max)
 {
 	take_page(exchange, max, 0);
-	return MIN(exchange->skip + MIN(exchange->query->limit, max), max);
+	exchange->page_size = MIN(exchange->skip + MIN(exchange->query->limit, max), max);
+	return exchange->page_size;
 }
 
 int64_t take_count_and_page(struct exchange *exchange, int64_t max, int64_t last_page,

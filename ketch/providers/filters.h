@@ -15,6 +15,7 @@ enum filter {
 	FILTER_SAFESEARCH = 1 << 5,
 	FILTER_OFFSET = 1 << 6,
 };
+#define FILTER_KINDS 7
 
 /* Those that are set. */
 unsigned filters_in(const struct filters *filters);
@@ -30,6 +31,7 @@ const char *take_freshness(struct exchange *exchange, const char *const words[4]
 const char *take_safesearch(struct exchange *exchange, const char *const words[3]);
 const char *take_language(struct exchange *exchange);
 const char *take_locale(struct exchange *exchange);
+const char *take_google_language(struct exchange *exchange); /* "iw" for Hebrew, say */
 const char *take_country(struct exchange *exchange);
 
 struct word {

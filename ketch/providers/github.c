@@ -18,7 +18,11 @@ void github_search(struct exchange *exchange, const char *what, const char *acce
 	AUTO(buf) struct buf text = { 0 };
 
 	buf_add_string(&text, query->text);
-	if (query->language && !query_has_qualifier(query->text, "language:"))
+	if (query->language && query_has_qualifier(query->text, "language:"))
+		exchange_warn(exchange, "filter_not_applied",
+			      "the query has a language: of its own, so \"%s\" had no effect",
+			      query->language);
+	else if (query->language)
 		buf_addf(&text, strchr(query->language, ' ') ? " language:\"%s\"" : " language:%s",
 			 query->language);
 	if (query->repo)
@@ -26,7 +30,8 @@ void github_search(struct exchange *exchange, const char *what, const char *acce
 	exchange_get(exchange, path, shape);
 	github_add_headers(exchange, accept);
 	exchange_parameter(exchange, "q", buf_string(&text));
-	exchange_parameter_number(exchange, "per_page", MIN(query->limit, 100));
+	exchange->page_size = MIN(query->limit, 100);
+	exchange_parameter_number(exchange, "per_page", exchange->page_size);
 }
 
 bool github_check_complete(struct exchange *exchange, struct error *err)

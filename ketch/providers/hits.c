@@ -26,8 +26,10 @@ void hits_add(struct exchange *exchange, const struct hit *hit, size_t descripti
 {
 	AUTO_FREE char *url = cell_url(hit->url);
 
-	if (!url)
+	if (!url) {
+		exchange->unreadable++;
 		return;
+	}
 
 	AUTO_FREE char *description = short_line(hit->description, description_max_chars);
 	AUTO_FREE char *content = span_dup(span_trim(span_of(hit->content)));
@@ -60,13 +62,17 @@ bool hits_read_unless_outage(struct exchange *exchange, struct error *err)
 		if (*row_cell(row, 1) && strcmp(row_cell(row, 1), "ok") != 0)
 			strlist_addf(&failures, "%.100s: %.100s", row_cell(row, 0),
 				     row_cell(row, 1));
-	if (exchange_next_row(exchange, 0, NULL) || failures.count == 0)
-		return hits_read(exchange, err);
 
 	AUTO_FREE char *list = strlist_join(&failures, ", ");
 
-	return fail(err, ERROR_UPSTREAM,
-		    "no results, but its engines failed (%.1000s); check the instance", list);
+	if (failures.count && !exchange_next_row(exchange, 0, NULL))
+		return fail(err, ERROR_UPSTREAM,
+			    "no results, but its engines failed (%.1000s); check the instance",
+			    list);
+	if (failures.count)
+		exchange_warn(exchange, "partial_results",
+			      "some of the instance's engines failed (%.1000s)", list);
+	return hits_read(exchange, err);
 }
 
 char *hit_url_parameter(const char *url, const char *name)

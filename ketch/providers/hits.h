@@ -14,7 +14,7 @@ struct hit {
 
 struct hit hit_of(const struct row *row);
 
-/* Adds a result, unless its URL is not http(s). */
+/* Adds a result, or counts it as unreadable if its URL is not http(s). */
 void hits_add(struct exchange *exchange, const struct hit *hit, size_t description_max_chars);
 
 /* Reads the first table as it stands. */

@@ -88,7 +88,8 @@ def test_a_name_with_a_private_address_is_private(ketch, providers, site, archiv
     assert "site.test is a private host" in error and providers.asked() == []
 
 
-@pytest.mark.parametrize("first", [NO_SNAPSHOT, snapshot("404", "20260101000000")])
+@pytest.mark.parametrize("first", [NO_SNAPSHOT, snapshot("404", "20260101000000"),
+                                   Reply(status=429), Reply(status=503), page("Offline")])
 def test_the_index_gives_a_second_opinion(ketch, providers, web, archive, first):
     archive("/wayback/available", first)
     archive("/cdx/search/cdx", [["timestamp", "original"], [STAMP, URL]])

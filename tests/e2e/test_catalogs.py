@@ -110,11 +110,11 @@ def test_arxiv_is_asked_for_every_word(arxiv, query, sent):
     assert arxiv.request.query["search_query"] == sent
 
 
-def test_any_mix_of_arxiv_syntax_makes_a_well_formed_query(arxiv):
+def test_any_mix_of_arxiv_syntax_makes_a_well_formed_query(arxiv, tmp_path):
     choose = random.Random(1)
-    for _ in range(60):
+    for number in range(60):
         query = " ".join(choose.choices(["a", "(", ")", "AND", "OR", "ANDNOT", "ti:"], k=6))
-        arxiv(query)
+        arxiv(query, env={"XDG_CACHE_HOME": str(tmp_path / str(number))})  # and so no pause
         sent = re.sub(r'(all|ti):(a|"[^"]+")', "T", arxiv.request.query["search_query"])
         while (simpler := re.sub(r"\(T\)|T (AND|OR|ANDNOT) T", "T", sent)) != sent:
             sent = simpler
@@ -124,6 +124,13 @@ def test_any_mix_of_arxiv_syntax_makes_a_well_formed_query(arxiv):
 def test_arxiv_with_nothing_more_to_give(arxiv):
     assert arxiv("--json", "ring", reply=feed()).json["results"] == []
     assert arxiv("--json", "--start", 7, "ring", reply=feed(total=7)).json["results"] == []
+
+
+def test_arxiv_is_asked_three_seconds_apart_even_by_separate_runs(arxiv):
+    assert "rate limited" in arxiv("ring", reply=Reply(status=406), code=4).error
+    first = arxiv.request.time
+    arxiv("ring")
+    assert arxiv.request.time - first > 2.99
 
 
 def test_an_old_paper_with_only_an_id(arxiv):

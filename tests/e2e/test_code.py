@@ -121,7 +121,10 @@ def test_a_timeout_while_stars_are_awaited_still_ends_the_command(ketch, provide
     ketch("code", "-b", "github", "--timeout", "500ms", "x", env={"GH_TOKEN": KEY}, code=6)
 
 
-@pytest.mark.parametrize("given, sent", [("golang", "Go"), ("javascript", "JavaScript"),
+@pytest.mark.parametrize("given, sent", [("yaml", "YAML"), ("yml", "YAML"), ("Json", "JSON"),
+                                         ("powershell", "PowerShell"), ("cmake", "CMake"),
+                                         ("common lisp", "Common Lisp"), ("jq", "jq"),
+                                         ("golang", "Go"), ("javascript", "JavaScript"),
                                          ("cpp", "C++"), ("php", "PHP"), ("zig", "Zig")])
 def test_grepapp_flags(code, given, sent):
     code("grepapp", found_in("grepapp", "acme/ring"), "--lang", given, "--repo", "acme/ring",
@@ -314,3 +317,17 @@ USED_UP = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 4102444800}
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_failures(code, backend, reply, cause):
     assert cause in code(backend, reply, code=4).error
+
+
+@pytest.mark.parametrize("backend, reply, flags, words", [
+    ("grepapp", tool_reply(grepapp_file(), "Repo: a/b\nLink: c"), [], "left out 1 result"),
+    ("grepapp", found_in("grepapp", "acme/ring", *["acme/rings"] * 9), ["--repo=acme/ring"],
+     "only 1 of the 5 results"),
+    ("sourcegraph", events(("matches", [sourcegraph_file()]),
+                           ("progress", {"skipped": [{"reason": "display"}]}), DONE), [],
+     "only 1 of the 5 results"),
+    ("github", found_in("github", *["acme/ring"] * 100), ["--limit=150"], "only 100 of the 150"),
+    ("github", found_in("github", "acme/ring"), [], "the stars are left out"),
+])
+def test_a_list_that_is_not_whole_says_so(code, backend, reply, flags, words):
+    assert words in code(backend, reply, "--json", *flags).json["warnings"][-1]

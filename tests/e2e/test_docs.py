@@ -191,3 +191,8 @@ def test_the_keyless_quota_suggests_a_key(docs):
 def test_refused_before_any_request(docs, args, status):
     docs(*args, code=status)
     assert docs.requests == []
+
+
+def test_a_budget_that_ends_the_list_before_the_limit_is_named(docs):
+    found = docs("--json", "--tokens=10", "ring").json
+    assert found["result_count"] == 1 and "raise --tokens" in found["warnings"][0]

@@ -276,7 +276,7 @@ FILTERS = {
         "freshness": {"tbs": "qdr:w"}, "language": {"hl": "de", "lr": "lang_de"},
         "country": {"gl": "at"}},
     "youcom": operators("query") | {
-        "freshness": {"freshness": "week"}, "language": {"language": "de"} | YOUCOM_REST,
+        "freshness": {"freshness": "week"}, "language": {"language": "DE"} | YOUCOM_REST,
         "country": {"country": "AT"} | YOUCOM_REST,
         "safesearch": {"safesearch": "strict"} | YOUCOM_REST},
     "perplexity": {
@@ -339,6 +339,16 @@ def test_the_manual_lists_the_same_filters():
     ("brave", "--language ja", {"search_lang": "jp"}, []),
     ("brave", "--language zh-TW", {"search_lang": "zh-hant"}, []),
     ("brave", "--language pt-br", {"search_lang": "pt-br"}, []),
+    ("brave", "--country IE --language de-AT", {"search_lang": "de"}, ["country"]),
+    ("brave", "--country uk --language el", {"country": "GB"}, ["language"]),
+    ("youcom", "--language pt-BR", {"language": "PT-BR"} | YOUCOM_REST, []),
+    ("youcom", "--language zh --country CZ", {"language": "ZH-HANS"} | YOUCOM_REST, ["country"]),
+    ("youcom", "--language el-GR", {"language": "EL"} | YOUCOM_REST, []),
+    ("youcom", "--language sw", YOUCOM_REST, ["language"]),
+    ("serply", "--language zh-Hant", {"hl": "zh-TW", "lr": "lang_zh-TW"}, []),
+    ("serpbase", "--language he", {"hl": "iw"}, []),
+    ("perplexity", "--language fil", {}, ["language"]),
+    ("ddg", "--language zh-TW", {"kl": "tw-tzh"}, []),
     ("brave", "--site a.test --site b.test", {"q": "{} site:a.test OR site:b.test"}, []),
     ("ddg", "--country GB --safesearch off", {"kl": "uk-en", "kp": "-2"}, []),
     ("ddg", "--language en-GB", {"kl": "uk-en"}, []),
@@ -399,6 +409,7 @@ def test_an_offset_is_exact_or_warned_about(filtered, name, offset, out_of_reach
     output, _ = filtered(name, "--offset", offset, found=ranking[start:start + length])
     if name in out_of_reach.split():
         assert (urls(output), unapplied(output)) == (ranking[:5], ["offset"])
+        assert output["results"][0]["rank"] == 1
     else:
         assert (urls(output), unapplied(output)) == (ranking[offset:offset + 5], [])
 
@@ -470,7 +481,8 @@ def test_a_providers_own_failures(search, name, reply, cause):
 
 def test_hits_stand_although_some_engines_failed(search):
     reply = Reply({"results": [{"url": A}], "unresponsive_engines": [["bing", "CAPTCHA"]]})
-    assert urls(search("searxng", reply)) == [A]
+    found = search("searxng", reply)
+    assert urls(found) == [A] and "bing: CAPTCHA" in found["warnings"][0]
 
 
 def test_ddg_drops_ads_by_class_and_by_target(search):
@@ -510,6 +522,23 @@ def test_exa_records_end_only_where_the_next_begins(search):
         {"title": "", "url": A, "description": "First.", "content": text,
          "published": "2026-01-02T00:00:00.000Z", "rank": 1},
         {"title": "Bare", "url": B, "rank": 2}]
+
+
+@pytest.mark.parametrize("title", ["Two\nlines", "Two\r\n\r\n  lines\n", "\nTwo lines",
+                                   "Two\n---\n\nlines", "Two\nURL: lines"])
+@pytest.mark.parametrize("place", range(3))
+def test_an_exa_title_may_hold_line_breaks(search, title, place):
+    records = [exa_record(url, title if n == place else "One", f"Text {n}.")
+               for n, url in enumerate(numbered(3))]
+    hits = search("exa", SEARCH["exa"].listing(records))["results"]
+    assert [(hit["url"], hit["content"]) for hit in hits] == [
+        (url, f"Text {n}.") for n, url in enumerate(numbered(3))]
+    assert hits[place]["title"] == " ".join(title.split())
+
+
+def test_so_may_its_author(search):
+    record = exa_record(A, "One", "Text.").replace("Author: N/A", "Author: By\n\n Ann")
+    assert search("exa", SEARCH["exa"].listing([record]))["results"][0]["content"] == "Text."
 
 
 def test_exa_reads_many_long_records(search):

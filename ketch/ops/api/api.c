@@ -3,8 +3,10 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/config/keys.h"
+#include "ketch/loop/task.h"
 #include "ketch/ops/api/api_reply.h"
 #include "ketch/ops/api/api_route.h"
+#include "ketch/ops/api/api_sift.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/ops/pages/convert.h"
 #include "ketch/policy/secrets.h"
@@ -13,6 +15,8 @@
 
 /* In a message, unlike a page, even a short secret can be removed without harm. */
 #define QUOTED_SECRET_MIN_BYTES 4
+/* A limit by the second is worth waiting out. Any longer one is reported. */
+#define SHORT_WAIT_MAX_MS (2 * SECOND_MS)
 
 struct asking {
 	const struct provider *provider;
@@ -67,6 +71,18 @@ bool api_check(struct client *client, const struct api_call *call, struct error 
 	return route_open(&route, client, provider, call->instance_url, err);
 }
 
+unsigned api_missed_filters(const struct config *config, const struct api_call *call,
+			    const struct query *query)
+{
+	AUTO(exchange)
+	struct exchange rehearsal = { .query = query,
+				      .key = api_has_key(config, call) ? "any" : NULL,
+				      .warnings = json_new_array() };
+
+	call->provider->build(&rehearsal);
+	return filters_in(&query->filters) & ~rehearsal.applied;
+}
+
 /* A page may take many requests. Each has its own time, and together they have one size. */
 static bool begin_part_of_page(struct route *route, const struct exchange *exchange,
 			       struct error *err)
@@ -99,43 +115,6 @@ static bool send_request(struct exchange *exchange, struct error *err)
 	return is_fit;
 }
 
-static bool is_within_any(const char *host, const struct strlist *sites)
-{
-	for (size_t i = 0; i < sites->count; i++)
-		if (host_is_within(host, sites->items[i]))
-			return true;
-	return false;
-}
-
-static bool passes_site_filters(const struct filters *filters, json_object *result)
-{
-	AUTO(error) struct error ignored = { 0 };
-	AUTO(url) struct url url = { 0 };
-
-	if (!filters->sites.count && !filters->excluded_sites.count)
-		return true;
-	return url_parse(&url, json_text(result, "url"), &ignored) &&
-	       !is_within_any(url.host, &filters->excluded_sites) &&
-	       (!filters->sites.count || is_within_any(url.host, &filters->sites));
-}
-
-static json_object *sift(const struct exchange *exchange)
-{
-	const struct query *query = exchange->query;
-	json_object *kept = json_new_array();
-
-	for (size_t i = (size_t)exchange->skip;
-	     i < json_length(exchange->results) &&
-	     (query->keeps_spares || (int64_t)json_length(kept) < query->limit);
-	     i++) {
-		json_object *result = json_object_array_get_idx(exchange->results, i);
-
-		if (passes_site_filters(&query->filters, result))
-			json_append(kept, json_object_get(result));
-	}
-	return kept;
-}
-
 static bool converse(const struct asking *asking, struct exchange *exchange, struct error *err)
 {
 	const struct provider *provider = asking->provider;
@@ -152,8 +131,10 @@ static bool converse(const struct asking *asking, struct exchange *exchange, str
 	if ((provider->build && !send_request(exchange, err)) ||
 	    !(provider->read ?: hits_read)(exchange, err))
 		return false;
-	filters_warn(exchange, provider->id);
-	answer->results = sift(exchange);
+	if (provider->kind == PROVIDES_SEARCH && exchange->unreadable &&
+	    !json_length(exchange->results))
+		return fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
+	api_sift(provider, exchange, answer);
 	answer->draft = TAKE(exchange->draft);
 	answer->is_private = exchange->is_private;
 	answer->http = TAKE(exchange->http);
@@ -205,6 +186,20 @@ static bool try_keys(struct asking *asking, struct error *err)
 
 	return try_key(asking, asking->keys.items[second], err) ||
 	       fail_within(err, "key %u of %u, after key %u", second + 1, count, first + 1);
+}
+
+static bool try_with_patience(struct asking *asking, struct error *err)
+{
+	if (try_keys(asking, err))
+		return true;
+
+	int64_t wait_ms = asking->answer->retry_after_ms, until_ms = monotonic_ms() + wait_ms;
+
+	if (asking->is_probe || asking->answer->verdict != 429 || wait_ms <= 0 ||
+	    wait_ms > SHORT_WAIT_MAX_MS || until_ms >= asking->route.allowance.deadline_ms)
+		return false;
+	error_release(err);
+	return task_sleep_until(until_ms + 1, err) && try_keys(asking, err);
 }
 
 static void remove_secret(struct buf *message, const char *secret)
@@ -262,8 +257,9 @@ static bool ask(struct client *client, const struct api_call *call, struct askin
 		if (route->is_trusted)
 			asking.keys = provider_keys(client->config, call->provider, call->named);
 		route->purpose = asking.is_probe ? PURPOSE_PROBE : PURPOSE_PROVIDER;
+		route->gap_ms = asking.is_probe ? 0 : call->provider->gap_ms;
 		route->allowance = allowance_start(client->config, call->timeout_ms);
-		answered = try_keys(&asking, err);
+		answered = try_with_patience(&asking, err);
 		if (!answered && err->kind != ERROR_CANCELLED)
 			explain(&asking, err);
 	}

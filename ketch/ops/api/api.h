@@ -14,6 +14,7 @@ struct api_call {
 /* The verdict, and what follows it, is set on failure too. */
 struct answer {
 	json_object *results;
+	int64_t off_site; /* hits that the site filters left out, since the provider had not */
 	struct draft draft;
 	struct fetch_reply http; /* the last reply */
 	bool is_private;
@@ -31,6 +32,10 @@ DEFINE_AUTO_RELEASE(answer)
 bool api_has_key(const struct config *config, const struct api_call *call);
 
 bool api_lacks_key(const struct config *config, const struct api_call *call); /* and needs one */
+
+/* The filters (enum filter) that a search provider could not apply. Nothing is sent. */
+unsigned api_missed_filters(const struct config *config, const struct api_call *call,
+			    const struct query *query);
 
 /* Fails with ERROR_PRECONDITION if a key or URL is missing, and names the command that sets it. */
 MUST_CHECK bool api_check(struct client *client, const struct api_call *call, struct error *err);

@@ -7,18 +7,22 @@
 #include "base/quantity.h"
 #include "base/utf8.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/net/retry_after.h"
+#include "ketch/ops/api/api_wait.h"
 #include "ketch/policy/secrets.h"
 #include "ketch/providers/cells.h"
 #include "ketch/supervisor/parser.h"
 
 #define ROW_MAX_BYTES (COLUMNS_MAX * (CELL_MAX_BYTES + 1))
 #define QUOTED_MAX_CHARS 300
+#define REFUSAL_MAX_BYTES 500
 #define USUAL_ERROR                                                                                \
 	"/error/message|/error|/error/%|/result/isError|/errors/*/message|/detail/error|/detail"
 #define USUAL_MESSAGE                                                                              \
 	"/errors/*/message|/message|/error/message|/error/detail|/detail/error|/detail|"           \
 	"/detail/*/msg|/error|/error_message|/result/content/0/text"
+#define USUAL_WAIT                                                                                 \
+	"/retry_after_seconds|/error/retry_after_seconds|/detail/retry_after_seconds|"             \
+	"/retry_after|/error/retry_after|/retryAfter|/error/data/retryAfter"
 
 static struct table_spec *add_table(struct tables_request *request, const char *rows,
 				    const char *pattern)
@@ -45,6 +49,8 @@ static void add_facts(struct tables_request *request, const struct reply_shape *
 		[FACT_NOTE] = shape->note,
 		[FACT_ERROR] = is_html ? NULL : shape->error ?: USUAL_ERROR,
 		[FACT_MESSAGE] = is_html ? NULL : shape->error ?: USUAL_MESSAGE,
+		[FACT_WARNING] = shape->warning,
+		[FACT_WAIT] = is_html ? NULL : USUAL_WAIT,
 	};
 	struct table_spec *spec = add_table(request, "", NULL);
 
@@ -108,12 +114,23 @@ static int status_in_words(const char *message)
 	static const struct {
 		const char *words;
 		int status;
-	} signs[] = {
-		{ "(401)", 401 },	    { "code: 401", 401 }, { "authentication failed", 401 },
-		{ "invalid api key", 401 }, { "(402)", 402 },	  { "code: 402", 402 },
-		{ "(403)", 403 },	    { "code: 403", 403 }, { "(429)", 429 },
-		{ "code: 429", 429 },	    { "rate limit", 429 }
-	};
+	} signs[] = { { "(401)", 401 },
+		      { "code: 401", 401 },
+		      { "authentication failed", 401 },
+		      { "invalid api key", 401 },
+		      { "(402)", 402 },
+		      { "code: 402", 402 },
+		      { "(403)", 403 },
+		      { "code: 403", 403 },
+		      { "(429)", 429 },
+		      { "code: 429", 429 },
+		      { "rate limit", 429 },
+		      { "rate-limit", 429 },
+		      { "rate_limit", 429 },
+		      { "too many requests", 429 },
+		      { "http 429", 429 },
+		      { "daily limit", 429 },
+		      { "quota exceeded", 429 } };
 
 	FOR_EACH(sign, signs)
 		if (strcasestr(message, sign->words))
@@ -178,18 +195,50 @@ static bool fail_by_verdict(const struct exchange *exchange, struct error *err)
 		    wait ? "; try again in " : "", wait ?: "");
 }
 
+/* A refusal may come as a sentence in the answer's place, with no mark of an error. */
+static bool fail_by_layout(struct exchange *exchange, struct error *err)
+{
+	const char *message = exchange_fact(exchange, FACT_MESSAGE);
+
+	/* Longer text is more likely an answer in a new layout, which may be about anything. */
+	if (strlen(message) <= REFUSAL_MAX_BYTES && status_in_words(message) != 502) {
+		exchange->verdict = status_in_words(message);
+		return fail_by_verdict(exchange, err);
+	}
+	return fail(err, ERROR_UPSTREAM, exchange->query->url ? UNEXPECTED_REPLY : UNKNOWN_LAYOUT);
+}
+
+static void pass_on_warnings(const struct provider *provider, struct exchange *exchange)
+{
+	bool has_error_beside_hits =
+		provider->kind == PROVIDES_SEARCH && *exchange_fact(exchange, FACT_ERROR);
+	AUTO_FREE char *said = cell_line(
+		exchange_fact(exchange, has_error_beside_hits ? FACT_MESSAGE : FACT_WARNING));
+
+	if (*said)
+		exchange_warn(exchange, "partial_results", "%s says: %.*s", provider->id,
+			      SPAN_ARGS(utf8_first(span_of(said), QUOTED_MAX_CHARS)));
+	for (int table = 0; table < TABLES_MAX - 1; table++)
+		if (exchange_count_rows(exchange, table) >= ROWS_MAX)
+			exchange_warn(exchange, "partial_results",
+				      "only the first %d items of a list from %s were read",
+				      ROWS_MAX, provider->id);
+}
+
 bool api_reply_examine(const struct provider *provider, struct exchange *exchange,
 		       struct error *err)
 {
 	const struct fetch_reply *reply = &exchange->http;
 
 	exchange->status = (int)reply->status;
-	exchange->retry_after_ms = retry_after_ms(reply);
 	exchange->cause = NULL;
 	tables_reply_release(&exchange->reply);
 
 	/* The body of a refusal may well be unreadable, and then its status says enough. */
 	bool is_readable = !exchange->request.shape || cut(exchange, reply, err);
+
+	exchange->retry_after_ms = api_wait_ms(exchange);
+
 	int judged = provider->judge ? provider->judge(exchange) : 0;
 
 	if (!task_check(err))
@@ -199,7 +248,10 @@ bool api_reply_examine(const struct provider *provider, struct exchange *exchang
 		return true;
 	if (exchange->verdict != 200)
 		return fail_by_verdict(exchange, err);
-	if (!is_readable || !exchange->request.shape || is_laid_out_as_expected(exchange))
+	if (!is_readable || !exchange->request.shape)
 		return is_readable;
-	return fail(err, ERROR_UPSTREAM, exchange->query->url ? UNEXPECTED_REPLY : UNKNOWN_LAYOUT);
+	if (!is_laid_out_as_expected(exchange))
+		return fail_by_layout(exchange, err);
+	pass_on_warnings(provider, exchange);
+	return true;
 }

@@ -35,7 +35,6 @@ bool route_open(struct route *route, struct client *client, const struct provide
 
 	route->client = client;
 	route->backend = provider->id;
-	route->gap_ms = provider->gap_ms;
 	route->base = xasprintf("%s%.*s", route->endpoint.origin,
 				SPAN_ARGS(span_first(path, path.len - span_ends(path, "/"))));
 	route->is_replaced = !span_equals(span_of(provider->endpoint), route->base);

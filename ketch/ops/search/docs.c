@@ -37,7 +37,7 @@ static void cut_to(json_object *result, int64_t tokens)
 }
 
 /* Keeps the best results that fit. The best of all is cut if it alone does not. */
-static void fit_budget(struct findings *findings, int64_t tokens)
+static void fit_budget(struct findings *findings, int64_t tokens, int64_t limit)
 {
 	json_object *results = findings->results;
 	size_t kept = 0;
@@ -55,6 +55,10 @@ static void fit_budget(struct findings *findings, int64_t tokens)
 		json_put_int(result, "tokens", tokens_of(result));
 		tokens -= tokens_of(result);
 	}
+	/* Without a limit, the budget is how the caller said where to stop. */
+	if (kept < json_length(results) && limit != INT64_MAX)
+		findings_warn(findings, findings->backends.items[0], "budget_spent",
+			      "only %zu result(s) fit the budget; raise --tokens for more", kept);
 	json_object_array_del_idx(results, kept, json_length(results) - kept);
 }
 
@@ -76,7 +80,7 @@ static bool search_locally(struct client *client, const struct docs_request *req
 			"the backend local has no list for --resolve; give --library a tag, a host or the start of a URL");
 	if (!local_docs_search(client, &query, findings, err))
 		return false;
-	fit_budget(findings, request->tokens);
+	fit_budget(findings, request->tokens, query.limit);
 	return true;
 }
 
@@ -111,6 +115,6 @@ bool docs_run(struct client *client, const struct docs_request *request, struct 
 				?: json_text(json_object_array_get_idx(libraries.results, 0), "id");
 	if (!findings_ask(client, provider, &query, findings, err))
 		return false;
-	fit_budget(findings, request->tokens);
+	fit_budget(findings, request->tokens, query.limit);
 	return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "ketch/ops/search/search_memory.h"
 
 void findings_release(struct findings *findings)
 {
@@ -13,10 +14,14 @@ void findings_release(struct findings *findings)
 }
 
 void findings_warn(struct findings *findings, const char *backend, const char *code,
-		   const char *message)
+		   const char *format, ...)
 {
 	json_object *warning = json_new_object();
+	va_list args;
 
+	va_start(args, format);
+	AUTO_FREE char *message = xvasprintf(format, args);
+	va_end(args);
 	json_put_string(warning, "backend", backend);
 	json_put_string(warning, "code", code);
 	json_put_string(warning, "message", message);
@@ -24,14 +29,36 @@ void findings_warn(struct findings *findings, const char *backend, const char *c
 	json_append(findings->warnings, warning);
 }
 
+static bool has_code(const struct findings *findings, size_t index, const char *code)
+{
+	return strcmp(json_text(json_object_array_get_idx(findings->warnings, index), "code"),
+		      code) == 0;
+}
+
+bool findings_have_warning(const struct findings *findings, const char *code)
+{
+	for (size_t i = 0; i < json_length(findings->warnings); i++)
+		if (has_code(findings, i, code))
+			return true;
+	return false;
+}
+
+void findings_withdraw_warnings(struct findings *findings, const char *code)
+{
+	for (size_t i = json_length(findings->warnings); i > 0; i--)
+		if (has_code(findings, i - 1, code))
+			json_object_array_del_idx(findings->warnings, i - 1, 1);
+}
+
 void findings_add_backend(struct findings *findings, const char *backend,
 			  const struct answer *answer)
 {
 	strlist_add(&findings->backends, backend);
+	findings->off_site += answer->off_site;
 	for (size_t i = 0; i < json_length(answer->warnings); i++) {
 		json_object *warning = json_object_array_get_idx(answer->warnings, i);
 
-		findings_warn(findings, backend, json_text(warning, "code"),
+		findings_warn(findings, backend, json_text(warning, "code"), "%s",
 			      json_text(warning, "message"));
 	}
 }
@@ -42,6 +69,15 @@ void findings_add_error(struct findings *findings, const char *backend, const st
 	json_put_string(findings->errors, backend, err->message);
 }
 
+bool result_is_allowed(json_object *result, const struct domains *domains)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	return !url_parse(&url, json_text(result, "url"), &ignored) ||
+	       domains_check(domains, &url, &ignored);
+}
+
 void findings_keep_allowed(struct findings *findings, const struct domains *domains, int64_t limit)
 {
 	AUTO(json) json_object *all = TAKE(findings->results);
@@ -50,41 +86,61 @@ void findings_keep_allowed(struct findings *findings, const struct domains *doma
 	for (size_t i = 0; i < json_length(all) && (int64_t)json_length(findings->results) < limit;
 	     i++) {
 		json_object *result = json_object_array_get_idx(all, i);
-		AUTO(error) struct error ignored = { 0 };
-		AUTO(url) struct url url = { 0 };
 
-		if (url_parse(&url, json_text(result, "url"), &ignored) &&
-		    !domains_check(domains, &url, &ignored))
-			findings->filtered++;
-		else
+		if (result_is_allowed(result, domains))
 			json_append(findings->results, json_object_get(result));
+		else
+			findings->filtered++;
 	}
-
-	AUTO_FREE char *message =
-		xasprintf("left out %d result(s) that config allow_domains or deny_domains refuses",
-			  (int)findings->filtered);
-
 	if (findings->filtered)
-		findings_warn(findings, findings->backends.items[0], "outside_domains", message);
+		findings_warn(
+			findings, findings->backends.items[0], "outside_domains",
+			"left out %d result(s) that config allow_domains or deny_domains refuses",
+			(int)findings->filtered);
 }
 
 static enum error_kind kind_of(const char *code)
 {
-	if (strcmp(code, "literal_qualifier") == 0 || strcmp(code, "filter_not_applied") == 0 ||
-	    strcmp(code, "snippet_cut") == 0)
-		return ERROR_VALIDATION;
-	if (strcmp(code, "outside_domains") == 0 || strcmp(code, "results_withheld") == 0 ||
-	    strcmp(code, "index_incomplete") == 0)
-		return ERROR_PRECONDITION;
-	return strcmp(code, "repo_may_be_unindexed") == 0 || strcmp(code, "nothing_cached") == 0
-		       ? ERROR_NOT_FOUND
-		       : ERROR_UPSTREAM;
+	static const struct {
+		const char *code;
+		enum error_kind kind;
+	} kinds[] = {
+		{ "literal_qualifier", ERROR_VALIDATION },
+		{ "filter_not_applied", ERROR_VALIDATION },
+		{ "snippet_cut", ERROR_VALIDATION },
+		{ "budget_spent", ERROR_VALIDATION },
+		{ "outside_domains", ERROR_PRECONDITION },
+		{ "results_withheld", ERROR_PRECONDITION },
+		{ "index_incomplete", ERROR_PRECONDITION },
+		{ "backend_skipped", ERROR_PRECONDITION },
+		{ "repo_may_be_unindexed", ERROR_NOT_FOUND },
+		{ "nothing_cached", ERROR_NOT_FOUND },
+	};
+
+	FOR_EACH(row, kinds)
+		if (strcmp(code, row->code) == 0)
+			return row->kind;
+	return ERROR_UPSTREAM;
+}
+
+void findings_put_warnings(const struct findings *findings, json_object *object)
+{
+	AUTO(strlist) struct strlist lines = { 0 };
+
+	for (size_t i = 0; i < json_length(findings->warnings); i++) {
+		json_object *warning = json_object_array_get_idx(findings->warnings, i);
+
+		strlist_addf(&lines, "[%s] %s",
+			     error_kind_name(kind_of(json_text(warning, "code"))),
+			     json_text(warning, "message"));
+	}
+	if (lines.count)
+		json_put(object, "warnings", json_new_strings(&lines));
 }
 
 json_object *findings_json(const struct findings *findings, const char *query)
 {
 	json_object *object = json_new_object();
-	AUTO(strlist) struct strlist warnings = { 0 };
 
 	json_put_string(object, "query", query);
 	if (findings->is_fused)
@@ -97,17 +153,11 @@ json_object *findings_json(const struct findings *findings, const char *query)
 		json_put_bool(object, "cached", true);
 	if (findings->filtered)
 		json_put_int(object, "filtered", findings->filtered);
+	if (findings->off_site)
+		json_put_int(object, "off_site", findings->off_site);
 	if (findings->errors)
 		json_put(object, "errors", json_object_get(findings->errors));
-	for (size_t i = 0; i < json_length(findings->warnings); i++) {
-		json_object *warning = json_object_array_get_idx(findings->warnings, i);
-
-		strlist_addf(&warnings, "[%s] %s",
-			     error_kind_name(kind_of(json_text(warning, "code"))),
-			     json_text(warning, "message"));
-	}
-	if (warnings.count)
-		json_put(object, "warnings", json_new_strings(&warnings));
+	findings_put_warnings(findings, object);
 	return object;
 }
 
@@ -131,9 +181,14 @@ bool findings_ask(struct client *client, const struct provider *provider, const 
 	struct api_call call = { provider, .named = true };
 	AUTO(answer) struct answer answer = { 0 };
 
-	if (!query_check(query, err) || !api_check(client, &call, err))
+	if (!query_check(query, err) || !api_check(client, &call, err) ||
+	    !search_await_turn(client->config, &call, err))
 		return false;
-	if (!api_ask(client, &call, query, &answer, err))
+
+	bool answered = api_ask(client, &call, query, &answer, err);
+
+	search_end_turn(client->config, &call);
+	if (!answered)
 		return fail_within(err, "%s", provider->id);
 	findings_add_backend(findings, provider->id, &answer);
 	findings->results = TAKE(answer.results);

@@ -2,10 +2,12 @@
 
 #include "base/alloc.h"
 #include "ketch/ops/net/gate.h"
+#include "ketch/providers/filters.h"
 
 void lineup_release(struct lineup *lineup)
 {
 	free(lineup->calls);
+	strlist_release(&lineup->skipped);
 	*lineup = (struct lineup){ 0 };
 }
 
@@ -99,8 +101,52 @@ static int compare_places(const void *a, const void *b, void *config)
 		       ?: first->provider->rank - second->provider->rank;
 }
 
+/* NULL if it can run. */
+static char *obstacle_to(const struct config *config, const struct api_call *call)
+{
+	if (!call->provider)
+		return xstrdup("this ketch has no such engine");
+	if (is_usable(config, call))
+		return NULL;
+	if (!gate_allows_backend(config, call->provider->id))
+		return xstrdup("config allow_backends does not list it");
+
+	AUTO_FREE char *setting = api_lacks_key(config, call)
+					  ? provider_key_setting(call->provider)
+					  : provider_url_setting(call->provider);
+
+	return xasprintf("config %s is not set", setting);
+}
+
+static void add_own_order(struct lineup *lineup, const struct config *config)
+{
+	json_object *ids = config_value(config, "search_order");
+
+	for (size_t i = 0; i < json_length(ids); i++) {
+		AUTO_FREE char *id = span_dup_lower(span_of(json_string_at(ids, i)));
+		const struct provider *provider = provider_find(PROVIDES_SEARCH, id);
+		struct api_call call =
+			provider ? call_of(lineup, provider, true) : (struct api_call){ 0 };
+		AUTO_FREE char *obstacle = obstacle_to(config, &call);
+
+		if (obstacle)
+			strlist_addf(&lineup->skipped, "%s: %s", id, obstacle);
+		else
+			add(lineup, call);
+	}
+}
+
+bool lineup_has_own_order(const struct config *config)
+{
+	return json_length(config_value(config, "search_order")) > 0;
+}
+
 void lineup_add_chain(struct lineup *lineup, const struct config *config)
 {
+	if (lineup_has_own_order(config)) {
+		add_own_order(lineup, config);
+		return;
+	}
 	for (const struct provider *const *provider = providers; *provider; provider++) {
 		struct api_call call = call_of(lineup, *provider, false);
 
@@ -113,7 +159,7 @@ void lineup_add_chain(struct lineup *lineup, const struct config *config)
 			(void *)config);
 }
 
-void lineup_move_to_end(struct lineup *lineup, size_t index)
+static void move_to_end(struct lineup *lineup, size_t index)
 {
 	struct api_call moved = lineup->calls[index];
 
@@ -122,8 +168,43 @@ void lineup_move_to_end(struct lineup *lineup, size_t index)
 	lineup->calls[lineup->count - 1] = moved;
 }
 
+/*
+ * A missed offset is the worst, since it gives a page that the caller already has. It is also the
+ * only reason to depart from an order that the user wrote.
+ */
+static int shortcoming_of(const struct config *config, const struct api_call *call,
+			  const struct query *query)
+{
+	unsigned missed = api_missed_filters(config, call, query);
+
+	return (missed & FILTER_OFFSET ? FILTER_KINDS : 0) +
+	       (lineup_has_own_order(config) ? 0 : __builtin_popcount(missed));
+}
+
+void lineup_prefer_able(struct lineup *lineup, const struct config *config,
+			const struct query *query)
+{
+	if (!filters_in(&query->filters))
+		return;
+
+	AUTO_FREE int *shortcomings = xcalloc(lineup->count, sizeof(*shortcomings));
+
+	for (size_t i = 0; i < lineup->count; i++) {
+		struct api_call call = lineup->calls[i];
+		int shortcoming = shortcoming_of(config, &call, query);
+		size_t place = i;
+
+		for (; place > 0 && shortcomings[place - 1] > shortcoming; place--) {
+			lineup->calls[place] = lineup->calls[place - 1];
+			shortcomings[place] = shortcomings[place - 1];
+		}
+		lineup->calls[place] = call;
+		shortcomings[place] = shortcoming;
+	}
+}
+
 void lineup_shuffle(struct lineup *lineup)
 {
 	for (size_t left = lineup->count; left > 0; left--)
-		lineup_move_to_end(lineup, arc4random_uniform((uint32_t)left));
+		move_to_end(lineup, arc4random_uniform((uint32_t)left));
 }

@@ -6,6 +6,7 @@
 struct lineup {
 	struct api_call *calls;
 	size_t count, capacity;
+	struct strlist skipped;	 /* why each of config search_order that cannot run is left out */
 	const char *searxng_url; /* set beforehand, or NULL */
 };
 
@@ -20,8 +21,13 @@ MUST_CHECK bool lineup_add_named(struct lineup *lineup, struct client *client, c
 MUST_CHECK bool lineup_add_list(struct lineup *lineup, struct client *client,
 				const struct strlist *names, struct error *err);
 
-/* The chain of `auto`: by rank, with those that the operator has set up first. */
+/* The chain of `auto`: config search_order, or by rank with those that are set up first. */
 void lineup_add_chain(struct lineup *lineup, const struct config *config);
 
+bool lineup_has_own_order(const struct config *config); /* config search_order is set */
+
+/* Moves those that would miss fewer of the query's filters forward. Equals keep their order. */
+void lineup_prefer_able(struct lineup *lineup, const struct config *config,
+			const struct query *query);
+
 void lineup_shuffle(struct lineup *lineup);
-void lineup_move_to_end(struct lineup *lineup, size_t index);

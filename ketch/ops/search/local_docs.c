@@ -79,12 +79,15 @@ static bool rank(const struct client *client, const struct local_query *query,
 	    (!local_index_update(client->config, findings, err) ||
 	     !cache_call(&rank_request_type, &request, &ranking_type, ranking, err)))
 		return false;
-	if (!ranking->pages && query->library)
-		return tag_trouble.kind ? fail_as(err, &tag_trouble)
-					: fail_as_empty(query->library, err);
-	if (!ranking->pages)
-		findings_warn(findings, LOCAL_BACKEND, "nothing_cached",
-			      "no page is cached yet; fetch some with: ketch crawl URL");
+	if (!ranking->pages && tag_trouble.kind)
+		return fail_as(err, &tag_trouble);
+	/* Pages that are not indexed may well be there, so their warning has the last word. */
+	if (ranking->pages || findings_have_warning(findings, "index_incomplete"))
+		return true;
+	if (query->library)
+		return fail_as_empty(query->library, err);
+	findings_warn(findings, LOCAL_BACKEND, "nothing_cached",
+		      "no page is cached yet; fetch some with: ketch crawl URL");
 	return true;
 }
 
@@ -154,7 +157,7 @@ static bool add_results(struct client *client, const struct local_query *query, 
 	if (refusal.kind) {
 		error_prefix(&refusal, "some results were withheld");
 		secrets_redact_string(&refusal.message);
-		findings_warn(findings, LOCAL_BACKEND, "results_withheld", refusal.message);
+		findings_warn(findings, LOCAL_BACKEND, "results_withheld", "%s", refusal.message);
 	}
 	return true;
 }

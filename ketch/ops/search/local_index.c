@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/alloc.h"
 #include "ipc/passages.h"
 #include "ketch/console.h"
 #include "ketch/loop/batch.h"
@@ -21,9 +20,7 @@ struct indexing {
 
 static void warn(struct findings *findings, const char *what, const char *why)
 {
-	AUTO_FREE char *message = xasprintf("%s: %s", what, why);
-
-	findings_warn(findings, "local", "index_incomplete", message);
+	findings_warn(findings, LOCAL_BACKEND, "index_incomplete", "%s: %s", what, why);
 }
 
 /* A page that defeats the parser is indexed as empty, so that it is not tried for ever. */
@@ -36,7 +33,7 @@ static size_t cut_page(void *arg, size_t index)
 
 	if (parser_call(&extract_parser, &request, &item->cut, &err))
 		buf_release(&item->text.markdown);
-	else if (err.kind == ERROR_UPSTREAM)
+	else if (err.kind == ERROR_UPSTREAM && err.trouble != TROUBLE_LOCAL)
 		warn(indexing->findings, item->url, err.message);
 	else if (!indexing->failure.kind)
 		indexing->failure = TAKE(err);
@@ -75,7 +72,8 @@ static bool run_pass(const struct config *config, struct findings *findings, boo
 		total = MAX(total, batch.total);
 		console_progress("indexing %" PRId64 "/%" PRId64 " pages", done, total);
 		if (!index_batch(config, &batch.items, findings, &eviction, err))
-			return false;
+			return fail_within(err, "%" PRId64 " are left out of this search",
+					   MAX(total - done, 1));
 		done += (int64_t)batch.items.count;
 		*has_evicted |= eviction.used_at_ms != 0;
 	}

@@ -7,17 +7,18 @@
 #include "ketch/ops/search/fusion.h"
 #include "ketch/ops/search/lineup.h"
 #include "ketch/ops/search/search_memory.h"
+#include "ketch/providers/filters.h"
 
 #define ATTEMPT_MS (10 * SECOND_MS)
 #define CHAIN_MS (30 * SECOND_MS)
 /* Fusion needs some depth from each provider, whatever the limit. */
 #define FUSED_MIN_HITS 10
-#define FUSED_MAX_HITS 20
 
 struct attempt {
 	struct answer answer;
 	struct error error;
 	bool cached;
+	bool is_resting;
 };
 
 struct searching {
@@ -26,6 +27,7 @@ struct searching {
 	enum cache_use cache_use;
 	struct lineup lineup;
 	struct attempt *attempts; /* one for each of the lineup */
+	struct attempt *chosen;	  /* whose answer counts, unless they are fused */
 };
 
 void search_request_release(struct search_request *request)
@@ -78,41 +80,66 @@ static bool ask(struct searching *searching, size_t index, int64_t timeout_ms)
 	return true;
 }
 
+/* Finding nothing is an answer. Finding only what the filters then took away is a poor one. */
+static bool is_sifted_away(const struct searching *searching, const struct answer *answer)
+{
+	for (size_t i = 0; i < json_length(answer->results); i++)
+		if (result_is_allowed(json_object_array_get_idx(answer->results, i),
+				      &searching->client->domains))
+			return false;
+	return answer->off_site || json_length(answer->results);
+}
+
+/* Whether an attempt ends the search. The first poor answer is kept, in case none is better. */
+static bool settle(struct searching *searching, size_t index)
+{
+	struct attempt *attempt = &searching->attempts[index];
+	bool is_good = !is_sifted_away(searching, &attempt->answer);
+
+	if (is_good || !searching->chosen)
+		searching->chosen = attempt;
+	return is_good;
+}
+
+static bool ask_in_time(struct searching *searching, size_t index, int64_t deadline_ms)
+{
+	int64_t left_ms = deadline_ms - monotonic_ms();
+
+	if (left_ms > 0)
+		return ask(searching, index, MIN(left_ms, ATTEMPT_MS));
+	return fail(&searching->attempts[index].error, ERROR_UPSTREAM,
+		    "not tried within the chain's 30s");
+}
+
+/* A cached answer counts at its provider's place. One that was rate limited is asked last. */
 static void walk_chain(struct searching *searching)
 {
 	const struct config *config = searching->client->config;
-	struct lineup *lineup = &searching->lineup;
+	const struct lineup *lineup = &searching->lineup;
 	int64_t deadline_ms = monotonic_ms() + CHAIN_MS;
-	size_t rested = lineup->count;
 
-	for (size_t i = 0; i < lineup->count; i++)
-		if (recall(searching, i))
-			return;
-	for (size_t i = rested, at = 0; i > 0; i--)
-		if (search_is_resting(config, &lineup->calls[at])) {
-			lineup_move_to_end(lineup, at);
-			rested--;
-		} else {
-			at++;
-		}
 	for (size_t i = 0; i < lineup->count; i++) {
-		int64_t left_ms = deadline_ms - monotonic_ms();
+		struct attempt *attempt = &searching->attempts[i];
 
-		if (left_ms <= 0) {
-			error_set(&searching->attempts[i].error, ERROR_UPSTREAM,
-				  "not tried within the chain's 30s");
-		} else if (ask(searching, i, MIN(left_ms, ATTEMPT_MS))) {
-			if (i >= rested)
-				search_let_rest(config, &lineup->calls[i], 0);
+		attempt->is_resting =
+			!recall(searching, i) && search_is_resting(config, &lineup->calls[i]);
+		if (!attempt->is_resting &&
+		    (attempt->cached || ask_in_time(searching, i, deadline_ms)) &&
+		    settle(searching, i))
 			return;
-		}
 	}
+	for (size_t i = 0; i < lineup->count; i++)
+		if (searching->attempts[i].is_resting && ask_in_time(searching, i, deadline_ms)) {
+			search_let_rest(config, &lineup->calls[i], 0);
+			if (settle(searching, i))
+				return;
+		}
 }
 
 static void try_in_turn(struct searching *searching, int64_t timeout_ms)
 {
 	for (size_t i = 0; i < searching->lineup.count; i++)
-		if (recall(searching, i) || ask(searching, i, timeout_ms))
+		if ((recall(searching, i) || ask(searching, i, timeout_ms)) && settle(searching, i))
 			return;
 }
 
@@ -146,34 +173,83 @@ static bool fail_as_unanswered(const struct searching *searching, struct error *
 	return fail(err, kind, "search failed: all %zu backends failed (%s)", lineup->count, list);
 }
 
+static void warn_of_gaps(const struct searching *searching, struct findings *findings)
+{
+	const struct lineup *lineup = &searching->lineup;
+	const char *backend = findings->backends.items[0];
+	AUTO(strlist) struct strlist missing = { 0 };
+
+	for (size_t i = 0; i < lineup->skipped.count; i++)
+		findings_warn(findings, backend, "backend_skipped",
+			      "config search_order: skipped %s", lineup->skipped.items[i]);
+	for (size_t i = 0; findings->is_fused && i < lineup->count; i++)
+		if (!searching->attempts[i].answer.results)
+			strlist_add(&missing, lineup->calls[i].provider->id);
+
+	AUTO_FREE char *names = strlist_join(&missing, ", ");
+
+	if (missing.count)
+		findings_warn(findings, backend, "partial_results",
+			      "these results lack those of %s, which %s", names,
+			      searching->cache_use == CACHE_ONLY ? "the cache does not hold"
+								 : "failed");
+	if (lineup->count > 1 && findings->off_site && !json_length(findings->results))
+		findings_warn(
+			findings, backend, "partial_results",
+			"every hit was from another site, so the providers may have ignored the site filters");
+}
+
 static bool collect(const struct searching *searching, const struct search_request *request,
 		    struct findings *findings, struct error *err)
 {
 	AUTO_FREE json_object **lists = xcalloc(searching->lineup.count, sizeof(*lists));
+	int64_t skipped = 0;
 
 	findings->cached = true;
+	findings->is_fused = request->mode == SEARCH_MULTI;
 	for (size_t i = 0; i < searching->lineup.count; i++) {
 		const struct attempt *attempt = &searching->attempts[i];
-		const char *id = searching->lineup.calls[i].provider->id;
+		const struct api_call *call = &searching->lineup.calls[i];
 
 		if (attempt->error.kind)
-			findings_add_error(findings, id, &attempt->error);
-		if (!attempt->answer.results)
+			findings_add_error(findings, call->provider->id, &attempt->error);
+		if (findings->is_fused ? !attempt->answer.results : attempt != searching->chosen)
 			continue;
 		lists[findings->backends.count] = attempt->answer.results;
-		findings_add_backend(findings, id, &attempt->answer);
+		findings_add_backend(findings, call->provider->id, &attempt->answer);
 		findings->cached &= attempt->cached;
+		if (request->query.filters.offset &&
+		    !(api_missed_filters(searching->client->config, call, &searching->query) &
+		      FILTER_OFFSET))
+			skipped = request->query.filters.offset;
 	}
 	if (findings->backends.count == 0)
 		return fail_as_unanswered(searching, err);
-	findings->is_fused = request->mode == SEARCH_MULTI;
 	findings->results =
 		findings->is_fused ? fuse(lists, &findings->backends) : json_object_get(lists[0]);
 	findings_keep_allowed(findings, &searching->client->domains, request->query.limit);
+	/* In a fusion, one provider can make up for another. */
+	if ((int64_t)json_length(findings->results) == request->query.limit)
+		findings_withdraw_warnings(findings, "limit_not_reached");
+	warn_of_gaps(searching, findings);
 	for (size_t i = 0; i < json_length(findings->results); i++)
 		json_put_int(json_object_array_get_idx(findings->results, i), "rank",
-			     request->query.filters.offset + (int64_t)i + 1);
+			     skipped + (int64_t)i + 1);
 	return true;
+}
+
+static bool fail_for_lack_of_providers(const struct lineup *lineup, struct error *err)
+{
+	AUTO_FREE char *reasons = strlist_join(&lineup->skipped, "; ");
+
+	if (lineup->skipped.count)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"no provider of config search_order can run (%s); set one up, or list another",
+			reasons);
+	return fail(
+		err, ERROR_PRECONDITION,
+		"config allow_backends lists no search provider that is set up; add one, or give a listed one its key");
 }
 
 bool search_run(struct client *client, const struct search_request *request,
@@ -201,16 +277,14 @@ bool search_run(struct client *client, const struct search_request *request,
 			   : lineup_add_list(lineup, client, &request->names, err)))
 		return false;
 	if (!lineup->count)
-		return fail(
-			err, ERROR_PRECONDITION,
-			"config allow_backends lists no search provider that is set up; add one, or give a listed one its key");
+		return fail_for_lack_of_providers(lineup, err);
 	searching.attempts = xcalloc(lineup->count, sizeof(*searching.attempts));
 
 	if (is_chain) {
+		lineup_prefer_able(lineup, client->config, &searching.query);
 		walk_chain(&searching);
 	} else if (request->mode == SEARCH_MULTI) {
-		searching.query.limit =
-			MIN(MAX(request->query.limit, FUSED_MIN_HITS), FUSED_MAX_HITS);
+		searching.query.limit = MAX(request->query.limit, FUSED_MIN_HITS);
 		if (!batch_run(&(struct batch){ lineup->count, (int64_t)lineup->count, &searching,
 						try_one },
 			       err))

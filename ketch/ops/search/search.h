@@ -34,3 +34,6 @@ void search_put_page(json_object *hit, const struct scrape_result *page);
 MUST_CHECK bool search_scrape(struct client *client, const struct scrape_options *options,
 			      int64_t top, struct findings *findings, struct scrape_results *pages,
 			      struct error *err);
+
+/* Marks each hit whose page failed or had warnings, and warns of the failures. */
+void search_account_for_pages(struct findings *findings, const struct scrape_results *pages);

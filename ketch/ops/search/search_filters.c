@@ -57,6 +57,8 @@ bool search_set_country(struct filters *filters, const char *code, struct error 
 	if (code && !is_letters(span_of(code), 2, 2))
 		return fail(err, ERROR_VALIDATION,
 			    "invalid country \"%s\": give two letters, such as DE", code);
+	if (code && strcasecmp(code, "UK") == 0)
+		code = "GB";
 	for (size_t i = 0; code && i < 2; i++)
 		filters->country[i] = ascii_upper(code[i]);
 	return true;

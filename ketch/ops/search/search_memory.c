@@ -4,7 +4,10 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ketch/config/keys.h"
+#include "ketch/loop/task.h"
 #include "ketch/ops/pages/cache.h"
+#include "ketch/policy/pace.h"
 #include "ketch/providers/cells.h"
 
 #define USUAL_REST_MS (5 * MINUTE_MS)
@@ -62,6 +65,8 @@ bool search_recall(const struct config *config, const struct api_call *call,
 		return false;
 	/* The store is trusted no more than any other worker. */
 	answer->results = json_copy_safe(json_member(stored, "results"));
+	answer->off_site =
+		MIN(MAX(json_object_get_int64(json_member(stored, "off_site")), 0), ROWS_MAX);
 	answer->warnings = json_copy_safe(json_member(stored, "warnings"));
 	return true;
 }
@@ -74,22 +79,76 @@ void search_remember(const struct config *config, const struct api_call *call,
 
 	json_put(stored, "results", json_object_get(answer->results));
 	json_put(stored, "warnings", json_object_get(answer->warnings));
+	json_put_int(stored, "off_site", answer->off_site);
 	cache_put_note(config, &key, json_compact(stored));
+}
+
+/* A quota belongs to its keys, so new ones end the rest. Only their digest is stored. */
+static struct digest rest_key(const struct config *config, const struct api_call *call)
+{
+	AUTO(strlist) struct strlist keys = provider_keys(config, call->provider, call->named);
+	AUTO_FREE char *pool = strlist_join(&keys, "\n");
+
+	return key_of(config, call, "rest", pool);
+}
+
+/* What is left of a wait, which a note holds as its length in milliseconds. */
+static int64_t wait_left_ms(const struct digest *key)
+{
+	AUTO(note) struct note note = { 0 };
+
+	if (!cache_get_note(key, &note))
+		return 0;
+
+	int64_t length_ms = cell_number(buf_string(&note.text));
+
+	return cache_is_fresh(note.stored_at_ms, length_ms)
+		       ? length_ms - (wall_clock_ms() - note.stored_at_ms)
+		       : 0;
+}
+
+static void note_wait(const struct config *config, const struct digest *key, int64_t length_ms)
+{
+	AUTO_FREE char *text = xasprintf("%" PRId64, length_ms);
+
+	cache_put_note(config, key, span_of(text));
 }
 
 bool search_is_resting(const struct config *config, const struct api_call *call)
 {
-	struct digest key = key_of(config, call, "rest", NULL);
-	AUTO(note) struct note note = { 0 };
+	struct digest key = rest_key(config, call);
 
-	return cache_get_note(&key, &note) &&
-	       cache_is_fresh(note.stored_at_ms, cell_number(buf_string(&note.text)));
+	return wait_left_ms(&key) > 0;
 }
 
 void search_let_rest(const struct config *config, const struct api_call *call, int64_t rest_ms)
 {
-	struct digest key = key_of(config, call, "rest", NULL);
-	AUTO_FREE char *text = xasprintf("%" PRId64, rest_ms < 0 ? USUAL_REST_MS : rest_ms);
+	struct digest key = rest_key(config, call);
 
-	cache_put_note(config, &key, span_of(text));
+	note_wait(config, &key, rest_ms < 0 ? USUAL_REST_MS : rest_ms);
+}
+
+bool search_await_turn(const struct config *config, const struct api_call *call, struct error *err)
+{
+	if (!call->provider->gap_ms)
+		return true;
+
+	struct digest key = key_of(config, call, "turn", NULL);
+	int64_t left_ms = wait_left_ms(&key), wait_ms = MIN(left_ms, PACE_WAIT_MAX_MS),
+		turn_ms = monotonic_ms() + wait_ms;
+
+	/* The next turn is noted before the wait, so that a later run queues behind this one. */
+	note_wait(config, &key, wait_ms + call->provider->gap_ms);
+	return task_sleep_until(turn_ms, err);
+}
+
+void search_end_turn(const struct config *config, const struct api_call *call)
+{
+	if (!call->provider->gap_ms)
+		return;
+
+	struct digest key = key_of(config, call, "turn", NULL);
+
+	if (wait_left_ms(&key) < call->provider->gap_ms)
+		note_wait(config, &key, call->provider->gap_ms);
 }

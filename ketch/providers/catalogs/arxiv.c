@@ -25,16 +25,19 @@ static void build(struct exchange *exchange)
 	exchange_get(exchange, "/api/query", &arxiv_shape);
 	exchange_parameter(exchange, "search_query", text);
 	exchange_parameter_number(exchange, "start", query->start);
-	exchange_parameter_number(exchange, "max_results", MIN(query->limit, RESULTS_MAX));
+	exchange->page_size = MIN(query->limit, RESULTS_MAX);
+	exchange_parameter_number(exchange, "max_results", exchange->page_size);
 	exchange_parameter(exchange, "sortBy", query->sort ?: "relevance");
 	exchange_parameter(exchange, "sortOrder", query->ascending ? "ascending" : "descending");
 }
 
-/* An error is itself an entry. */
+/* It throttles with 406 as well as 429. Any other error is itself an entry. */
 int arxiv_judge(struct exchange *exchange)
 {
 	const struct row *first = exchange_next_row(exchange, 0, NULL);
 
+	if (exchange->status == 406)
+		return 429;
 	if (!strstr(row_cell(first, PAPER_ID), "/api/errors"))
 		return 0;
 	exchange->cause = row_cell(first, PAPER_ABSTRACT);
@@ -62,8 +65,10 @@ static void add_paper(struct exchange *exchange, const struct row *row)
 	AUTO_FREE char *url = link_to(row, "abs", id) ?: cell_url(row_cell(row, PAPER_ID));
 	AUTO_FREE char *pdf_url = link_to(row, "pdf", id);
 
-	if (!url)
+	if (!url) {
+		exchange->unreadable++;
 		return;
+	}
 
 	json_object *result = exchange_add_result(exchange);
 
@@ -100,6 +105,7 @@ const struct provider arxiv_provider = {
 	.id = "arxiv",
 	.kind = PROVIDES_PAPERS,
 	.endpoint = ARXIV_ENDPOINT,
+	.gap_ms = ARXIV_GAP_MS,
 	.build = build,
 	.judge = arxiv_judge,
 	.read = read_reply,

@@ -1,9 +1,11 @@
 /* What the search of arXiv shares with its reader. */
 #pragma once
 
+#include "base/clock.h"
 #include "ketch/providers/provider.h"
 
 #define ARXIV_ENDPOINT "https://export.arxiv.org"
+#define ARXIV_GAP_MS (3 * SECOND_MS) /* by its terms of use */
 
 /* The columns of arxiv_shape. */
 enum {

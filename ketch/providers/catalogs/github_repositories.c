@@ -28,8 +28,10 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 	FOR_EACH_ROW(row, exchange, 0) {
 		AUTO_FREE char *url = cell_url(row_cell(row, URL));
 
-		if (!url)
+		if (!url) {
+			exchange->unreadable++;
 			continue;
+		}
 
 		json_object *result = exchange_add_result(exchange);
 
@@ -42,7 +44,12 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 		result_put_lines_as_array(result, "topics", row_cell(row, TOPICS));
 		result_put_line(result, "updated_at", row_cell(row, UPDATED));
 	}
-	return github_check_complete(exchange, err);
+	if (!github_check_complete(exchange, err))
+		return false;
+	if (exchange->query->ascending && !exchange->query->sort)
+		exchange_warn(exchange, "filter_not_applied",
+			      "--order has no effect without --sort");
+	return true;
 }
 
 const struct provider github_repositories_provider = {

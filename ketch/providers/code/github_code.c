@@ -68,6 +68,8 @@ static bool ask_for_stars(struct exchange *exchange, const struct exchange *foun
 		return true;
 	if (err->kind == ERROR_CANCELLED)
 		return false;
+	exchange_warn(exchange, "stars_left_out",
+		      "the stars are left out: github did not give them");
 	error_release(err);
 	tables_reply_release(&exchange->reply);
 	return true;

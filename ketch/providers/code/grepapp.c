@@ -1,7 +1,10 @@
 /* grep.app's hosted MCP server. */
 #include "base/alloc.h"
 #include "base/pattern.h"
+#include "ketch/providers/code/linguist.h"
 #include "ketch/providers/code/matches.h"
+
+#define FILES_PER_REPLY 10
 
 enum { REPO, PATH, URL, FIRST_LINE, LINES };
 
@@ -12,6 +15,7 @@ enum { REPO, PATH, URL, FIRST_LINE, LINES };
 
 static const struct reply_shape shape = {
 	.format = REPLY_RPC,
+	.note = "/result/content/#",
 	.tables = {
 		{ "/result/content/*/text", { "1", "2", "3", "4", "5" }, FILE_RECORD },
 		{ "/result/content/*/text", { "0" }, "\\ANo results found" },
@@ -19,30 +23,13 @@ static const struct reply_shape shape = {
 	.empty_table = 1,
 };
 
-/* It wants the names that GitHub's Linguist uses. */
-static char *linguist_name(const char *language)
-{
-	static const char *const aliases[][2] = {
-		{ "golang", "Go" },	{ "py", "Python" }, { "js", "JavaScript" },
-		{ "ts", "TypeScript" }, { "rb", "Ruby" },   { "rs", "Rust" },
-		{ "kt", "Kotlin" },	{ "cpp", "C++" },   { "cs", "C#" },
-		{ "csharp", "C#" },	{ "sh", "Shell" },  { "bash", "Shell" },
-		{ "tsx", "TSX" },	{ "jsx", "JSX" },   { "php", "PHP" },
-		{ "html", "HTML" },	{ "css", "CSS" },   { "sql", "SQL" },
-	};
-
-	FOR_EACH(pair, aliases)
-		if (strcasecmp(language, (*pair)[0]) == 0 || strcasecmp(language, (*pair)[1]) == 0)
-			return xstrdup((*pair)[1]);
-	return xasprintf("%c%s", ascii_upper(language[0]), language + 1);
-}
-
 static void build(struct exchange *exchange)
 {
 	const struct query *query = exchange->query;
 	json_object *arguments = exchange_call_tool(exchange, "/", "searchGitHub", &shape);
 	AUTO_FREE char *language = query->language ? linguist_name(query->language) : NULL;
 
+	exchange->page_size = FILES_PER_REPLY;
 	json_put_string(arguments, "query", query->text);
 	json_put_optional(arguments, "repo", query->repo);
 	if (language)
@@ -93,6 +80,8 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 	const struct query *query = exchange->query;
 	AUTO_FREE char *source = xasprintf("(?i)%s", query->text);
 	AUTO(pattern) struct pattern wanted = { 0 };
+	int64_t rows = exchange_count_rows(exchange, 0),
+		texts = cell_number(exchange_fact(exchange, FACT_NOTE));
 
 	/* The server's dialect may differ from ours; then a snippet's first line must do. */
 	if (query->regex && !pattern_compile(&wanted, source, err))
@@ -109,6 +98,9 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 		find_line(&match, query->text, &wanted, span_of(row_cell(row, LINES)));
 		matches_add(exchange, "grepapp", &match);
 	}
+	/* Each text is one file, so one that gave no row is a file that was lost. */
+	if (rows && texts > rows)
+		exchange->unreadable += MIN(texts - rows, ROWS_MAX);
 	if (looks_like_qualifier(query->text))
 		exchange_warn(
 			exchange, "literal_qualifier",

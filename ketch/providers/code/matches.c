@@ -14,9 +14,14 @@ void matches_add(struct exchange *exchange, const char *source, const struct mat
 {
 	AUTO_FREE char *url = cell_url(match->url);
 
-	if (!url || !*match->repo ||
-	    (exchange->query->repo && !is_repo(match->repo, exchange->query->repo)))
+	if (!url || !*match->repo) {
+		exchange->unreadable++;
 		return;
+	}
+	if (exchange->query->repo && !is_repo(match->repo, exchange->query->repo)) {
+		exchange->unwanted++;
+		return;
+	}
 
 	json_object *result = exchange_add_result(exchange);
 

@@ -127,6 +127,15 @@ static const char *reason_for_gap(const struct exchange *exchange)
 	return NULL;
 }
 
+/* It stops at a number of matches, and a few files may have used them all up. */
+static void note_match_limit(struct exchange *exchange)
+{
+	FOR_EACH_ROW(skip, exchange, SKIPS)
+		if (strcmp(row_cell(skip, 0), "display") == 0 ||
+		    span_ends(span_of(row_cell(skip, 0)), "-match-limit"))
+			exchange->page_size = (int64_t)json_length(exchange->results);
+}
+
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	const char *error = exchange_fact(exchange, FACT_ERROR), *gap = reason_for_gap(exchange);
@@ -144,6 +153,7 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 		if (!report(exchange, row_cell(alert, 0), row_cell(alert, 1), err))
 			return false;
 	}
+	note_match_limit(exchange);
 	return !gap || report(exchange, "it left part of the search undone", gap, err);
 }
 

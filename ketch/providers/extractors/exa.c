@@ -1,16 +1,19 @@
 /* Exa's contents: from its REST API with a key, and else from its MCP server. */
+#include "ketch/providers/search/exa.h"
+
 #include "ketch/providers/endpoints.h"
 #include "ketch/providers/extractors/extraction.h"
 
 /* The tool's own default is 3,000. */
 #define TOOL_MAX_CHARS 1000000
 
-#define PAGE "\\A(?:# ([^\\n]*)\\n)?URL: [^\\n]*\\n(?:(?:Published|Author): [^\\n]*\\n)*((?s).*)"
+#define PAGE                                                                                       \
+	"\\A(?:# (" EXA_LINES ")\\n)?URL: [^\\n]*\\n(?:(?:Published|Author): [^\\n]*\\n)*((?s).*)"
 
 static const struct reply_shape tool = {
 	.format = REPLY_RPC,
 	.note = "/result/content/0/text",
-	.tables = { { "/result/content/*/text", { "2", "1" }, PAGE } },
+	.tables = { { "/result/content/*/text", { "2", "1" }, PAGE }, EXA_MARKS_TABLE },
 };
 
 static const struct reply_shape rest = {
@@ -34,12 +37,17 @@ static void build(struct exchange *exchange)
 	json_put_bool(body, "text", true);
 }
 
+static int judge(struct exchange *exchange)
+{
+	return exa_judge(exchange) ?: extraction_judge(exchange);
+}
+
 const struct provider exa_extractor = {
 	.id = "exa",
 	.kind = PROVIDES_EXTRACTION,
 	.endpoint = EXA_ENDPOINT,
 	.key_need = KEY_OPTIONAL,
 	.build = build,
-	.judge = extraction_judge,
+	.judge = judge,
 	.read = extraction_read,
 };

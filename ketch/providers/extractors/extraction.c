@@ -19,7 +19,7 @@ int extraction_judge(struct exchange *exchange)
 	    *exchange_fact(exchange, FACT_ERROR) || !*exchange_fact(exchange, FACT_NOTE))
 		return 0;
 	exchange->cause = exchange_fact(exchange, FACT_NOTE);
-	return 502;
+	return strcasestr(exchange->cause, "MCP rate limit") ? 429 : 502;
 }
 
 bool extraction_read(struct exchange *exchange, struct error *err)

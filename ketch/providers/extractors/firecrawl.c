@@ -3,6 +3,7 @@
 #include "ketch/providers/extractors/extraction.h"
 
 static const struct reply_shape shape = {
+	.warning = "/data/warning|/warning",
 	.tables = { { "/data", { "/markdown", "/metadata/title", "/metadata/statusCode" } } },
 };
 

@@ -2,7 +2,7 @@
 #include "ketch/providers/extractors/extraction.h"
 
 static const struct reply_shape shape = {
-	.code = "/data/warning",
+	.warning = "/data/warning",
 	.tables = { { "/data", { "/content", "/title", "/httpStatus" } } },
 };
 
@@ -15,7 +15,7 @@ static void build(struct exchange *exchange)
 /* The text of a site's error page comes with only a warning. */
 static int judge(struct exchange *exchange)
 {
-	const char *warning = exchange_fact(exchange, FACT_CODE);
+	const char *warning = exchange_fact(exchange, FACT_WARNING);
 
 	if (exchange->status != 200 ||
 	    (!strcasestr(warning, "returned error") && !strcasestr(warning, "captcha")))

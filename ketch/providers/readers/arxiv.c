@@ -2,7 +2,6 @@
 #include "ketch/providers/catalogs/arxiv.h"
 
 #include "base/alloc.h"
-#include "base/clock.h"
 #include "ketch/providers/cells.h"
 #include "ketch/providers/drafting.h"
 #include "ketch/providers/readers/segments.h"
@@ -68,7 +67,7 @@ const struct provider arxiv_reader = {
 	.id = "arxiv",
 	.kind = PROVIDES_READING,
 	.endpoint = ARXIV_ENDPOINT,
-	.gap_ms = 3 * SECOND_MS,
+	.gap_ms = ARXIV_GAP_MS,
 	.claims = claims,
 	.build = build,
 	.judge = arxiv_judge,

@@ -1,5 +1,6 @@
 /* Brave's web search API. */
 #include "ketch/providers/hits.h"
+#include "ketch/providers/search/markets.h"
 
 static const struct reply_shape shape = {
 	.proof = "/query/%|/type",
@@ -8,20 +9,6 @@ static const struct reply_shape shape = {
 	.tables = { { "/web/results/*",
 		      { "/url", "/title/<", "/description/<", [HIT_DATE] = "/page_age" } } },
 };
-
-static const char *spelling_of(const char *locale, const char *language)
-{
-	static const char *const spellings[][2] = {
-		{ "en-GB", "en-gb" },	{ "pt-BR", "pt-br" },	  { "zh-TW", "zh-hant" },
-		{ "zh-HK", "zh-hant" }, { "zh-Hant", "zh-hant" }, { "pt", "pt-pt" },
-		{ "zh", "zh-hans" },	{ "ja", "jp" },		  { "no", "nb" },
-	};
-
-	FOR_EACH(pair, spellings)
-		if (strcasecmp((*pair)[0], locale) == 0 || strcmp((*pair)[0], language) == 0)
-			return (*pair)[1];
-	return language;
-}
 
 static void build(struct exchange *exchange)
 {
@@ -37,9 +24,8 @@ static void build(struct exchange *exchange)
 	exchange_parameter(exchange, "text_decorations", "false");
 	exchange_parameter(exchange, "freshness",
 			   take_freshness(exchange, WORDS("pd", "pw", "pm", "py")));
-	exchange_parameter(exchange, "country", take_country(exchange));
-	exchange_parameter(exchange, "search_lang",
-			   spelling_of(take_locale(exchange), take_language(exchange)));
+	exchange_parameter(exchange, "country", take_market_country(exchange));
+	exchange_parameter(exchange, "search_lang", take_market_language(exchange, NULL));
 	exchange_parameter(exchange, "safesearch", take_safesearch(exchange, safesearch_names));
 }
 

@@ -19,18 +19,19 @@ static const char *region_of(const char *country, const char *language)
 	static const struct {
 		const char *country, *language, *region;
 	} regions[] = {
-		{ "US", "en", "us-en" }, { "GB", "en", "uk-en" }, { "AU", "en", "au-en" },
-		{ "CA", "en", "ca-en" }, { "IN", "en", "in-en" }, { "IE", "en", "ie-en" },
-		{ "NZ", "en", "nz-en" }, { "DE", "de", "de-de" }, { "AT", "de", "at-de" },
-		{ "CH", "de", "ch-de" }, { "FR", "fr", "fr-fr" }, { "BE", "fr", "be-fr" },
-		{ "CA", "fr", "ca-fr" }, { "CH", "fr", "ch-fr" }, { "ES", "es", "es-es" },
-		{ "MX", "es", "mx-es" }, { "AR", "es", "ar-es" }, { "US", "es", "us-es" },
-		{ "IT", "it", "it-it" }, { "NL", "nl", "nl-nl" }, { "BE", "nl", "be-nl" },
-		{ "BR", "pt", "br-pt" }, { "PT", "pt", "pt-pt" }, { "PL", "pl", "pl-pl" },
-		{ "RU", "ru", "ru-ru" }, { "SE", "sv", "se-sv" }, { "DK", "da", "dk-da" },
-		{ "NO", "no", "no-no" }, { "FI", "fi", "fi-fi" }, { "CZ", "cs", "cz-cs" },
-		{ "TR", "tr", "tr-tr" }, { "UA", "uk", "ua-uk" }, { "JP", "ja", "jp-jp" },
-		{ "KR", "ko", "kr-kr" }, { "CN", "zh", "cn-zh" },
+		{ "US", "en", "us-en" },  { "GB", "en", "uk-en" }, { "AU", "en", "au-en" },
+		{ "CA", "en", "ca-en" },  { "IN", "en", "in-en" }, { "IE", "en", "ie-en" },
+		{ "NZ", "en", "nz-en" },  { "DE", "de", "de-de" }, { "AT", "de", "at-de" },
+		{ "CH", "de", "ch-de" },  { "FR", "fr", "fr-fr" }, { "BE", "fr", "be-fr" },
+		{ "CA", "fr", "ca-fr" },  { "CH", "fr", "ch-fr" }, { "ES", "es", "es-es" },
+		{ "MX", "es", "mx-es" },  { "AR", "es", "ar-es" }, { "US", "es", "us-es" },
+		{ "IT", "it", "it-it" },  { "NL", "nl", "nl-nl" }, { "BE", "nl", "be-nl" },
+		{ "BR", "pt", "br-pt" },  { "PT", "pt", "pt-pt" }, { "PL", "pl", "pl-pl" },
+		{ "RU", "ru", "ru-ru" },  { "SE", "sv", "se-sv" }, { "DK", "da", "dk-da" },
+		{ "NO", "no", "no-no" },  { "FI", "fi", "fi-fi" }, { "CZ", "cs", "cz-cs" },
+		{ "TR", "tr", "tr-tr" },  { "UA", "uk", "ua-uk" }, { "JP", "ja", "jp-jp" },
+		{ "KR", "ko", "kr-kr" },  { "CN", "zh", "cn-zh" }, { "TW", "zh", "tw-tzh" },
+		{ "HK", "zh", "hk-tzh" },
 	};
 
 	FOR_EACH(row, regions)
@@ -95,10 +96,9 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 		AUTO_FREE char *day = span_dup(
 			span_first(span_of(strpbrk(hit.date, "12")), strlen("YYYY-MM-DD")));
 
-		hit.url = target;
+		hit.url = target ?: "";
 		hit.date = day;
-		if (target &&
-		    !span_starts(span_of(target), "https://duckduckgo.com/y.js")) /* an ad */
+		if (!span_starts(span_of(target), "https://duckduckgo.com/y.js")) /* an ad */
 			hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
 	}
 	/* Hits of which none leads anywhere mean that it wraps its links in a new way. */

@@ -1,4 +1,6 @@
 /* Exa's hosted MCP server, which needs no key. */
+#include "ketch/providers/search/exa.h"
+
 #include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
@@ -6,27 +8,38 @@
 #include "base/utf8.h"
 #include "ketch/providers/cells.h"
 
-/* Page text can hold "---" too, so a record ends only where the next one's labels follow. */
-#define RECORD_START "Title: ?([^\\n]*)\\nURL: ([^\\n]*)\\n?"
+/*
+ * Page text can hold "---" too, so a record ends only where the next one's labels follow. A title
+ * of several lines needs one more label to prove it.
+ */
+#define TITLE EXA_LINES "(?=\\nURL: [^\\n]*+\\n(?:Published|Author))|[^\\n]*+"
+#define RECORD_START "Title: ?(" TITLE ")\\nURL: ([^\\n]*)\\n?"
+#define AUTHOR "Author: (?:" EXA_LINES "(?=\\n(?:Highlights:|Text:|Published))|[^\\n]*+)"
 #define RECORD                                                                                     \
-	"(?:\\A|\\n---\\n\\n)" RECORD_START                                                        \
-	"(?:(?:Published(?: [Dd]ate)?: ([^\\n]*)|Author: [^\\n]*)\\n?)*"                           \
+	"(?:\\A\\s*|\\n---\\n\\n)" RECORD_START "(?:(?:Published(?: [Dd]ate)?: ([^\\n]*)|" AUTHOR  \
+	")\\n?)*"                                                                                  \
 	"(?:Highlights:|Text:)?((?:(?!\\n---\\n\\n" RECORD_START ")\\n?[^\\n]*+)*+)"
+
+enum { HITS, MARKS, NOTHING_FOUND };
 
 static const struct reply_shape plain = {
 	.format = REPLY_RPC,
 	.tables = {
-		{ "/result/content/*/text", { "2", "1", "4", "4", "3" }, RECORD },
-		{ "/result/content/*/text", { "0" }, "\\ANo search results found" },
+		[HITS] = { "/result/content/*/text", { "2", "1", "4", "4", "3" }, RECORD },
+		[MARKS] = EXA_MARKS_TABLE,
+		[NOTHING_FOUND] = { "/result/content/*/text", { "0" }, "\\ANo search results found" },
 	},
-	.empty_table = 1,
+	.empty_table = NOTHING_FOUND,
 };
 
 static const struct reply_shape advanced = {
 	.format = REPLY_RPC,
-	.tables = { { "/result/content/*/text/!/results/*",
-		      { "/url", "/title", "/highlights/*|/text", "/highlights/*|/text",
-			"/publishedDate" } } },
+	.tables = {
+		[HITS] = { "/result/content/*/text/!/results/*",
+			   { "/url", "/title", "/highlights/*|/text", "/highlights/*|/text",
+			     "/publishedDate" } },
+		[MARKS] = EXA_MARKS_TABLE,
+	},
 };
 
 static void build_advanced(struct exchange *exchange)
@@ -64,6 +77,18 @@ static void build(struct exchange *exchange)
 	exchange_header(exchange, "x-api-key", exchange->key);
 }
 
+/* Its rate limit looks like any other answer, but for a mark beside the text. */
+int exa_judge(struct exchange *exchange)
+{
+	FOR_EACH_ROW(mark, exchange, MARKS)
+		if (strcmp(row_cell(mark, 0), "ai.exa/rateLimited") == 0 && *row_cell(mark, 1)) {
+			if (!exchange->key)
+				exchange->cause = "without a key it allows 50 calls a day";
+			return 429;
+		}
+	return 0;
+}
+
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
@@ -90,6 +115,7 @@ const struct provider exa_provider = {
 	.rank = 110,
 	.key_need = KEY_OPTIONAL,
 	.build = build,
+	.judge = exa_judge,
 	.read = read_reply,
 	.probe = probe,
 };

@@ -5,6 +5,7 @@
 static const struct reply_shape shape = {
 	.proof = "/data/%",
 	.code = "/success",
+	.warning = "/warning",
 	.tables = { { "/data/web/*", { "/url", "/title", "/description", "/markdown" } } },
 };
 

@@ -10,9 +10,11 @@
 #define USUAL_COUNT 10
 
 static const struct reply_shape tool = {
-	REPLY_RPC, .tables = { { "/result/content/*/text/!/results/*", COLUMNS } }
+	REPLY_RPC, .warning = "/result/content/*/text/!/warnings/*/message",
+	.tables = { { "/result/content/*/text/!/results/*", COLUMNS } }
 };
-static const struct reply_shape rest = { .tables = { { "/results/*", COLUMNS } } };
+static const struct reply_shape rest = { .warning = "/warnings/*/message",
+					 .tables = { { "/results/*", COLUMNS } } };
 
 static void put_query(json_object *object, const char *text)
 {

@@ -34,7 +34,7 @@ static void build(struct exchange *exchange)
 	json_put_optional(body, "search_recency_filter", take_freshness(exchange, freshness_names));
 	json_put_optional(body, "country", take_country(exchange));
 	put_sites(exchange, body);
-	if (*take_language(exchange))
+	if (strlen(exchange->query->filters.language) == 2) /* it knows no longer code */
 		json_put(body, "search_language_filter", json_new_list_of(take_language(exchange)));
 }
 

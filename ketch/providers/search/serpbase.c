@@ -14,12 +14,13 @@ static void build(struct exchange *exchange)
 {
 	json_object *body = exchange_post(exchange, "/google/search", &shape);
 	AUTO_FREE char *text = take_sites_as_operators(exchange);
+	const char *language = take_google_language(exchange);
 	struct word country = take_country_in_lower_case(exchange);
 
 	exchange_header(exchange, "X-API-Key", exchange->key);
 	exchange_header(exchange, "X-SerpBase-Source", "ketch");
 	json_put_string(body, "q", text);
-	json_put_string(body, "hl", *take_language(exchange) ? take_language(exchange) : "en");
+	json_put_string(body, "hl", *language ? language : "en");
 	json_put_string(body, "gl", *country.text ? country.text : "us");
 	json_put_int(body, "page", 1 + take_page(exchange, 10, INT32_MAX));
 }

@@ -1,5 +1,8 @@
 /* You.com's search: its MCP server, or for more filters its REST API, which needs a key. */
 #include "ketch/providers/hits.h"
+#include "ketch/providers/search/markets.h"
+
+#include "base/alloc.h"
 
 #define COLUMNS                                                                                    \
 	{                                                                                          \
@@ -25,14 +28,15 @@ static json_object *build_rest(struct exchange *exchange)
 {
 	json_object *body = exchange_post(exchange, "/v1/search", &rest);
 	int64_t count, page = take_count_and_page(exchange, 100, 9, &count);
+	AUTO_FREE char *language = span_dup_upper(span_of(take_market_language(exchange, "el")));
 
 	exchange->request.origin = "https://ydc-index.io";
 	exchange_header(exchange, "X-API-Key", exchange->key);
 	json_put_int(body, "count", count);
 	if (page)
 		json_put_int(body, "offset", page);
-	json_put_optional(body, "country", take_country(exchange));
-	json_put_optional(body, "language", take_locale(exchange));
+	json_put_optional(body, "country", take_market_country(exchange));
+	json_put_optional(body, "language", language);
 	json_put_optional(body, "safesearch", take_safesearch(exchange, safesearch_names));
 	return body;
 }
