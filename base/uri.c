@@ -2,6 +2,9 @@
 
 #include "base/alloc.h"
 
+/* RFC 3986 forbids these, but browsers send them in a query, and some servers want them so. */
+#define LOOSE_IN_QUERY "[]{}|^`\\%"
+
 static int hex_value(char c)
 {
 	c = ascii_lower(c);
@@ -40,7 +43,7 @@ static bool ends_within_host(struct span start)
 	return span_starts(rest, "//") && !memchr(rest.data + 2, '/', rest.len - 2);
 }
 
-static char *repair(struct span text)
+static char *repair(struct span text, const char *kept_in_query)
 {
 	enum { BEFORE_QUERY, QUERY, FRAGMENT } part = BEFORE_QUERY;
 	struct buf out = { 0 };
@@ -68,7 +71,7 @@ static char *repair(struct span text)
 			legal = part == BEFORE_QUERY && brackets++ < 2 &&
 				ends_within_host(buf_span(&out));
 		}
-		if (legal)
+		if (legal || (part == QUERY && is_one_of(c, kept_in_query)))
 			buf_add_char(&out, c);
 		else
 			add_escape(&out, (unsigned char)c);
@@ -76,14 +79,28 @@ static char *repair(struct span text)
 	return buf_detach(&out);
 }
 
-bool uri_parse(struct uri *uri, struct span text)
+/* uriparser is shown a query of letters, which is then written over. */
+static bool parse(struct uri *uri, struct span text, const char *kept_in_query)
 {
-	AUTO_FREE char *repaired = repair(text);
+	AUTO_FREE char *repaired = repair(text, kept_in_query);
+	char *query = repaired + strcspn(repaired, "?#");
 
+	query += *query == '?';
+
+	size_t query_len = strcspn(query, "#");
+	AUTO_FREE char *written = xstrndup(query, query_len);
+
+	memset(query, 'q', query_len);
 	if (uriParseSingleUriA(&uri->parts, repaired, NULL) != URI_SUCCESS)
 		return false;
+	memcpy(query, written, query_len);
 	uri->text = TAKE(repaired);
 	return true;
+}
+
+bool uri_parse(struct uri *uri, struct span text)
+{
+	return parse(uri, text, LOOSE_IN_QUERY);
 }
 
 void uri_release(struct uri *uri)
@@ -167,7 +184,7 @@ char *uri_normalize(struct span text)
 {
 	AUTO(uri) struct uri uri = { 0 };
 
-	return uri_parse(&uri, text) && uriNormalizeSyntaxA(&uri.parts) == URI_SUCCESS
+	return parse(&uri, text, "") && uriNormalizeSyntaxA(&uri.parts) == URI_SUCCESS
 		       ? text_of(uri.parts)
 		       : NULL;
 }

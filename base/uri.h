@@ -8,9 +8,11 @@
 struct uri {
 	char *text; /* repaired; `parts` points into it */
 	UriUriA parts;
+	const char *query_charset; /* of the page that this is the base of; NULL for UTF-8 */
 };
 
-/* False if even the repaired text is no URI reference. */
+/* False if even the repaired text is no URI reference. A query such as "a[]=1|2" needs no repair.
+ */
 MUST_CHECK bool uri_parse(struct uri *uri, struct span text);
 void uri_release(struct uri *uri);
 DEFINE_AUTO_RELEASE(uri)

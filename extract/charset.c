@@ -183,11 +183,25 @@ void charset_init(void)
 	ucnv_close(open_converter(WINDOWS_1252));
 }
 
-struct span charset_decode(struct span body, const char *content_type, enum charset_rules rules,
-			   struct buf *storage)
+/* Damaged UTF-8 still has some whole sequences, which text in a legacy encoding all but never has.
+ */
+static bool has_utf8_sequence(struct span text)
+{
+	while (text.len) {
+		uint32_t c = utf8_next(&text);
+
+		if (c >= 0x80 && c != UTF8_REPLACEMENT)
+			return true;
+	}
+	return false;
+}
+
+struct span charset_decode_named(struct span body, const char *content_type,
+				 enum charset_rules rules, struct buf *storage, const char **name)
 {
 	const char *converter = take_byte_order_mark(&body);
 
+	*name = NULL;
 	if (!converter)
 		converter = converter_after(span_of(content_type), "charset");
 	if (!converter)
@@ -196,9 +210,60 @@ struct span charset_decode(struct span body, const char *content_type, enum char
 		return body;
 	if (!converter && body.len > PRESCAN_BYTES)
 		converter = converter_in_body(span_first(body, RESCAN_BYTES), rules);
-	convert(storage, body,
-		converter		? converter
-		: rules == CHARSET_HTML ? WINDOWS_1252
-					: UTF_8);
+	if (!converter)
+		converter = rules != CHARSET_HTML && has_utf8_sequence(body) ? UTF_8 : WINDOWS_1252;
+	convert(storage, body, converter);
+	*name = span_starts(span_of(converter), "UTF-") ? NULL : converter;
 	return buf_span(storage);
+}
+
+struct span charset_decode(struct span body, const char *content_type, enum charset_rules rules,
+			   struct buf *storage)
+{
+	const char *name;
+
+	return charset_decode_named(body, content_type, rules, storage, &name);
+}
+
+/* False if the character set lacks one of the characters. */
+static bool add_encoded(struct buf *out, struct span text, UConverter *to)
+{
+	UErrorCode status = U_ZERO_ERROR;
+	int32_t room = (int32_t)(4 * text.len + 8);
+	AUTO_FREE char *bytes = xcalloc((size_t)room, 1);
+	int32_t len = ucnv_fromAlgorithmic(to, UCNV_UTF8, bytes, room, text.data, (int32_t)text.len,
+					   &status);
+
+	for (int32_t i = 0; U_SUCCESS(status) && i < len; i++)
+		if (bytes[i] > ' ' && bytes[i] < 0x7F && bytes[i] != '#')
+			buf_add_char(out, bytes[i]);
+		else
+			buf_addf(out, "%%%02X", (unsigned char)bytes[i]);
+	return U_SUCCESS(status);
+}
+
+void charset_add_query(struct buf *out, struct span query, const char *name)
+{
+	UConverter *to = open_converter(name);
+	UErrorCode status = U_ZERO_ERROR;
+
+	ucnv_setFromUCallBack(to, UCNV_FROM_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+	while (query.len) {
+		struct span run = { query.data, 0 };
+
+		while (run.len < query.len && (query.data[run.len] & 0x80))
+			run.len++;
+		query = span_after(query, run.len);
+		/* Browsers send a character that is lacking as a reference, such as "&#8364;". */
+		for (bool is_whole = !run.len || add_encoded(out, run, to); !is_whole && run.len;) {
+			struct span character = utf8_first(run, 1);
+			uint32_t code = utf8_next(&run);
+
+			if (!add_encoded(out, character, to))
+				buf_addf(out, "%%26%%23%u%%3B", code);
+		}
+		buf_add_span(out, span_first(query, 1));
+		query = span_after(query, 1);
+	}
+	ucnv_close(to);
 }

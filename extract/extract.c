@@ -3,13 +3,19 @@
 #include "base/limits.h"
 #include "extract/charset.h"
 #include "extract/content/marks.h"
+#include "extract/content/text.h"
+#include "extract/controls.h"
 #include "extract/facts.h"
 #include "extract/formats.h"
+#include "extract/frontmatter.h"
+#include "extract/gzip.h"
+#include "extract/links.h"
 #include "extract/markdown/writer.h"
 #include "extract/marks/hints.h"
 #include "extract/replies/gfm.h"
 #include "extract/selector/selector.h"
 #include "extract/text.h"
+#include "extract/verdict/refresh.h"
 
 void extract_init(void)
 {
@@ -17,6 +23,7 @@ void extract_init(void)
 	class_hints_init();
 	marks_init();
 	charset_init();
+	controls_init();
 	facts_init();
 	gfm_init();
 }
@@ -68,33 +75,66 @@ static void text_to_document(struct span body, enum format format,
 
 	if (options->want_source)
 		buf_add_span(&doc->source, text);
-	if (format == FORMAT_TEXT) {
-		doc->hidden_chars = add_plain_text(&doc->markdown, text);
-		if (text_mentions(span_of(options->content_type), "markdown"))
+	if (format == FORMAT_MARKDOWN) {
+		doc->hidden_chars = add_plain_text(&doc->markdown, frontmatter_take(text, doc));
+		if (!doc->title)
 			doc->title = title_of_text(buf_span(&doc->markdown));
+	} else if (format == FORMAT_TEXT) {
+		doc->hidden_chars = add_plain_text(&doc->markdown, text);
 	} else if (format == FORMAT_JSON || !feed_to_document(text, options, doc)) {
 		add_fenced(doc, format == FORMAT_JSON ? SPAN("json") : SPAN("xml"), text);
 	}
 }
 
+/* For a body that is not HTML. Returns whether a Refresh header leads anywhere. */
+static bool note_refresh(const struct extract_options *options, struct document *doc)
+{
+	AUTO(refresh)
+	struct refresh refresh = refresh_find(options->refresh, NULL, options->url, NULL);
+	struct text_measure text = { 0 };
+
+	if (!refresh.url)
+		return false;
+	text_measure_add(&text, buf_span(&doc->markdown));
+	refresh_apply(&refresh, text.letters, options->want_verdict, doc);
+	if (options->want_links && links_is_web_url(refresh.url))
+		document_add_link(&doc->links,
+				  &(struct link){ { refresh.url, strcspn(refresh.url, "#") },
+						  .may_act = refresh_is_timeout(&refresh) });
+	return true;
+}
+
 bool extract_document(struct span body, const struct extract_options *options, struct document *doc,
 		      struct error *err)
 {
-	static const char *const names[] = {
-		[FORMAT_TEXT] = "plain text", [FORMAT_JSON] = "JSON", [FORMAT_XML] = "XML"
-	};
+	static const char *const names[] = { [FORMAT_TEXT] = "plain text",
+					     [FORMAT_MARKDOWN] = "Markdown",
+					     [FORMAT_JSON] = "JSON",
+					     [FORMAT_XML] = "XML" };
+	AUTO(buf) struct buf unpacked = { 0 };
 	enum format format;
 
-	if (!format_detect(body, options->content_type, &format, err))
+	/* A server may pack a page and not say so, or pack it twice. */
+	if (format_is_declared(options->content_type) &&
+	    !gzip_unpack(&body, options->max_bytes ?: BODY_MAX_BYTES, &unpacked, err))
 		return false;
+	if (!format_detect(body, options, &format, err)) {
+		if (!options->want_verdict || !note_refresh(options, doc))
+			return false;
+		document_warn(doc, "%s", err->message);
+		error_release(err);
+		return true;
+	}
 	if (format != FORMAT_HTML && options->selector)
 		return fail(err, ERROR_VALIDATION,
 			    "a selector needs HTML, but this is %s; leave the selector out",
 			    names[format]);
-	if (format != FORMAT_HTML)
+	if (format != FORMAT_HTML) {
 		text_to_document(body, format, options, doc);
-	else if (!html_to_document(body, options, doc, err))
+		note_refresh(options, doc);
+	} else if (!html_to_document(body, options, doc, err)) {
 		return false;
+	}
 	if (doc->markdown.overflowed)
 		return fail(
 			err, ERROR_UPSTREAM,

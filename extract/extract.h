@@ -10,9 +10,11 @@ struct extract_options {
 	const char *refresh;	  /* the value of a Refresh header; may be NULL */
 	const char *selector;	  /* convert what this matches, and skip content selection */
 	enum extract_mode mode;
+	size_t max_bytes; /* of a packed body, unpacked; 0 for BODY_MAX_BYTES */
 	bool want_source;
 	bool want_links;
-	bool want_verdict; /* whether it is a shell or a refusal; not with a selector */
+	bool want_verdict; /* whether it is a shell, a refusal or a way to another; not with a
+			      selector */
 	struct strlist shell_markers;
 };
 

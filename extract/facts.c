@@ -61,6 +61,13 @@ static void read_meta(struct facts *facts, const struct node *meta)
 				node_attribute(meta, ATTR_PROPERTY),
 				node_attribute_named(meta, "http-equiv") };
 
+	if (span_equals_nocase(names[0], "robots")) {
+		struct span wishes = node_attribute(meta, ATTR_CONTENT);
+		bool is_none = span_equals_nocase(span_trim(wishes), "none");
+
+		facts->is_noindex |= is_none || text_mentions(wishes, "noindex");
+		facts->is_nofollow |= is_none || text_mentions(wishes, "nofollow");
+	}
 	FOR_EACH(name, names)
 		for (size_t i = 0; name->len && i < LENGTH(meta_names); i++)
 			if (ascii_lower(name->data[0]) == meta_names[i].name[0] &&

@@ -1,4 +1,5 @@
 /* RSS and Atom, as a list: each entry's linked title and date, then its summary. */
+#include "extract/embeds.h"
 #include "extract/formats.h"
 #include "extract/html/parser.h"
 #include "extract/html/xml.h"
@@ -151,6 +152,7 @@ static void add_entries(struct feed *feed, const struct node *parent)
 		add_entry_line(feed, entry);
 		if (summary) {
 			read_field(feed, summary, !feed->is_atom, &tree);
+			embeds_link(&tree);
 			markdown_convert(&feed->writer, tree.body, &feed->base);
 		}
 		writer_close(&feed->writer);
@@ -189,5 +191,7 @@ bool feed_to_document(struct span xml, const struct extract_options *options, st
 	doc->updated = line_of(&feed, channel, "updated lastBuildDate dc:date");
 	doc->language = line_of(&feed, channel, "language dc:language");
 	add_entries(&feed, rdf && !atom ? rdf : channel);
+	if (options->want_links)
+		link_list_finish(&feed.links, doc);
 	return true;
 }

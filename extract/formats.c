@@ -1,29 +1,10 @@
 #include "extract/formats.h"
 
+#include "base/input_type.h"
 #include "base/utf8.h"
+#include "extract/charset.h"
+#include "extract/sniff.h"
 #include "extract/text.h"
-
-#define SNIFF_BYTES 1024
-
-#define SIGNATURE(bytes, type)                                                                     \
-	{                                                                                          \
-		bytes, sizeof(bytes) - 1, type                                                     \
-	}
-
-static const struct {
-	const char *bytes;
-	size_t len;
-	const char *type;
-} signatures[] = {
-	SIGNATURE("\x89PNG\r\n", "image/png"),
-	SIGNATURE("\xFF\xD8\xFF", "image/jpeg"),
-	SIGNATURE("GIF87a", "image/gif"),
-	SIGNATURE("GIF89a", "image/gif"),
-	SIGNATURE("PK\3\4", "application/zip"),
-	SIGNATURE("\x1F\x8B\x08", "application/gzip"),
-	SIGNATURE("\x28\xB5\x2F\xFD", "application/zstd"),
-	SIGNATURE("\177ELF", "application/x-executable"),
-};
 
 static bool refuse(struct error *err, struct span type)
 {
@@ -33,81 +14,123 @@ static bool refuse(struct error *err, struct span type)
 		SPAN_ARGS(utf8_first(type, 100)));
 }
 
-/* Random bytes are one in ten control characters. NUL is not counted: UTF-16 is full of it. */
-static bool looks_binary(struct span start)
-{
-	size_t controls = 0;
-
-	if (span_starts(start, "\xFF\xFE") || span_starts(start, "\xFE\xFF"))
-		return false;
-	for (size_t i = 0; i < start.len; i++)
-		controls += start.data[i] > 0 && start.data[i] < ' ' && start.data[i] != '\033' &&
-			    !ascii_is_space(start.data[i]);
-	return controls > 4 && controls > start.len / 32;
-}
-
-static bool looks_like_json(struct span text)
-{
-	struct span rest = span_trim(span_after(span_first(text, SNIFF_BYTES), 1));
-
-	if (span_starts(text, "{"))
-		return span_ends(text, "}") && (span_starts(rest, "\"") || span_equals(rest, "}"));
-	/* Prose may start with "[1]", but it does not go on with nothing but numbers. */
-	while (rest.len && rest.data[0] && strchr("[]0123456789+-.,eE \t\r\n", rest.data[0]))
-		rest = span_after(rest, 1);
-	return span_starts(text, "[") && span_ends(text, "]") &&
-	       (!rest.len || span_starts(rest, "{") || span_starts(rest, "\""));
-}
-
-static bool looks_like_xml(struct span start)
-{
-	if (span_starts(start, "<?xml"))
-		return !text_mentions(start, "<html") && !span_find(start, "DOCTYPE html");
-	return span_starts(start, "<rss") || span_starts(start, "<feed ") ||
-	       span_starts(start, "<feed>") || span_starts(start, "<rdf:RDF");
-}
-
-static bool sniff(struct span body, enum format *format, struct error *err)
-{
-	struct span text = span_trim(utf8_skip_bom(body));
-
-	FOR_EACH(signature, signatures)
-		if (body.len >= signature->len &&
-		    memcmp(body.data, signature->bytes, signature->len) == 0)
-			return refuse(err, span_of(signature->type));
-	if (looks_binary(span_first(body, SNIFF_BYTES)))
-		return refuse(err, SPAN("application/octet-stream"));
-	*format = looks_like_json(text)				  ? FORMAT_JSON
-		  : looks_like_xml(span_first(text, SNIFF_BYTES)) ? FORMAT_XML
-								  : FORMAT_HTML;
-	return true;
-}
-
-bool format_detect(struct span body, const char *content_type, enum format *format,
-		   struct error *err)
+static struct span bare_type(const char *content_type)
 {
 	struct span rest = span_of(content_type);
 	struct span first = span_cut(&rest, ';');
-	struct span type = span_trim(span_cut(&first, ','));
 
-	if (!type.len)
-		return sniff(body, format, err);
+	return span_trim(span_cut(&first, ','));
+}
+
+/* False unless the type is one of text. */
+static bool format_of_type(struct span type, enum format *format)
+{
 	if (text_is_one_of(type, "text/html application/xhtml+xml"))
 		*format = FORMAT_HTML;
 	else if (span_ends_nocase(type, "json"))
 		*format = FORMAT_JSON;
 	else if ((span_ends_nocase(type, "/xml") || span_ends_nocase(type, "+xml")) &&
 		 !span_starts_nocase(type, "image/"))
-		*format = text_mentions(span_first(body, SNIFF_BYTES), "<html") ? FORMAT_HTML
-										: FORMAT_XML;
-	else if (
-		span_starts_nocase(type, "text/") ||
-		text_is_one_of(
-			type,
-			"application/javascript application/x-javascript application/yaml "
-			"application/x-yaml application/toml application/x-sh application/sql application/markdown"))
+		*format = FORMAT_XML;
+	else if (span_ends_nocase(type, "markdown"))
+		*format = FORMAT_MARKDOWN;
+	else if (span_starts_nocase(type, "text/") ||
+		 text_is_one_of(
+			 type,
+			 "application/javascript application/x-javascript application/yaml "
+			 "application/x-yaml application/toml application/x-sh application/sql"))
 		*format = FORMAT_TEXT;
 	else
+		return false;
+	return true;
+}
+
+bool format_is_declared(const char *content_type)
+{
+	enum format format;
+
+	return format_of_type(bare_type(content_type), &format);
+}
+
+/* False unless the URL's path has the ending of a type of text. */
+static bool format_of_url(const char *url, enum format *format)
+{
+	struct span rest = span_of(url);
+
+	rest.len = strcspn(rest.data, "?#");
+	/* A host such as example.pl is no file. */
+	for (int slashes = 0; slashes < 3; slashes++)
+		span_cut(&rest, '/');
+	return format_of_type(span_of(input_type_of_path(rest)), format);
+}
+
+/* Some of these are written in ASCII, which is no more readable for that. */
+static bool is_type_of_media(struct span type)
+{
+	return text_mentions(type, "zip postscript rtf") ||
+	       text_is_one_of(span_cut(&type, '/'), "image audio video font model");
+}
+
+static enum format format_by_look(struct span text, bool is_html)
+{
+	if (looks_like_json(text))
+		return FORMAT_JSON;
+	if (looks_like_xml(text))
+		return FORMAT_XML;
+	return is_html ? FORMAT_HTML : FORMAT_TEXT;
+}
+
+/* For a type that says nothing, such as application/octet-stream, or that the body belies. */
+static bool detect_mislabelled(struct span body, struct span text, struct span type,
+			       const char *url, enum format *format, struct error *err)
+{
+	bool is_page = starts_like_html(text) &&
+		       text_mentions(span_first(text, SNIFF_BYTES), "<html <head <body <title");
+
+	if (is_page && !span_starts_nocase(type, "image/svg"))
+		*format = FORMAT_HTML;
+	else if (is_type_of_media(type) || has_binary_bytes(body))
 		return refuse(err, type);
+	else if (!format_of_url(url, format))
+		*format = format_by_look(text, looks_like_html(text));
+	return true;
+}
+
+/* Text that is only damaged, or in UTF-16, may have many control characters too. */
+static bool belies_its_label(struct span body, const char *content_type)
+{
+	return looks_like_noise(body) && !utf8_is_valid(body) &&
+	       !text_mentions(span_of(content_type), "utf-16 ucs-2 unicode");
+}
+
+bool format_detect(struct span body, const struct extract_options *options, enum format *format,
+		   struct error *err)
+{
+	struct span type = bare_type(options->content_type);
+	AUTO(buf) struct buf decoded = { 0 };
+	struct span text =
+		span_trim(is_utf16(body) ? charset_decode(body, NULL, CHARSET_TEXT, &decoded)
+					 : utf8_skip_bom(body));
+	const char *signed_as = sniff_signature(body);
+	enum format named;
+
+	if (signed_as)
+		return refuse(err, span_of(signed_as));
+	if (!type.len) {
+		*format = format_by_look(text, options->selector || looks_like_html(text));
+		return !looks_like_noise(body) || refuse(err, SPAN("application/octet-stream"));
+	}
+	if (!format_of_type(type, format))
+		return detect_mislabelled(body, text, type, options->url, format, err);
+	if (belies_its_label(body, options->content_type))
+		return fail(err, ERROR_VALIDATION,
+			    "it is labelled %.*s, but holds binary data, which ketch cannot read",
+			    SPAN_ARGS(utf8_first(type, 100)));
+	if (*format == FORMAT_XML && text_mentions(span_first(body, SNIFF_BYTES), "<html"))
+		*format = FORMAT_HTML;
+	/* Hosts of source code serve every file as plain text. */
+	if (*format == FORMAT_TEXT && format_of_url(options->url, &named) &&
+	    named == FORMAT_MARKDOWN)
+		*format = FORMAT_MARKDOWN;
 	return true;
 }

@@ -3,11 +3,14 @@
 
 #include "extract/extract.h"
 
-enum format { FORMAT_HTML, FORMAT_TEXT, FORMAT_JSON, FORMAT_XML };
+enum format { FORMAT_HTML, FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_XML };
+
+/* Whether the type is that of one of the formats. */
+bool format_is_declared(const char *content_type);
 
 /* Fails with ERROR_VALIDATION, naming the type, for what holds no text. */
-MUST_CHECK bool format_detect(struct span body, const char *content_type, enum format *format,
-			      struct error *err);
+MUST_CHECK bool format_detect(struct span body, const struct extract_options *options,
+			      enum format *format, struct error *err);
 
 MUST_CHECK bool html_to_document(struct span body, const struct extract_options *options,
 				 struct document *doc, struct error *err);

@@ -5,4 +5,5 @@
 #include "base/error.h"
 
 /* If *body is gzip, unpacks it into `storage`, and points *body at that. */
-MUST_CHECK bool gzip_unpack(struct span *body, struct buf *storage, struct error *err);
+MUST_CHECK bool gzip_unpack(struct span *body, size_t max_bytes, struct buf *storage,
+			    struct error *err);

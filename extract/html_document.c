@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "extract/anchors.h"
 #include "extract/content/content.h"
+#include "extract/controls.h"
+#include "extract/embeds.h"
 #include "extract/formats.h"
 #include "extract/links.h"
 #include "extract/markdown/markdown.h"
@@ -10,19 +12,39 @@
 #include "extract/selector/selector.h"
 #include "extract/text.h"
 #include "extract/title.h"
+#include "extract/verdict/refresh.h"
 #include "extract/verdict/verdict.h"
 
-static void list_links(const struct tree *tree, const struct uri *base, struct document *doc)
+static bool is_link(const struct node *node)
+{
+	return node->tag == TAG_A || node->tag == TAG_AREA ||
+	       (node->tag == TAG_LINK && text_mentions(node_attribute(node, ATTR_REL), "next"));
+}
+
+static void list_links(const struct html_page *page, const struct refresh *refresh,
+		       const struct uri *base, struct document *doc)
 {
 	AUTO(link_list) struct link_list links = { .out = &doc->links };
+	const struct node *root = page->tree.root;
 
-	for (const struct node *at = tree->root; at; at = node_walk(at, tree->root))
-		if (at->tag == TAG_A && node_attribute(at, ATTR_HREF).data)
-			link_list_add(&links, base, node_attribute(at, ATTR_HREF));
-	if (links.is_cut)
-		strlist_addf(&doc->warnings,
-			     "the page has too many links; only the first %zu are listed",
-			     links.seen.count);
+	if (refresh->url && !refresh->needs_scripts_off)
+		link_list_add_marked(&links, base,
+				     (struct link){ span_of(refresh->url),
+						    .may_act = refresh_is_timeout(refresh) });
+	for (const struct node *at = root; at; at = node_walk(at, root)) {
+		struct span href = is_link(at) ? node_attribute(at, ATTR_HREF) : (struct span){ 0 };
+
+		if (href.data)
+			link_list_add_marked(
+				&links, base,
+				(struct link){ href, .may_act = page->facts.is_nofollow ||
+								link_is_control(at) });
+	}
+	for (const struct node *at = root; page->has_embeds && (at = embed_next(at, root));)
+		if (embed_is_frame(at))
+			link_list_add_marked(&links, base,
+					     (struct link){ embed_source(at), .is_frame = true });
+	link_list_finish(&links, doc);
 }
 
 static void describe(struct html_page *page, const struct uri *base, struct document *doc)
@@ -42,13 +64,18 @@ static void describe(struct html_page *page, const struct uri *base, struct docu
 		doc->canonical_url = TAKE(canonical);
 	doc->hidden_chars = page->hidden_chars;
 	if (page->was_all_hidden)
-		strlist_add(
-			&doc->warnings,
+		document_warn(
+			doc,
 			"the whole page is hidden until a script runs; its hidden text was kept");
 	if (page->tree.flattened)
-		strlist_addf(&doc->warnings,
-			     "elements nested deeper than %d were flattened; their text was kept",
-			     HTML_MAX_DEPTH);
+		document_warn(doc,
+			      "elements nested deeper than %d were flattened; their text was kept",
+			      HTML_MAX_DEPTH);
+	if (page->folded_frames)
+		document_warn(
+			doc,
+			"%zu frames with a srcdoc were not read, being nested or too many; --raw shows them",
+			page->folded_frames);
 }
 
 /* The flags of a match and of all around it, or NODE_OMITTED if it lies inside `outer`. */
@@ -66,6 +93,7 @@ static void convert_matches(struct html_page *page, const struct node_list *matc
 {
 	const struct node *last = NULL;
 
+	embeds_link(&page->tree);
 	for (size_t i = 0; i < matches->count; i++) {
 		struct node *match = matches->nodes[i];
 		unsigned flags = flags_around(match, last);
@@ -78,13 +106,42 @@ static void convert_matches(struct html_page *page, const struct node_list *matc
 	}
 }
 
-static void convert_content(struct html_page *page, enum extract_mode mode, const struct uri *base,
-			    struct writer *writer)
+static void forward_to_frame(const struct tree *tree, const char *page_url, const struct uri *base,
+			     struct document *doc)
 {
-	if (mode != EXTRACT_FULL)
-		content_select(page, mode);
+	const struct node *frame = find_main_frame(tree);
+	AUTO_FREE char *url = frame ? links_resolve(base, embed_source(frame)) : NULL;
+
+	if (links_is_web_url(url) && !links_is_same_page(url, page_url)) {
+		doc->forward_url = TAKE(url);
+		doc->forward_is_frame = true;
+	}
+}
+
+static void convert_content(struct html_page *page, const struct extract_options *options,
+			    const struct uri *base, struct writer *writer, struct document *doc)
+{
+	if (options->mode != EXTRACT_FULL)
+		content_select(page, options->mode);
 	title_drop_repeat(&page->tree, page->title, page->headline);
+	if (page->has_embeds) {
+		if (options->want_verdict)
+			forward_to_frame(&page->tree, options->url, base, doc);
+		embeds_link(&page->tree);
+	}
 	markdown_convert(writer, page->tree.body, base);
+}
+
+static void judge(const struct html_page *page, const struct glance *glance,
+		  const struct strlist *shell_markers, struct document *doc)
+{
+	doc->is_shell = is_shell(page, glance, doc, shell_markers);
+	note_wall(page, glance, doc);
+	/* A bot check has frames and refreshes of its own, which do not lead to the page. */
+	if (doc->refusal == REFUSAL_CHALLENGE || doc->refusal == REFUSAL_RATE_LIMIT) {
+		free(TAKE(doc->forward_url));
+		doc->forward_is_frame = false;
+	}
 }
 
 bool html_to_document(struct span body, const struct extract_options *options, struct document *doc,
@@ -108,15 +165,25 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 		glance_take(&glance, &page.tree);
 	html_page_prepare(&page);
 	links_set_base(&base, options->url, page.facts.values[FACT_BASE_URL]);
+	base.query_charset = page.query_charset;
+
+	AUTO(refresh)
+	struct refresh refresh = refresh_find(options->refresh, &page.tree, options->url, &base);
+
 	if (options->want_links)
-		list_links(&page.tree, &base, doc);
+		list_links(&page, &refresh, &base, doc);
 	if (options->want_source)
 		buf_add_span(&doc->source, page.source);
 
 	if (selector)
 		convert_matches(&page, &matches, &base, &writer);
 	else
-		convert_content(&page, options->mode, &base, &writer);
+		convert_content(&page, options, &base, &writer, doc);
+	if (refresh.url && !selector) {
+		struct substance said = substance_of(&page.tree);
+
+		refresh_apply(&refresh, said.letters + said.linked, options->want_verdict, doc);
+	}
 	if (selector && !doc->markdown.len && !doc->markdown.overflowed)
 		return fail(
 			err, ERROR_NOT_FOUND,
@@ -125,9 +192,7 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 	doc->title = selector ? TAKE(page.facts.values[FACT_TITLE]) : TAKE(page.title);
 	doc->anchors = anchors_list(page.tree.body);
 	describe(&page, &base, doc);
-	if (options->want_verdict) {
-		doc->is_shell = is_shell(&page, &glance, doc, &options->shell_markers);
-		note_wall(&page, &glance, doc);
-	}
+	if (options->want_verdict)
+		judge(&page, &glance, &options->shell_markers, doc);
 	return true;
 }

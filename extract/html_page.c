@@ -1,24 +1,28 @@
 #include "extract/html_page.h"
 
 #include "extract/charset.h"
+#include "extract/embeds.h"
 #include "extract/html/parser.h"
 #include "extract/marks/marks.h"
 #include "extract/title.h"
 
 void html_page_parse(struct html_page *page, struct span body, const char *content_type)
 {
-	page->source = charset_decode(body, content_type, CHARSET_HTML, &page->decoded);
+	page->source = charset_decode_named(body, content_type, CHARSET_HTML, &page->decoded,
+					    &page->query_charset);
 	html_parse(&page->tree, page->source);
 }
 
 void html_page_prepare(struct html_page *page)
 {
 	facts_read(&page->facts, &page->tree);
+	page->folded_frames = embeds_unfold(&page->tree);
 
 	struct marks marks = marks_apply(&page->tree, true);
 
 	page->hidden_chars = marks.hidden_chars;
 	page->was_all_hidden = marks.was_all_hidden;
+	page->has_embeds = marks.has_embeds;
 	page->title = title_choose(&page->tree, &page->facts, &page->headline);
 }
 

@@ -4,9 +4,10 @@
 #include "extract/facts.h"
 
 struct html_page {
-	struct span source; /* as UTF-8 */
-	struct buf decoded; /* holds the source, if the body was not UTF-8 already */
-	struct tree tree;   /* with NODE_HIDDEN and NODE_FURNITURE set */
+	struct span source;	   /* as UTF-8 */
+	struct buf decoded;	   /* holds the source, if the body was not UTF-8 already */
+	const char *query_charset; /* as in struct uri */
+	struct tree tree;	   /* with NODE_HIDDEN and NODE_FURNITURE set */
 
 	struct facts facts;
 	char *title;	       /* without the site's name; NULL if there is none */
@@ -14,6 +15,8 @@ struct html_page {
 
 	int64_t hidden_chars;
 	bool was_all_hidden; /* and was therefore kept */
+	bool has_embeds;
+	size_t folded_frames; /* whose srcdoc was not read */
 };
 
 /* Never fails. The body must outlive the page. content_type may be NULL. */

@@ -1,15 +1,29 @@
 #include "extract/links.h"
 
 #include "base/limits.h"
+#include "base/utf8.h"
+#include "extract/charset.h"
 #include "extract/text.h"
 
 /* With a long base URL, short links could otherwise fill the memory. */
 #define LIST_MAX_BYTES (32 * MIB)
 
-static bool is_web_url(const char *url)
+/* What the map of a list holds for each URL. */
+enum { IS_LISTED = 1, IS_FRAME = 2, MAY_ACT = 4 };
+
+bool links_is_web_url(const char *url)
 {
 	return url && (span_starts_nocase(span_of(url), "http://") ||
 		       span_starts_nocase(span_of(url), "https://"));
+}
+
+bool links_is_same_page(const char *url, const char *page_url)
+{
+	struct span link = span_of(url), page = span_of(page_url);
+	AUTO_FREE char *one = uri_normalize(span_cut(&link, '#'));
+	AUTO_FREE char *other = uri_normalize(span_cut(&page, '#'));
+
+	return one && other && strcmp(one, other) == 0;
 }
 
 void links_set_base(struct uri *base, const char *page_url, const char *base_href)
@@ -19,16 +33,34 @@ void links_set_base(struct uri *base, const char *page_url, const char *base_hre
 
 	AUTO_FREE char *declared = base_href ? links_resolve(base, span_of(base_href)) : NULL;
 
-	if (is_web_url(declared)) {
+	if (links_is_web_url(declared)) {
 		uri_release(base);
 		links_set_base(base, declared, NULL);
 	}
 }
 
+/* Returns the reference with its query in the page's character set. Its path stays UTF-8. */
+static struct span encode_query(struct span reference, const char *charset, struct buf *storage)
+{
+	struct span rest = reference, query = span_cut(&rest, '#');
+	struct span path = span_cut(&query, '?');
+
+	if (utf8_count(query) == query.len)
+		return reference;
+	buf_add_span(storage, span_first(reference, path.len + 1));
+	charset_add_query(storage, query, charset);
+	buf_add_span(storage, span_after(reference, path.len + 1 + query.len));
+	return buf_span(storage);
+}
+
 char *links_resolve(const struct uri *base, struct span reference)
 {
+	AUTO(buf) struct buf encoded = { 0 };
+
 	if (reference.len > URL_MAX_BYTES)
 		return NULL;
+	if (base && base->query_charset)
+		reference = encode_query(reference, base->query_charset, &encoded);
 
 	AUTO_FREE char *url = uri_resolve(base, reference);
 	struct span rest = span_of(url);
@@ -41,21 +73,46 @@ char *links_resolve(const struct uri *base, struct span reference)
 	return TAKE(url);
 }
 
-void link_list_add(struct link_list *list, const struct uri *base, struct span reference)
+void link_list_add_marked(struct link_list *list, const struct uri *base, struct link link)
 {
-	AUTO_FREE char *url = list->is_cut ? NULL : links_resolve(base, reference);
+	size_t marks = IS_LISTED | (link.is_frame ? IS_FRAME : 0) | (link.may_act ? MAY_ACT : 0);
+	AUTO_FREE char *url =
+		list->is_cut && marks == IS_LISTED ? NULL : links_resolve(base, link.url);
 	struct span rest = span_of(url);
 	struct span page = span_cut(&rest, '#');
 
-	if (!is_web_url(url) || span_map_get(&list->seen, page))
+	if (!links_is_web_url(url))
 		return;
-	if (list->seen.count == LINKS_MAX || list->out->len > LIST_MAX_BYTES) {
+	if (span_map_get(&list->seen, page)) {
+		*span_map_add(&list->seen, page) |= marks;
+	} else if (list->seen.count == LINKS_MAX || list->out->len > LIST_MAX_BYTES) {
 		list->is_cut = true;
-		return;
+	} else {
+		*span_map_add(&list->seen, arena_copy(&list->arena, page)) = marks;
+		buf_add_span(list->out, page);
+		buf_add_char(list->out, '\n');
 	}
-	*span_map_add(&list->seen, arena_copy(&list->arena, page)) = true;
-	buf_add_span(list->out, page);
-	buf_add_char(list->out, '\n');
+}
+
+void link_list_add(struct link_list *list, const struct uri *base, struct span reference)
+{
+	link_list_add_marked(list, base, (struct link){ reference });
+}
+
+void link_list_finish(struct link_list *list, struct document *doc)
+{
+	AUTO(buf) struct buf urls = TAKE(*list->out);
+
+	for (struct span rest = buf_span(&urls), url; span_next_line(&rest, &url);) {
+		size_t marks = span_map_get(&list->seen, url);
+
+		document_add_link(&doc->links,
+				  &(struct link){ url, marks & IS_FRAME, marks & MAY_ACT });
+	}
+	doc->links_are_cut = list->is_cut;
+	if (list->is_cut)
+		document_warn(doc, "the page has too many links; only the first %zu are listed",
+			      list->seen.count);
 }
 
 void link_list_release(struct link_list *list)

@@ -1,9 +1,15 @@
 /* Where a page's links lead. */
 #pragma once
 
+#include "base/document.h"
 #include "base/uri.h"
 #include "extract/arena.h"
 #include "extract/span_map.h"
+
+bool links_is_web_url(const char *url);
+
+/* Whether a resolved link leads to the page itself, whose URL may be NULL. */
+bool links_is_same_page(const char *url, const char *page_url);
 
 /* Leaves `base` unparsed if neither gives an absolute URL. Both may be NULL. */
 void links_set_base(struct uri *base, const char *page_url, const char *base_href);
@@ -21,5 +27,12 @@ struct link_list {
 };
 
 void link_list_add(struct link_list *list, const struct uri *base, struct span reference);
+
+/* Adds `link.url`, which is a reference. A URL that is added twice has the marks of both. */
+void link_list_add_marked(struct link_list *list, const struct uri *base, struct link link);
+
+/* Makes the list a document's links: writes in the marks, and warns if it was cut. */
+void link_list_finish(struct link_list *list, struct document *doc);
+
 void link_list_release(struct link_list *list);
 DEFINE_AUTO_RELEASE(link_list)

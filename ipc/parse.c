@@ -18,6 +18,7 @@ static const struct field convert_request_fields[] = {
 	FIELD_STRING(struct convert_request, refresh, .max = MIB),
 	FIELD_STRING(struct convert_request, selector, .max = SELECTOR_MAX_BYTES),
 	FIELD_INT(struct convert_request, mode, .max = EXTRACT_FULL),
+	FIELD_INT(struct convert_request, max_bytes, .max = BODY_MAX_BYTES),
 	FIELD_BOOL(struct convert_request, want_source),
 	FIELD_BOOL(struct convert_request, want_links),
 	FIELD_BOOL(struct convert_request, want_verdict),

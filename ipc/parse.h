@@ -22,6 +22,7 @@ struct convert_request {
 	char *refresh;
 	char *selector;
 	int64_t mode; /* enum extract_mode */
+	int64_t max_bytes;
 	bool want_source;
 	bool want_links;
 	bool want_verdict;

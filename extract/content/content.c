@@ -69,4 +69,6 @@ void content_select(struct html_page *page, enum extract_mode mode)
 		select_complete(&outline);
 	if (outline.boxes[0].kept)
 		outline_prune(&outline);
+	if (page->has_embeds)
+		keep_embeds(&outline, mode);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/document.h"
 #include "extract/content/outline.h"
 
 /* Menus, banners, footers and tables of contents. */
@@ -33,3 +34,6 @@ void keep_whole_lists(struct outline *outline);
 /* Keeps the headings above what is kept, and the pictures within it. */
 void keep_headings(struct outline *outline);
 void keep_pictures(struct outline *outline);
+
+/* After pruning, restores the frames and players in the content, and unflags the others. */
+void keep_embeds(const struct outline *outline, enum extract_mode mode);

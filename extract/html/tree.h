@@ -33,6 +33,7 @@ enum node_flag {
 	NODE_SPACED = 1 << 8, /* its children stand apart, with no space in the markup */
 	NODE_APART = 1 << 9,  /* it stands apart from its neighbours in the same way */
 	NODE_TAB_LABEL = 1 << 10, /* furniture, put first in a tab's panel to name it */
+	NODE_EMBED = 1 << 11,	  /* a frame or player that is to leave a link */
 };
 
 #define NODE_OMITTED (NODE_HIDDEN | NODE_FURNITURE | NODE_DROPPED)
@@ -185,6 +186,14 @@ static inline bool next_word(struct span *rest, struct span *word)
 
 bool has_word(struct span words, const char *word);
 bool node_has_class(const struct node *node, const char *name);
+
+/* Whether `node`, which may be NULL, is `outer` or lies inside it. */
+static inline bool node_contains(const struct node *outer, const struct node *node)
+{
+	while (node && node != outer)
+		node = node->parent;
+	return node;
+}
 
 /* The first element with this tag inside `within`, omitted or not. */
 struct node *node_find(const struct node *within, enum tag tag);

@@ -32,7 +32,7 @@ static bool has_balanced_parentheses(const char *url)
 
 void inline_add_target(struct buf *out, const char *url)
 {
-	const char *special = has_balanced_parentheses(url) ? "&" : "&()";
+	const char *special = has_balanced_parentheses(url) ? "&\\`" : "&\\`()";
 
 	buf_add_char(out, '(');
 	for (;; url++) {
@@ -41,10 +41,10 @@ void inline_add_target(struct buf *out, const char *url)
 		buf_add(out, url, plain);
 		if (!*(url += plain))
 			break;
-		buf_add_string(out, *url == '('			 ? "%28"
-				    : *url == ')'		 ? "%29"
-				    : starts_with_reference(url) ? "&amp;"
-								 : "&");
+		if (*url == '&')
+			buf_add_string(out, starts_with_reference(url) ? "&amp;" : "&");
+		else
+			buf_addf(out, "%%%02X", *url);
 	}
 	buf_add_char(out, ')');
 }

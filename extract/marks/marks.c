@@ -1,5 +1,6 @@
 #include "extract/marks/marks.h"
 
+#include "extract/embeds.h"
 #include "extract/text.h"
 
 /* Larger style elements are frameworks, whose rules depend on more than we can follow. */
@@ -227,6 +228,11 @@ static void mark_element(struct marker *marker, struct node *element, unsigned i
 	unsigned hints = hints_of(marker, element);
 
 	note_controls(marker, element);
+	if (!(inherited & IN_CODE) && embed_is_wanted(element) &&
+	    !is_hidden(marker, element, hints)) {
+		element->flags |= NODE_EMBED;
+		marker->result.has_embeds = true;
+	}
 	if (element != marker->tree->root && element != marker->tree->body &&
 	    is_furniture(element, hints, inherited & IN_CODE)) {
 		element->flags |= NODE_FURNITURE;

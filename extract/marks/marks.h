@@ -6,6 +6,7 @@
 struct marks {
 	int64_t hidden_chars;
 	bool was_all_hidden; /* and was therefore kept */
+	bool has_embeds;
 };
 
 /* Sets the nodes' flags, and takes invisible characters out of the text that remains. */

@@ -9,6 +9,7 @@
 struct listing {
 	struct part *part;
 	struct strset seen;
+	size_t count; /* with those past the limit */
 };
 
 static void add_link(struct listing *listing, struct span url, struct span label)
@@ -17,7 +18,9 @@ static void add_link(struct listing *listing, struct span url, struct span label
 	AUTO_FREE char *words = heading_plain(label, true);
 	struct buf *text = &listing->part->text;
 
-	if (listing->seen.count >= LINKS_MAX || !strset_add(&listing->seen, whole))
+	if (!strset_add(&listing->seen, whole))
+		return;
+	if (++listing->count > LINKS_MAX)
 		return;
 	strset_add(&listing->seen, page);
 	buf_addf(text, "%s- %s%s%s", text->len ? "\n" : "", whole, *words ? " " : "", words);
@@ -36,6 +39,7 @@ static void take_target(struct span *rest, struct buf *url)
 			break;
 		i += rest->data[i] == '\\' && i + 1 < rest->len;
 		buf_add_char(url, rest->data[i]);
+		i += span_starts(span_after(*rest, i), "&amp;") ? strlen("amp;") : 0;
 	}
 	*rest = span_after(*rest, i);
 }
@@ -87,6 +91,9 @@ bool take_links(const struct contents *contents, struct part *part, struct error
 	for (struct span rest = buf_span(&contents->request->links);
 	     document_next_link(&rest, &link);)
 		add_link(&listing, link.url, SPAN(""));
+	if (listing.count > LINKS_MAX)
+		buf_addf(&part->text, "\n\n[%zu more links were left out, past the limit of %d]",
+			 listing.count - LINKS_MAX, LINKS_MAX);
 	strset_release(&listing.seen);
 	return true;
 }

@@ -5,6 +5,7 @@
 #include "base/base64.h"
 #include "base/limits.h"
 #include "extract/charset.h"
+#include "extract/embeds.h"
 #include "extract/html/parser.h"
 #include "extract/links.h"
 #include "extract/markdown/lead.h"
@@ -61,9 +62,9 @@ static struct span chosen_lines(struct composer *composer, const struct draft_pa
 	for (int64_t line = 1; line < part->first_line && start.len; line++)
 		span_cut(&start, '\n');
 	if (!start.len) {
-		strlist_addf(&composer->doc->warnings,
-			     "the file has no line %" PRId64 ", so all of it is shown",
-			     part->first_line);
+		document_warn(composer->doc,
+			      "the file has no line %" PRId64 ", so all of it is shown",
+			      part->first_line);
 		return text;
 	}
 
@@ -103,6 +104,7 @@ static void add_html(struct composer *composer, const struct draft_part *part, s
 	html_parse(&tree, html);
 	composer->doc->hidden_chars += marks_apply(&tree, false).hidden_chars;
 	demote_headings(&tree);
+	embeds_link(&tree);
 	markdown_convert(&composer->writer, tree.body, &base);
 }
 

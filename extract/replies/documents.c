@@ -1,6 +1,7 @@
 #include "extract/replies/replies.h"
 
 #include "base/alloc.h"
+#include "base/limits.h"
 #include "base/utf8.h"
 #include "extract/charset.h"
 #include "extract/gzip.h"
@@ -138,7 +139,7 @@ bool reply_open(struct reply *reply, enum reply_format format, const char *conte
 				   : format == REPLY_XML ? CHARSET_XML
 							 : CHARSET_TEXT;
 
-	if (!gzip_unpack(&body, &reply->unpacked, err))
+	if (!gzip_unpack(&body, SITEMAP_MAX_BYTES, &reply->unpacked, err))
 		return fail_within(err, "unreadable");
 
 	struct span text = charset_decode(body, content_type, rules, &reply->decoded);

@@ -51,13 +51,14 @@ static bool read_xml(struct span text, struct link_list *list, const struct uri 
 	return false;
 }
 
-static bool read_feed(struct span text, const char *url, struct buf *links)
+static bool read_feed(struct span text, const char *url, struct link_list *list)
 {
 	AUTO(document) struct document feed = { 0 };
 
 	if (!feed_to_document(text, &(struct extract_options){ url, .want_links = true }, &feed))
 		return false;
-	buf_add_span(links, buf_span(&feed.links));
+	buf_add_span(list->out, buf_span(&feed.links));
+	list->is_cut = feed.links_are_cut;
 	return true;
 }
 
@@ -77,14 +78,14 @@ bool sitemap_read(struct span body, const char *url, struct buf *links, bool *is
 	AUTO(link_list) struct link_list list = { .out = links };
 	AUTO(uri) struct uri base = { 0 };
 
-	if (!gzip_unpack(&body, &unpacked, err))
+	if (!gzip_unpack(&body, SITEMAP_MAX_BYTES, &unpacked, err))
 		return false;
 	links_set_base(&base, url, NULL);
 
 	struct span text = span_trim(charset_decode(body, NULL, CHARSET_XML, &decoded));
 	bool is_markup = span_starts(text, "<");
 
-	if (is_markup ? read_xml(text, &list, &base, is_index) || read_feed(text, url, links)
+	if (is_markup ? read_xml(text, &list, &base, is_index) || read_feed(text, url, &list)
 		      : read_lines(text, &list, &base))
 		return !list.is_cut || fail(err, ERROR_UPSTREAM,
 					    "it lists more than the limit of %d URLs", LINKS_MAX);

@@ -6,6 +6,11 @@
 #define TEXT_MAX_BYTES (4 * KIB)
 #define FEW_WORDS_BYTES 20
 
+/* A script that only holds data starts by naming it, as in "window.__INITIAL_STATE__ =". */
+#define STATE_NAME_BYTES 80
+#define STATE_NAMES                                                                                \
+	"__next_f|__NUXT__|_STATE_|_DATA_|__remixContext|__reactRouter|__sveltekit|nitialState|nitialData"
+
 static bool is_prose_block(const struct node *node)
 {
 	return node->tag == TAG_P || node->tag == TAG_LI || node->tag == TAG_TD ||
@@ -35,12 +40,16 @@ static size_t take_text(struct glance *glance, struct span text)
 static void take_script(struct glance *glance, const struct node *script)
 {
 	struct span type = node_attribute(script, ATTR_TYPE);
+	struct span code = script->first_child ? node_text(script->first_child) : SPAN("");
 
 	/* Neither is a sign of an application. */
 	if (span_starts_nocase(type, "application/ld+json") || span_starts_nocase(type, "math/"))
 		return;
 	glance->has_script = true;
-	glance->script_bytes += script->first_child ? script->first_child->text_len : 0;
+	glance->script_bytes += code.len;
+	if (span_ends_nocase(type, "json") ||
+	    has_phrase(span_first(code, STATE_NAME_BYTES), STATE_NAMES))
+		glance->data_bytes += code.len;
 }
 
 static void take_noscript(struct glance *glance, const struct node *noscript)

@@ -9,6 +9,7 @@ struct glance {
 	size_t prose_bytes;  /* inside paragraphs, headings and the like, once for each around it */
 	size_t prose_blocks; /* those that hold more than a few words */
 	size_t script_bytes;
+	size_t data_bytes; /* of the scripts that hand a framework its state */
 	bool has_script;
 	bool noscript_names_javascript;
 };

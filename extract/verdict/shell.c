@@ -4,6 +4,10 @@
 #define LITTLE_PROSE_BYTES 200
 #define FEW_BLOCKS 2
 #define ENOUGH_MARKDOWN_BYTES 1000
+#define AMPLE_MARKDOWN_BYTES (16 * KIB)
+#define SAMPLE_BYTES 24
+#define DATA_PER_LETTER 4
+#define DATA_MIN_BYTES (2 * KIB)
 
 #define NOTICES                                                                                    \
 	"enable javascript|requires javascript|ensure javascript|javascript is required|"          \
@@ -39,6 +43,49 @@ static bool has_marker(struct span source, const char *built_in, const struct st
 	return has_phrase(buf_span(&text), built_in);
 }
 
+/* Data that holds the page's own text has been rendered already, on the server. */
+static bool scripts_repeat(const struct tree *tree, struct span text)
+{
+	struct span sample = span_first(span_trim(text), SAMPLE_BYTES);
+
+	for (const struct node *at = tree->root; at && sample.len; at = node_walk(at, tree->root))
+		if (node_is_text(at) && at->parent->tag == TAG_SCRIPT &&
+		    !span_starts_nocase(node_attribute(at->parent, ATTR_TYPE),
+					"application/ld+json") &&
+		    memmem(at->data, at->text_len, sample.data, sample.len))
+			return true;
+	return false;
+}
+
+/* Some static text, such as an introduction, may stand beside the place of the content. */
+static bool awaits_content(const struct html_page *page, const struct glance *glance,
+			   const struct document *doc)
+{
+	/* The most letters beside each placeholder: alone, and with data that outweighs them. */
+	static const struct {
+		size_t alone, with_data;
+	} most_letters[] = {
+		[PLACEHOLDER_SPINNER] = { 0, 600 },
+		[PLACEHOLDER_MOUNT] = { 0, 2500 },
+		[PLACEHOLDER_NOTICE] = { 600, 2500 },
+		[PLACEHOLDER_IN_MOUNT] = { 2500, 5000 },
+	};
+
+	if (!glance->has_script || doc->markdown.len > AMPLE_MARKDOWN_BYTES)
+		return false;
+
+	enum placeholder placeholder = find_placeholder(&page->tree);
+	struct substance said = placeholder ? substance_of(&page->tree) : (struct substance){ 0 };
+	size_t letters = said.letters + said.linked;
+
+	if (letters < most_letters[placeholder].alone)
+		return true;
+	return letters < most_letters[placeholder].with_data &&
+	       glance->data_bytes > MAX(DATA_PER_LETTER * letters, DATA_MIN_BYTES) &&
+	       (placeholder == PLACEHOLDER_IN_MOUNT ||
+		!scripts_repeat(&page->tree, said.longest_text));
+}
+
 bool is_shell(const struct html_page *page, const struct glance *glance, const struct document *doc,
 	      const struct strlist *markers)
 {
@@ -48,10 +95,16 @@ bool is_shell(const struct html_page *page, const struct glance *glance, const s
 	bool looks_empty = has_little_prose && glance->prose_blocks <= FEW_BLOCKS;
 	bool is_mostly_script = !has_little_prose && glance->script_bytes > 8 * prose_bytes;
 
-	/* The frameworks also render on the server. Only the operator's word outweighs a text. */
+	if (awaits_content(page, glance, doc))
+		return true;
+	/* The frameworks also render on the server, so their marks do not outweigh a text. */
 	if (doc->markdown.len >= ENOUGH_MARKDOWN_BYTES)
 		return markers->count && (looks_empty || is_mostly_script) &&
 		       has_marker(page->source, "", markers);
+	/* Its scripts do what the refresh does, or size the frame. */
+	if (doc->forward_url)
+		return glance->noscript_names_javascript ||
+		       has_marker(page->source, STRONG_MARKERS "|" SHELL_MARKERS, markers);
 	if (glance->has_script && !text_has_alnum(buf_span(&doc->markdown)))
 		return true;
 	if (looks_empty)

@@ -5,7 +5,6 @@
 
 #define NOTICE_MAX_BYTES 2000 /* of all the text on a page */
 #define TEASER_MAX_BYTES 1000 /* of its Markdown */
-#define REMARK_MAX_BYTES 400  /* likewise */
 
 /* A row matches if each of its parts does. Title and text are in lower case. */
 static const struct sign {
@@ -34,10 +33,6 @@ static const struct sign {
 		  "unusual traffic" },
 };
 
-#define LOGIN_WORDS "log in|login|log on|sign in|sign-in|signin|sign on"
-#define LOGIN_DEMANDS                                                                              \
-	"log in to continue|sign in to continue|log in to view|sign in to view|log in to read|"    \
-	"sign in to read|must be logged in to view|must be signed in to view|must log in to view"
 #define PAYMENT_DEMANDS                                                                            \
 	"subscribe to continue reading|subscribe to keep reading|subscribe to read|"               \
 	"article is for subscribers|post is for paid subscribers|post is for paying subscribers"
@@ -67,30 +62,6 @@ static enum refusal find_bot_check(const struct html_page *page, const struct gl
 	return REFUSAL_NONE;
 }
 
-/* An application often holds a hidden form, for password managers. */
-static bool shows_input(const struct tree *tree, const char *type)
-{
-	for (const struct node *at = tree->body; at;
-	     at = at->flags & NODE_HIDDEN ? node_skip(at, tree->body) : node_walk(at, tree->body))
-		if (at->tag == TAG_INPUT && span_equals_nocase(node_attribute(at, ATTR_TYPE), type))
-			return true;
-	return false;
-}
-
-static bool is_login_wall(const struct html_page *page, const struct glance *glance,
-			  const struct document *doc)
-{
-	AUTO_FREE char *title = span_dup_lower(span_of(doc->title));
-	bool asks_for_password = shows_input(&page->tree, "password");
-
-	if (has_phrase(span_of(title), LOGIN_WORDS) &&
-	    (asks_for_password || shows_input(&page->tree, "email")))
-		return true;
-	return doc->markdown.len <= REMARK_MAX_BYTES &&
-	       (has_phrase(buf_span(&glance->text), LOGIN_DEMANDS) ||
-		(asks_for_password && glance->prose_blocks <= 1));
-}
-
 static bool is_paid(const struct tree *tree)
 {
 	for (const struct node *at = tree->root; at; at = node_walk(at, tree->root)) {
@@ -115,13 +86,12 @@ void note_wall(const struct html_page *page, const struct glance *glance, struct
 		doc->refusal = find_bot_check(page, glance);
 	if (doc->refusal)
 		return;
-	if (doc->markdown.len <= TEASER_MAX_BYTES) {
-		if (paid || has_phrase(buf_span(&glance->text), PAYMENT_DEMANDS))
-			doc->refusal = REFUSAL_PAYWALL;
-		else if (is_login_wall(page, glance, doc))
-			doc->refusal = REFUSAL_LOGIN;
-	} else if (paid) {
-		strlist_add(&doc->warnings,
-			    "the site marks this page as paid, so its text may be incomplete");
-	}
+	if (doc->markdown.len <= TEASER_MAX_BYTES &&
+	    (paid || has_phrase(buf_span(&glance->text), PAYMENT_DEMANDS)))
+		doc->refusal = REFUSAL_PAYWALL;
+	else if (is_login_wall(page, glance, doc))
+		doc->refusal = REFUSAL_LOGIN;
+	else if (paid)
+		document_warn(doc,
+			      "the site marks this page as paid, so its text may be incomplete");
 }

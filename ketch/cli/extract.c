@@ -1,5 +1,6 @@
 #include "ketch/ops/pages/extract.h"
 
+#include "base/input_type.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"
 #include "ketch/cli/pages.h"
@@ -7,6 +8,9 @@
 
 static const struct flag flag_url = { "url", FLAG_STRING, "URL",
 				      "Where the document came from; links resolve against it" };
+static const struct flag flag_type = { "type", FLAG_CHOICE, "TYPE",
+				       "What the document is, whatever its name says",
+				       .choices = input_type_names };
 
 static void get(void *arg, size_t index, struct scrape_result *result)
 {
@@ -15,6 +19,7 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 	struct extract_request request = {
 		.path = strcmp(path, "-") == 0 ? NULL : path,
 		.url = flag_value(invocation, &flag_url),
+		.type = flag_value(invocation, &flag_type),
 		.selector = flag_value(invocation, &flag_select),
 		.pages = flag_value(invocation, &flag_pages),
 		.shaping = flags_shaping(invocation),
@@ -51,11 +56,13 @@ const struct command extract_command = {
 	.name = "extract",
 	.args_usage = "[FILE...]",
 	.summary = "Turn local documents into Markdown",
-	.details = "Reads stdin if no file is named. Uses neither the network nor the cache.\n",
+	.details =
+		"Reads stdin if no file is named. A file's ending gives its type; without one that is\n"
+		"known, its bytes do. Uses neither the network nor the cache.\n",
 	.examples = EXAMPLES("ketch extract --url https://example.com/a < page.html",
 			     "ketch extract --json docs/*.html"),
-	.flags = FLAGS(&flag_url, &flag_select, &flag_pages, READING_FLAGS, &flag_extract_mode,
-		       &flag_quiet, &flag_concurrency, &flag_fail),
+	.flags = FLAGS(&flag_url, &flag_type, &flag_select, &flag_pages, READING_FLAGS,
+		       &flag_extract_mode, &flag_quiet, &flag_concurrency, &flag_fail),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

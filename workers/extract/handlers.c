@@ -24,6 +24,7 @@ static bool convert(void *request, void *reply, struct error *err)
 		.refresh = convert->refresh,
 		.selector = convert->selector,
 		.mode = (enum extract_mode)convert->mode,
+		.max_bytes = (size_t)convert->max_bytes,
 		.want_source = convert->want_source,
 		.want_links = convert->want_links,
 		.want_verdict = convert->want_verdict,

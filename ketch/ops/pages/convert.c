@@ -33,9 +33,9 @@ bool convert_check(const char *selector, const char *pages, struct error *err)
 /* An echo that was spelled with entities, or in another charset, shows only now. */
 static void redact(struct document *doc)
 {
-	char **facts[] = { &doc->title,		&doc->author,	   &doc->published,
-			   &doc->updated,	&doc->description, &doc->language,
-			   &doc->canonical_url, &doc->anchors,	   &doc->lead };
+	char **facts[] = { &doc->title,	      &doc->author,	&doc->published,     &doc->updated,
+			   &doc->description, &doc->language,	&doc->canonical_url, &doc->anchors,
+			   &doc->lead,	      &doc->forward_url };
 
 	FOR_EACH(fact, facts)
 		secrets_redact_string(*fact);
@@ -57,6 +57,7 @@ static bool convert_text(const struct config *config, const struct conversion *c
 		.refresh = (char *)conversion->refresh,
 		.selector = (char *)conversion->selector,
 		.mode = config_choice(config, "extract_mode"),
+		.max_bytes = config_number(config, "max_bytes"),
 		.want_source = conversion->want_source,
 		.want_links = conversion->want_links,
 		.want_verdict = conversion->want_verdict,
@@ -94,12 +95,33 @@ static bool convert_pdf(const struct config *config, const struct conversion *co
 	       convert_text(config, &as_markdown, &output, doc, err);
 }
 
+/* The reader of PDFs knows no headers, so the other parser is asked where this one leads. */
+static bool add_refresh(const struct config *config, const struct conversion *conversion,
+			struct document *doc, struct error *err)
+{
+	struct conversion as_text = { .url = conversion->url,
+				      .content_type = "text/plain; charset=utf-8",
+				      .refresh = conversion->refresh,
+				      .want_verdict = conversion->want_verdict };
+	AUTO(document) struct document text = { 0 };
+
+	if (!convert_text(config, &as_text, &doc->markdown, &text, err))
+		return false;
+	buf_release(&doc->markdown);
+	doc->markdown = TAKE(text.markdown);
+	free(doc->forward_url);
+	doc->forward_url = TAKE(text.forward_url);
+	return true;
+}
+
 bool convert_body(const struct config *config, const struct conversion *conversion,
 		  const struct buf *body, struct document *doc, struct error *err)
 {
 	bool is_pdf = body_is_pdf(conversion->content_type, buf_span(body));
 	bool converted = (is_pdf ? convert_pdf : convert_text)(config, conversion, body, doc, err);
 
+	if (converted && is_pdf && conversion->refresh)
+		converted = add_refresh(config, conversion, doc, err);
 	doc->is_pdf = is_pdf;
 	redact(doc);
 	return converted;

@@ -1,6 +1,9 @@
 #include "ketch/ops/pages/extract.h"
 
+#include <unistd.h>
+
 #include "base/alloc.h"
+#include "base/input_type.h"
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "base/utf8.h"
@@ -28,6 +31,16 @@ static bool read_input(const char *path, int64_t max_bytes, struct buf *body, st
 		    path ?: "stdin", limit);
 }
 
+/* A folder that wget has mirrored is named like a host, so a file that exists is no URL. */
+static bool is_url(const char *path)
+{
+	struct span text = span_of(path);
+
+	return (span_starts_nocase(text, "http://") || span_starts_nocase(text, "https://") ||
+		span_starts_nocase(text, "www.")) &&
+	       access(path, F_OK) != 0;
+}
+
 static bool extract(const struct config *config, const struct extract_request *request,
 		    struct scrape_result *result, struct error *err)
 {
@@ -36,14 +49,25 @@ static bool extract(const struct config *config, const struct extract_request *r
 
 	if (request->url && !url_parse(&base, request->url, err))
 		return fail_within(err, "--url");
+	if (is_url(request->path)) {
+		AUTO_FREE char *shown = url_without_password(request->path);
+
+		return fail(err, ERROR_VALIDATION,
+			    "extract reads local files, and this is a URL; try: ketch scrape %s",
+			    shown);
+	}
 	convert_warm();
 	if (!read_input(request->path, config_number(config, "max_bytes"), &body, err))
 		return false;
 
-	struct conversion conversion = { .url = base.text,
-					 .selector = request->selector,
-					 .pages = request->pages,
-					 .want_links = request->shaping.links };
+	struct conversion conversion = {
+		.url = base.text,
+		.content_type = request->type ? input_type_named(request->type)
+					      : input_type_of_path(span_of(request->path)),
+		.selector = request->selector,
+		.pages = request->pages,
+		.want_links = request->shaping.links
+	};
 
 	if (!convert_body(config, &conversion, &body, &result->page.doc, err))
 		return request->path ? fail_within(err, "%s", request->path) : false;
