@@ -9,6 +9,14 @@
 #define MAX_DEPTH 64
 #define STRICTLY (JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS)
 
+/* What json-c allocates, at the least, for each of these. */
+#define OBJECT_BYTES 640
+#define ARRAY_BYTES 200
+#define VALUE_BYTES 80
+
+#define FOOTPRINT_FREE_BYTES (32 * MIB)
+#define FOOTPRINT_PER_BYTE 32
+
 DEFINE_AUTO_FREE(tokener, json_tokener *, json_tokener_free)
 
 static bool fail_at(struct span text, size_t offset, const char *problem, struct error *err)
@@ -59,10 +67,56 @@ static enum json_tokener_error tokenize_beyond_ascii(struct span text, json_obje
 	return problem;
 }
 
+/* json-c also takes keys in single quotes. */
+static size_t end_of_string(struct span text, size_t start)
+{
+	size_t at = start + 1;
+
+	while (at < text.len && text.data[at] != text.data[start])
+		at += text.data[at] == '\\' ? 2 : 1;
+	return at;
+}
+
+/* Cuts the text off where its first object or array ends, or where a comment could hide the rest.
+ */
+static size_t measure(struct span *text)
+{
+	size_t bytes = 0, depth = 0;
+
+	for (size_t at = 0; at < text->len; at++) {
+		char c = text->data[at];
+
+		if (c == '{' || c == '[') {
+			bytes += c == '{' ? OBJECT_BYTES : ARRAY_BYTES;
+			depth++;
+		} else if (!depth && c != '/' && !isspace((unsigned char)c)) {
+			return 0;
+		} else if (c == ',' || c == ':') {
+			bytes += VALUE_BYTES;
+		} else if (c == '"' || c == '\'') {
+			at = end_of_string(*text, at);
+		} else if (c == '/' || ((c == '}' || c == ']') && --depth == 0)) {
+			text->len = at + 1;
+		}
+	}
+	return bytes + text->len;
+}
+
+size_t json_footprint(struct span text)
+{
+	return measure(&text) ?: text.len;
+}
+
 bool json_parse_next(struct span text, size_t *offset, json_object **value, struct error *err)
 {
 	struct span rest = span_after(text, *offset);
-	size_t end;
+	size_t end, footprint = rest.len < FOOTPRINT_FREE_BYTES / OBJECT_BYTES ? 0 : measure(&rest);
+
+	if (footprint > FOOTPRINT_FREE_BYTES + FOOTPRINT_PER_BYTE * rest.len)
+		return fail(
+			err, ERROR_VALIDATION,
+			"the JSON has so many values that it passes the limit of 32 times its size in memory");
+
 	enum json_tokener_error problem = tokenize(rest, STRICTLY, value, &end);
 
 	if (problem == json_tokener_error_parse_string && end < rest.len &&

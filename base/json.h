@@ -9,7 +9,13 @@
 /* For an owned reference only, never a borrowed child. */
 DEFINE_AUTO_FREE(json, json_object *, json_object_put)
 
-/* Parses exactly one value; JSON's null is NULL. An error gives the place, and quotes nothing. */
+/* About how much memory the text's first value would take, once parsed. */
+size_t json_footprint(struct span text);
+
+/*
+ * Parses exactly one value; JSON's null is NULL. An error gives the place, and quotes nothing. A
+ * value is refused if its footprint passes 32 MiB and 32 bytes for each of its own.
+ */
 MUST_CHECK bool json_parse(struct span text, json_object **value, struct error *err);
 
 /* The same for the value at *offset, which it moves past it. More values may follow. */

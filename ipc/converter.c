@@ -9,6 +9,7 @@ static const struct field converter_request_fields[] = {
 	FIELD_STRINGS(struct converter_request, hidden_paths, .max = MIB, .max_count = SIZE_MAX),
 	FIELD_STRING(struct converter_request, temporary_folder, .max = MIB, .required = true),
 	FIELD_INT(struct converter_request, timeout_ms, .min = 1, .max = INT64_MAX),
+	FIELD_INT(struct converter_request, max_memory_bytes, .min = 1, .max = INT64_MAX),
 	FIELD_BYTES(struct converter_request, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(converter_request);

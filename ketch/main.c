@@ -70,6 +70,9 @@ static void run(void *argv)
 		exit_status = cause->kind;
 	}
 	services_stop();
+	if (!console_flush(&err) && done)
+		exit_status = err.kind;
+	console_close();
 }
 
 /* Were one of the three closed, the next pipe or file would take its place. */

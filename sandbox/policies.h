@@ -3,6 +3,8 @@
 
 #include "sandbox/sandbox.h"
 
+#define CONVERTER_FILES_MAX_BYTES (256 * MIB)
+
 /* Memory, the clock, exit, and descriptors that are already open. */
 extern const struct syscall_rule basic_calls[];
 

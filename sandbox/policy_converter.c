@@ -18,4 +18,5 @@ const struct sandbox_policy converter_policy = {
 	.calls = converter_calls,
 	.paths = converter_paths,
 	.writes_files = true,
+	.file_bytes = CONVERTER_FILES_MAX_BYTES,
 };

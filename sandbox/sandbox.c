@@ -32,9 +32,11 @@ static bool lower_limit(int resource, rlim_t soft, rlim_t hard, struct error *er
 static bool limit_work(const struct sandbox_policy *policy, struct error *err)
 {
 	rlim_t memory = (rlim_t)policy->memory_bytes, cpu = (rlim_t)policy->cpu_seconds;
+	rlim_t file = (rlim_t)policy->file_bytes;
 
 	/* SIGXCPU at the soft limit tells the front why the process ended. */
 	return (!memory || lower_limit(RLIMIT_AS, memory, memory, err)) &&
+	       (!file || lower_limit(RLIMIT_FSIZE, file, file, err)) &&
 	       (!cpu || lower_limit(RLIMIT_CPU, cpu, cpu + 1, err));
 }
 

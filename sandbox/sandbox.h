@@ -19,6 +19,7 @@ struct sandbox_policy {
 	bool writes_files;
 	int64_t memory_bytes; /* 0 for no limit */
 	int cpu_seconds;      /* likewise */
+	int64_t file_bytes;   /* likewise, for each file that it writes */
 };
 
 /*

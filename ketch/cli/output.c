@@ -8,7 +8,7 @@ static bool closed;
 
 bool output_write(struct span text, struct error *err)
 {
-	console_clear_progress();
+	console_catch_up();
 	if (io_write_all(STDOUT_FILENO, text, err))
 		return true;
 	closed = err->kind == ERROR_INTERNAL && errno == EPIPE;

@@ -1,18 +1,23 @@
 #include "ketch/mcp/server.h"
 
 #include <sys/queue.h>
+#include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "ketch/console.h"
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/protocol.h"
 #include "ketch/mcp/wire.h"
 
 #define RUNNING_MAX 64
-/* Past either of these, stdin is left unread. */
+/* Past any of these, stdin is left unread. */
 #define PENDING_MAX 1024
+#define PENDING_MAX_BYTES (64 * MIB)
 #define UNSENT_MAX_BYTES (16 * MIB)
+/* Of one line, once it is parsed. */
+#define PARSED_MAX_BYTES (16 * MIB)
 /* Lets a script pipe in its requests and still get the replies. */
 #define LAST_CALLS_MS 1500
 
@@ -20,6 +25,7 @@
 struct replies {
 	json_object *array; /* NULL for a lone request */
 	int awaited;
+	size_t request_bytes; /* of the parsed line */
 };
 
 struct pending {
@@ -36,10 +42,12 @@ struct pending {
 };
 
 struct server {
-	struct wire wire; /* also the topic for the end of a call */
+	struct wire wire; /* its output is also the topic for the end of a call */
 	struct reloader reloader;
 	TAILQ_HEAD(, pending) calls;
 	int pending, running;
+	size_t pending_bytes;
+	bool input_is_closed; /* though some of it may be unread */
 };
 
 /* Takes over the response, which may be NULL. */
@@ -54,6 +62,7 @@ static void reply(struct server *server, struct replies *replies, json_object *r
 	if (json_length(replies->array))
 		wire_send(&server->wire, TAKE(replies->array));
 	json_object_put(replies->array);
+	server->pending_bytes -= replies->request_bytes;
 	free(replies);
 }
 
@@ -88,7 +97,7 @@ static void run_call(void *arg)
 
 	reply(server, call->replies, call->is_cancelled ? NULL : TAKE(response));
 	call->is_over = true;
-	task_announce(&server->wire);
+	task_announce(&server->wire.output);
 }
 
 static void forget(struct server *server, struct pending *call)
@@ -183,10 +192,19 @@ static void take_line(struct server *server, struct span line)
 {
 	AUTO(error) struct error err = { 0 };
 	AUTO(json) json_object *value = NULL;
+	size_t bytes = json_footprint(line);
 
 	/* An id is sent back as it came, and would spoil the client's stream. */
 	if (!utf8_is_valid(line)) {
 		wire_send(&server->wire, rpc_error(NULL, RPC_PARSE_ERROR, "not valid UTF-8"));
+		return;
+	}
+	if (bytes > PARSED_MAX_BYTES) {
+		wire_send(
+			&server->wire,
+			rpc_error(
+				NULL, RPC_INVALID_REQUEST,
+				"the line has so many values that it passes the limit of 16 MiB in memory"));
 		return;
 	}
 	if (!json_parse(line, &value, &err)) {
@@ -197,7 +215,8 @@ static void take_line(struct server *server, struct span line)
 	size_t count = json_length(value) <= PENDING_MAX ? json_length(value) : 0;
 	struct replies *replies = xmalloc(sizeof(*replies));
 
-	*replies = (struct replies){ count ? json_new_array() : NULL, .awaited = 1 };
+	*replies = (struct replies){ count ? json_new_array() : NULL, .awaited = 1, bytes };
+	server->pending_bytes += bytes;
 	for (size_t i = 0; i < MAX(count, 1); i++)
 		take_message(server, count ? json_object_array_get_idx(value, i) : value, replies);
 	reply(server, replies, NULL);
@@ -205,7 +224,8 @@ static void take_line(struct server *server, struct span line)
 
 static bool has_room(const struct server *server)
 {
-	return server->pending < PENDING_MAX && server->wire.output.len < UNSENT_MAX_BYTES;
+	return server->pending < PENDING_MAX && server->pending_bytes < PENDING_MAX_BYTES &&
+	       outlet_unsent(&server->wire.output) < UNSENT_MAX_BYTES;
 }
 
 static void take_lines(struct server *server)
@@ -221,6 +241,37 @@ static void take_lines(struct server *server)
 			take_line(server, line);
 }
 
+static bool fail_as_unread(struct error *err)
+{
+	return fail(err, ERROR_UPSTREAM,
+		    "the client closed stdin and stopped reading, so some responses were not sent");
+}
+
+/* Without room for more requests, stdin is watched only for its end. */
+static bool await_event(struct server *server, int64_t deadline_ms, struct error *err)
+{
+	struct wire *wire = &server->wire;
+	bool reads = !wire->has_ended && has_room(server);
+	struct pollfd input = { reads || !server->input_is_closed ? STDIN_FILENO : -1,
+				reads ? POLLIN : POLLRDHUP };
+
+	if (server->input_is_closed && outlet_unsent(&wire->output))
+		deadline_ms = MIN(deadline_ms, monotonic_ms() + WIRE_PATIENCE_MS / 4);
+	if (!task_wait((struct wait){ &wire->output, &input, 1, deadline_ms }, err))
+		return false;
+	if (input.revents && reads)
+		wire_read(wire);
+	server->input_is_closed |= wire->has_ended || (input.revents && !reads);
+	return true;
+}
+
+static bool stdin_is_file(void)
+{
+	struct stat status;
+
+	return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 static bool serve(struct server *server, struct error *err)
 {
 	struct wire *wire = &server->wire;
@@ -230,41 +281,41 @@ static bool serve(struct server *server, struct error *err)
 		tend_calls(server);
 		take_lines(server);
 		tend_calls(server);
-		if (wire->failure.kind)
-			return task_check(err) &&
-			       fail(err, ERROR_UPSTREAM, "cannot write to stdout: %s",
-				    wire->failure.message);
+		if (wire->output.failure)
+			return fail(err, ERROR_UPSTREAM, "cannot write to stdout: %s",
+				    strerror(wire->output.failure));
+		if (server->input_is_closed && outlet_is_stalled(&wire->output, WIRE_PATIENCE_MS))
+			return fail_as_unread(err);
 		if (wire->has_ended)
 			deadline_ms = MIN(deadline_ms, monotonic_ms() + LAST_CALLS_MS);
 		if (wire->has_ended &&
 		    ((!server->pending && has_room(server)) || monotonic_ms() >= deadline_ms))
 			return true;
-
-		struct pollfd input = { !wire->has_ended && has_room(server) ? STDIN_FILENO : -1,
-					POLLIN };
-
-		if (!task_wait((struct wait){ wire, &input, 1, deadline_ms }, err))
+		if (!await_event(server, deadline_ms, err))
 			return false;
-		if (input.revents)
-			wire_read(wire);
 	}
 }
 
 bool mcp_serve(const struct config_source *source, struct error *err)
 {
-	struct server server = { .reloader = { source } };
+	struct server server = { .reloader = { source }, .input_is_closed = stdin_is_file() };
 	AUTO(snapshot) struct snapshot *first = reloader_get(&server.reloader, err);
 	bool served = false;
 
+	console_never_wait();
 	if (first) {
 		snapshot_drop(TAKE(first));
 		TAILQ_INIT(&server.calls);
 		wire_open(&server.wire);
 		served = serve(&server, err);
+		if (served && server.pending)
+			console_warn("stdin was closed, so unfinished calls were cancelled: %d",
+				     server.pending);
 		cancel(&server, NULL);
 		while (!TAILQ_EMPTY(&server.calls))
 			forget(&server, TAILQ_FIRST(&server.calls));
-		wire_close(&server.wire);
+		if (!wire_close(&server.wire) && served)
+			served = task_check(err) && fail_as_unread(err);
 	}
 	reloader_release(&server.reloader);
 	return served;

@@ -1,41 +1,21 @@
 #include "ketch/mcp/wire.h"
 
 #include "base/utf8.h"
-#include "ketch/loop/io.h"
 #include "ketch/loop/task.h"
 
 #define READ_STEP_BYTES (64 * KIB)
 
-static void write_lines(void *arg)
-{
-	struct wire *wire = arg;
-
-	while (wire->output.len || !wire->is_closing) {
-		AUTO(buf) struct buf lines = TAKE(wire->output);
-		bool goes_on =
-			lines.len ? io_write_all(STDOUT_FILENO, buf_span(&lines), &wire->failure)
-				  : task_wait((struct wait){ .topic = &wire->output },
-					      &wire->failure);
-
-		task_announce(wire);
-		if (!goes_on)
-			return;
-	}
-}
-
 void wire_open(struct wire *wire)
 {
-	*wire = (struct wire){ .writer = task_start(write_lines, wire) };
+	*wire = (struct wire){ .output = { STDOUT_FILENO } };
 }
 
-void wire_close(struct wire *wire)
+bool wire_close(struct wire *wire)
 {
-	wire->is_closing = true;
-	task_announce(&wire->output);
-	task_join(wire->writer);
+	AUTO(error) struct error cancellation = { 0 };
+
 	buf_release(&wire->input);
-	buf_release(&wire->output);
-	error_release(&wire->failure);
+	return outlet_close(&wire->output, task_check(&cancellation) ? WIRE_PATIENCE_MS : 0);
 }
 
 void wire_read(struct wire *wire)
@@ -69,10 +49,11 @@ enum wire_line wire_next_line(struct wire *wire, struct span *line)
 
 void wire_send(struct wire *wire, json_object *message)
 {
-	if (!wire->failure.kind) {
-		buf_add_span(&wire->output, json_compact(message));
-		buf_add_char(&wire->output, '\n');
-		task_announce(&wire->output);
-	}
-	json_object_put(message);
+	AUTO(json) json_object *owned = message;
+	AUTO(buf) struct buf line = { 0 };
+
+	buf_add_span(&line, json_compact(owned));
+	buf_add_char(&line, '\n');
+	if (!wire->output.failure)
+		outlet_add(&wire->output, buf_span(&line));
 }

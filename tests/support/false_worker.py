@@ -29,6 +29,7 @@ def lie(fault, reply):
         "garbage": b"\0\0\0\x08garbage!",
         "oversized frame": b"\x7f\xff\xff\xff",
         "oversized body": frame(**reply, **{bulk: 1 << 40}),
+        "large body": frame(**reply, **{bulk: 200 << 20}),
         "negative size": frame(**reply, **{bulk: -1}),
         "foreign id": frame(**reply | {"id": reply["id"] + 1000}),
         "wrong type": frame(type="pages_usage", id=reply["id"]),

@@ -134,10 +134,11 @@ static bool spawn(struct jail *jail, const struct browser_setup *setup,
 	pid_t pid =
 		(pid_t)syscall(SYS_clone, SIGCHLD | (has_namespaces ? NAMESPACES : 0), 0, 0, 0, 0);
 
-	if (pid < 0 && has_namespaces)
+	if (pid < 0 && has_namespaces && errno != EAGAIN && errno != ENOMEM)
 		return fail(err, ERROR_PRECONDITION, NO_NAMESPACES);
 	if (pid < 0)
-		return fail(err, ERROR_INTERNAL, "cannot start a process: %m");
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
+				    "cannot start a process: %m");
 	if (pid > 0) {
 		/* Here too, or an early kill could miss the group. */
 		setpgid(pid, pid);
@@ -190,7 +191,7 @@ bool jail_start(struct jail *jail, const struct browser_setup *setup, const stru
 			"without Landlock the browser could read your files; enable it (Linux 5.13 or later), or unset config browser");
 	if (pipe2(pipes.commands, 0) < 0 || pipe2(pipes.replies, 0) < 0 ||
 	    pipe2(pipes.complaints, O_NONBLOCK) < 0)
-		return fail(err, ERROR_INTERNAL, "cannot make a pipe: %m");
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL, "cannot make a pipe: %m");
 
 	AUTO_CLOSE int complaints = pipes.complaints[0];
 

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/quantity.h"
 #include "workers/browser/devtools.h"
+#include "workers/browser/memory.h"
 #include "workers/browser/scripts.h"
 #include "workers/worker.h"
 
@@ -186,6 +187,7 @@ struct tab *tab_open(int64_t id, struct render_request request)
 
 	*tab = (struct tab){ id, request, .deadline_ms = monotonic_ms() + request.timeout_ms };
 	tab->last_call_ms = tab->deadline_ms - MIN(CAPTURE_MS, request.timeout_ms / 3);
+	tab->earlier_kills = memory_kills();
 	traffic_init(&tab->traffic);
 	ask(tab, "Target.createBrowserContext", NULL, open_window);
 	return tab;
@@ -235,7 +237,9 @@ void tab_take_event(struct tab *tab, const char *method, json_object *event)
 		devtools_send(tab->session, "Page.handleJavaScriptDialog",
 			      with_bool("accept", false));
 	else if (strcmp(method, "Inspector.targetCrashed") == 0)
-		tab_fail(tab, ERROR_UPSTREAM, "the page crashed its tab");
+		tab_fail(tab, ERROR_UPSTREAM,
+			 memory_kills() > tab->earlier_kills ? "the page passed " MEMORY_LIMITS_TEXT
+							     : "the page crashed its tab");
 }
 
 /* First no more scripts may start. If that brings no capture, the one that is running is ended. */

@@ -14,6 +14,7 @@ struct tab {
 	void (*resume)(struct tab *tab, json_object *result);
 	int64_t next_look_ms, last_call_ms, deadline_ms;
 	struct looks looks;
+	int64_t earlier_kills; /* for memory, before it was opened */
 	bool has_found, is_unsettled, is_frozen;
 	bool is_finished; /* and can be freed */
 	LIST_ENTRY(tab) link;

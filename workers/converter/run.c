@@ -1,7 +1,6 @@
 #include "workers/converter/run.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -10,14 +9,22 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/quantity.h"
 #include "base/utf8.h"
 #include "sandbox/hiding.h"
+#include "workers/footprint.h"
 #include "workers/worker.h"
 
 #define QUOTED_MAX_BYTES (4 * KIB)
 #define EXIT_NOT_STARTED 127
 
 enum { OUTPUT, COMPLAINTS, CONVERTER_END, FRONT, WATCHED };
+
+struct run {
+	const struct converter_request *request;
+	const char *scratch;
+	pid_t pid; /* and its group's */
+};
 
 static bool confine(const struct converter_request *request, const char *scratch, struct error *err)
 {
@@ -86,13 +93,31 @@ static bool collect(struct pollfd *pipe, struct buf *into, size_t max_bytes)
 	return len > 0;
 }
 
-static bool watch(struct pollfd fds[WATCHED], int64_t timeout_ms, struct buf *output,
+static bool check_footprint(const struct run *run, struct error *err)
+{
+	if (footprint_of_folder(run->scratch) - (int64_t)run->request->body.len >=
+	    CONVERTER_FILES_MAX_BYTES)
+		return fail(err, ERROR_UPSTREAM,
+			    "the PDF converter's files pass the limit of 256 MiB");
+	if (footprint_of_group(run->pid).total_bytes <= run->request->max_memory_bytes)
+		return true;
+
+	AUTO_FREE char *limit = size_text(run->request->max_memory_bytes);
+
+	return fail(
+		err, ERROR_UPSTREAM,
+		"the PDF converter passed the limit of %s of memory; raise config " CONVERTER_MEMORY_SETTING,
+		limit);
+}
+
+static bool watch(const struct run *run, struct pollfd fds[WATCHED], struct buf *output,
 		  struct buf *complaints, struct error *err)
 {
-	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	int64_t deadline_ms = monotonic_ms() + run->request->timeout_ms;
+	int64_t check_at_ms = monotonic_ms() + FOOTPRINT_EVERY_MS;
 
-	for (int64_t left_ms = timeout_ms; left_ms > 0; left_ms = deadline_ms - monotonic_ms()) {
-		poll(fds, WATCHED, (int)MIN(left_ms, INT_MAX));
+	while (monotonic_ms() < deadline_ms) {
+		poll(fds, WATCHED, FOOTPRINT_EVERY_MS);
 		if (fds[FRONT].revents)
 			return fail(err, ERROR_INTERNAL, "the PDF converter is no longer wanted");
 
@@ -103,7 +128,12 @@ static bool watch(struct pollfd fds[WATCHED], int64_t timeout_ms, struct buf *ou
 			return fail(err, ERROR_UPSTREAM,
 				    "the PDF converter's output passes the limit of 10 MiB");
 		if (!more && fds[CONVERTER_END].revents)
-			return true;
+			return check_footprint(run, err);
+		if (monotonic_ms() < check_at_ms)
+			continue;
+		if (!check_footprint(run, err))
+			return false;
+		check_at_ms = monotonic_ms() + FOOTPRINT_EVERY_MS;
 	}
 	return fail(
 		err, ERROR_UPSTREAM,
@@ -112,9 +142,12 @@ static bool watch(struct pollfd fds[WATCHED], int64_t timeout_ms, struct buf *ou
 
 static bool check_end(int status, const struct buf *output, struct error *err)
 {
+	bool is_from_outside = WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM;
+
 	if (WIFSIGNALED(status))
-		return fail(err, ERROR_UPSTREAM, "the PDF converter was killed by signal %d",
-			    WTERMSIG(status));
+		return fail_for_now(err, is_from_outside ? TROUBLE_LOCAL : TROUBLE_LASTING,
+				    ERROR_UPSTREAM, "the PDF converter was killed by signal %d",
+				    WTERMSIG(status));
 	if (WEXITSTATUS(status))
 		return fail(err, ERROR_UPSTREAM, "the PDF converter exited with status %d",
 			    WEXITSTATUS(status));
@@ -131,7 +164,8 @@ bool converter_run(const struct converter_request *request, const char *scratch,
 	pid_t pid = pipe2(out, O_CLOEXEC) < 0 || pipe2(said, O_CLOEXEC) < 0 ? -1 : fork();
 
 	if (pid < 0)
-		return fail(err, ERROR_INTERNAL, "cannot start the PDF converter: %m");
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
+				    "cannot start the PDF converter: %m");
 	if (pid == 0)
 		become_converter(request, scratch, input, out[1], said[1]);
 	/* Here too, or an early kill could miss the group. */
@@ -147,14 +181,13 @@ bool converter_run(const struct converter_request *request, const char *scratch,
 		[CONVERTER_END] = { (int)syscall(SYS_pidfd_open, pid, 0), POLLIN },
 		[FRONT] = { worker_channel.in, POLLIN },
 	};
-	bool ended = watch(fds, request->timeout_ms, output, &complaints, err);
+	bool ended = watch(&(struct run){ request, scratch, pid }, fds, output, &complaints, err);
 
 	kill(-pid, SIGKILL);
 	waitpid(pid, &status, 0);
 	if (ended && check_end(status, output, err))
 		return true;
 	if (span_trim(buf_span(&complaints)).len)
-		error_set(err, err->kind, "%s; it said: %.*s", err->message,
-			  SPAN_ARGS(span_trim(buf_span(&complaints))));
+		error_add_cause(err, "it said: %.*s", SPAN_ARGS(span_trim(buf_span(&complaints))));
 	return false;
 }

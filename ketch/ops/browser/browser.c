@@ -148,7 +148,7 @@ static bool render_in_tab(const struct config *config, const struct browser_job 
 		.max_bytes = config_number(config, "max_bytes"),
 	};
 	struct request request = { &render_request_type, &wanted, &rendering_type,
-				   wanted.timeout_ms + WORKER_GRACE_MS };
+				   wanted.timeout_ms + WORKER_GRACE_MS, wanted.max_bytes };
 	AUTO(call) struct call *call = service_send(&browser, &request, err);
 
 	if (!call)

@@ -190,11 +190,17 @@ bool cache_is_fresh(int64_t stored_at_ms, int64_t lifetime_ms)
 	return age_ms >= 0 && age_ms < lifetime_ms;
 }
 
+/* A file that we may not look at is not known to be missing. */
+static bool is_missing(const char *path)
+{
+	return access(path, F_OK) < 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
 bool cache_exists(void)
 {
 	AUTO_FREE char *path = database_path();
 
-	return path && access(path, F_OK) == 0;
+	return path && !is_missing(path);
 }
 
 bool cache_call(const struct record_type *type, const void *record,
@@ -231,7 +237,7 @@ bool cache_measure(struct cache_usage *usage, struct error *err)
 	if (!usage->path)
 		return fail_as_homeless(err);
 	usage->size_bytes = file_size(usage->path, "") + file_size(usage->path, "-wal");
-	if (usage->size_bytes && !call_store(EFFORT_BRIEF, &count, &counted, err)) {
+	if (!is_missing(usage->path) && !call_store(EFFORT_BRIEF, &count, &counted, err)) {
 		usage->busy = store_is_busy(err);
 		return usage->busy;
 	}
@@ -246,5 +252,5 @@ bool cache_clear(struct error *err)
 	if (!path)
 		return fail_as_homeless(err);
 	spill_clear();
-	return access(path, F_OK) < 0 || cache_call(&pages_clear_type, NULL, &done_type, NULL, err);
+	return is_missing(path) || cache_call(&pages_clear_type, NULL, &done_type, NULL, err);
 }

@@ -4,10 +4,13 @@
 #include "base/clock.h"
 #include "ipc/converter.h"
 #include "ketch/config/paths.h"
+#include "ketch/loop/retries.h"
+#include "ketch/loop/task.h"
 #include "ketch/program.h"
 #include "ketch/supervisor/worker.h"
 
 #define WORKER_GRACE_MS (10 * SECOND_MS)
+#define CONVERTERS_MAX 4
 
 static const struct record_type *const replies[] = { &converter_reply_type, &failure_type, NULL };
 static struct service converters = { .program = "ketch-converter",
@@ -56,6 +59,33 @@ static bool find_command(const struct config *config, struct strlist *argv, stru
 	return true;
 }
 
+static bool run_worker(const struct request *request, struct converter_reply *reply,
+		       struct error *err)
+{
+	AUTO(call) struct call *call = service_send(&converters, request, err);
+
+	/* One worker for each file. */
+	service_retire(&converters);
+	return call && call_wait(call, reply, err);
+}
+
+static bool run_in_turn(const struct request *request, struct converter_reply *reply,
+			struct error *err)
+{
+	static int running;
+
+	while (running == CONVERTERS_MAX)
+		if (!task_wait((struct wait){ .topic = &running }, err))
+			return false;
+	running++;
+
+	bool converted = run_worker(request, reply, err);
+
+	running--;
+	task_announce(&running);
+	return converted;
+}
+
 bool converter_call(const struct config *config, const struct buf *pdf, struct buf *output,
 		    struct error *err)
 {
@@ -67,8 +97,10 @@ bool converter_call(const struct config *config, const struct buf *pdf, struct b
 		.temporary_folder = xstrdup(path_of_temporary_files()),
 		.timeout_ms = config_number(config, "external_pdf_to_md_converter_timeout_sec") *
 			      SECOND_MS,
+		.max_memory_bytes = GIB,
 	};
 	struct converter_reply reply = { 0 };
+	int failures = 0;
 
 	if (!find_command(config, &job.argv, err))
 		return false;
@@ -78,13 +110,9 @@ bool converter_call(const struct config *config, const struct buf *pdf, struct b
 				   job.timeout_ms + WORKER_GRACE_MS };
 
 	with_body.body = *pdf;
-
-	AUTO(call) struct call *call = service_send(&converters, &request, err);
-
-	/* One worker for each file. */
-	service_retire(&converters);
-	if (!call || !call_wait(call, &reply, err))
-		return false;
+	while (!run_in_turn(&request, &reply, err))
+		if (!retries_await_local(&failures, err))
+			return false;
 	*output = reply.output;
 	return true;
 }

@@ -248,11 +248,22 @@ static bool call_if_any(enum effort effort, struct request request, void *reply,
 	       fail_as_unusable(err);
 }
 
+/* So that no list ends early, without a word, at an entry that cannot be read. */
+static bool check_whole(struct span bookmarks, struct error *err)
+{
+	for (struct bookmark bookmark; bookmarks.len;)
+		if (!bookmark_unpack(&bookmarks, &bookmark))
+			return fail(err, ERROR_INTERNAL,
+				    "an entry is damaged; restore it from a backup");
+	return true;
+}
+
 bool tag_store_get(const struct tag_get *wanted, struct tag_contents *contents, struct error *err)
 {
 	struct request request = { &tag_get_type, wanted, &tag_contents_type };
 
-	return call_if_any(EFFORT_FULL, request, contents, err);
+	return call_if_any(EFFORT_FULL, request, contents, err) &&
+	       (check_whole(buf_span(&contents->bookmarks), err) || fail_as_unusable(err));
 }
 
 /* A second try would report that there was nothing to remove. */

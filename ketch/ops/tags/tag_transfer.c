@@ -37,7 +37,7 @@ bool tag_export(const struct strlist *names, json_object **export, struct error 
 
 	for (size_t i = 0; i < names->count; i++)
 		packed_add(&wanted.names, names->items[i]);
-	if (!names->count && !tag_store_list(&(struct tags_list){ 0 }, &wanted, err))
+	if (!names->count && !tag_store_names(&wanted, err))
 		return false;
 	for (struct span rest = buf_span(&wanted.names); packed_next(&rest, &name);)
 		if (!export_tag(tags, name, err))
