@@ -128,12 +128,10 @@ void console_never_wait(void)
 	never_waits = true;
 }
 
-bool console_flush(struct error *err)
+bool console_finish(void)
 {
-	return never_waits || outlet_drain(&outlet, 0, err);
-}
+	AUTO(error) struct error cancellation = { 0 };
+	bool was_cancelled = !never_waits && !outlet_drain(&outlet, 0, &cancellation);
 
-void console_close(void)
-{
-	outlet_close(&outlet, PATIENCE_MS);
+	return outlet_close(&outlet, PATIENCE_MS) || !was_cancelled;
 }

@@ -20,11 +20,11 @@ MUST_CHECK bool console_write(struct span text, struct error *err);
 /* Comes before output, so that the two stay in order and the queue stays short. */
 void console_catch_up(void);
 
-/* For a server: its client need not read stderr, so console_flush() will not wait. */
+/* For a server, whose client need not read stderr. */
 void console_never_wait(void);
 
-/* Waits until all has been written. Fails only if the caller is cancelled. */
-MUST_CHECK bool console_flush(struct error *err);
-
-/* Waits only for as long as somebody reads. */
-void console_close(void);
+/*
+ * Waits until all has been written. A server, or a caller that is cancelled, waits only for as long
+ * as somebody reads. False if cancellation has cost some lines.
+ */
+MUST_CHECK bool console_finish(void);

@@ -70,9 +70,8 @@ static void run(void *argv)
 		exit_status = cause->kind;
 	}
 	services_stop();
-	if (!console_flush(&err) && done)
-		exit_status = err.kind;
-	console_close();
+	if (!console_finish() && done)
+		exit_status = ERROR_CANCELLED;
 }
 
 /* Were one of the three closed, the next pipe or file would take its place. */

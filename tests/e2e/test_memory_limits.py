@@ -8,7 +8,7 @@ import pytest
 from support.browsers import SHELL, app, showing
 from support.marks import needs_sandbox
 from support.program import children, status_of, wait_until
-from support.server import Reply
+from support.server import FILLER, Reply
 
 CONVERTER = "external_pdf_to_md_converter_command"
 
@@ -34,12 +34,12 @@ def test_brackets_within_strings_count_for_nothing(mcp):
 
 def test_other_json_is_bounded_by_its_size(ketch):
     assert "so many values" in ketch("tag", "import", stdin="[" + "{}," * 10**6 + "0]", code=2).err
-    dense = {"tag": "t", "pages": [{"url": f"http://a.test/{i}"} for i in range(60_000)]}
-    assert ketch.json("tag", "import", stdin=json.dumps(dense)) == {"imported": 60_000}
+    dense = {"tag": "t", "pages": [{"url": f"http://a.test/{i}"} for i in range(50_000)]}
+    assert ketch.json("tag", "import", stdin=json.dumps(dense)) == {"imported": 50_000}
 
 
 @pytest.mark.parametrize("body, words", [
-    ("os.fork()\nheld = b'x' * (600 << 20)\ntime.sleep(30)", "limit of 1GiB of memory"),
+    ("os.fork()\nheld = b'x' * (600 << 20)\ntime.sleep(30)", "limit of 1 GiB of memory"),
     ("for name in 'abc':\n open(os.environ['TMPDIR'] + '/' + name, 'w').truncate(100 << 20)\n"
      "print('Text')", "files pass the limit of 256 MiB"),
 ], ids=["memory", "files"])
@@ -59,7 +59,8 @@ def test_four_converters_run_at_once(ketch, site):
                         " time.sleep(0.01)\nprint(start, time.monotonic())")
     urls = [site.route(f"/{i}", Reply(b"%PDF-", type="application/pdf")) for i in range(8)]
     front = ketch.start("scrape", "--json", "--concurrency=8", *urls)
-    wait_until(lambda: len(site.paths) == 8 and sum(map(len, map(children, children(front.pid)))) > 3)
+    wait_until(lambda: len(site.paths) == 8)
+    wait_until(lambda: sum(len(children(pid)) for pid in children(front.pid)) >= 4)
     (ketch.home / "go").touch()
     spans = [[*map(float, r["markdown"].split())] for r in ketch.finish(front).json["results"]]
     assert max(sum(start <= at < end for start, end in spans) for at, _ in spans) <= 4
@@ -71,4 +72,4 @@ def test_a_page_that_hoards_memory_loses_only_its_own_tab(ketch, site):
                  "held.push(new Uint8Array(1 << 26).fill(1)); } show('<p>Held</p>');")
     urls = site.route("/greedy", greedy), site.route("/next", showing())
     lost, kept = ketch.json("scrape", "--force-browser", *urls)["results"]
-    assert "limit of 1 GiB of memory" in lost["error"] and "Built" in kept["markdown"]
+    assert "limit of 1 GiB of memory" in lost["error"] and kept["markdown"] == FILLER

@@ -35,10 +35,6 @@ while control.recv(256):
 """
 
 
-def titles(results):
-    return [result["title"] for result in results]
-
-
 def endless_pdf():
     """Each form draws the one before it ten times."""
     out = io.BytesIO()
@@ -110,9 +106,9 @@ def test_an_answer_out_of_all_proportion_is_refused_unread(installed, site):
 
 
 def test_short_links_under_a_long_base_are_no_such_answer(ketch):
-    base = "https://a.test/" + "b" * 7000 + "/"
-    html = f"<base href={base}><main><p>" + "".join(f"<a href={i}>x</a> " for i in range(3000))
-    assert ketch("extract", "--extract-mode=complete", stdin=html).out.count(base) == 3000
+    base = "https://a.test/" + "b" * 1900 + "/"
+    html = f"<base href={base}><main><p>" + "".join(f"<a href={i}>x</a> " for i in range(9000))
+    assert ketch("extract", "--extract-mode=complete", stdin=html).out.count(base) == 9000
 
 
 @needs_sandbox
@@ -125,8 +121,9 @@ def test_quick_documents_pass_any_number_of_slow_ones(ketch, providers, site):
         mcp.send("tools/call", name="scrape", arguments={"url": site.route(f"/{i}", slow)})
     template = worker(mcp.process.pid, "ketch-pdf")
     wait_until(lambda: len(children(template)) >= 3 and len(site.paths) == 7)
-    assert "Page" in mcp.call("scrape", url=site.route("/page", page("Page")))["title"]
-    assert "Short" in mcp.call("scrape", url=site.route("/pdf", pdf(drawn(["Short"]))))["markdown"]
+    for path, quick in ("/page", page(text="Short")), ("/pdf", pdf(drawn(["Short"]))):
+        result, = mcp.call("scrape", url=site.route(path, quick))["results"]
+        assert "Short" in result["markdown"]
     assert len(children(template)) <= 7
     mcp.process.terminate()
     mcp.close(code=6)
@@ -154,5 +151,6 @@ def test_with_few_processes_or_descriptors_fewer_parsers_run(installed, site, li
             for i in range(30)]
     result = installed("scrape", "--json", "--concurrency=8", *urls, user=user, group=user,
                        preexec_fn=lambda: resource.setrlimit(limit, (most, most)))
-    assert titles(result.json["results"]) == [str(i) for i in range(30)], result.out
+    assert [r.get("error") or r["title"] for r in result.json["results"]] == [
+        str(i) for i in range(30)]
     assert result.err == "" and installed.json("cache", user=user)["entries"] == 30

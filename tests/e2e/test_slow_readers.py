@@ -43,7 +43,6 @@ def test_an_unread_stderr_does_not_defeat_the_timeout(ketch, site, full_pipe):
 
 
 def test_a_slow_reader_of_stderr_gets_every_line_even_after_the_timeout(ketch):
-    (ketch.home / "urls").write_text("\n".join(URLS))
     ketch("tag", "add", "t", "https://a.test/")
     front = ketch.start("tag", "remove", "--timeout=2s", "t", "https://a.test/", *URLS)
     assert read_slowly(front.stderr).splitlines()[1:] == [f"not in the tag: {u}" for u in URLS]

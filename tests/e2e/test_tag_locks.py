@@ -43,9 +43,10 @@ def test_every_kind_of_command_outwaits_a_lock(ketch, site):
 @pytest.mark.parametrize("how", ["--timeout", "interrupted"])
 def test_the_wait_can_be_cancelled(ketch, site, how):
     ketch("tag", "add", "t", A)
+    pages = [site.route(f"/{i}", page()) for i in range(2)]
     flags = ["--timeout=500ms"] if how == "--timeout" else []
     with locked(ketch):
-        front = ketch.start("scrape", "--tag=t", *flags, site.route("/a", page()))
+        front = ketch.start("scrape", "--tag=t", *flags, *pages)
         if not flags:
             worker(front.pid, "ketch-store")
             front.send_signal(signal.SIGINT)

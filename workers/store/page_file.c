@@ -61,8 +61,19 @@ struct stamp {
 /* Of the file and its log, as they were when they were opened only for reading. */
 static struct stamp read_stamps[2];
 
+/* SQLite opens a read-only log only if access() finds it, which our filter does not allow. */
+static int find_file(const char *file, int mode)
+{
+	struct stat status;
+
+	return stat(file, &status);
+}
+
 void page_file_locate(const char *folder)
 {
+	sqlite3_vfs *files = sqlite3_vfs_find(NULL);
+
+	files->xSetSystemCall(files, "access", (sqlite3_syscall_ptr)find_file);
 	path = xasprintf("%s/%s", folder, PAGES_FILE_NAME);
 	log_path = xasprintf("%s-wal", path);
 	log_index_path = xasprintf("%s-shm", path);
