@@ -47,7 +47,8 @@ static const struct field supply_fields[] = {
 	FIELD_INT(struct supply, tab, .max = INT64_MAX),
 	FIELD_INT(struct supply, number, .max = INT64_MAX),
 	FIELD_INT(struct supply, status, .max = 999),
-	FIELD_STRINGS(struct supply, headers, .max = HEADERS_MAX_BYTES, .max_count = HEADERS_MAX),
+	FIELD_STRINGS(struct supply, headers, .max = HEADERS_MAX_BYTES,
+		      .max_count = REPLY_HEADERS_MAX),
 	FIELD_BYTES(struct supply, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(supply);

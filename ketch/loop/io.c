@@ -1,7 +1,6 @@
 #include "ketch/loop/io.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <sys/stat.h>
 
@@ -11,7 +10,6 @@
 #include "ketch/loop/task.h"
 
 #define READ_STEP_BYTES (64 * KIB)
-#define REPLACE_TRIES 8
 
 static bool await_ready(int fd, short events, struct error *err)
 {
@@ -99,69 +97,18 @@ bool io_write_all(int fd, struct span bytes, struct error *err)
 	return true;
 }
 
-/* For a file system that has no files without a name. */
-static bool write_named(int folder, const char *path, mode_t mode, struct span bytes,
-			struct error *err)
-{
-	AUTO_CLOSE int fd = openat(folder, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-
-	if (fd < 0)
-		return fail_with_errno(ERROR_INTERNAL, err);
-	/* NFS tells of a full disk only at the close. */
-	return io_write_all(fd, bytes, err) &&
-	       (close(take_fd(&fd)) == 0 || fail_with_errno(ERROR_INTERNAL, err));
-}
-
-static int open_nameless(int folder, const char *path, mode_t mode)
-{
-	AUTO_FREE char *copy = xstrdup(path);
-
-	return openat(folder, dirname(copy), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
-}
-
-static bool give_name(int fd, int folder, const char *path)
-{
-	AUTO_FREE char *link = xasprintf("/proc/self/fd/%d", fd);
-
-	return fd >= 0 && linkat(AT_FDCWD, link, folder, path, AT_SYMLINK_FOLLOW) == 0;
-}
-
-/*
- * No link can replace a file, so that takes a second name for a moment. It is always the same one,
- * and so the next try removes what a kill has left.
- */
-static bool replace_by_rename(int fd, int folder, const char *path, mode_t mode, struct span bytes,
-			      struct error *err)
-{
-	AUTO_FREE char *temporary = xasprintf("%s.ketch~", path);
-
-	for (int tries = 0; tries < REPLACE_TRIES; tries++) {
-		if (tries)
-			error_release(err);
-		unlinkat(folder, temporary, 0);
-		if ((give_name(fd, folder, temporary) ||
-		     write_named(folder, temporary, mode, bytes, err)) &&
-		    (renameat(folder, temporary, folder, path) == 0 ||
-		     fail_with_errno(ERROR_INTERNAL, err)))
-			return true;
-		/* Those two mean that another process is replacing the same file. */
-		if (errno != EEXIST && errno != ENOENT)
-			break;
-	}
-
-	int cause = errno;
-
-	unlinkat(folder, temporary, 0);
-	errno = cause;
-	return false;
-}
-
 bool io_replace_file(int folder, const char *path, mode_t mode, struct span bytes,
 		     struct error *err)
 {
-	AUTO_CLOSE int fd = open_nameless(folder, path, mode);
+	AUTO_FREE char *temporary = xasprintf("%s.%08x~", path, arc4random());
+	AUTO_CLOSE int fd =
+		openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 
-	if (fd >= 0 && !io_write_all(fd, bytes, err))
-		return false;
-	return give_name(fd, folder, path) || replace_by_rename(fd, folder, path, mode, bytes, err);
+	if (fd < 0)
+		return fail_with_errno(ERROR_INTERNAL, err);
+	if (io_write_all(fd, bytes, err) && (renameat(folder, temporary, folder, path) == 0 ||
+					     fail_with_errno(ERROR_INTERNAL, err)))
+		return true;
+	unlinkat(folder, temporary, 0);
+	return false;
 }

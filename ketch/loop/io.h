@@ -18,9 +18,6 @@ MUST_CHECK bool io_read_text(const char *path, int64_t max_bytes, struct buf *ou
 /* A failure is ERROR_INTERNAL with errno set, or ERROR_CANCELLED if it would have had to wait. */
 MUST_CHECK bool io_write_all(int fd, struct span bytes, struct error *err);
 
-/*
- * Readers see the old file or the new one, and a kill leaves no part of one. It is not synced, so a
- * power cut may cost it.
- */
+/* Readers see the old file or the new one. It is not synced, so a power cut may cost it. */
 MUST_CHECK bool io_replace_file(int folder, const char *path, mode_t mode, struct span bytes,
 				struct error *err);

@@ -148,12 +148,14 @@ static bool run_child(struct child *child, const struct request *request, void *
 }
 
 /* After a shortage. True if another child's end will make room, so that this try need not count. */
-static bool can_wait_for_room(const struct parser *parser)
+static bool can_wait_for_room(const struct parser *parser, int failures)
 {
 	services_note_shortage();
 	if (slots_are_in_use())
 		return true;
-	workers_retire_idle(&parser->template);
+	/* The first time, a child that has just answered may not have been reaped yet. */
+	if (failures)
+		workers_retire_idle(&parser->template);
 	return false;
 }
 
@@ -173,7 +175,7 @@ bool parser_call(struct parser *parser, const struct request *request, void *rep
 		if (child.was_displaced)
 			lane = LANE_SLOW;
 		else if (child.was_never_born && err->trouble == TROUBLE_LOCAL &&
-			 can_wait_for_room(parser))
+			 can_wait_for_room(parser, failures))
 			error_release(err);
 		else if (!retries_await_local(&failures, err))
 			break;

@@ -1,13 +1,15 @@
 """What JSON, the operator's converter and a rendered page may hold."""
 
 import json
+import os
+import signal
 import sys
 
 import pytest
 
 from support.browsers import SHELL, app, showing
 from support.marks import needs_sandbox
-from support.program import children, status_of, wait_until
+from support.program import children, status_of, wait_until, worker
 from support.server import FILLER, Reply
 
 CONVERTER = "external_pdf_to_md_converter_command"
@@ -64,6 +66,18 @@ def test_four_converters_run_at_once(ketch, site):
     (ketch.home / "go").touch()
     spans = [[*map(float, r["markdown"].split())] for r in ketch.finish(front).json["results"]]
     assert max(sum(start <= at < end for start, end in spans) for at, _ in spans) <= 4
+
+
+def test_a_killed_converter_is_run_again_and_its_folder_removed(ketch):
+    convert_with(ketch, "while not os.path.exists('go'):\n time.sleep(0.01)\nprint('Text')")
+    (ketch.home / "a.pdf").write_bytes(b"%PDF-")
+    (ketch.home / "tmp").mkdir()
+    front = ketch.start("extract", "--json", "a.pdf", env={"TMPDIR": str(ketch.home / "tmp")})
+    victim = worker(front.pid, "ketch-converter")
+    wait_until(lambda: children(victim))
+    os.kill(victim, signal.SIGKILL)
+    (ketch.home / "go").touch()
+    assert ketch.finish(front).json["markdown"] == "Text" and not os.listdir(ketch.home / "tmp")
 
 
 def test_a_page_that_hoards_memory_loses_only_its_own_tab(ketch, site):

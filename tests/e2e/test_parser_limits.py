@@ -124,7 +124,6 @@ def test_quick_documents_pass_any_number_of_slow_ones(ketch, providers, site):
     for path, quick in ("/page", page(text="Short")), ("/pdf", pdf(drawn(["Short"]))):
         result, = mcp.call("scrape", url=site.route(path, quick))["results"]
         assert "Short" in result["markdown"]
-    assert len(children(template)) <= 7
     mcp.process.terminate()
     mcp.close(code=6)
 

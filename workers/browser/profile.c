@@ -2,46 +2,18 @@
 
 #include <fcntl.h>
 #include <fts.h>
-#include <glob.h>
 #include <grp.h>
-#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/folder.h"
+#include "workers/scratch.h"
 
 #define PREFIX "ketch-browser-"
 #define NOBODY 65534
 
 DEFINE_AUTO_FREE(walk, FTS *, fts_close)
-
-static int open_folder(const char *path)
-{
-	return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
-/* A folder is locked before anything is put in it, so an empty one may be another run's newest. */
-static void remove_abandoned(const char *parent)
-{
-	AUTO_FREE char *pattern = xasprintf("%s/" PREFIX "*/home", parent);
-	glob_t found = { 0 };
-
-	glob(pattern, GLOB_NOSORT, NULL, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		char *path = found.gl_pathv[i];
-		struct stat status;
-
-		*strrchr(path, '/') = '\0';
-
-		AUTO_CLOSE int folder = open_folder(path);
-
-		if (folder >= 0 && fstat(folder, &status) == 0 && status.st_uid == geteuid() &&
-		    flock(folder, LOCK_EX | LOCK_NB) == 0)
-			folder_remove(path);
-	}
-	globfree(&found);
-}
 
 static char *parent_of(const char *path)
 {
@@ -136,7 +108,7 @@ bool profile_make(struct profile *profile, const struct browser_setup *setup, st
 	AUTO_FREE char *folder = xasprintf("%s/" PREFIX "XXXXXX", parent);
 
 	umask(022);
-	remove_abandoned(parent);
+	scratch_sweep(parent, PREFIX, "home");
 	if (!mkdtemp(folder))
 		return fail(err, ERROR_PRECONDITION, "cannot make a folder in %s: %m; set TMPDIR",
 			    parent);
@@ -144,13 +116,13 @@ bool profile_make(struct profile *profile, const struct browser_setup *setup, st
 	profile->folder = TAKE(folder);
 	profile->program = xstrdup(setup->program);
 	profile->program_files = files_of(setup->program);
-	if (flock(open_folder(profile->folder), LOCK_EX) < 0 || mkdir(profile->home, 0700) < 0)
+	if (!scratch_lock(profile->folder) || mkdir(profile->home, 0700) < 0)
 		return fail(err, ERROR_PRECONDITION, "cannot make %s: %m; set TMPDIR",
 			    profile->home);
 	if (is_root && !leave_root(profile, err))
 		return false;
 	if (is_root)
-		remove_abandoned(parent);
+		scratch_sweep(parent, PREFIX, "home");
 	return true;
 }
 

@@ -9,7 +9,11 @@
 #include "base/alloc.h"
 #include "base/folder.h"
 #include "workers/converter/run.h"
+#include "workers/scratch.h"
 #include "workers/worker.h"
+
+#define PREFIX "ketch-converter-"
+#define INPUT_NAME "input.pdf"
 
 DEFINE_AUTO_FREE(file, FILE *, fclose)
 
@@ -33,7 +37,7 @@ static bool convert(void *request, void *reply, struct error *err)
 {
 	const struct converter_request *job = request;
 	struct converter_reply *result = reply;
-	AUTO_FREE char *scratch = xasprintf("%s/ketch-XXXXXX", job->temporary_folder);
+	AUTO_FREE char *scratch = xasprintf("%s/" PREFIX "XXXXXX", job->temporary_folder);
 
 	if (worker_is_sandboxed() && landlock_version() == 0)
 		return fail(
@@ -41,11 +45,12 @@ static bool convert(void *request, void *reply, struct error *err)
 			"without Landlock the PDF converter could read your keys; enable it, or unset config external_pdf_to_md_converter_command");
 	/* From here the end of stdin tells of the front's death, and leaves time to clean up. */
 	prctl(PR_SET_PDEATHSIG, 0);
-	if (!mkdtemp(scratch))
+	scratch_sweep(job->temporary_folder, PREFIX, INPUT_NAME);
+	if (!mkdtemp(scratch) || !scratch_lock(scratch))
 		return fail(err, ERROR_INTERNAL, "cannot make a folder in %s: %m; set TMPDIR",
 			    job->temporary_folder);
 
-	AUTO_FREE char *input = xasprintf("%s/input.pdf", scratch);
+	AUTO_FREE char *input = xasprintf("%s/" INPUT_NAME, scratch);
 	bool done = write_input(input, &job->body, err) &&
 		    converter_run(job, scratch, input, &result->output, err);
 
