@@ -35,12 +35,13 @@ static bool has_code(const struct findings *findings, size_t index, const char *
 		      code) == 0;
 }
 
-bool findings_have_warning(const struct findings *findings, const char *code)
+const char *findings_last_warning(const struct findings *findings, const char *code)
 {
-	for (size_t i = 0; i < json_length(findings->warnings); i++)
-		if (has_code(findings, i, code))
-			return true;
-	return false;
+	for (size_t i = json_length(findings->warnings); i > 0; i--)
+		if (has_code(findings, i - 1, code))
+			return json_text(json_object_array_get_idx(findings->warnings, i - 1),
+					 "message");
+	return NULL;
 }
 
 void findings_withdraw_warnings(struct findings *findings, const char *code)

@@ -25,7 +25,8 @@ void findings_add_error(struct findings *findings, const char *backend, const st
 void findings_warn(struct findings *findings, const char *backend, const char *code,
 		   const char *format, ...) PRINTF(4, 5);
 
-bool findings_have_warning(const struct findings *findings, const char *code);
+/* The message of the last warning with that code, or NULL. */
+const char *findings_last_warning(const struct findings *findings, const char *code);
 void findings_withdraw_warnings(struct findings *findings, const char *code);
 
 bool result_is_allowed(json_object *result, const struct domains *domains);

@@ -81,13 +81,18 @@ static bool rank(const struct client *client, const struct local_query *query,
 		return false;
 	if (!ranking->pages && tag_trouble.kind)
 		return fail_as(err, &tag_trouble);
-	/* Pages that are not indexed may well be there, so their warning has the last word. */
-	if (ranking->pages || findings_have_warning(findings, "index_incomplete"))
-		return true;
-	if (query->library)
-		return fail_as_empty(query->library, err);
-	findings_warn(findings, LOCAL_BACKEND, "nothing_cached",
-		      "no page is cached yet; fetch some with: ketch crawl URL");
+
+	/* Pages that could not be indexed may well be there, so that is the cause to name. */
+	const char *unindexed = findings_last_warning(findings, "index_incomplete");
+
+	if (!ranking->pages && query->library)
+		return unindexed ? fail(err, ERROR_PRECONDITION,
+					"no indexed page belongs to \"%s\"; %s", query->library,
+					unindexed)
+				 : fail_as_empty(query->library, err);
+	if (!ranking->pages && !unindexed)
+		findings_warn(findings, LOCAL_BACKEND, "nothing_cached",
+			      "no page is cached yet; fetch some with: ketch crawl URL");
 	return true;
 }
 
