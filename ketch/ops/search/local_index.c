@@ -72,7 +72,7 @@ static bool run_pass(const struct config *config, struct findings *findings, boo
 		total = MAX(total, batch.total);
 		console_progress("indexing %" PRId64 "/%" PRId64 " pages", done, total);
 		if (!index_batch(config, &batch.items, findings, &eviction, err))
-			return fail_within(err, "%" PRId64 " are left out of this search",
+			return fail_within(err, "%" PRId64 " left out of this search",
 					   MAX(total - done, 1));
 		done += (int64_t)batch.items.count;
 		*has_evicted |= eviction.used_at_ms != 0;
