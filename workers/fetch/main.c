@@ -7,6 +7,7 @@
  */
 #include <fcntl.h>
 #include <limits.h>
+#include <malloc.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -175,6 +176,9 @@ int main(int argc, char **argv)
 
 	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
 		return EXIT_FAILURE;
+	/* Else large bodies would come from the heap, which keeps what they free. */
+	mallopt(M_MMAP_THRESHOLD, 4 * SMALL_BODY_BYTES);
+	mallopt(M_TRIM_THRESHOLD, 8 * SMALL_BODY_BYTES);
 	multi = allocated(curl_multi_init());
 	/* Left to itself, libcurl keeps four idle connections for each transfer. */
 	if (fetch_capacity() < FETCH_CAPACITY_AMPLE)
