@@ -63,7 +63,7 @@ static bool is_notice(const struct node *text)
 
 	if (text->text_len > 4 * NOTICE_MAX_BYTES || !says_wait(node_text(text)))
 		return false;
-	for (const struct node *at = parent; at; at = at->parent)
+	for (const struct node *at = parent; at->parent; at = at->parent)
 		if (at->tag == TAG_A || at->tag == TAG_BUTTON || at->tag == TAG_FORM ||
 		    at->tag == TAG_CODE || at->flags & NODE_CODE)
 			return false;

@@ -34,7 +34,8 @@ def tar():
     ('{"a": 1}', "unknown/unknown", "/a", '```json\n{"a": 1}\n```'),
     (page(), OCTETS, "/a.py", FILLER), (page(), "*/*", "/a", FILLER),
     (page(), "application/x-httpd-php", "/a", FILLER),
-], ids=range(8))
+    (page(), "application/pdf", "/a.pdf", FILLER),
+], ids=range(9))
 def test_text_is_read_whatever_its_label(scrape, body, kind, path, markdown):
     assert scrape(body, kind, path).json["markdown"] == markdown
 
@@ -112,7 +113,8 @@ def test_piped_text_stays_text(ketch, text):
 
 @pytest.mark.parametrize("html, markdown", [
     ("<b>a", "**a**"), ("a<br>b", "a  \nb"), ("See <a href=/b>a", "See [a](/b)"),
-    ("<my-card>a</my-card>", "a"), ("a &amp; b", "a & b"), ("a\nb\nc\nd\ne\n<html>f", "a b c d e f"),
+    ("<my-card>a</my-card>", "a"), ("a &amp; b", "a & b"),
+    ("a\nb\nc\nd\ne\n<html>f", "a b c d e f"),
 ])
 def test_a_piped_fragment_is_html(ketch, html, markdown):
     assert ketch.json("extract", stdin=html)["markdown"] == markdown

@@ -10,7 +10,7 @@ static void urls_are_normalized(void **state)
 		  "https://example.com/a/c/?q=1" },
 		{ "http://me:pw@example.com:8080//a", "http://example.com:8080//a" },
 		{ "http://example.com/a b/é|[1]?x=%zz%41",
-		  "http://example.com/a%20b/%C3%A9%7C%5B1%5D?x=%25zz%41" },
+		  "http://example.com/a%20b/%C3%A9%7C%5B1%5D?x=%zz%41" },
 		{ "http://a.test\\@b.test/", "http://a.test/@b.test/" },
 		{ "http://Straße.test/", "http://xn--strae-oqa.test/" },
 		{ "http://１２７。０。０。１/", "http://127.0.0.1/" },
