@@ -83,6 +83,15 @@ bool body_is_text(struct span body)
 	return true;
 }
 
+/* The comment of high bytes that most PDFs have as their second line. */
+static bool has_binary_mark(struct span document)
+{
+	struct span version, mark;
+
+	return span_next_line(&document, &version) && span_next_line(&document, &mark) &&
+	       span_starts(mark, "%") && !utf8_is_valid(mark);
+}
+
 /* A script may print a warning before the PDF that it serves, but a page may also quote "%PDF-". */
 bool body_is_pdf(const char *content_type, struct span body)
 {
@@ -101,7 +110,7 @@ bool body_is_pdf(const char *content_type, struct span body)
 	if (is_declared)
 		return !body_is_text(document) || span_find(span_first(document, KIB), " obj");
 	/* Junk that is binary is the head of an archive. */
-	return body_is_text(junk) && !body_is_text(document);
+	return body_is_text(junk) && (!body_is_text(document) || has_binary_mark(document));
 }
 
 bool fetch_reply_is_pdf(const struct fetch_reply *reply)

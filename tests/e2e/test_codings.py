@@ -8,7 +8,8 @@ import brotli
 import pytest
 import zstandard
 
-from support.server import Reply, page, redirect
+from support.pdfs import drawn
+from support.server import FILLER, Reply, page, redirect
 
 TEXT = " ".join(f"Plot {n * 7919} is let." for n in range(400))
 PAGE = page(text=TEXT).encode()
@@ -113,3 +114,18 @@ def test_cookies_do_not_count_as_lines(ketch, site):
     moved = redirect(site.route("/b", Reply(PAGE, headers=cookies)))
     moved.headers |= cookies
     assert ketch.json("scrape", site.route("/a", moved))["markdown"] == TEXT
+
+
+@pytest.mark.parametrize("junk, kind", [
+    (b"\xef\xbb\xbf\r\n", "text/html"), (b"<br><b>Warning</b>: in line 3\n", "application/pdf"),
+    (b"Notice: undefined index\n", "application/octet-stream")])
+def test_a_pdf_after_some_junk_is_a_pdf(ketch, site, junk, kind):
+    url = site.route("/a", Reply(junk + drawn([FILLER]), type=kind))
+    assert ketch.json("scrape", url)["markdown"].endswith(FILLER)
+
+
+@pytest.mark.parametrize("kind", ["application/pdf", "text/html"])
+def test_a_page_that_quotes_the_signature_is_not(ketch, site, kind):
+    text = "A PDF begins with %PDF-1.7 and a line end."
+    url = site.route("/a", Reply(page(text=text), type=kind))
+    assert ketch.json("scrape", url)["markdown"] == text

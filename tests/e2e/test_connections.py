@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from support import network
 from support.marks import needs_names, needs_root, needs_sandbox
 from support.mcp import Session
 from support.program import wait_until
@@ -99,12 +100,22 @@ def test_few_descriptors_mean_fewer_transfers_and_no_failures(ketch, serve):
 @needs_names
 @needs_root
 @needs_sandbox
-def test_few_threads_mean_fewer_lookups_and_no_failures(ordinary, site):
+def test_few_threads_mean_fewer_lookups_and_no_failures(ordinary, serve):
     user = 54321  # who has no other processes
     os.chown(ordinary.home, user, user)
-    ordinary.options |= dict(user=user, group=user)
-    ordinary.env["KETCH_RETRIES"] = "0"
-    ordinary.command[:0] = ["prlimit", "--nproc=6:6"]
+    network.claim_public_address()
+    site, names = serve(network.PUBLIC), network.NameServer()
     site.otherwise = page("Found")
-    urls = [f"http://site.test:{site.port}/{i}" for i in range(60)]
+    network.resolve_by(ordinary, names)
+    ordinary.options = {}
+    ordinary.command[-1:-1] = ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups",
+                               "prlimit", "--nproc=6:6"]
+    urls = [f"http://host{i}.test:{site.port}/a" for i in range(60)]
     assert titles(ordinary, urls) == ["Found"] * len(urls)
+
+    # The front, the store, the fetcher and the parsers' template leave no thread at all.
+    ordinary.command[-2] = "--nproc=4:4"
+    ordinary.env["KETCH_RETRIES"] = "0"
+    error = ordinary("scrape", f"http://other.test:{site.port}/a", code=1).error
+    assert "this machine" in error and "ulimit" in error
+    names.stop()

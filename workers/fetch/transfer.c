@@ -314,6 +314,9 @@ static const char *words_for(const struct transfer *transfer, CURLcode verdict)
 {
 	if (verdict == CURLE_OK)
 		return "the reply stopped among its headers";
+	/* nghttp2's code for a refusal by libcurl, which ends every stream of the connection. */
+	if (strstr(transfer->problem, "returned -902"))
+		return "the headers of a reply on its HTTP/2 connection pass the limit of 128 KiB";
 	return transfer->problem[0] ? transfer->problem : curl_easy_strerror(verdict);
 }
 

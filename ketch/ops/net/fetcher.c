@@ -12,8 +12,11 @@
 
 /* A thread or descriptor is waited for until the fetcher has got nothing done for this long. */
 #define SHORTAGE_PATIENCE_MS (3 * SECOND_MS)
-#define SHORTAGE_FIRST_PAUSE_MS 5
-#define SHORTAGE_LONGEST_PAUSE_MS 160
+#define SHORTAGE_PAUSE_MS 20
+
+/* After one, requests go singly, so that resolver threads leave room for a parser. Then one more
+ * may go for each such while. */
+#define RECOVERY_STEP_MS 250
 
 struct exchange {
 	struct fetcher *fetcher;
@@ -81,31 +84,69 @@ static bool ask(const struct exchange *exchange, const struct record_type *type,
 	return false;
 }
 
+static bool await_caution(const struct exchange *exchange, struct error *err)
+{
+	struct fetcher *fetcher = exchange->fetcher;
+	int64_t since_ms = monotonic_ms();
+
+	while (fetcher->last_shortage_ms) {
+		int64_t allowed_at_ms =
+			fetcher->last_shortage_ms + fetcher->sending * RECOVERY_STEP_MS;
+
+		if (allowed_at_ms <= monotonic_ms())
+			break;
+		if (!task_wait((struct wait){ &fetcher->sending, .deadline_ms = allowed_at_ms },
+			       err))
+			return false;
+	}
+	excuse_wait(exchange, since_ms);
+	return true;
+}
+
+static bool send_once(struct exchange *exchange, struct error *err)
+{
+	struct fetcher *fetcher = exchange->fetcher;
+
+	exchange->request.timeout_ms = time_left_ms(exchange);
+	prepare(fetcher, exchange->client);
+	fetcher->sending++;
+
+	bool replied = ask(exchange, &fetch_request_type, &exchange->request, err);
+
+	fetcher->sending--;
+	task_announce(&fetcher->sending);
+	return replied;
+}
+
 /* A request that never left this machine is no retry, so it needs nobody's leave to try again. */
 static bool send_request(struct exchange *exchange, struct error *err)
 {
 	struct fetcher *fetcher = exchange->fetcher;
-	int64_t first_ms = monotonic_ms(), pause_ms = SHORTAGE_FIRST_PAUSE_MS;
+	int64_t first_ms = monotonic_ms();
 
-	for (;; pause_ms = MIN(2 * pause_ms, SHORTAGE_LONGEST_PAUSE_MS)) {
+	while (await_caution(exchange, err)) {
 		int64_t sent_ms = monotonic_ms();
 
-		exchange->request.timeout_ms = time_left_ms(exchange);
-		prepare(fetcher, exchange->client);
-		if (!ask(exchange, &fetch_request_type, &exchange->request, err))
+		if (!send_once(exchange, err))
 			return false;
 		if (exchange->reply->outcome != FETCH_SHORTAGE) {
 			fetcher->last_reply_ms = monotonic_ms();
 			return true;
 		}
+		fetcher->last_shortage_ms = monotonic_ms();
 		services_note_shortage();
-		if (!exchange->reply->was_never_sent ||
-		    monotonic_ms() > MAX(first_ms, fetcher->last_reply_ms) + SHORTAGE_PATIENCE_MS)
+
+		bool is_hopeless = !fetcher->sending &&
+				   monotonic_ms() > MAX(first_ms, fetcher->last_reply_ms) +
+							    SHORTAGE_PATIENCE_MS;
+
+		if (is_hopeless || !exchange->reply->was_never_sent)
 			return true;
-		if (!task_sleep_until(monotonic_ms() + pause_ms, err))
+		if (!task_sleep_until(monotonic_ms() + SHORTAGE_PAUSE_MS, err))
 			return false;
 		excuse_wait(exchange, sent_ms);
 	}
+	return false;
 }
 
 /* Only a call can be cancelled, and a parked transfer holds none. */

@@ -8,8 +8,9 @@
 struct fetcher {
 	struct service service;
 	ino_t resolver_inode;
-	int64_t transfers; /* under way */
-	int64_t last_reply_ms;
+	int64_t transfers; /* that may hold descriptors */
+	int64_t sending;   /* of those, the ones whose request is with the worker */
+	int64_t last_reply_ms, last_shortage_ms;
 };
 
 /* Keys go only to the second, which talks only to the endpoints that the operator configured. */
