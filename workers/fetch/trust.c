@@ -33,7 +33,7 @@ static void admit(const char *path)
 {
 	struct path_rule *rule = records_add(&readable, sizeof(*rule));
 
-	*rule = (struct path_rule){ path, PATH_READ };
+	*rule = (struct path_rule){ xstrdup_optional(path), PATH_READ };
 }
 
 /* A variable that names a folder by mistake must not open all of that to the fetcher. */
@@ -60,7 +60,7 @@ static char *admit_folders(struct span list)
 		strlist_add_owned(&reachable, folder);
 		glob(hashed, GLOB_NOSORT, NULL, &found);
 		for (size_t j = 0; j < found.gl_pathc; j++)
-			admit_file(xstrdup(found.gl_pathv[j]));
+			admit_file(found.gl_pathv[j]);
 		globfree(&found);
 	}
 	return strlist_join(&reachable, ":");
