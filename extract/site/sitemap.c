@@ -72,7 +72,7 @@ static bool read_lines(struct span text, struct link_list *list, const struct ur
 }
 
 bool sitemap_read(struct span body, const char *url, struct buf *links, bool *is_index,
-		  struct error *err)
+		  bool *is_cut, struct error *err)
 {
 	AUTO(buf) struct buf unpacked = { 0 }, decoded = { 0 };
 	AUTO(link_list) struct link_list list = { .out = links };
@@ -86,9 +86,10 @@ bool sitemap_read(struct span body, const char *url, struct buf *links, bool *is
 	bool is_markup = span_starts(text, "<");
 
 	if (is_markup ? read_xml(text, &list, &base, is_index) || read_feed(text, url, &list)
-		      : read_lines(text, &list, &base))
-		return !list.is_cut || fail(err, ERROR_UPSTREAM,
-					    "it lists more than the limit of %d URLs", LINKS_MAX);
+		      : read_lines(text, &list, &base)) {
+		*is_cut = list.is_cut;
+		return true;
+	}
 	if (is_markup && (!span_starts(text, "<?xml") || text_mentions(text, "<html")))
 		return fail(err, ERROR_NOT_FOUND, "it is a web page");
 	return fail(err, ERROR_UPSTREAM, "it is neither a sitemap, a feed nor a list of URLs");

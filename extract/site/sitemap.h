@@ -6,4 +6,4 @@
 
 /* Adds absolute URLs, each ended by LF. Fails with ERROR_NOT_FOUND for an HTML page. */
 MUST_CHECK bool sitemap_read(struct span body, const char *url, struct buf *links, bool *is_index,
-			     struct error *err);
+			     bool *is_cut, struct error *err);

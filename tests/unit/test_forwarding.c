@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "extract/extract.h"
+#include "extract/site/sitemap.h"
 
 #define SITE "https://a.example"
 #define SENTENCE                                                                                   \
@@ -141,6 +142,18 @@ static void a_frame_is_marked(void **state)
 	assert_true(link.is_frame && !link.may_act);
 }
 
+static void a_long_sitemap_says_that_it_is_cut(void **state)
+{
+	AUTO(buf) struct buf text = { 0 }, links = { 0 };
+	AUTO(error) struct error err = { 0 };
+	bool is_index = false, is_cut = false;
+
+	for (int i = 0; i <= LINKS_MAX; i++)
+		buf_addf(&text, SITE "/%d\n", i);
+	assert_true(sitemap_read(buf_span(&text), SITE, &links, &is_index, &is_cut, &err));
+	assert_true(is_cut && span_ends(buf_span(&links), "/99999\n"));
+}
+
 static void warnings_past_the_limit_are_counted(void **state)
 {
 	AUTO(document) struct document doc = { 0 };
@@ -154,4 +167,5 @@ static void warnings_past_the_limit_are_counted(void **state)
 UNIT_TESTS(cmocka_unit_test(a_page_forwards_where_a_reader_is_taken),
 	   cmocka_unit_test(controls_are_marked), cmocka_unit_test(titles_are_not_controls),
 	   cmocka_unit_test(a_frame_is_marked),
+	   cmocka_unit_test(a_long_sitemap_says_that_it_is_cut),
 	   cmocka_unit_test(warnings_past_the_limit_are_counted))

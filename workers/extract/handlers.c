@@ -126,7 +126,8 @@ static bool read_sitemap(void *request, void *reply, struct error *err)
 	const struct sitemap_request *file = request;
 	struct sitemap_reply *read = reply;
 
-	return sitemap_read(buf_span(&file->body), file->url, &read->links, &read->is_index, err);
+	return sitemap_read(buf_span(&file->body), file->url, &read->links, &read->is_index,
+			    &read->is_cut, err);
 }
 
 const struct handler extract_handlers[] = {
