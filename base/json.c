@@ -83,7 +83,8 @@ static size_t measure(struct span *text)
 {
 	size_t bytes = 0, depth = 0;
 
-	for (size_t at = 0; at < text->len; at++) {
+	/* json-c itself refuses what lies deeper. */
+	for (size_t at = 0; at < text->len && depth <= MAX_DEPTH; at++) {
 		char c = text->data[at];
 
 		if (c == '{' || c == '[') {

@@ -105,6 +105,22 @@ def test_the_page_used_longest_ago_is_evicted(ketch, site):
     assert ketch.json("cache")["size_bytes"] <= 350 * 1024
 
 
+def test_a_page_that_would_just_not_fit_pushes_out_nothing(ketch, site):
+    ketch.configure(cache_max_size="350KB")
+    small, large = site.route("/small", page()), site.route("/large", page(text="word " * 68_000))
+    assert ketch("scrape", "--concurrency=1", small, large).err == ""
+    ketch("scrape", "--offline", small)
+    ketch("scrape", "--offline", large, code=3)
+
+
+def test_a_cache_that_may_not_be_entered_is_not_called_empty(ordinary, site):
+    ordinary("scrape", site.route("/a", page()))
+    ordinary.cache_path.parent.chmod(0)
+    for args in ("cache",), ("cache", "clear"), ("docs", "-b", "local", "fox"):
+        assert "permissions" in ordinary(*args, code=1).error
+    ordinary.cache_path.parent.chmod(0o700)
+
+
 def test_cache_reports_and_clear_gives_the_space_back(ketch, site):
     assert ketch.json("cache")["entries"] == 0
     assert ketch("cache", "clear").err == "cache cleared\n"
