@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
@@ -77,6 +78,29 @@ bool io_read_text(const char *path, int64_t max_bytes, struct buf *out, struct e
 	return true;
 }
 
+/*
+ * A terminal polls as writable while it has room for one byte, so it is opened again, not to block.
+ * That would give a new one for the master of a pseudo-terminal, which alone has a number.
+ */
+static int reopen_terminal(int fd)
+{
+	unsigned number;
+
+	if (!isatty(fd) || ioctl(fd, TIOCGPTN, &number) == 0)
+		return -1;
+
+	AUTO_FREE char *link = xasprintf("/proc/self/fd/%d", fd);
+
+	return open(link, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+ssize_t io_write_some(int fd, struct span bytes)
+{
+	AUTO_CLOSE int own = reopen_terminal(fd);
+
+	return write(own < 0 ? fd : own, bytes.data, bytes.len);
+}
+
 bool io_write_all(int fd, struct span bytes, struct error *err)
 {
 	struct stat status;
@@ -87,12 +111,14 @@ bool io_write_all(int fd, struct span bytes, struct error *err)
 		if (!await_ready(fd, POLLOUT, err))
 			return false;
 
-		ssize_t written = write(fd, bytes.data, MIN(bytes.len, step));
+		ssize_t written = io_write_some(fd, span_first(bytes, step));
 
 		if (written >= 0)
 			bytes = span_after(bytes, (size_t)written);
 		else if (errno != EINTR && errno != EAGAIN)
 			return fail_with_errno(ERROR_INTERNAL, err);
+		else if (!task_wait((struct wait){ .deadline_ms = monotonic_ms() + 1 }, err))
+			return false;
 	}
 	return true;
 }

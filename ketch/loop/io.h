@@ -15,6 +15,10 @@ MUST_CHECK bool io_read_file(const char *path, int64_t max_bytes, struct buf *ou
 MUST_CHECK bool io_read_text(const char *path, int64_t max_bytes, struct buf *out,
 			     struct error *err);
 
+/* Like write(), for up to PIPE_BUF bytes once the descriptor has polled as writable. Never waits.
+ */
+ssize_t io_write_some(int fd, struct span bytes);
+
 /* A failure is ERROR_INTERNAL with errno set, or ERROR_CANCELLED if it would have had to wait. */
 MUST_CHECK bool io_write_all(int fd, struct span bytes, struct error *err);
 

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <sys/ioctl.h>
 
+#include "ketch/loop/io.h"
 #include "ketch/loop/task.h"
 
 #define LOOK_EVERY_MS 100
@@ -35,7 +36,7 @@ static void write_what_fits(struct outlet *outlet)
 {
 	while (outlet_unsent(outlet) && poll(&(struct pollfd){ outlet->fd, POLLOUT }, 1, 0) > 0) {
 		struct span piece = next_piece(outlet);
-		ssize_t written = write(outlet->fd, piece.data, piece.len);
+		ssize_t written = io_write_some(outlet->fd, piece);
 
 		if (written < 0 && (errno == EINTR || errno == EAGAIN))
 			break;

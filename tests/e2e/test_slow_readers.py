@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import pty
 import subprocess
 import time
 
@@ -40,6 +41,17 @@ def full_pipe():
 def test_an_unread_stderr_does_not_defeat_the_timeout(ketch, site, full_pipe):
     urls = site.url + "/missing", site.route("/held", site.held())
     ketch("scrape", "--timeout=300ms", "--verbose", *urls, stderr=full_pipe, code=6)
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_nor_does_an_unread_terminal(ketch, site, stream):
+    ours, theirs = pty.openpty()
+    urls = [f"{site.url}/{i}{'x' * 7000}" for i in range(20)]
+    long = site.route("/long", page(text="word " * 50_000))
+    ketch("scrape", "--timeout=1s", long, *urls, site.route("/held", site.held()), code=6,
+          **{stream: theirs})
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_a_slow_reader_of_stderr_gets_every_line_even_after_the_timeout(ketch):
