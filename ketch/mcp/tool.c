@@ -84,17 +84,6 @@ void tool_warn(struct tool_call *call, enum error_kind kind, const char *message
 	add_warning(call, line);
 }
 
-static void warn_of_lower_limit(struct tool_call *call)
-{
-	int64_t most = config_number(call->config, "mcp_max_results");
-	AUTO_FREE char *message =
-		xasprintf("limit was lowered to %lld by config mcp_max_results", (long long)most);
-
-	if (argument_number(call, "limit") > most &&
-	    (int64_t)json_length(json_member(call->result, "results")) == most)
-		tool_warn(call, ERROR_PRECONDITION, message);
-}
-
 static json_object *success(struct tool_call *call)
 {
 	json_object *own_warnings = json_member(call->result, "warnings");
@@ -103,7 +92,6 @@ static json_object *success(struct tool_call *call)
 		add_warning(call, json_string_at(own_warnings, i));
 	for (size_t i = 0; i < call->tagger.failures.count; i++)
 		tool_warn(call, ERROR_PRECONDITION, call->tagger.failures.items[i]);
-	warn_of_lower_limit(call);
 	if (call->warnings.count)
 		json_put(call->result, "warnings", json_new_strings(&call->warnings));
 

@@ -23,7 +23,7 @@ struct child {
 	struct parser *parser;
 	enum lane lane;
 	bool was_displaced; /* by quicker ones, and so it failed without an error */
-	bool was_never_born;
+	bool was_never_born, fork_failed;
 	int64_t reply_max_bytes;
 };
 
@@ -46,7 +46,7 @@ static bool fail_as_ended(struct child *child, struct call *fork, int64_t grace_
 	if (!call_cancel_at(fork, monotonic_ms() + grace_ms, err))
 		return false;
 	if (!call_wait(fork, &end, err)) {
-		child->was_never_born = call_is_answered(fork);
+		child->was_never_born = child->fork_failed = call_is_answered(fork);
 		return false;
 	}
 	if (end.cancelled)
@@ -147,22 +147,27 @@ static bool run_child(struct child *child, const struct request *request, void *
 	return await_answer(child, fork, &channel, request->reply_type, reply, err);
 }
 
-/* After a shortage. True if another child's end will make room, so that this try need not count. */
-static bool can_wait_for_room(const struct parser *parser, int failures)
+/* True if the child only lacked room, and there is hope of some, so that its try does not count. */
+static bool await_room(const struct child *child, int64_t *since_ms, struct error *err)
 {
+	if (!child->was_never_born || err->trouble != TROUBLE_LOCAL)
+		return false;
 	services_note_shortage();
-	if (slots_are_in_use())
+	if (slots_are_in_use()) {
+		error_release(err);
 		return true;
+	}
 	/* The first time, a child that has just answered may not have been reaped yet. */
-	if (failures)
-		workers_retire_idle(&parser->template);
-	return false;
+	if (*since_ms || !child->fork_failed)
+		workers_retire_idle(&child->parser->template);
+	return child->fork_failed && services_await_process(since_ms, err);
 }
 
 bool parser_call(struct parser *parser, const struct request *request, void *reply,
 		 struct error *err)
 {
 	enum lane lane = LANE_QUICK;
+	int64_t short_since_ms = 0;
 	int failures = 0;
 
 	while (slot_take(&parser->slots, lane, err)) {
@@ -174,10 +179,8 @@ bool parser_call(struct parser *parser, const struct request *request, void *rep
 			return true;
 		if (child.was_displaced)
 			lane = LANE_SLOW;
-		else if (child.was_never_born && err->trouble == TROUBLE_LOCAL &&
-			 can_wait_for_room(parser, failures))
-			error_release(err);
-		else if (!retries_await_local(&failures, err))
+		else if (!await_room(&child, &short_since_ms, err) &&
+			 !retries_await_local(&failures, err))
 			break;
 	}
 	return false;

@@ -47,6 +47,7 @@ static bool fail_to_start(const char *path, int cause, struct error *err)
 		error_add_cause(err, "allow more processes (ulimit -u)");
 	if (cause == EAGAIN || cause == ENOMEM || cause == EMFILE || cause == ENFILE)
 		err->trouble = TROUBLE_LOCAL;
+	errno = cause;
 	return false;
 }
 

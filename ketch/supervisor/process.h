@@ -9,7 +9,8 @@
 
 /*
  * Runs libexec/ketch/argv[0] in a session of its own, with a fixed environment, `in` and `out` as
- * stdin and stdout, and no other descriptor. Stderr is /dev/null unless it is shared.
+ * stdin and stdout, and no other descriptor. Stderr is /dev/null unless it is shared. A failure
+ * sets errno.
  */
 MUST_CHECK bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr,
 			      pid_t *pid, struct error *err);

@@ -5,6 +5,8 @@
 #include "ketch/supervisor/worker.h"
 
 #define SHORTAGE_MS (2 * SECOND_MS)
+#define PROCESS_PATIENCE_MS (3 * SECOND_MS)
+#define PROCESS_PAUSE_MS 10
 
 static enum sandbox_mode sandbox_mode;
 static int64_t short_until_ms;
@@ -55,19 +57,33 @@ int64_t services_short_until_ms(void)
 	return short_until_ms;
 }
 
+bool services_await_process(int64_t *first_ms, struct error *err)
+{
+	*first_ms = *first_ms ?: monotonic_ms();
+	if (monotonic_ms() >= *first_ms + PROCESS_PATIENCE_MS ||
+	    !task_sleep_until(monotonic_ms() + PROCESS_PAUSE_MS, err))
+		return false;
+	error_release(err);
+	return true;
+}
+
 struct call *service_send(struct service *service, const struct request *request, struct error *err)
 {
+	int64_t first_ms = 0;
+
 	if (!task_check(err) || !task_sleep_until(service->restart_at_ms, err))
 		return NULL;
-	if (!service->worker)
-		service->worker = worker_start(service, sandbox_mode, err);
-	if (service->worker)
-		return worker_send(service->worker, request);
-	if (err->trouble == TROUBLE_LOCAL) {
+	while (!service->worker && !(service->worker = worker_start(service, sandbox_mode, err))) {
+		bool lacks_process = errno == EAGAIN;
+
+		if (err->trouble != TROUBLE_LOCAL)
+			return NULL;
 		services_note_shortage();
 		workers_retire_idle(NULL);
+		if (!lacks_process || !services_await_process(&first_ms, err))
+			return NULL;
 	}
-	return NULL;
+	return worker_send(service->worker, request);
 }
 
 bool service_call(struct service *service, const struct request *request, void *reply,

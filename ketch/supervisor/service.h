@@ -55,6 +55,13 @@ void service_retire(struct service *service);
 void services_note_shortage(void);
 int64_t services_short_until_ms(void);
 
+/*
+ * For when a process could not be made. That did no work, and often only met a thread that is about
+ * to end, so for a few seconds it is no retry: this pauses, clears the error and returns true.
+ * *first_ms is 0 at first.
+ */
+MUST_CHECK bool services_await_process(int64_t *first_ms, struct error *err);
+
 /* NULL on failure. The caller ends the call with call_end(). */
 struct call *service_send(struct service *service, const struct request *request,
 			  struct error *err);

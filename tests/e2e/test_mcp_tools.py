@@ -94,9 +94,7 @@ def test_search_shares_it_too(ketch, mcp, providers, site):
     ketch.configure(mcp_max_chars=2000, mcp_max_results=2)
     site.otherwise = page(text=FILLER * 50)
     providers.route("searxng", "/search", hits(*(f"{site.url}/{n}" for n in range(5))))
-    result = mcp.call("search", query="x", limit=5, scrape=True)
-    found = result["results"]
-    assert result["warnings"] == ["[precondition] limit was lowered to 2 by config mcp_max_results"]
+    found = mcp.call("search", query="x", limit=5, scrape=True)["results"]
     assert len(found) == 2 and sum(len(hit["content"]) for hit in found) <= 2000
     mcp.call("scrape", url=found[0]["url"], cursor=found[0]["next_cursor"])
 

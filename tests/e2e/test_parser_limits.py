@@ -145,6 +145,8 @@ def test_the_soft_limit_of_descriptors_is_raised_for_workers_too(ketch, site):
 def test_with_few_processes_or_descriptors_fewer_parsers_run(installed, site, limit, most):
     installed.prefix.chmod(0o755)
     user = LONE_USER + limit
+    if limit == resource.RLIMIT_NPROC:
+        installed.env["KETCH_RETRIES"] = "0"  # a fork that fails is no try
     os.chown(installed.home, user, user)
     urls = [site.route(f"/{i}", page(i) if i % 10 else pdf(drawn(["Text"], title=str(i))))
             for i in range(30)]
