@@ -15,9 +15,9 @@ from support.server import page
 def issue(folder, name, issuer=None, extension="basicConstraints=critical,CA:true"):
     signer = ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"] if issuer else []
     subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-         "-subj", f"/CN={name}", "-addext", extension, "-keyout", f"{name}.key", "-out",
-         f"{name}.pem", *signer], cwd=folder, check=True, capture_output=True)
+        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+         "-nodes", "-subj", f"/CN={name}", "-addext", extension, "-keyout", f"{name}.key",
+         "-out", f"{name}.pem", *signer], cwd=folder, check=True, capture_output=True)
 
 
 @pytest.fixture(scope="module")

@@ -18,9 +18,10 @@
 /* HTTP/2 lets a server go on sending to a stream that has been stopped, this much for each. */
 #define OVERRUN_MAX_BYTES (32 * MIB)
 
-#define FOR_EACH_TRANSFER(transfer)                                                                \
-	for (struct transfer *transfer = TAILQ_FIRST(&transfers), *following;                      \
-	     (transfer) && (following = TAILQ_NEXT(transfer, link), true); (transfer) = following)
+/* The body may forget the transfer. */
+#define FOR_EACH_TRANSFER(each)                                                                    \
+	for (struct transfer * (each) = TAILQ_FIRST(&transfers), *following;                       \
+	     (each) && (following = TAILQ_NEXT(each, link), true); (each) = following)
 
 static CURLM *multi;
 static TAILQ_HEAD(, transfer) transfers = TAILQ_HEAD_INITIALIZER(transfers);
