@@ -103,6 +103,13 @@ bool uri_parse(struct uri *uri, struct span text)
 	return parse(uri, text, LOOSE_IN_QUERY);
 }
 
+char *uri_escape_loose(const char *text)
+{
+	const char *query = strchr(text, '?');
+
+	return query && strpbrk(query, LOOSE_IN_QUERY) ? repair(span_of(text), "") : xstrdup(text);
+}
+
 void uri_release(struct uri *uri)
 {
 	if (uri->text)

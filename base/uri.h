@@ -23,6 +23,9 @@ DEFINE_AUTO_RELEASE(uri)
  */
 char *uri_resolve(const struct uri *base, struct span reference);
 
+/* Escapes what such a query leaves bare. Keys and handles use this, which release 1.0 also sent. */
+char *uri_escape_loose(const char *text);
+
 /* The one spelling of RFC 3986, section 6.2.2, or NULL if the text is malformed. */
 char *uri_normalize(struct span text);
 

@@ -25,7 +25,7 @@ test: all $(UNIT_TESTS) $(TEST_PROGRAMS) $(EXTENDED)
 		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
 
 soak:
-	@KETCH_KILLS=500 $(MAKE) test TESTS=tests/e2e/test_faults.py
+	@KETCH_KILLS=500 KETCH_STORMS=10 $(MAKE) test TESTS='tests/e2e/test_faults.py tests/e2e/test_storm.py'
 
 test-searx:
 	@$(MAKE) test TESTS=tests/e2e/real_searx.py

@@ -7,6 +7,7 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/crawl_output.h"
 #include "ketch/cli/flags.h"
+#include "ketch/cli/headers.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/tagging.h"
 #include "ketch/config/paths.h"
@@ -15,8 +16,9 @@
 #include "ketch/loop/signals.h"
 #include "ketch/policy/secrets.h"
 
-static const struct flag flag_depth = { "depth", FLAG_OFFSET, "N",
-					"How many links away from the seed to go", .fallback = 3 };
+static const struct flag flag_depth = {
+	"depth", FLAG_STRING, "N", "How many links away from the seed to go, or all (default 3)"
+};
 static const struct flag flag_workers = { "concurrency", FLAG_COUNT, "N",
 					  "How many pages to work on at once", .fallback = 8 };
 static const struct flag flag_max_pages = { "max-pages", FLAG_OFFSET, "N",
@@ -30,6 +32,9 @@ static const struct flag flag_deny = { "deny", FLAG_STRING, "REGEX,...",
 				       "Leave out URLs that match one of these" };
 static const struct flag flag_refresh = {
 	"refresh", .help = "Revalidate cached pages even while they are fresh"
+};
+static const struct flag flag_follow_all = {
+	"follow-all", .help = "When signed in, also follow links that may sign out, edit or delete"
 };
 static const struct flag flag_out = { "out", FLAG_STRING, "DIR",
 				      "Also write each page as a file under this folder" };
@@ -74,21 +79,36 @@ static bool read_filters(const struct invocation *invocation, const struct flag 
 	return true;
 }
 
+static bool read_depth(const char *text, int64_t *depth, struct error *err)
+{
+	struct span given = span_trim(span_of(text ?: "3"));
+
+	*depth = DEPTH_ALL;
+	return span_equals_nocase(given, "all") ||
+	       (span_to_int(given, depth) && *depth >= 0 && *depth <= DEPTH_ALL) ||
+	       fail(err, ERROR_VALIDATION,
+		    "invalid value \"%s\": --depth must be an integer from 0 to %d, or all", text,
+		    DEPTH_ALL);
+}
+
 static bool read_options(const struct invocation *invocation, struct crawl_options *options,
 			 struct error *err)
 {
 	*options = (struct crawl_options){
 		.seed = invocation->args.items[0],
-		.depth = flag_number(invocation, &flag_depth),
 		.concurrency = flag_number(invocation, &flag_workers),
 		.max_pages = flag_number(invocation, &flag_max_pages),
 		.sitemap = flag_is_on(invocation, &flag_sitemap),
+		.follows_all = flag_is_on(invocation, &flag_follow_all),
+		.must_store = flag_is_on(invocation, &flag_background),
+		.skips_hash = !invocation->json,
 		.cache_use = flag_is_on(invocation, &flag_no_cache)  ? CACHE_BYPASS
 			     : flag_is_on(invocation, &flag_refresh) ? CACHE_REFRESH
 								     : CACHE_USE,
 		.shaping = flags_shaping(invocation),
 	};
-	return shard_parse(&options->shard, flag_text(invocation, &flag_shard), err) &&
+	return read_depth(flag_text(invocation, &flag_depth), &options->depth, err) &&
+	       shard_parse(&options->shard, flag_text(invocation, &flag_shard), err) &&
 	       read_filters(invocation, &flag_allow, &options->allow, err) &&
 	       read_filters(invocation, &flag_deny, &options->deny, err);
 }
@@ -100,13 +120,14 @@ static struct strlist lasting_args(const struct invocation *invocation, const st
 	struct strlist args = { 0 };
 
 	secrets_redact_string(&shown);
-	if (strcmp(shown, crawl->options->seed) != 0)
+	if (strcmp(shown, crawl->options->seed) != 0 || flag_text(invocation, &flag_header))
 		return args;
 	for (size_t i = 0; i < invocation->given_count; i++) {
 		const struct given_flag *given = &invocation->given[i];
-		bool is_path = (given->flag == &flag_out || given->flag == &flag_cookie_file ||
-				given->flag == &flag_audit_log) &&
-			       *given->text;
+		bool is_path =
+			(given->flag == &flag_out || given->flag == &flag_cookie_file ||
+			 given->flag == &flag_audit_log || given->flag == &flag_header_file) &&
+			*given->text;
 		AUTO_FREE char *text = is_path ? path_absolute(given->text) : xstrdup(given->text);
 
 		strlist_addf(&args, "--%s=%s", given->flag->name, text);
@@ -121,7 +142,10 @@ static bool run_crawl(void *arg, struct error *err)
 	struct crawl_output *output = arg;
 	struct crawl_observer observer = crawl_output_observer(output);
 
-	return crawl_run(output->crawl, &observer, err) &&
+	bool has_run = crawl_run(output->crawl, &observer, err);
+
+	crawl_output_advise(output);
+	return has_run &&
 	       (!output->first_failure.kind || !flag_is_on(output->invocation, &flag_fail) ||
 		fail_as(err, &output->first_failure));
 }
@@ -173,7 +197,8 @@ bool crawl_start(const struct invocation *invocation, struct job *resumed, struc
 				       flag_value(invocation, &flag_out), -1 };
 
 	if (!read_options(invocation, &options, err) || !tagging_open(&tagger, invocation, err) ||
-	    !client_open(&client, &invocation->config, err))
+	    !client_open(&client, &invocation->config, err) ||
+	    !headers_apply(invocation, &options.seed, 1, &client, err))
 		return false;
 	options.tagger = &tagger;
 	client_name(&client, options.seed);
@@ -216,12 +241,12 @@ const struct command crawl_command = {
 		"come, and cached. --allow and --deny may be repeated.\n",
 	.examples = EXAMPLES("ketch crawl --allow /docs --max-pages 200 https://example.com",
 			     "ketch crawl --sitemap --out site --json https://example.com",
-			     "ketch crawl --background --depth 10 https://example.com/docs/"),
+			     "ketch crawl --background --depth all https://example.com/docs/"),
 	.flags = FLAGS(&flag_depth, &flag_max_pages, &flag_sitemap, &flag_allow, &flag_deny,
 		       &flag_shard, &flag_workers, &flag_out, &flag_tag, FENCE_FLAGS,
 		       &flag_background, &flag_trim, &flag_max_chars, &flag_extract_mode,
-		       &flag_refresh, &flag_no_cache, &flag_fail, &flag_cookie_file,
-		       &flag_user_agent, &flag_allow_private_hosts),
+		       &flag_refresh, &flag_no_cache, &flag_fail, &flag_cookie_file, HEADER_FLAGS,
+		       &flag_follow_all, &flag_user_agent, &flag_allow_private_hosts),
 	.subcommands = SUBCOMMANDS(&crawl_status_command, &crawl_wait_command, &crawl_stop_command,
 				   &crawl_resume_command, &crawl_remove_command),
 	.min_args = 1,

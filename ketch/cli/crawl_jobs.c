@@ -4,10 +4,16 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/configure.h"
 #include "ketch/cli/crawl.h"
+#include "ketch/cli/crawl_output.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/console.h"
+#include "ketch/crawl/account.h"
 #include "ketch/crawl/status.h"
+
+static const struct flag flag_failures = {
+	"failures", .help = "List every page that failed, with the page that links to it"
+};
 
 /* Without its fraction of a second. */
 static char *time_text(json_object *status, const char *key)
@@ -32,22 +38,30 @@ static void add_remark(struct buf *out, const char *label, const char *text)
 	buf_add_char(out, '\n');
 }
 
+static void add_failure(struct buf *out, json_object *failure)
+{
+	const char *from = json_text(failure, "linked_from");
+	AUTO_FREE char *text =
+		*from ? xasprintf("%s (linked from %s)", json_text(failure, "error"), from)
+		      : xstrdup(json_text(failure, "error"));
+
+	add_remark(out, json_text(failure, "url"), text);
+}
+
 static void add_status(struct buf *out, json_object *status)
 {
 	static const char *const texts[] = { "id", "seed", "status" }, *const times[] = {
 		"started_at", "updated_at"
 	};
-	json_object *failures = json_member(status, "last_errors"),
+	json_object *failures =
+			    json_member(status, "failures") ?: json_member(status, "last_errors"),
 		    *warnings = json_member(status, "warnings");
 
 	buf_add_string(out, FRONTMATTER_RULE);
 	FOR_EACH(key, texts)
 		frontmatter_add(out, *key, json_text(status, *key));
 	frontmatter_add_number(out, "pages", count_of(status, "pages"));
-	for (enum outcome outcome = 0; outcome < OUTCOME_UNCOUNTED; outcome++)
-		frontmatter_add_number(out, outcome_names[outcome],
-				       count_of(status, outcome_names[outcome]));
-	frontmatter_add_number(out, "queued", count_of(status, "queued"));
+	crawl_output_add_account(out, status);
 	FOR_EACH(key, times) {
 		AUTO_FREE char *time = time_text(status, *key);
 
@@ -55,11 +69,8 @@ static void add_status(struct buf *out, json_object *status)
 	}
 	frontmatter_add_optional(out, "error", json_text(status, "error"));
 	buf_add_string(out, FRONTMATTER_RULE);
-	for (size_t i = 0; i < json_length(failures); i++) {
-		json_object *failure = json_object_array_get_idx(failures, i);
-
-		add_remark(out, json_text(failure, "url"), json_text(failure, "error"));
-	}
+	for (size_t i = 0; i < json_length(failures); i++)
+		add_failure(out, json_object_array_get_idx(failures, i));
 	for (size_t i = 0; i < json_length(warnings); i++)
 		add_remark(out, "warning", json_string_at(warnings, i));
 }
@@ -101,13 +112,30 @@ static bool print_all(const struct invocation *invocation, struct error *err)
 	return invocation->json ? output_json(TAKE(all), err) : output_write(buf_span(&out), err);
 }
 
+static bool put_failures(json_object *status, struct error *err)
+{
+	AUTO(ledger) struct ledger ledger = { 0 };
+
+	frontier_init(&ledger.frontier, DEPTH_ALL);
+	if (!journal_peek(json_text(status, "id"), &ledger, err))
+		return false;
+	json_put(status, "failures", account_failures(&ledger));
+	return true;
+}
+
 static bool run_status(struct invocation *invocation, struct error *err)
 {
+	bool lists_failures = flag_is_on(invocation, &flag_failures);
 	AUTO(json) json_object *status = NULL;
 
+	if (!invocation->args.count && lists_failures)
+		return fail(
+			err, ERROR_VALIDATION,
+			"--failures needs the ID of a crawl; list them with: ketch crawl status");
 	if (!invocation->args.count)
 		return print_all(invocation, err);
 	return crawl_status_read(invocation->args.items[0], &status, err) &&
+	       (!lists_failures || put_failures(status, err)) &&
 	       print_status(invocation, status, err);
 }
 
@@ -177,11 +205,14 @@ static bool run_resume(struct invocation *invocation, struct error *err)
 									     " c_1a2b3c4d"),       \
 							__VA_ARGS__ }
 
-JOB_COMMAND(status, .args_usage = "[ID]", .summary = "Show one background crawl, or list them all");
+JOB_COMMAND(status, .args_usage = "[ID]", .flags = FLAGS(&flag_failures),
+	    .summary = "Show one background crawl, or list them all");
 JOB_COMMAND(wait, .args_usage = "ID", .min_args = 1,
 	    .summary = "Wait for a background crawl, and exit as it ended");
 JOB_COMMAND(stop, .args_usage = "ID", .min_args = 1, .summary = "Stop a background crawl");
-JOB_COMMAND(resume, .args_usage = "ID", .min_args = 1,
-	    .summary = "Go on with a background crawl that stopped or died");
+JOB_COMMAND(
+	resume, .args_usage = "ID", .min_args = 1,
+	.summary =
+		"Go on with a background crawl that stopped or died, and try its failures again");
 JOB_COMMAND(remove, .args_usage = "ID", .min_args = 1,
 	    .summary = "Forget a background crawl that has ended");

@@ -8,6 +8,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
 #include "ketch/console.h"
+#include "ketch/crawl/account.h"
 #include "ketch/crawl/mirror.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/output/shapes.h"
@@ -25,7 +26,7 @@ static void add_block(struct buf *out, const struct scrape_result *page, enum le
 	frontmatter_add(out, "url", page->url);
 	frontmatter_add(out, "title", page->page.doc.title);
 	frontmatter_add_number(out, "words", (int64_t)utf8_count_words(buf_span(&page->body)));
-	frontmatter_add(out, "status", outcome_names[page->outcome.novelty]);
+	frontmatter_add(out, "status", fate_names[FATE_NEW + page->outcome.novelty]);
 	frontmatter_add(out, "source", lead_names[lead]);
 	page_add_excerpt(out, page);
 	buf_add_string(out, FRONTMATTER_RULE);
@@ -40,7 +41,7 @@ static void add_line(struct buf *out, const struct scrape_result *page, enum lea
 	json_put_string(line, "url", page->url);
 	json_put_string(line, "title", page->page.doc.title);
 	json_put(line, "words", json_object_get(json_member(facts, "words")));
-	json_put_string(line, "status", outcome_names[page->outcome.novelty]);
+	json_put_string(line, "status", fate_names[FATE_NEW + page->outcome.novelty]);
 	json_put_string(line, "source", lead_names[lead]);
 	json_put(line, "body", json_object_get(json_member(facts, "markdown")));
 	json_put_string(line, "via", page->source);
@@ -57,13 +58,11 @@ static void add_line(struct buf *out, const struct scrape_result *page, enum lea
 static bool save(const struct crawl_output *output, const struct scrape_result *page, char **path,
 		 struct error *err)
 {
-	AUTO(url) struct url url = { 0 };
+	AUTO_FREE char *within = mirror_path(page->url, err);
 	AUTO(buf) struct buf text = { 0 };
 
-	if (!url_parse(&url, page->url, err))
+	if (!within)
 		return false;
-
-	AUTO_FREE char *within = mirror_path(&url);
 
 	*path = xasprintf("%s/%s", output->folder, within);
 	page_add_block(&text, page, true, FENCE_OFF);
@@ -103,20 +102,22 @@ static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struc
 	/* Not "URL: ...", which is how wrappers know a page that failed. */
 	for (size_t i = 0; i < warnings->count; i++)
 		console_warn("%s (%s)", warnings->items[i], page->url);
+	if (page->tag_error.kind && !output->first_failure.kind)
+		output->first_failure = error_copy(&page->tag_error);
 	return (!output->folder || save(output, page, &path, err)) &&
 	       (output->job || print(output, page, lead, path, err));
 }
 
-static void on_failure(void *arg, const char *url, const struct error *cause)
+static void on_failure(void *arg, const struct place *place, const struct error *cause)
 {
 	struct crawl_output *output = arg;
 
 	if (!output->first_failure.kind)
 		output->first_failure = error_copy(cause);
 	if (output->job)
-		job_note_failure(output->job, url, cause);
+		job_note_failure(output->job, place, cause);
 	else
-		console_warn("%s: %s", url, cause->message);
+		console_warn("%s: %s", place->url, cause->message);
 }
 
 static void on_warning(void *arg, const char *message)
@@ -138,8 +139,8 @@ static bool on_progress(void *arg, struct error *err)
 		return job_note_progress(output->job, output->crawl, err);
 	if (!output->is_printing)
 		console_progress("%" PRId64 " pages, %" PRId64 " queued, %" PRId64 " failed",
-				 ledger_pages(ledger), ledger->frontier.unfinished,
-				 ledger->counts[OUTCOME_FAILED]);
+				 ledger_pages(ledger), ledger_queued(ledger),
+				 ledger->frontier.counts[FATE_FAILED]);
 	return true;
 }
 
@@ -148,19 +149,42 @@ struct crawl_observer crawl_output_observer(struct crawl_output *output)
 	return (struct crawl_observer){ on_page, on_failure, on_warning, on_progress, output };
 }
 
+void crawl_output_add_account(struct buf *out, json_object *account)
+{
+	for (const char *const *key = account_keys; *key; key++) {
+		json_object *value = json_member(account, *key);
+
+		if (json_as_string(value))
+			frontmatter_add(out, *key, json_as_string(value));
+		else if (value && !span_equals(json_compact(value), "{}"))
+			buf_addf(out, "%s: %s\n", *key, json_compact(value).data);
+	}
+}
+
+void crawl_output_advise(struct crawl_output *output)
+{
+	int64_t actions = output->crawl->ledger.frontier.counts[FATE_ACTION];
+	AUTO_FREE char *advice = xasprintf(
+		"skipped %" PRId64
+		" link(s) that could sign you out or change something; --follow-all follows them too",
+		actions);
+
+	if (actions)
+		on_warning(output, advice);
+}
+
 void crawl_output_summary(const struct crawl_output *output, int64_t duration_ms)
 {
 	const struct ledger *ledger = &output->crawl->ledger;
 	AUTO_FREE char *seed = url_without_password(output->crawl->options->seed);
+	AUTO(json) json_object *account = json_new_object();
 	AUTO(buf) struct buf out = { 0 };
 
 	buf_add_string(&out, "\n" FRONTMATTER_RULE);
 	frontmatter_add(&out, "seed", seed);
 	frontmatter_add_number(&out, "pages", ledger_pages(ledger));
-	for (enum outcome outcome = 0; outcome < OUTCOME_UNCOUNTED; outcome++)
-		if (outcome != OUTCOME_SKIPPED || ledger->counts[outcome])
-			frontmatter_add_number(&out, outcome_names[outcome],
-					       ledger->counts[outcome]);
+	account_put(account, output->crawl);
+	crawl_output_add_account(&out, account);
 	buf_addf(&out, "duration: %.1fs\n" FRONTMATTER_RULE, (double)duration_ms / SECOND_MS);
 	for (struct span rest = buf_span(&out), line; span_next_line(&rest, &line);)
 		console_say("%.*s", SPAN_ARGS(line));

@@ -20,5 +20,11 @@ DEFINE_AUTO_RELEASE(crawl_output)
 
 struct crawl_observer crawl_output_observer(struct crawl_output *output);
 
+/* Adds the frontmatter lines of what account_put() gave. */
+void crawl_output_add_account(struct buf *out, json_object *account);
+
+/* Names the flag that would have read more, where the summary does not. */
+void crawl_output_advise(struct crawl_output *output);
+
 /* The last words on stderr. */
 void crawl_output_summary(const struct crawl_output *output, int64_t duration_ms);

@@ -99,7 +99,12 @@ static bool print_one(const struct printing *printing, struct error *err)
 		return fail_as(err, &result.error);
 	add_page(&out, printing, &result);
 	buf_add_string(&out, printing->invocation->json ? "\n" : "");
-	return output_write(buf_span(&out), err);
+	if (!output_write(buf_span(&out), err))
+		return false;
+	if (!result.tag_error.kind || !flag_is_on(printing->invocation, &flag_fail))
+		return true;
+	printing->invocation->error_is_printed = true;
+	return fail_as(err, &result.tag_error);
 }
 
 static void show_progress(const struct printing *printing)
@@ -149,6 +154,8 @@ static bool print_page(void *arg, size_t index, struct error *err)
 		    (result->fails_batch || flag_is_on(invocation, &flag_fail)))
 			printing->verdict = error_copy(&result->error);
 	}
+	if (result->tag_error.kind && !printing->verdict.kind && flag_is_on(invocation, &flag_fail))
+		printing->verdict = error_copy(&result->tag_error);
 	if (!result->error.kind || prints_json_objects(invocation)) {
 		if (invocation->json)
 			buf_add_string(&out, printing->printed ? "," : list_opening(invocation));

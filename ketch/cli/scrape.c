@@ -1,10 +1,15 @@
+#include "base/alloc.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/flags.h"
+#include "ketch/cli/headers.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
 #include "ketch/cli/url_list.h"
+#include "ketch/loop/task.h"
 #include "ketch/ops/pages/handle.h"
 #include "ketch/shard.h"
+
+#define NAMED_AHEAD 10000
 
 static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of Markdown" };
 static const struct flag flag_no_llms_txt = {
@@ -26,35 +31,53 @@ struct scraping {
 	struct client *client;
 	struct scrape_options options;
 	const struct strlist *urls;
+	const size_t *share; /* the places in that list of the pages to get */
+	size_t named, valid;
 };
+
+/* A page may redirect to a host that is named further on. A huge list must still start at once. */
+static void name_ahead(struct scraping *scraping, size_t index)
+{
+	const struct strlist *urls = scraping->urls;
+
+	for (; scraping->named < MIN(urls->count, index + NAMED_AHEAD); scraping->named++) {
+		const char *url = urls->items[scraping->named];
+
+		scraping->valid += client_name(scraping->client, url) ||
+				   (scraping->options.takes_handles && is_handle(url));
+	}
+}
 
 static void get(void *arg, size_t index, struct scrape_result *result)
 {
-	const struct scraping *scraping = arg;
+	struct scraping *scraping = arg;
+	const char *url = scraping->urls->items[scraping->share[index]];
 
-	scrape_url(scraping->client, &scraping->options, scraping->urls->items[index], result);
+	name_ahead(scraping, scraping->share[index]);
+	scrape_url(scraping->client, &scraping->options, url, result);
 }
 
 /* A list in which nothing is a URL is some other file, and one message says so best. */
-static bool name_urls(struct client *client, const struct strlist *urls, bool takes_handles,
-		      struct error *err)
+static bool check_start(struct scraping *scraping, struct error *err)
 {
 	AUTO(url) struct url first = { 0 };
-	size_t valid = 0;
 
-	for (size_t i = 0; i < urls->count; i++)
-		valid += client_name(client, urls->items[i]) ||
-			 (takes_handles && is_handle(urls->items[i]));
-	return valid > 0 || client_locate(client, urls->items[0], &first, NULL, err);
+	name_ahead(scraping, 0);
+	return scraping->valid > 0 ||
+	       client_locate(scraping->client, scraping->urls->items[0], &first, NULL, err);
 }
 
-static void keep_share(struct strlist *urls, const struct shard *shard)
+/* Lists the places of the shard's URLs. */
+static bool find_share(const struct strlist *urls, const struct shard *shard, size_t *share,
+		       size_t *count, struct error *err)
 {
-	AUTO(strlist) struct strlist all = TAKE(*urls);
-
-	for (size_t i = 0; i < all.count; i++)
-		if (shard_holds(shard, all.items[i]))
-			strlist_add_owned(urls, TAKE(all.items[i]));
+	for (size_t i = 0; i < urls->count; i++) {
+		if (shard_holds(shard, urls->items[i]))
+			share[(*count)++] = i;
+		if (shard->count && i % NAMED_AHEAD == NAMED_AHEAD - 1 && !task_breathe(err))
+			return false;
+	}
+	return true;
 }
 
 static bool run(struct invocation *invocation, struct error *err)
@@ -89,15 +112,22 @@ static bool run(struct invocation *invocation, struct error *err)
 	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
 	    !scrape_check(&invocation->config, &scraping.options, urls.count, err) ||
 	    !client_open(&client, &invocation->config, err) ||
-	    !name_urls(&client, &urls, is_open, err))
+	    !headers_apply(invocation, (const char *const *)urls.items, urls.count, &client, err) ||
+	    !check_start(&scraping, err))
 		return false;
 
-	keep_share(&urls, &shard);
+	AUTO_FREE size_t *share = xcalloc(urls.count, sizeof(*share));
+	size_t count = 0;
+
+	if (!find_share(&urls, &shard, share, &count, err))
+		return false;
+	scraping.share = share;
+	client.patience = urls.count > 1 ? PATIENCE_LONG : PATIENCE_ONE_PAGE;
 	scraping.options.cache_use = is_open ? CACHE_ONLY : scraping.options.cache_use;
 	client.cache_use = scraping.options.cache_use;
 
 	struct page_source source = {
-		.count = urls.count,
+		.count = count,
 		/* In the Go ketch's shapes, a list of one is a single page. */
 		.is_batch = shard.count ||
 			    (config_is_chosen(&invocation->config, "json_style") ? urls.count > 1
@@ -114,8 +144,9 @@ const struct command scrape_command = {
 	.name = "scrape",
 	.args_usage = "[URL... | FILE | JSON-ARRAY]",
 	.summary = "Turn web pages into Markdown",
-	.details = "A file, or stdin, has one URL on each line. In a batch a page that fails\n"
-		   "costs a warning, and the others are printed in the order given.\n",
+	.details =
+		"A file, or stdin, has one URL on each line, or is a table or JSON. In a batch a\n"
+		"page that fails costs a warning, and the others are printed in the order given.\n",
 	.examples = EXAMPLES(
 		"ketch scrape https://example.com",
 		"ketch scrape --json --max-chars 4000 https://example.com/a https://example.com/b",
@@ -125,7 +156,7 @@ const struct command scrape_command = {
 		       &flag_quiet, &flag_no_llms_txt, &flag_no_readers, &flag_archive,
 		       &flag_force_browser, &flag_wait_for, &flag_no_cache, &flag_offline,
 		       &flag_concurrency, &flag_shard, &flag_fail, &flag_tag, &flag_cookie_file,
-		       &flag_user_agent, &flag_allow_private_hosts),
+		       HEADER_FLAGS, &flag_user_agent, &flag_allow_private_hosts),
 	.max_args = ANY_NUMBER,
 	.run = run,
 };
@@ -139,7 +170,7 @@ const struct command open_command = {
 	.examples = EXAMPLES("ketch open --outline docs.python.org~3a1f9c2b5e6f",
 			     "ketch open --section Install https://example.com/guide"),
 	.flags = FLAGS(READING_FLAGS, &flag_pages, &flag_raw, &flag_extract_mode, &flag_quiet,
-		       &flag_no_llms_txt, &flag_fail, &flag_tag, &flag_cookie_file,
+		       &flag_no_llms_txt, &flag_fail, &flag_tag, &flag_cookie_file, HEADER_FLAGS,
 		       &flag_user_agent, &flag_allow_private_hosts),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,

@@ -151,6 +151,43 @@ bool check_http_headers(json_object *value, struct error *err)
 	return true;
 }
 
+bool check_page_header(const char *name, struct span value, struct error *err)
+{
+	/* With these a request could reach another site, or be read as two. */
+	static const char *const framing[] = {
+		"accept-encoding", "connection",	  "content-length",   "expect", "host",
+		"keep-alive",	   "proxy-authorization", "proxy-connection", "range",	"te",
+		"trailer",	   "transfer-encoding",	  "upgrade"
+	};
+	AUTO(json)
+	json_object *text =
+		allocated(json_object_new_string_len(value.data, (int)MIN(value.len, MIB)));
+
+	if (!is_header_name(name))
+		return fail(err, ERROR_VALIDATION, "has a header name that is not a valid one");
+	FOR_EACH(ours, framing)
+		if (strcasecmp(name, *ours) == 0)
+			return fail(err, ERROR_VALIDATION,
+				    "cannot set %s, which is ketch's to decide; leave it out",
+				    name);
+	if (!value.len)
+		return fail(err, ERROR_VALIDATION, "has no value for %s; give one, or leave it out",
+			    name);
+	return check_header_value(text, err) || fail_within(err, "the value of %s", name);
+}
+
+bool check_page_headers(json_object *value, struct error *err)
+{
+	if (!check_http_headers(value, err))
+		return false;
+	json_object_object_foreach(value, origin, headers) {
+		json_object_object_foreach(headers, name, text)
+			if (!check_page_header(name, span_trim(span_of(json_as_string(text))), err))
+				return fail_within(err, "%s", origin);
+	}
+	return true;
+}
+
 bool check_no_blanks(json_object *value, struct error *err)
 {
 	for (size_t i = 0; i < json_length(value); i++)
@@ -267,11 +304,6 @@ static bool check_providers(json_object *value, enum provider_kind kind, struct 
 			return fail(err, ERROR_VALIDATION, "must list only %s, each once", valid);
 	}
 	return true;
-}
-
-bool check_search_order(json_object *value, struct error *err)
-{
-	return check_providers(value, PROVIDES_SEARCH, err);
 }
 
 bool check_readers(json_object *value, struct error *err)

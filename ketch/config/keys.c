@@ -93,34 +93,36 @@ void keys_note_variables(void)
 	free(as_key(getenv("GH_TOKEN")));
 }
 
-static bool mentions_any(const char *name, const char *const *words)
+bool header_is_plain(const char *name)
 {
-	while (*words && !strcasestr(name, *words))
-		words++;
-	return *words != NULL;
+	static const char *const names[] = { "accept",	      "accept-encoding", "accept-language",
+					     "cache-control", "content-type",	 "origin",
+					     "referer",	      "user-agent" };
+
+	FOR_EACH(plain, names)
+		if (strcasecmp(name, *plain) == 0)
+			return true;
+	return false;
+}
+
+bool header_holds_key(const char *name)
+{
+	static const char *const words[] = { "auth", "cookie", "key", "secret", "token" };
+
+	FOR_EACH(word, words)
+		if (strcasestr(name, *word))
+			return true;
+	return false;
 }
 
 void keys_note_secrets(json_object *value, bool are_keys)
 {
-	/* Redacting "application/json" would spoil every reply, and a team's name is no key. */
-	static const char *const plain_headers[] = { "accept",		"accept-encoding",
-						     "accept-language", "cache-control",
-						     "content-type",	"origin",
-						     "referer",		"user-agent" };
-	static const char *const key_headers[] = {
-		"auth", "cookie", "key", "secret", "token", NULL
-	};
 	AUTO(strlist) struct strlist parts = { 0 };
 
 	if (json_object_is_type(value, json_type_object)) {
-		json_object_object_foreach(value, name, member) {
-			bool is_plain = false;
-
-			FOR_EACH(plain, plain_headers)
-				is_plain |= strcasecmp(name, *plain) == 0;
-			if (!is_plain)
-				keys_note_secrets(member, mentions_any(name, key_headers));
-		}
+		json_object_object_foreach(value, name, member)
+			if (!header_is_plain(name))
+				keys_note_secrets(member, header_holds_key(name));
 	}
 	for (size_t i = 0; i < json_length(value); i++)
 		keys_note_secrets(json_object_array_get_idx(value, i), are_keys);

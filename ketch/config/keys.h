@@ -20,3 +20,9 @@ void keys_note_secrets(json_object *value, bool are_keys);
 
 /* Notes the conventional variables too, which a page could ask for whether or not we use them. */
 void keys_note_variables(void);
+
+/* A plain header is no secret: to redact "application/json" would spoil every reply. */
+bool header_is_plain(const char *name);
+
+/* Of the others, one that holds a team's name, say, is redacted but is no key. */
+bool header_holds_key(const char *name);

@@ -96,10 +96,13 @@ static bool check_size(const struct setting *setting, json_object *given, struct
 
 static bool check_duration(const struct setting *setting, const char *text, struct error *err)
 {
+	AUTO_FREE char *max = duration_text(setting->max);
 	int64_t ms;
 
 	return duration_parse(text, &ms, err) &&
-	       (in_range(setting, ms) || fail(err, ERROR_VALIDATION, "must be above 0"));
+	       (in_range(setting, ms) ||
+		fail(err, ERROR_VALIDATION,
+		     ms < setting->min ? "must be above 0" : "must be at most %s", max));
 }
 
 /* Puts a list of choices in the table's order and spelling. */
@@ -149,6 +152,9 @@ static bool check_type(const struct setting *setting, json_object *given, struct
 
 	switch (setting->type) {
 	case SETTING_INTEGER:
+		if (setting->max && json_object_get_int64(given) > setting->max)
+			return fail(err, ERROR_VALIDATION, "must be at most %" PRId64,
+				    setting->max);
 		return (json_object_is_type(given, json_type_int) &&
 			in_range(setting, json_object_get_int64(given))) ||
 		       fail(err, ERROR_VALIDATION, "must be an integer, %" PRId64 " or more",
@@ -202,7 +208,7 @@ bool setting_accept(const struct setting *setting, json_object *given, json_obje
 
 bool setting_admit(const struct setting *setting, json_object *value, struct error *err)
 {
-	if (value && setting->secret)
+	if (value && setting->secret && !setting->is_per_site)
 		keys_note_secrets(value, true);
 	return !value || !setting->check || setting->checked_at_use || setting->check(value, err);
 }

@@ -38,6 +38,7 @@ struct setting {
 	bool checked_at_use; /* loading skips `check`, so a bad value stops only what needs it */
 	bool may_be_none;    /* an empty list is a value, and may be written "none" */
 	bool secret;
+	bool is_per_site; /* so a secret is redacted only from its own site's pages */
 	bool file_only;	  /* has no variable */
 	bool in_template; /* `config init` writes it */
 	bool is_path;

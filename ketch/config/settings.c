@@ -7,6 +7,7 @@
 #include "ipc/control.h"
 #include "ketch/config/checks.h"
 #include "ketch/providers/provider.h"
+#include "ketch/providers/search_order.h"
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -18,7 +19,7 @@ static const struct setting settings[] = {
 	{ "backend", SETTING_STRING, "auto", "The provider for search", .check = check_backend,
 	  .checked_at_use = true, .in_template = true },
 	{ "search_order", SETTING_WORDS, .help = "The only providers that `auto` tries, in order",
-	  .check = check_search_order },
+	  .check = search_order_check },
 	{ "code_backend", SETTING_STRING, "grepapp", "The provider for code",
 	  .check = check_code_backend, .checked_at_use = true, .in_template = true },
 	{ "docs_backend", SETTING_STRING, "context7", "The provider for docs",
@@ -39,6 +40,9 @@ static const struct setting settings[] = {
 	  .check = check_converter_command, .checked_at_use = true, .is_frozen = true },
 	{ "external_pdf_to_md_converter_timeout_sec", SETTING_INTEGER, "300",
 	  "How long that program may take", .min = 1, .max = INT32_MAX, .in_template = true,
+	  .stricter = STRICTER_LOWER },
+	{ "external_pdf_to_md_converter_max_memory", SETTING_SIZE, "1GiB",
+	  "How much memory that program may hold", .min = 1, .max = 64 * KIB * GIB,
 	  .stricter = STRICTER_LOWER },
 	{ "browser", SETTING_STRING, .help = "The browser that renders pages", .is_frozen = true },
 	{ "browser_sandbox", SETTING_CHOICE, "namespaces", "`filter` does without user namespaces",
@@ -69,10 +73,15 @@ static const struct setting settings[] = {
 	  .checked_at_use = true, .file_only = true, .is_frozen = true },
 	{ "http_headers", SETTING_OBJECT, .help = "Headers for providers, by origin",
 	  .check = check_http_headers, .secret = true, .is_frozen = true },
+	{ "page_headers", SETTING_OBJECT, .help = "Headers for pages, by origin",
+	  .check = check_page_headers, .secret = true, .is_per_site = true },
 	{ "request_timeout", SETTING_DURATION, "30s", "How long one request may take", .min = 1,
 	  .stricter = STRICTER_LOWER },
 	{ "retries", SETTING_INTEGER, "4", "How often a page is tried again after passing trouble",
 	  .max = 100, .stricter = STRICTER_LOWER, .zero_is_least = true },
+	{ "outage_timeout", SETTING_DURATION, "1m",
+	  "How long a crawl or a batch waits for a host that keeps failing", .max = DAY_MS,
+	  .stricter = STRICTER_LOWER },
 	{ "max_bytes", SETTING_SIZE, "20971520", "The largest body, once decompressed", .min = 1,
 	  .max = BODY_MAX_BYTES, .stricter = STRICTER_LOWER },
 	{ "ca_bundle", SETTING_STRING,

@@ -3,13 +3,14 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/pages/cache.h"
 #include "ketch/policy/secrets.h"
 
-#define TASKS_MAX 256
-#define SPARE_TASKS 32 /* go on fetching while others wait for their bookmarks' commit */
+/* One page may be too much for this machine. So many in a row show that the machine is at fault. */
+#define LOCAL_FAILURES_MAX 8
 
 void crawl_options_release(struct crawl_options *options)
 {
@@ -21,14 +22,17 @@ bool crawl_open(struct crawl *crawl, struct client *client, const struct crawl_o
 		struct error *err)
 {
 	*crawl = (struct crawl){ client, options };
-	frontier_init(&crawl->ledger.frontier);
+	frontier_init(&crawl->ledger.frontier, (int)options->depth);
+	crawl->crew.seats = options->concurrency;
+	secrets_scope_open(&crawl->secrets);
 	if (options->shard.count && !options->sitemap)
 		return fail(
 			err, ERROR_VALIDATION,
 			"--shard divides the URLs of a sitemap, since shards cannot share the links that they find; add --sitemap");
 	if (!client_locate(client, options->seed, &crawl->seed, NULL, err))
 		return false;
-	secrets_add_credentials(crawl->seed.credentials);
+	client_note_secrets(client, &crawl->seed);
+	client->patience = PATIENCE_LONG;
 	client->is_crawling = true;
 	client->cache_use = options->cache_use;
 	return scope_init(&crawl->ledger.scope, crawl->seed.host, &options->allow, &options->deny,
@@ -42,6 +46,7 @@ void crawl_release(struct crawl *crawl)
 	error_release(&crawl->sitemap_failure);
 	error_release(&crawl->halt);
 	error_release(&crawl->fatal);
+	secrets_scope_release(&crawl->secrets);
 }
 
 bool crawl_has_room(const struct crawl *crawl, int64_t under_way)
@@ -65,183 +70,255 @@ bool crawl_locate(const struct crawl *crawl, const char *link, struct url *url)
 
 	if (!client_locate(crawl->client, link, url, NULL, &ignored))
 		return false;
-	url_normalize(url);
+	spelling_tidy(url);
 	return true;
 }
 
-bool crawl_wants(struct crawl *crawl, const struct url *url)
+static bool hits_every_page(struct crawl *crawl, const struct place *place,
+			    const struct error *cause)
 {
-	if (!scope_admits(&crawl->ledger.scope, url) || url_names_media(url))
-		return false;
-	if (!strstr(url->text, "%5Bredacted%5D"))
+	AUTO_FREE char *home = xasprintf("%s/", crawl->ledger.home ?: crawl->seed.origin);
+
+	if (cause->trouble == TROUBLE_LOCAL &&
+	    ++crawl->local_failures_in_a_row >= LOCAL_FAILURES_MAX)
 		return true;
-	crawl->redacted++;
-	return false;
+	return cause->extent >= (span_starts(span_of(place->url), home) ? EXTENT_SITE : EXTENT_RUN);
 }
 
-bool crawl_report(struct crawl *crawl, const char *url, const struct error *cause,
-		  struct error *err)
+bool crawl_fail(struct crawl *crawl, struct place *place, const struct error *cause,
+		struct error *err)
 {
 	AUTO(error) struct error shown = error_copy(cause);
-	AUTO_FREE char *shown_url = xstrdup(url);
 
 	if (!task_check(err))
 		return false;
 	secrets_redact_string(&shown.message);
-	secrets_redact_string(&shown_url);
-	crawl->observer.failure(crawl->observer.arg, shown_url, &shown);
+	if (hits_every_page(crawl, place, cause)) {
+		if (!crawl->halt.kind)
+			crawl->halt = TAKE(shown);
+		if (!place_is_finished(place))
+			frontier_move(&crawl->ledger.frontier, place, FATE_QUEUED);
+		return true;
+	}
+	if (!place_is_finished(place))
+		ledger_fail(&crawl->ledger, place, &shown);
+	crawl->observer.failure(crawl->observer.arg, place, &shown);
 	return true;
 }
 
-bool crawl_halts_at(struct crawl *crawl, struct place *place, const struct error *cause)
+static bool seed_from_link(struct crawl *crawl, struct error *err)
 {
-	AUTO_FREE char *home = xasprintf("%s/", crawl->ledger.home ?: crawl->seed.origin);
+	bool is_denied;
 
-	if (cause->extent < (span_starts(span_of(place->url), home) ? EXTENT_SITE : EXTENT_RUN))
+	spelling_tidy(&crawl->seed);
+	if (!scope_test_deny(&crawl->ledger.scope, &crawl->seed, &is_denied, err))
 		return false;
-	if (!crawl->halt.kind)
-		crawl->halt = error_copy(cause);
-	place->is_waiting = true;
+	if (is_denied)
+		ledger_pass_over(&crawl->ledger, crawl->seed.text, (struct trail){ LEAD_SEED },
+				 FATE_FILTERED);
+	else
+		ledger_find(&crawl->ledger, crawl->seed.text, (struct trail){ LEAD_SEED });
 	return true;
 }
 
+/* A crawl that is resumed gives its failures another try. */
 static bool seed(struct crawl *crawl, struct error *err)
 {
 	struct ledger *ledger = &crawl->ledger;
 
-	if (ledger->is_seeded)
-		return true;
-	if (crawl->options->sitemap) {
-		if (!seed_from_sitemaps(crawl, err))
+	while (!TAILQ_EMPTY(&ledger->frontier.failed))
+		ledger_reopen(ledger, TAILQ_FIRST(&ledger->frontier.failed));
+	if (!ledger->is_seeded) {
+		if (!(crawl->options->sitemap ? seed_from_sitemaps : seed_from_link)(crawl, err))
 			return false;
-	} else {
-		url_normalize(&crawl->seed);
-		if (!scope_denies(&ledger->scope, &crawl->seed))
-			ledger_find(ledger, crawl->seed.text, (struct trail){ LEAD_SEED });
+		ledger_mark_seeded(ledger);
 	}
-	ledger_mark_seeded(ledger);
 	return crawl->observer.progress(crawl->observer.arg, err);
 }
 
-static int64_t concurrency_of(const struct crawl *crawl)
+static int64_t under_way(const struct crawl *crawl)
 {
-	return MIN(crawl->options->concurrency, TASKS_MAX);
+	return crawl->crew.seated + crawl->crew.standing;
 }
 
-static struct place *next_place(const struct crawl *crawl)
+/*
+ * Two depths are visited at once, so that a page is seldom found by a shorter trail once it has
+ * been read. One that waits for another try holds nobody back.
+ */
+static bool could_be_overtaken(const struct crawl *crawl, const struct place *next)
 {
-	if (crawl->halt.kind || crawl->visiting - crawl->tagging >= concurrency_of(crawl))
-		return NULL;
-	return crawl_has_room(crawl, crawl->visiting) ? frontier_next(&crawl->ledger.frontier)
-						      : NULL;
+	const struct crew_member *member;
+
+	LIST_FOREACH(member, &crawl->crew.working, link) {
+		const struct trail *trail = &((const struct place *)member->job)->trail;
+
+		if (member->is_seated &&
+		    next->trail.depth > trail->depth + (trail->lead != LEAD_SITEMAP_FILE))
+			return true;
+	}
+	return false;
 }
 
-static bool visit(struct crawl *crawl, struct place *place, struct error *err)
-{
-	frontier_take(&crawl->ledger.frontier, place);
-	crawl->visiting++;
-
-	bool visited = (place->trail.lead == LEAD_SITEMAP_FILE ? visit_sitemap
-							       : visit_page)(crawl, place, err);
-
-	crawl->visiting--;
-	task_announce(crawl);
-	return visited && crawl->observer.progress(crawl->observer.arg, err);
-}
-
-static bool is_over(const struct crawl *crawl)
-{
-	return crawl->fatal.kind || (!crawl->visiting && !next_place(crawl));
-}
-
-static void work(void *arg)
+static void visit(void *arg, void *job)
 {
 	struct crawl *crawl = arg;
+	struct place *place = job;
 	AUTO(error) struct error err = { 0 };
+	bool (*step)(struct crawl *, struct place *, struct error *) = visit_page;
 
-	while (!is_over(crawl)) {
-		struct place *place = next_place(crawl);
-
-		if (place ? task_check(&err) && visit(crawl, place, &err)
-			  : task_wait((struct wait){ .topic = crawl }, &err))
-			continue;
-		if (!crawl->fatal.kind)
-			crawl->fatal = TAKE(err);
-		task_announce(crawl);
-	}
+	if (place->trail.lead == LEAD_SITEMAP_FILE)
+		step = visit_sitemap;
+	else if (place_is_finished(place))
+		step = revisit_page;
+	if (!(task_check(&err) && step(crawl, place, &err) &&
+	      crawl->observer.progress(crawl->observer.arg, &err)) &&
+	    !crawl->fatal.kind)
+		crawl->fatal = TAKE(err);
 }
 
-static void work_side_by_side(struct crawl *crawl)
+/* A shorter trail matters only while something is out of reach. */
+static struct place *next_debtor(struct crawl *crawl, size_t *seen)
 {
-	const struct tagger *tagger = crawl->options->tagger;
-	size_t count = (size_t)concurrency_of(crawl) + (tagger && tagger->tag ? SPARE_TASKS : 0);
-	struct task *tasks[TASKS_MAX + SPARE_TASKS];
+	const struct ledger *ledger = &crawl->ledger;
 
-	for (size_t i = 0; i < count; i++)
-		tasks[i] = task_start(work, crawl);
-	while (!is_over(crawl))
-		task_suspend((struct wait){ .topic = crawl });
-	for (size_t i = 0; crawl->fatal.kind && i < count; i++)
-		task_cancel(tasks[i], "the crawl has ended");
-	for (size_t i = 0; i < count; i++)
-		task_join(tasks[i]);
+	while (*seen < ledger->owing_count) {
+		struct place *place = ledger->owing[(*seen)++];
+		bool is_resumed = *seen <= crawl->inherited_debts;
+
+		if (place_is_finished(place) && place->fate != FATE_FAILED &&
+		    (place->debt == DEBT_UNREAD
+			     ? is_resumed
+			     : place->debt && ledger->frontier.counts[FATE_TOO_DEEP]))
+			return place;
+	}
+	return NULL;
 }
 
-/* Nothing is left out silently. */
+static struct place *next_place(struct crawl *crawl, size_t *debts_seen)
+{
+	struct place *next = frontier_next(&crawl->ledger.frontier);
+
+	if (crawl->halt.kind || !crew_has_room(&crawl->crew) ||
+	    !crawl_has_room(crawl, crawl->ledger.frontier.counts[FATE_VISITING]))
+		return NULL;
+	if (!next)
+		return under_way(crawl) ? NULL : next_debtor(crawl, debts_seen);
+	if (crawl->options->depth != DEPTH_ALL && could_be_overtaken(crawl, next))
+		return NULL;
+	frontier_move(&crawl->ledger.frontier, next, FATE_VISITING);
+	return next;
+}
+
+static void visit_all(struct crawl *crawl)
+{
+	AUTO(error) struct error cancellation = { 0 };
+	size_t debts_seen = 0;
+
+	crawl->inherited_debts = crawl->ledger.owing_count;
+	while (!crawl->fatal.kind) {
+		struct place *place = next_place(crawl, &debts_seen);
+
+		if (place)
+			crew_start(&crawl->crew, visit, crawl, place);
+		else if (!under_way(crawl))
+			break;
+		else if (!task_wait((struct wait){ .topic = &crawl->crew }, &cancellation) &&
+			 !crawl->fatal.kind)
+			crawl->fatal = TAKE(cancellation);
+	}
+	crew_release(&crawl->crew);
+}
+
+/* What the counts do not tell, or what the caller can mend. */
 static struct strlist shortfalls(const struct crawl *crawl, int64_t started_at_ms)
 {
 	const struct ledger *ledger = &crawl->ledger;
+	const int64_t *counts = ledger->frontier.counts;
 	struct strlist notes = { 0 };
 
-	if (crawl->traps)
+	if (counts[FATE_TRAP])
 		strlist_addf(
 			&notes,
 			"skipped %" PRId64
 			" URL(s) that look endless, such as a calendar or a path that repeats itself; crawl from one of them to go further",
-			crawl->traps);
+			counts[FATE_TRAP]);
 	if (crawl->strays)
 		strlist_addf(&notes,
 			     "left out %" PRId64
 			     " sitemap URL(s) on other hosts than %s; give a seed on their host",
-			     crawl->strays, ledger->scope.hosts.items[0]);
-	if (crawl->redacted)
+			     crawl->strays, ledger->scope.host);
+	if (crawl->unusable_listings)
+		strlist_addf(&notes,
+			     "left out %" PRId64
+			     " sitemap entries that are no URLs which can be fetched",
+			     crawl->unusable_listings);
+	if (counts[FATE_SECRET])
 		strlist_addf(
 			&notes,
 			"left out %" PRId64
 			" link(s) that hold a cookie's value or another secret; remove that cookie from the file if it is no secret",
-			crawl->redacted);
+			counts[FATE_SECRET]);
 	if (ledger->is_full)
 		strlist_add(
 			&notes,
-			"the crawl met more than the limit of 1,000,000 URLs or 256 MiB of them, and left out the rest; narrow it with --allow or --deny");
+			"the crawl met more than the limit of 1,000,000 URLs or 256 MiB of them, or of 100,000 in one page or sitemap, and left out the rest; narrow it with --allow or --deny");
+	if (ledger->has_lost_count)
+		strlist_add(&notes,
+			    "more URLs were skipped than the limit of 250,000 that are counted");
 	if (cache_has_evicted_since(started_at_ms))
 		strlist_add(
 			&notes,
 			"the crawl outgrew the cache, so some of its pages are no longer there; raise config cache_max_size");
 	if (!crawl->fatal.kind && !crawl->halt.kind && !ledger_pages(ledger) &&
-	    !ledger->counts[OUTCOME_FAILED] &&
-	    crawl->options->allow.count + crawl->options->deny.count)
+	    !counts[FATE_FAILED] && crawl->options->allow.count + crawl->options->deny.count)
 		strlist_add(&notes, "no page passed the allow and deny filters");
 	return notes;
 }
 
-bool crawl_run(struct crawl *crawl, const struct crawl_observer *observer, struct error *err)
+static const char *what_stopped(const struct crawl *crawl, const struct error *outcome)
+{
+	const struct ledger *ledger = &crawl->ledger;
+
+	if (outcome->kind)
+		return outcome->kind != ERROR_CANCELLED ? "error"
+		       : task_has_timed_out()		? "timeout"
+							: "interrupt";
+	if (ledger_queued(ledger))
+		return "max_pages";
+	if (ledger->is_full)
+		return "url_limit";
+	if (ledger->lacking_links)
+		return "unread_links";
+	return ledger->frontier.counts[FATE_TOO_DEEP] ? "depth" : NULL;
+}
+
+static bool run(struct crawl *crawl, struct error *err)
 {
 	int64_t started_at_ms = wall_clock_ms();
 
-	crawl->observer = *observer;
 	if (!seed(crawl, err))
 		return false;
-	work_side_by_side(crawl);
+	error_release(err);
+	visit_all(crawl);
 
 	AUTO(strlist) struct strlist notes = shortfalls(crawl, started_at_ms);
 
 	for (size_t i = 0; i < notes.count; i++)
-		observer->warning(observer->arg, notes.items[i]);
+		crawl->observer.warning(crawl->observer.arg, notes.items[i]);
 	if (crawl->fatal.kind || crawl->halt.kind)
 		return fail_as(err, crawl->fatal.kind ? &crawl->fatal : &crawl->halt);
-
-	if (crawl->sitemap_failure.kind && !crawl->has_read_sitemap)
+	if (crawl->sitemap_failure.kind && !crawl->ledger.frontier.counts[FATE_SITEMAP_READ])
 		return fail_as(err, &crawl->sitemap_failure);
 	return true;
+}
+
+bool crawl_run(struct crawl *crawl, const struct crawl_observer *observer, struct error *err)
+{
+	crawl->observer = *observer;
+
+	bool has_run = run(crawl, err);
+
+	secrets_redact_string(&err->message);
+	crawl->stopped = what_stopped(crawl, err);
+	return has_run;
 }

@@ -2,14 +2,21 @@
 #pragma once
 
 #include "ketch/crawl/ledger.h"
+#include "ketch/loop/crew.h"
 #include "ketch/ops/pages/scrape.h"
+#include "ketch/policy/secrets.h"
 #include "ketch/shard.h"
+
+#define DEPTH_ALL INT32_MAX
 
 struct crawl_options {
 	const char *seed;
 	int64_t depth, concurrency;
 	int64_t max_pages; /* 0 for no limit */
 	bool sitemap;
+	bool follows_all; /* even links that may act in a signed-in user's name */
+	bool must_store;  /* a page is not done until the cache and the tag hold it */
+	bool skips_hash;
 	struct strlist allow, deny;
 	struct shard shard;
 	enum cache_use cache_use;
@@ -20,11 +27,11 @@ struct crawl_options {
 void crawl_options_release(struct crawl_options *options);
 DEFINE_AUTO_RELEASE(crawl_options)
 
-/* `page` may take all of the result but its outcome. These run on the crawl's tasks, so one that
+/* `page` may take the result. These run on the crawl's tasks, so one that
  * waits may be entered again. False ends the crawl. */
 struct crawl_observer {
 	bool (*page)(void *arg, struct scrape_result *page, enum lead lead, struct error *err);
-	void (*failure)(void *arg, const char *url, const struct error *cause);
+	void (*failure)(void *arg, const struct place *place, const struct error *cause);
 	void (*warning)(void *arg, const char *message);
 	bool (*progress)(void *arg, struct error *err); /* the ledger has changed */
 	void *arg;
@@ -37,20 +44,22 @@ struct crawl {
 	struct url seed;
 	struct ledger ledger;
 
-	int64_t visiting;   /* each may yield a page */
-	int64_t tagging;    /* visits that only wait for the disk */
+	struct secrets_scope secrets;
+	struct crew crew;
 	int64_t delivering; /* pages that the observer holds, and that the ledger is yet to count */
-	/* URLs left out. */
-	int64_t traps;
-	int64_t strays; /* of a sitemap, on another host */
-	int64_t redacted;
-	bool has_read_sitemap;
+	int64_t local_failures_in_a_row;
+	size_t inherited_debts;	   /* how many of the ledger's came from an earlier run */
+	int64_t strays;		   /* URLs of a sitemap that are on another host */
+	int64_t unusable_listings; /* in sitemaps, which were no URLs */
+	const char *stopped;	   /* what ended it short of the whole site, once it has ended */
+
 	struct error sitemap_failure; /* the last */
 	struct error halt;	      /* no more visits begin, and those under way end first */
 	struct error fatal;
 };
 
-/* Checks the options, which must outlive the crawl, and fetches nothing. */
+/* Checks the options, which must outlive the crawl, and fetches nothing. The same task releases it.
+ */
 MUST_CHECK bool crawl_open(struct crawl *crawl, struct client *client,
 			   const struct crawl_options *options, struct error *err);
 void crawl_release(struct crawl *crawl);
@@ -59,6 +68,3 @@ DEFINE_AUTO_RELEASE(crawl)
 /* A page that fails is the observer's to report, and does not fail the crawl. */
 MUST_CHECK bool crawl_run(struct crawl *crawl, const struct crawl_observer *observer,
 			  struct error *err);
-
-/* Whether max_pages leaves room for another page, besides that many which may be under way. */
-bool crawl_has_room(const struct crawl *crawl, int64_t under_way);

@@ -5,9 +5,11 @@
 
 #include "base/alloc.h"
 #include "ketch/config/paths.h"
+#include "ketch/crawl/account.h"
 #include "ketch/crawl/status.h"
 #include "ketch/loop/detach.h"
 #include "ketch/loop/io.h"
+#include "ketch/loop/replace.h"
 #include "ketch/loop/task.h"
 #include "ketch/policy/secrets.h"
 
@@ -36,19 +38,27 @@ bool job_create(struct job *job, const struct strlist *args, struct error *err)
 	return path_make_folder(folder, err) && journal_create(&job->journal, job->id, args, err);
 }
 
+static bool is_whole(json_object *status)
+{
+	return strcmp(json_text(status, "status"), "completed") == 0 &&
+	       !json_object_get_int64(json_member(status, "errors")) &&
+	       !json_length(json_member(status, "last_errors"));
+}
+
 bool job_reopen(struct job *job, const char *id, struct strlist *args, struct error *err)
 {
 	job->id = xstrdup(id);
 	if (!crawl_status_read(id, &job->status, err))
 		return false;
-	if (strcmp(json_text(job->status, "status"), "completed") == 0)
+	if (is_whole(job->status))
 		return fail(
 			err, ERROR_PRECONDITION,
-			"crawl %s has completed, so there is nothing to resume; start a new one",
+			"crawl %s has completed without failures, so there is nothing to resume; start a new one",
 			id);
 	json_object_object_del(job->status, "error");
 	json_object_object_del(job->status, "error_kind");
 	json_object_object_del(job->status, "warnings");
+	json_object_object_del(job->status, "last_errors");
 	return journal_open(&job->journal, id, err) && journal_read_args(&job->journal, args, err);
 }
 
@@ -62,20 +72,20 @@ static void put_redacted(json_object *object, const char *key, const char *text)
 
 static bool write_status(struct job *job, const char *state, struct error *err)
 {
-	const struct ledger *ledger = job->ledger;
+	const struct ledger *ledger = &job->crawl->ledger;
 	AUTO_FREE char *path = crawl_file_path(job->id, STATUS_SUFFIX, err);
 	AUTO_FREE char *now = local_timestamp_text(wall_clock_ms());
 
 	job->has_news = false;
 	json_put_string(job->status, "status", state);
-	json_put_int(job->status, "pages", ledger_pages(ledger) + ledger->counts[OUTCOME_FAILED]);
-	for (enum outcome outcome = 0; outcome < OUTCOME_UNCOUNTED; outcome++)
-		json_put_int(job->status, outcome_names[outcome], ledger->counts[outcome]);
-	json_put_int(job->status, "queued", ledger->frontier.unfinished);
+	json_put_int(job->status, "pages",
+		     ledger_pages(ledger) + ledger->frontier.counts[FATE_FAILED]);
+	account_put(job->status, job->crawl);
+	json_put_int(job->status, "queued", ledger_queued(ledger));
 	if (!json_member(job->status, "started_at"))
 		json_put_string(job->status, "started_at", now);
 	json_put_string(job->status, "updated_at", now);
-	return path && (io_replace_file(AT_FDCWD, path, 0644, json_compact(job->status), err) ||
+	return path && (file_replace(AT_FDCWD, path, 0644, json_compact(job->status), err) ||
 			fail_within(err, "cannot write %s", path));
 }
 
@@ -96,7 +106,7 @@ bool job_detach(struct job *job, struct crawl *crawl, bool *is_child, struct err
 {
 	AUTO_FREE char *seed = url_without_password(crawl->options->seed);
 
-	job->ledger = &crawl->ledger;
+	job->crawl = crawl;
 	crawl->ledger.keeps_journal = true;
 	json_put_string(job->status, "id", job->id);
 	json_put_int(job->status, "pid", 0);
@@ -139,6 +149,24 @@ static void watch(struct job *job, const struct running *running, struct task *t
 	}
 }
 
+/*
+ * On a full disk no file can be replaced, and the crawl would seem to have died for no reason. The
+ * block that the old status fills has room for a short one.
+ */
+static bool write_last_status(struct job *job, const char *state, struct error *err)
+{
+	if (write_status(job, state, err))
+		return true;
+	json_object_object_del(job->status, "last_errors");
+	json_object_object_del(job->status, "warnings");
+
+	AUTO_FREE char *path = crawl_file_path(job->id, STATUS_SUFFIX, err);
+	AUTO_CLOSE int fd = path ? open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
+	struct span text = json_compact(job->status);
+
+	return fd >= 0 && io_write_all(fd, text, err) && ftruncate(fd, (off_t)text.len) == 0;
+}
+
 bool job_run(struct job *job, bool (*work)(void *arg, struct error *err), void *arg,
 	     struct error *err)
 {
@@ -150,10 +178,10 @@ bool job_run(struct job *job, bool (*work)(void *arg, struct error *err), void *
 	watch(job, &running, task);
 	task_join(task);
 	if (running.has_succeeded || cause.kind == ERROR_CANCELLED)
-		return write_status(job, running.has_succeeded ? "completed" : "stopped", err);
+		return write_last_status(job, running.has_succeeded ? "completed" : "stopped", err);
 	put_redacted(job->status, "error", cause.message);
 	json_put_string(job->status, "error_kind", error_kind_name(cause.kind));
-	return write_status(job, "failed", err);
+	return write_last_status(job, "failed", err);
 }
 
 bool job_note_progress(struct job *job, struct crawl *crawl, struct error *err)
@@ -174,12 +202,13 @@ static void keep_last(struct job *job, const char *key, json_object *item)
 	json_append(list, item);
 }
 
-void job_note_failure(struct job *job, const char *url, const struct error *cause)
+void job_note_failure(struct job *job, const struct place *place, const struct error *cause)
 {
 	json_object *failure = json_new_object();
 
-	json_put_string(failure, "url", url);
+	json_put_string(failure, "url", place->url);
 	json_put_string(failure, "error", cause->message);
+	json_put_optional(failure, "linked_from", place_referrer(place));
 	keep_last(job, "last_errors", failure);
 }
 

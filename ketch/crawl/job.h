@@ -10,7 +10,7 @@ struct job {
 	struct journal journal;
 	int fifo;
 	json_object *status;
-	const struct ledger *ledger;
+	const struct crawl *crawl;
 	bool has_news; /* for the status */
 };
 
@@ -25,7 +25,7 @@ DEFINE_AUTO_RELEASE(job)
 /* `args` are those that will start the crawl again. */
 MUST_CHECK bool job_create(struct job *job, const struct strlist *args, struct error *err);
 
-/* Takes over a crawl that has ended unfinished, and gives its arguments. */
+/* Takes over a crawl that has ended unfinished or with failures, and gives its arguments. */
 MUST_CHECK bool job_reopen(struct job *job, const char *id, struct strlist *args,
 			   struct error *err);
 
@@ -41,7 +41,7 @@ MUST_CHECK bool job_run(struct job *job, bool (*work)(void *arg, struct error *e
 
 /* For the crawl's observer. */
 MUST_CHECK bool job_note_progress(struct job *job, struct crawl *crawl, struct error *err);
-void job_note_failure(struct job *job, const char *url, const struct error *cause);
+void job_note_failure(struct job *job, const struct place *place, const struct error *cause);
 void job_note_warning(struct job *job, const char *message);
 
 /* Deletes the files of a crawl that is not running. Its pages stay cached. */

@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/uri.h"
+#include "ketch/crawl/replay.h"
 #include "ketch/crawl/status.h"
 #include "ketch/loop/io.h"
 #include "ketch/loop/task.h"
@@ -92,13 +93,20 @@ static bool fail_as_damaged(const struct journal *journal, struct error *err)
 		journal->path);
 }
 
+/* Leaves the line of arguments. */
+static bool read_head(struct journal *journal, struct buf *line, struct error *err)
+{
+	return (read_line(journal, line) && span_equals(buf_span(line), FORMAT_LINE) &&
+		read_line(journal, line)) ||
+	       fail_as_damaged(journal, err);
+}
+
 bool journal_read_args(struct journal *journal, struct strlist *args, struct error *err)
 {
 	AUTO(buf) struct buf line = { 0 };
 
-	if (!read_line(journal, &line) || !span_equals(buf_span(&line), FORMAT_LINE) ||
-	    !read_line(journal, &line))
-		return fail_as_damaged(journal, err);
+	if (!read_head(journal, &line, err))
+		return false;
 	for (struct span rest = buf_span(&line); rest.len;) {
 		struct buf arg = { 0 };
 
@@ -107,19 +115,40 @@ bool journal_read_args(struct journal *journal, struct strlist *args, struct err
 	}
 	return args->count ||
 	       fail(err, ERROR_PRECONDITION,
-		    "the seed had a password, which is never stored; start the crawl again, and cached pages will not be fetched twice");
+		    "it was given a password or --header, which are never stored; start the crawl again, and cached pages will not be fetched twice");
+}
+
+/* Leaves in `rest` a last line that was cut short. */
+static bool replay(struct journal *journal, struct ledger *ledger, struct buf *rest,
+		   struct error *err)
+{
+	while (read_line(journal, rest))
+		if (!replay_line(ledger, buf_span(rest)))
+			return fail_as_damaged(journal, err);
+	return !ferror(journal->file) ||
+	       fail(err, ERROR_INTERNAL, "cannot read %s: %m", journal->path);
 }
 
 bool journal_replay(struct journal *journal, struct ledger *ledger, struct error *err)
 {
+	AUTO(buf) struct buf rest = { 0 };
+
+	return replay(journal, ledger, &rest, err) &&
+	       (ftruncate(fileno(journal->file), ftello(journal->file) - (off_t)rest.len) == 0 ||
+		fail(err, ERROR_INTERNAL, "cannot write %s: %m", journal->path));
+}
+
+bool journal_peek(const char *id, struct ledger *ledger, struct error *err)
+{
+	AUTO(journal) struct journal journal = { crawl_file_path(id, JOURNAL_SUFFIX, err) };
 	AUTO(buf) struct buf line = { 0 };
 
-	while (read_line(journal, &line))
-		if (!ledger_replay(ledger, buf_span(&line)))
-			return fail_as_damaged(journal, err);
-	return (!ferror(journal->file) &&
-		ftruncate(fileno(journal->file), ftello(journal->file) - (off_t)line.len) == 0) ||
-	       fail(err, ERROR_INTERNAL, "cannot read %s: %m", journal->path);
+	if (!journal.path)
+		return false;
+	journal.file = fopen(journal.path, "re");
+	if (!journal.file)
+		return fail(err, ERROR_INTERNAL, "cannot open %s: %m", journal.path);
+	return read_head(&journal, &line, err) && replay(&journal, ledger, &line, err);
 }
 
 bool journal_append(struct journal *journal, struct ledger *ledger, struct error *err)

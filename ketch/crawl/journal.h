@@ -27,3 +27,6 @@ MUST_CHECK bool journal_read_args(struct journal *journal, struct strlist *args,
 MUST_CHECK bool journal_replay(struct journal *journal, struct ledger *ledger, struct error *err);
 
 MUST_CHECK bool journal_append(struct journal *journal, struct ledger *ledger, struct error *err);
+
+/* Reads as far as a crawl has got, even while it runs, and changes nothing. */
+MUST_CHECK bool journal_peek(const char *id, struct ledger *ledger, struct error *err);

@@ -1,45 +1,127 @@
 #include "ketch/crawl/ledger.h"
 
 #include "base/alloc.h"
+#include "base/uri.h"
 
-const char *const outcome_names[] = { "new",	 "changed",   "unchanged", "errors",
-				      "skipped", "uncounted", NULL };
+#define PASSED_OVER_MAX 250000
 
 void ledger_release(struct ledger *ledger)
 {
 	frontier_release(&ledger->frontier);
 	scope_release(&ledger->scope);
 	free(TAKE(ledger->home));
+	free(TAKE(ledger->owing));
 	strset_release(&ledger->fingerprints);
 	buf_release(&ledger->unsaved);
 }
 
+#define NOTE(ledger, ...)                                                                          \
+	((ledger)->keeps_journal ? buf_addf(&(ledger)->unsaved, __VA_ARGS__) : (void)0)
+
+static void note_trail(struct ledger *ledger, const char *verb, const struct place *place,
+		       const char *fate)
+{
+	const struct trail *trail = &place->trail;
+
+	if (trail->from != ledger->last_from)
+		NOTE(ledger, "from %s\n", trail->from ? trail->from->url : "");
+	ledger->last_from = trail->from;
+	NOTE(ledger, "%s %s %s %d %d%s%s\n", verb, place->url, lead_names[trail->lead],
+	     trail->depth, trail->streak, fate ? " " : "", fate ?: "");
+}
+
+/* Whether its links have been followed, or may be just now. */
+static bool has_led_on(const struct place *place)
+{
+	return (place->fate >= FATE_VISITING && place->fate <= FATE_UNCHANGED) ||
+	       place->fate == FATE_REDIRECT || place->fate == FATE_DUPLICATE;
+}
+
 struct place *ledger_find(struct ledger *ledger, const char *url, struct trail trail)
 {
-	struct place *place = frontier_find(&ledger->frontier, url);
+	struct frontier *frontier = &ledger->frontier;
+	struct place *place = frontier_find(frontier, url);
 
-	if (place && !frontier_shorten(&ledger->frontier, place, trail))
+	if (place && trail.depth >= place->trail.depth)
 		return place;
-	place = place ?: frontier_add(&ledger->frontier, url, trail);
-	ledger->is_full |= !place;
-	if (place && ledger->keeps_journal)
-		buf_addf(&ledger->unsaved, "found %s %s %d %d\n", url, lead_names[trail.lead],
-			 trail.depth, trail.streak);
+	if (!place && (frontier->count - ledger->passed_over >= FRONTIER_URLS_MAX ||
+		       frontier->bytes > FRONTIER_MAX_BYTES)) {
+		ledger_mark_full(ledger);
+		return NULL;
+	}
+	if (place) {
+		if (has_led_on(place) && !place->debt)
+			ledger_set_debt(ledger, place, DEBT_SHORTER_TRAIL);
+		frontier_set_trail(frontier, place, trail);
+	}
+	place = place ?: frontier_add(frontier, url, trail);
+	note_trail(ledger, "found", place, NULL);
 	return place;
 }
 
-void ledger_finish(struct ledger *ledger, struct place *place, enum outcome outcome,
-		   const struct strlist *fingerprints)
+void ledger_pass_over(struct ledger *ledger, const char *url, struct trail trail, enum fate fate)
 {
-	frontier_finish(&ledger->frontier, place);
-	ledger->counts[outcome]++;
-	if (!ledger->keeps_journal)
+	if (frontier_find(&ledger->frontier, url))
 		return;
+	/* Whatever is passed over must leave room for the pages. */
+	if (ledger->passed_over >= PASSED_OVER_MAX ||
+	    ledger->frontier.bytes > FRONTIER_MAX_BYTES / 2) {
+		ledger->has_lost_count = true;
+		return;
+	}
+
+	struct place *place = frontier_add(&ledger->frontier, url, trail);
+
+	frontier_move(&ledger->frontier, place, fate);
+	ledger->passed_over++;
+	note_trail(ledger, "found", place, fate_names[fate]);
+}
+
+void ledger_finish(struct ledger *ledger, struct place *place, enum fate fate,
+		   const char *fingerprint)
+{
+	frontier_move(&ledger->frontier, place, fate);
 	/* On the same line, or a page that was cut short could be taken for its own duplicate. */
-	buf_addf(&ledger->unsaved, "done %s %s", place->url, outcome_names[outcome]);
-	for (size_t i = 0; fingerprints && i < fingerprints->count; i++)
-		buf_addf(&ledger->unsaved, " %s", fingerprints->items[i]);
-	buf_add_char(&ledger->unsaved, '\n');
+	NOTE(ledger, "done %s %s%s%s\n", place->url, fate_names[fate], fingerprint ? " " : "",
+	     fingerprint ?: "");
+}
+
+void ledger_fail(struct ledger *ledger, struct place *place, const struct error *cause)
+{
+	AUTO(buf) struct buf escaped = { 0 };
+
+	frontier_move(&ledger->frontier, place, FATE_FAILED);
+	place->failure_kind = cause->kind;
+	place->failure = xstrdup(cause->message);
+	uri_add_escaped(&escaped, span_of(cause->message));
+	NOTE(ledger, "failed %s %d %s\n", place->url, (int)cause->kind, buf_string(&escaped));
+}
+
+void ledger_reopen(struct ledger *ledger, struct place *place)
+{
+	frontier_move(&ledger->frontier, place, FATE_QUEUED);
+	NOTE(ledger, "again %s\n", place->url);
+}
+
+void ledger_adopt(struct ledger *ledger, struct place *place, struct trail trail)
+{
+	frontier_set_trail(&ledger->frontier, place, trail);
+	note_trail(ledger, "adopted", place, NULL);
+	frontier_move(&ledger->frontier, place, FATE_QUEUED);
+}
+
+void ledger_set_debt(struct ledger *ledger, struct place *place, enum link_debt debt)
+{
+	if (debt == place->debt)
+		return;
+	if (debt) {
+		ledger->owing = xgrow(ledger->owing, &ledger->owing_capacity, ledger->owing_count,
+				      sizeof(struct place *));
+		ledger->owing[ledger->owing_count++] = place;
+	}
+	ledger->lacking_links += (debt == DEBT_UNREAD) - (place->debt == DEBT_UNREAD);
+	place->debt = debt;
+	NOTE(ledger, "owes %s %s\n", place->url, debt_names[debt]);
 }
 
 void ledger_move_home(struct ledger *ledger, const struct url *url)
@@ -47,89 +129,18 @@ void ledger_move_home(struct ledger *ledger, const struct url *url)
 	scope_move(&ledger->scope, url->host);
 	free(ledger->home);
 	ledger->home = xstrdup(url->origin);
-	if (ledger->keeps_journal)
-		buf_addf(&ledger->unsaved, "home %s\n", url->origin);
+	NOTE(ledger, "home %s\n", url->origin);
 }
 
 void ledger_mark_seeded(struct ledger *ledger)
 {
 	ledger->is_seeded = true;
-	if (ledger->keeps_journal)
-		buf_add_string(&ledger->unsaved, "seeded\n");
+	NOTE(ledger, "seeded\n");
 }
 
-static bool take_name(struct span *rest, const char *const *names, int *index)
+void ledger_mark_full(struct ledger *ledger)
 {
-	struct span word = span_cut(rest, ' ');
-
-	for (*index = 0; names[*index]; ++*index)
-		if (span_equals(word, names[*index]))
-			return true;
-	return false;
-}
-
-static bool take_count(struct span *rest, int *count)
-{
-	int64_t number = -1;
-	bool is_valid =
-		span_to_int(span_cut(rest, ' '), &number) && number >= 0 && number < INT32_MAX;
-
-	*count = (int)number;
-	return is_valid;
-}
-
-static bool replay_found(struct ledger *ledger, const char *url, struct span rest)
-{
-	struct trail trail = { 0 };
-	int lead;
-
-	if (!take_name(&rest, lead_names, &lead) || !take_count(&rest, &trail.depth) ||
-	    !take_count(&rest, &trail.streak))
-		return false;
-	trail.lead = (enum lead)lead;
-	return ledger_find(ledger, url, trail) != NULL;
-}
-
-static bool replay_done(struct ledger *ledger, const char *url, struct span rest)
-{
-	struct place *place = frontier_find(&ledger->frontier, url);
-	int outcome;
-
-	if (!place || !take_name(&rest, outcome_names, &outcome))
-		return false;
-	ledger_finish(ledger, place, (enum outcome)outcome, NULL);
-	while (rest.len) {
-		AUTO_FREE char *fingerprint = span_dup(span_cut(&rest, ' '));
-
-		strset_add(&ledger->fingerprints, fingerprint);
-	}
-	return true;
-}
-
-static bool replay_home(struct ledger *ledger, const char *origin)
-{
-	AUTO(error) struct error ignored = { 0 };
-	AUTO(url) struct url url = { 0 };
-
-	if (!url_parse(&url, origin, &ignored))
-		return false;
-	ledger_move_home(ledger, &url);
-	return true;
-}
-
-bool ledger_replay(struct ledger *ledger, struct span line)
-{
-	struct span verb = span_cut(&line, ' ');
-	AUTO_FREE char *subject = span_dup(span_cut(&line, ' '));
-
-	if (span_equals(verb, "found"))
-		return replay_found(ledger, subject, line);
-	if (span_equals(verb, "done"))
-		return replay_done(ledger, subject, line);
-	if (span_equals(verb, "home"))
-		return replay_home(ledger, subject);
-	if (!span_equals(verb, "seeded"))
-		return false;
-	ledger_mark_seeded(ledger);
-	return true;
+	if (!ledger->is_full)
+		NOTE(ledger, "full\n");
+	ledger->is_full = true;
 }

@@ -7,8 +7,9 @@
 #include "base/uri.h"
 #include "base/utf8.h"
 #include "ketch/config/paths.h"
+#include "ketch/crawl/spelling.h"
 #include "ketch/digest.h"
-#include "ketch/loop/io.h"
+#include "ketch/loop/replace.h"
 
 #define NAME_MAX_BYTES 200
 #define HINT_MAX_CHARS 50
@@ -66,7 +67,7 @@ static void add_name(struct buf *path, struct span name, bool is_reserved)
 		add_altered(path, name);
 }
 
-char *mirror_path(const struct url *url)
+static char *path_of(const struct url *url)
 {
 	const char *slash = strrchr(url->path, '/');
 	const char *leaf = url->text + strlen(url->origin) + (slash + 1 - url->path);
@@ -92,6 +93,15 @@ char *mirror_path(const struct url *url)
 	return buf_detach(&path);
 }
 
+/* So that the file does not depend on which spelling a crawl happened to meet first. */
+char *mirror_path(const char *url, struct error *err)
+{
+	AUTO_FREE char *identity = spelling_identity(url);
+	AUTO(url) struct url parsed = { 0 };
+
+	return url_parse(&parsed, identity ?: url, err) ? path_of(&parsed) : NULL;
+}
+
 static int enter_folder(int parent, const char *name)
 {
 	if (mkdirat(parent, name, 0777) < 0 && errno != EEXIST)
@@ -107,7 +117,7 @@ static bool write_below(int mirror, struct span path, struct span text, struct e
 		AUTO_FREE char *name = span_dup(span_cut(&path, '/'));
 
 		if (!path.len)
-			return io_replace_file(folder, name, 0666, text, err);
+			return file_replace(folder, name, 0666, text, err);
 
 		int inner = enter_folder(folder, name);
 

@@ -1,4 +1,4 @@
-/* Which URLs belong to a crawl, and the one spelling under which it knows each. */
+/* Which URLs belong to a crawl. */
 #pragma once
 
 #include "base/pattern.h"
@@ -6,28 +6,28 @@
 #include "base/url.h"
 
 struct scope {
-	struct strlist hosts;
+	char *host;		     /* without "www.", which makes no difference */
 	const struct strlist *allow; /* a path must contain one of them, if there are any */
+	const struct strlist *deny_sources;
 	struct pattern *deny;
 	size_t deny_count;
 };
 
-/* `allow` must outlive the scope. A bad pattern is ERROR_VALIDATION. */
+/* The lists must outlive the scope. A bad pattern is ERROR_VALIDATION. */
 MUST_CHECK bool scope_init(struct scope *scope, const char *host, const struct strlist *allow,
 			   const struct strlist *deny, struct error *err);
 void scope_release(struct scope *scope);
 
-/* Follows the seed to another host. The old one stays only if the two differ by "www.". */
+/* Follows the seed to another host. */
 void scope_move(struct scope *scope, const char *host);
 
 bool scope_has_host(const struct scope *scope, const struct url *url);
-bool scope_denies(const struct scope *scope, const struct url *url);
+bool scope_allows(const struct scope *scope, const struct url *url);
 
-/* By its host, and by both filters. */
-bool scope_admits(const struct scope *scope, const struct url *url);
+/* Fails with ERROR_VALIDATION if a pattern is too slow to tell, since either guess could be wrong.
+ */
+MUST_CHECK bool scope_test_deny(const struct scope *scope, const struct url *url, bool *is_denied,
+				struct error *err);
 
 /* True for the names of images, archives and the like, which are not worth a request. */
 bool url_names_media(const struct url *url);
-
-/* Gives escapes one spelling, drops utm_* parameters, and sorts the others by name. */
-void url_normalize(struct url *url);

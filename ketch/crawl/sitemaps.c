@@ -1,51 +1,101 @@
 /* Fills a crawl's frontier from sitemaps. */
 #include "base/alloc.h"
+#include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
+#include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/robots.h"
 #include "ketch/supervisor/parser.h"
 
 #define ACCEPT_SITEMAP "application/xml, text/xml, text/plain;q=0.9, */*;q=0.1"
 #define NESTING_MAX 8
+#define LISTINGS_PER_BREATH 1000
+/* The seed's folder and those above it, in which sitemap.xml is looked for besides the root. */
+#define FOLDERS_MAX 3
 
-static void add_sitemap(struct crawl *crawl, const char *link, int nesting)
+static void add_sitemap(struct crawl *crawl, const char *link, struct trail trail)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
 
 	if (client_locate(crawl->client, link, &url, NULL, &ignored))
-		ledger_find(&crawl->ledger, url.text,
-			    (struct trail){ LEAD_SITEMAP_FILE, .streak = nesting });
+		ledger_find(&crawl->ledger, url.text, trail);
+	else
+		crawl->unusable_listings++;
 }
 
-static void add_page(struct crawl *crawl, const char *link)
+static bool is_in_shard(const struct crawl *crawl, const struct url *url)
 {
-	struct ledger *ledger = &crawl->ledger;
+	AUTO_FREE char *identity = spelling_identity(url->text);
+
+	return shard_holds(&crawl->options->shard, identity ?: url->text);
+}
+
+/* Another shard's page is known too, so that a redirect to it does not repeat it. */
+static void add_to_shard(struct crawl *crawl, const struct url *url, struct trail trail)
+{
+	struct place *place = ledger_find(&crawl->ledger, url->text, trail);
+
+	if (place && place->fate == FATE_QUEUED && !is_in_shard(crawl, url))
+		ledger_finish(&crawl->ledger, place, FATE_OTHER_SHARD, NULL);
+}
+
+static bool add_page(struct crawl *crawl, const char *link, struct trail trail, struct error *err)
+{
 	AUTO(url) struct url url = { 0 };
+	enum fate fate = FATE_OFF_SITE;
 
-	if (!crawl_locate(crawl, link, &url))
-		return;
-	crawl->strays += !scope_has_host(&ledger->scope, &url);
-	if (!crawl_wants(crawl, &url))
-		return;
-
-	struct place *place = ledger_find(ledger, url.text, (struct trail){ LEAD_SITEMAP });
-
-	/* Known, so that a redirect to another shard's page does not repeat it. */
-	if (place && place->state == PLACE_QUEUED && !shard_holds(&crawl->options->shard, url.text))
-		ledger_finish(ledger, place, OUTCOME_UNCOUNTED, NULL);
+	if (!crawl_locate(crawl, link, &url)) {
+		crawl->unusable_listings++;
+		return true;
+	}
+	if (!scope_has_host(&crawl->ledger.scope, &url))
+		crawl->strays++;
+	else if (!links_judge(crawl, &url, &fate, err))
+		return false;
+	if (fate == FATE_QUEUED)
+		add_to_shard(crawl, &url, trail);
+	else
+		ledger_pass_over(&crawl->ledger, url.text, trail, fate);
+	return true;
 }
 
-static void add_listed(struct crawl *crawl, const struct sitemap_reply *listed, int nesting)
+/* `sitemap` is NULL for robots.txt. */
+static bool add_listed(struct crawl *crawl, const struct sitemap_reply *listed,
+		       const struct place *sitemap, struct error *err)
 {
-	for (struct span rest = buf_span(&listed->links), line; span_next_line(&rest, &line);) {
+	struct trail nested = { LEAD_SITEMAP_FILE,
+				.streak = sitemap ? sitemap->trail.streak + 1 : 1,
+				.from = sitemap };
+	struct span rest = buf_span(&listed->links), line;
+
+	if (listed->is_cut)
+		ledger_mark_full(&crawl->ledger);
+	for (size_t count = 1; span_next_line(&rest, &line); count++) {
 		AUTO_FREE char *link = span_dup(line);
 
 		if (listed->is_index)
-			add_sitemap(crawl, link, nesting + 1);
-		else
-			add_page(crawl, link);
+			add_sitemap(crawl, link, nested);
+		else if (!add_page(crawl, link, (struct trail){ LEAD_SITEMAP, .from = sitemap },
+				   err))
+			return false;
+		if (count % LISTINGS_PER_BREATH == 0 && !task_breathe(err))
+			return false;
 	}
+	return true;
+}
+
+/* For one that was read before the ledger knew of it. */
+static bool add_read_sitemap(struct crawl *crawl, const char *url,
+			     const struct sitemap_reply *listed, struct error *err)
+{
+	struct place *place = ledger_find(&crawl->ledger, url, (struct trail){ LEAD_SITEMAP_FILE });
+
+	if (!add_listed(crawl, listed, place, err))
+		return false;
+	if (place)
+		ledger_finish(&crawl->ledger, place, FATE_SITEMAP_READ, NULL);
+	return true;
 }
 
 /* Moves *url to where it was answered. A web page fails with ERROR_NOT_FOUND. */
@@ -62,70 +112,121 @@ static bool fetch(struct crawl *crawl, struct url *url, struct sitemap_reply *li
 		return false;
 	url_release(url);
 	*url = TAKE(answered);
-	if (response.reply.status != 200)
-		return fail(err, ERROR_UPSTREAM, "cannot read the sitemap %s: HTTP %d", url->text,
-			    (int)response.reply.status);
+	if (!reply_is_success(&response.reply)) {
+		int status = (int)response.reply.status;
+
+		error_set(err, ERROR_UPSTREAM, "cannot read the sitemap %s: HTTP %d", url->text,
+			  status);
+		err->trouble = status >= 500 || status == 408 || status == 429 ? TROUBLE_IN_TRANSIT
+									       : TROUBLE_LASTING;
+		return false;
+	}
 
 	struct sitemap_request file = { url->text, response.reply.body };
 
-	if (!parser_call(&extract_parser,
-			 &(struct request){ &sitemap_request_type, &file, &sitemap_reply_type },
-			 listed, err))
-		return fail_within(err, "cannot read the sitemap %s", url->text);
-	crawl->has_read_sitemap = true;
-	return true;
+	return parser_call(&extract_parser,
+			   &(struct request){ &sitemap_request_type, &file, &sitemap_reply_type },
+			   listed, err) ||
+	       fail_within(err, "cannot read the sitemap %s", url->text);
 }
 
-static bool read_sitemap(struct crawl *crawl, const char *text, int nesting, struct error *err)
+static bool read_sitemap(struct crawl *crawl, const char *text, struct sitemap_reply *listed,
+			 struct error *err)
 {
-	AUTO(sitemap_reply) struct sitemap_reply listed = { 0 };
 	AUTO(url) struct url url = { 0 };
 
-	if (nesting > NESTING_MAX)
-		return fail(err, ERROR_UPSTREAM, "sitemap indexes are nested past the limit of %d",
-			    NESTING_MAX);
-	if (!crawl_address(crawl, text, &url, err) || !fetch(crawl, &url, &listed, err)) {
-		err->kind = err->kind == ERROR_NOT_FOUND ? ERROR_UPSTREAM : err->kind;
-		return false;
-	}
-	add_listed(crawl, &listed, nesting);
-	return true;
+	if (crawl_address(crawl, text, &url, err) && fetch(crawl, &url, listed, err))
+		return true;
+	err->kind = err->kind == ERROR_NOT_FOUND ? ERROR_UPSTREAM : err->kind;
+	return false;
+}
+
+static bool fail_sitemap(struct crawl *crawl, struct place *place, const struct error *cause,
+			 struct error *err)
+{
+	error_release(&crawl->sitemap_failure);
+	crawl->sitemap_failure = error_copy(cause);
+	return crawl_fail(crawl, place, cause, err);
 }
 
 bool visit_sitemap(struct crawl *crawl, struct place *place, struct error *err)
 {
+	AUTO(sitemap_reply) struct sitemap_reply listed = { 0 };
 	AUTO(error) struct error cause = { 0 };
 
-	if (!read_sitemap(crawl, place->url, place->trail.streak, &cause)) {
-		if (crawl_halts_at(crawl, place, &cause))
-			return true;
-		if (!crawl_report(crawl, place->url, &cause, err))
-			return false;
-		error_release(&crawl->sitemap_failure);
-		crawl->sitemap_failure = error_copy(&cause);
-	}
-	ledger_finish(&crawl->ledger, place, cause.kind ? OUTCOME_FAILED : OUTCOME_UNCOUNTED, NULL);
+	if (place->trail.streak > NESTING_MAX)
+		error_set(&cause, ERROR_UPSTREAM, "sitemap indexes are nested past the limit of %d",
+			  NESTING_MAX);
+	if (cause.kind || !read_sitemap(crawl, place->url, &listed, &cause))
+		return fail_sitemap(crawl, place, &cause, err);
+	if (!add_listed(crawl, &listed, place, err))
+		return false;
+	ledger_finish(&crawl->ledger, place, FATE_SITEMAP_READ, NULL);
 	return true;
+}
+
+/* That there is none is left in `absence`. Trouble is no such answer, and counts as a failure. */
+static bool try_folder(struct crawl *crawl, const struct url *site, size_t folder_len,
+		       bool *is_found, struct error *absence, struct error *err)
+{
+	AUTO_FREE char *guess =
+		xasprintf("%s%.*ssitemap.xml", site->origin, (int)folder_len, site->path);
+	AUTO(sitemap_reply) struct sitemap_reply listed = { 0 };
+
+	if (frontier_find(&crawl->ledger.frontier, guess)) {
+		*is_found = true;
+		return true;
+	}
+	if (read_sitemap(crawl, guess, &listed, absence)) {
+		*is_found = true;
+		return add_read_sitemap(crawl, guess, &listed, err);
+	}
+	if (absence->extent)
+		return fail_as(err, absence);
+
+	struct place *place = absence->trouble ? ledger_find(&crawl->ledger, guess,
+							     (struct trail){ LEAD_SITEMAP_FILE })
+					       : NULL;
+
+	*is_found |= place != NULL;
+	return place ? fail_sitemap(crawl, place, absence, err) : task_check(err);
 }
 
 static bool discover(struct crawl *crawl, const struct url *site, struct error *err)
 {
 	AUTO(sitemap_reply) struct sitemap_reply named = { .is_index = true };
-	AUTO_FREE char *usual = xasprintf("%s/sitemap.xml", site->origin);
-	AUTO(error) struct error cause = { 0 };
+	AUTO(error) struct error absence = { 0 };
+	bool is_found = false;
 
-	if (!robots_add_sitemaps(crawl->client, site, &named.links, err))
+	if (!robots_add_sitemaps(crawl->client, site, &named.links, err) ||
+	    !add_listed(crawl, &named, NULL, err))
 		return false;
-	add_listed(crawl, &named, 0);
-	if (frontier_find(&crawl->ledger.frontier, usual) || read_sitemap(crawl, usual, 0, &cause))
-		return true;
-	if (cause.extent)
-		return fail_as(err, &cause);
-	return task_check(err) &&
-	       (named.links.len ||
+	/* A manual is often built by itself, and put into one folder of a site. */
+	for (size_t len = strlen(site->path), tried = 0;
+	     len > 1 && tried < FOLDERS_MAX && !is_found; len--)
+		if (site->path[len - 1] == '/') {
+			tried++;
+			if (!try_folder(crawl, site, len, &is_found, &absence, err))
+				return false;
+		}
+	return try_folder(crawl, site, 1, &is_found, &absence, err) &&
+	       (is_found || named.links.len ||
 		fail(err, ERROR_UPSTREAM,
 		     "found no sitemap: robots.txt names none, and %s; give the sitemap's URL, or crawl by links without it",
-		     cause.message));
+		     absence.message));
+}
+
+/* The seed is a page of the crawl, whether or not a sitemap lists it. */
+static bool add_seed(struct crawl *crawl, struct url *url, struct error *err)
+{
+	bool is_denied;
+
+	spelling_tidy(url);
+	if (!scope_test_deny(&crawl->ledger.scope, url, &is_denied, err))
+		return false;
+	if (!is_denied)
+		add_to_shard(crawl, url, (struct trail){ LEAD_SEED });
+	return true;
 }
 
 /* It may be a page. Sitemaps are there for crawlers, so those that a site names need no leave. */
@@ -154,15 +255,17 @@ bool seed_from_sitemaps(struct crawl *crawl, struct error *err)
 
 	bool is_sitemap = fetch(crawl, &url, &listed, err);
 
-	if (!is_sitemap && err->kind != ERROR_NOT_FOUND &&
-	    !(is_root && err->kind == ERROR_UPSTREAM))
+	bool is_page = !is_sitemap && err->kind == ERROR_NOT_FOUND;
+
+	/* A root that cannot be read may still have a sitemap, and its trouble is then counted. */
+	if (!is_sitemap && !is_page && !(is_root && err->kind == ERROR_UPSTREAM))
 		return false;
+	is_page |= !is_sitemap && err->trouble;
 	error_release(err);
 	/* A sitemap may be served from elsewhere, and still list the seed's host. */
 	if (!is_sitemap || !span_find(buf_span(&listed.links), crawl->seed.origin))
 		ledger_move_home(&crawl->ledger, &url);
-	if (!is_sitemap)
-		return discover(crawl, &url, err);
-	add_listed(crawl, &listed, 0);
-	return true;
+	if (is_sitemap)
+		return add_read_sitemap(crawl, url.text, &listed, err);
+	return discover(crawl, &url, err) && (!is_page || add_seed(crawl, &url, err));
 }

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "ketch/config/paths.h"
+#include "ketch/crawl/account.h"
 #include "ketch/loop/io.h"
 #include "ketch/loop/task.h"
 
@@ -77,6 +78,7 @@ bool crawl_status_read(const char *id, json_object **status, struct error *err)
 	error_release(err);
 	*status = is_whole ? json_copy_safe(stored) : json_new_object();
 	json_put_string(*status, "id", id);
+	account_complete(*status);
 	if (!is_whole)
 		mark_failed(
 			*status,

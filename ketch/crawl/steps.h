@@ -3,12 +3,26 @@
 
 #include "ketch/crawl/crawl.h"
 
-/* Each finishes a place that has been taken. */
+/* Each settles the fate of a place that is being visited, or queues it again. */
 MUST_CHECK bool visit_page(struct crawl *crawl, struct place *place, struct error *err);
 MUST_CHECK bool visit_sitemap(struct crawl *crawl, struct place *place, struct error *err);
 
+/* Follows the links of a finished page once more. */
+MUST_CHECK bool revisit_page(struct crawl *crawl, struct place *place, struct error *err);
+
 /* Reads the seed as a sitemap, or else finds those of its site. */
 MUST_CHECK bool seed_from_sitemaps(struct crawl *crawl, struct error *err);
+
+/* Puts the links of the page at `url` into the ledger. */
+MUST_CHECK bool links_follow(struct crawl *crawl, const struct place *page, const struct url *url,
+			     struct span links, struct error *err);
+
+/* Why a URL of the site is not to be visited, or else FATE_QUEUED. */
+MUST_CHECK bool links_judge(const struct crawl *crawl, const struct url *url, enum fate *fate,
+			    struct error *err);
+
+/* Whether a request for the URL would be made in a signed-in user's name, and must not act. */
+bool links_need_care(const struct crawl *crawl, const struct url *url);
 
 /* Parses a URL of the frontier, and gives it the seed's password if they share an origin. */
 MUST_CHECK bool crawl_address(const struct crawl *crawl, const char *text, struct url *url,
@@ -17,12 +31,12 @@ MUST_CHECK bool crawl_address(const struct crawl *crawl, const char *text, struc
 /* Turns a link into the form that the frontier keeps. False if it is no URL. */
 MUST_CHECK bool crawl_locate(const struct crawl *crawl, const char *link, struct url *url);
 
-/* True if the other pages would fail alike. The place stays unfinished, for a resumed crawl. */
-bool crawl_halts_at(struct crawl *crawl, struct place *place, const struct error *cause);
+/* Whether max_pages leaves room for another page, besides that many which may be under way. */
+bool crawl_has_room(const struct crawl *crawl, int64_t under_way);
 
-/* Whether a URL is in scope and can be a page. Counts one that redaction has spoilt. */
-bool crawl_wants(struct crawl *crawl, const struct url *url);
-
-/* Tells the observer, unless the cause is a cancellation. */
-MUST_CHECK bool crawl_report(struct crawl *crawl, const char *url, const struct error *cause,
-			     struct error *err);
+/*
+ * Counts a place as failed, and tells the observer. If the other pages would fail alike, the crawl
+ * halts instead, and the place stays queued for a resumed one.
+ */
+MUST_CHECK bool crawl_fail(struct crawl *crawl, struct place *place, const struct error *cause,
+			   struct error *err);

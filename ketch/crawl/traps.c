@@ -61,7 +61,7 @@ bool trail_extend(const struct place *page, const struct url *link, struct trail
 	uint32_t shape = shape_of(link->text);
 
 	*trail = (struct trail){ LEAD_LINK, page->trail.depth + 1,
-				 .parent_shape = shape_of(page->url) };
+				 .parent_shape = shape_of(page->url), .from = page };
 	/* A calendar may also alternate, from a month to a day to the next month. */
 	if (shape == trail->parent_shape || shape == page->trail.parent_shape)
 		trail->streak = page->trail.streak + 1;

@@ -1,27 +1,44 @@
-/* One page of a crawl: its loading, its links, and whether it is another page over again. */
+/* One page of a crawl: its loading, whether it is another page over again, and its delivery. */
 #include "base/alloc.h"
+#include "ketch/crawl/actions.h"
+#include "ketch/crawl/fingerprint.h"
+#include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
-#include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/net/robots.h"
 #include "ketch/ops/pages/handle.h"
-#include "ketch/policy/secrets.h"
 
 struct visit {
 	struct crawl *crawl;
 	struct place *place;
 	struct place *target; /* where a redirect ended, if this visit took that too */
 	struct url url;	      /* at which the page was answered, once it has been */
+	struct url canonical; /* if it names one */
 	struct scrape_result result;
-	struct strlist fingerprints;
-	bool left_scope;
+	struct digest fingerprint;
+	enum fate barred; /* why a redirect was not followed; FATE_QUEUED unless that ended it */
+	bool lacks_links;
 };
+
+/* Whatever a visit leaves unsettled goes back into the queue, so no way out of it can lose a URL.
+ */
+static void put_back(struct crawl *crawl, struct place *place)
+{
+	if (!place)
+		return;
+	if (place->fate == FATE_VISITING)
+		frontier_move(&crawl->ledger.frontier, place, FATE_QUEUED);
+	place->is_waiting = false;
+	task_announce(place);
+}
 
 static void visit_release(struct visit *visit)
 {
+	put_back(visit->crawl, visit->place);
+	put_back(visit->crawl, visit->target);
 	url_release(&visit->url);
+	url_release(&visit->canonical);
 	scrape_result_release(&visit->result);
-	strlist_release(&visit->fingerprints);
 }
 DEFINE_AUTO_RELEASE(visit)
 
@@ -30,70 +47,89 @@ static bool is_seed(const struct visit *visit)
 	return visit->place->trail.lead == LEAD_SEED;
 }
 
-static bool follows_links(const struct visit *visit)
+/* Links beyond the depth are only counted, which is not worth fetching a cached page again. */
+static bool needs_links(const struct visit *visit)
 {
 	const struct crawl_options *options = visit->crawl->options;
 
 	return visit->place->trail.depth < options->depth && !options->shard.count;
 }
 
+/* A seed is the way in, wherever it leads, and `allow` decides only what is printed. */
 static bool admits_redirect(void *arg, const struct url *to, struct error *err)
 {
 	struct visit *visit = arg;
 	const struct scope *scope = &visit->crawl->ledger.scope;
+	bool is_denied;
 
-	visit->left_scope =
-		scope_denies(scope, to) ||
-		(!is_seed(visit) && (!scope_has_host(scope, to) || url_names_media(to)));
-	return !visit->left_scope ||
+	if (!scope_test_deny(scope, to, &is_denied, err))
+		return false;
+	visit->barred = is_denied ? FATE_FILTERED : FATE_QUEUED;
+	if (!is_denied && !is_seed(visit)) {
+		if (!scope_has_host(scope, to))
+			visit->barred = FATE_OFF_SITE;
+		else if (url_names_media(to))
+			visit->barred = FATE_NO_TEXT;
+		else if (links_need_care(visit->crawl, to) && url_may_act(to) &&
+			 !url_may_act(&visit->url))
+			visit->barred = FATE_ACTION;
+	}
+	return visit->barred == FATE_QUEUED ||
 	       fail(err, ERROR_PRECONDITION, "%s is outside the crawl", to->text);
 }
 
-/* False if a redirect led to a page that has its own visit. */
+/* False if a redirect led to a page that has, or has had, its own visit. */
 static bool take_target(void *arg, const struct url *answered)
 {
 	struct visit *visit = arg;
 	struct ledger *ledger = &visit->crawl->ledger;
 	AUTO(url) struct url url = url_copy(answered);
 
-	url_normalize(&url);
+	spelling_tidy(&url);
 
 	struct place *target = ledger_find(ledger, url.text, visit->place->trail);
 
 	if (!target || target == visit->place || target == visit->target)
 		return true;
-	if (target->state != PLACE_QUEUED)
+	if (place_is_finished(visit->place) ||
+	    (target->fate != FATE_QUEUED && target->fate != FATE_FAILED &&
+	     target->fate != FATE_TRAP && target->fate != FATE_ACTION))
 		return false;
-	frontier_take(&ledger->frontier, target);
+	frontier_move(&ledger->frontier, target, FATE_VISITING);
 	visit->target = target;
 	return true;
 }
 
 /* A page that a scrape cached has no links. If they cannot be had, its text is still good. */
-static bool settle_for_text(struct visit *visit, struct error *cause)
+static bool settle_for_text(struct visit *visit, const struct error *cause)
 {
 	struct page_request request = { &visit->url, .cache_use = CACHE_FRESH_ONLY };
-	AUTO(error) struct error ignored = { 0 };
+	struct crawl *crawl = visit->crawl;
+	AUTO(error) struct error shown = { 0 };
 
 	page_release(&visit->result.page);
-	if (visit->crawl->options->cache_use != CACHE_USE || !follows_links(visit) ||
-	    cause->kind != ERROR_UPSTREAM || cause->extent ||
-	    !page_load(visit->crawl->client, &request, &visit->result.page, &visit->result.outcome,
-		       &ignored))
+	if (crawl->options->cache_use != CACHE_USE || !needs_links(visit) ||
+	    place_is_finished(visit->place) || cause->kind != ERROR_UPSTREAM || cause->extent ||
+	    !page_load(crawl->client, &request, &visit->result.page, &visit->result.outcome,
+		       &shown))
 		return false;
-	error_prefix(cause, "link discovery incomplete");
-	return crawl_report(visit->crawl, visit->place->url, cause, &ignored);
+	error_set(&shown, cause->kind, "link discovery incomplete: %s", cause->message);
+	secrets_redact_string(&shown.message);
+	crawl->observer.failure(crawl->observer.arg, visit->place, &shown);
+	visit->lacks_links = true;
+	return true;
 }
 
-static bool load(struct visit *visit, struct error *cause)
+static bool load(struct visit *visit, enum cache_use cache_use, struct error *cause)
 {
 	struct crawl *crawl = visit->crawl;
 	struct scrape_result *result = &visit->result;
 	struct page_request request = {
 		.url = &visit->url,
-		.want_links = follows_links(visit),
+		.want_links = needs_links(visit),
 		.keeps_links = true,
-		.cache_use = crawl->options->cache_use,
+		.cache_use = cache_use,
+		.must_store = crawl->options->must_store,
 		.guard = { admits_redirect, visit },
 		.claims_target = take_target,
 	};
@@ -107,195 +143,206 @@ static bool load(struct visit *visit, struct error *cause)
 	    !settle_for_text(visit, cause))
 		return false;
 	result->handle = handle_of(visit->url.text);
-	url_release(&visit->url);
-	if (!url_parse(&visit->url, page_final_url(&result->page), cause))
+	visit->barred = FATE_QUEUED;
+
+	AUTO(url) struct url answered = { 0 };
+
+	if (!url_parse(&answered, page_final_url(&result->page), cause))
 		return false;
-	url_normalize(&visit->url);
-	return strcmp(visit->url.text, visit->place->url) == 0 ||
-	       (admits_redirect(visit, &visit->url, cause) &&
-		robots_check(crawl->client, &visit->url, &crawl_delay_ms, cause));
+	spelling_tidy(&answered);
+	if (strcmp(answered.text, visit->place->url) != 0 &&
+	    !(admits_redirect(visit, &answered, cause) &&
+	      robots_check(crawl->client, &answered, &crawl_delay_ms, cause)))
+		return false;
+	url_release(&visit->url);
+	visit->url = TAKE(answered);
+	return true;
 }
 
-static void follow_link(const struct visit *visit, const char *link)
+static bool follow_links(struct visit *visit, struct error *err)
 {
-	struct ledger *ledger = &visit->crawl->ledger;
-	const struct place *known = frontier_find(&ledger->frontier, link);
-	AUTO(url) struct url url = { 0 };
-	struct trail trail;
-
-	/* Most links are the site's menus, and need not be parsed again. */
-	if ((known && known->trail.depth <= visit->place->trail.depth + 1) ||
-	    !crawl_locate(visit->crawl, link, &url) || !crawl_wants(visit->crawl, &url))
-		return;
-	if (trail_extend(visit->place, &url, &trail)) {
-		ledger_find(ledger, url.text, trail);
-	} else if (!frontier_find(&ledger->frontier, url.text)) {
-		struct place *trap = ledger_find(ledger, url.text, trail);
-
-		if (trap)
-			ledger_finish(ledger, trap, OUTCOME_SKIPPED, NULL);
-		visit->crawl->traps++;
-	}
-}
-
-static void follow_links(struct visit *visit)
-{
+	struct crawl *crawl = visit->crawl;
 	AUTO(buf) struct buf links = TAKE(visit->result.page.doc.links);
 
-	for (struct span rest = buf_span(&links), line;
-	     follows_links(visit) && span_next_line(&rest, &line);) {
-		AUTO_FREE char *link = span_dup(span_cut(&line, '#'));
-
-		follow_link(visit, link);
-	}
-	task_announce(visit->crawl);
+	if (visit->result.page.doc.links_are_cut)
+		ledger_mark_full(&crawl->ledger);
+	ledger_set_debt(&crawl->ledger, visit->place, visit->lacks_links ? DEBT_UNREAD : DEBT_NONE);
+	return crawl->options->shard.count ||
+	       links_follow(crawl, visit->place, &visit->url, buf_span(&links), err);
 }
 
-/* Lets the canonical page go first if it is due, so that it is the one of the two that is kept. */
-static bool yield_to(struct visit *visit, struct place *canonical, struct error *err)
+/* Lets the other page go first if it is due, so that it is the one of the two that is kept. */
+static bool yield_to(struct visit *visit, struct place *other, struct error *err)
 {
 	struct crawl *crawl = visit->crawl;
 	struct place *own = visit->place;
 
+	if (!other || other == own || other == visit->target ||
+	    other->trail.lead == LEAD_SITEMAP_FILE)
+		return true;
 	own->is_waiting = true;
-	if (visit->target)
+	task_announce(own);
+	if (visit->target) {
 		visit->target->is_waiting = true;
-	if (canonical->state == PLACE_QUEUED && canonical->trail.depth <= own->trail.depth &&
-	    !own->goes_first && canonical->trail.lead != LEAD_SITEMAP_FILE) {
-		canonical->goes_first = true;
-		frontier_take(&crawl->ledger.frontier, canonical);
-		if (!visit_page(crawl, canonical, err))
+		task_announce(visit->target);
+	}
+	if (other->fate == FATE_QUEUED && other->trail.depth <= own->trail.depth &&
+	    !own->goes_first && !crawl->halt.kind) {
+		other->goes_first = true;
+		frontier_move(&crawl->ledger.frontier, other, FATE_VISITING);
+		if (!visit_page(crawl, other, err))
 			return false;
 	}
-	while (canonical->state == PLACE_TAKEN && !canonical->is_waiting)
-		if (!task_wait((struct wait){ .topic = crawl }, err))
+	while (other->fate == FATE_VISITING && !other->is_waiting) {
+		crew_stand_up(); /* it may need this seat for another try */
+		if (!task_wait((struct wait){ .topic = other }, err))
 			return false;
+	}
 	return true;
 }
 
-static void add_fingerprint(struct visit *visit, const struct url *canonical, const char *text)
+/* The crawl's own spelling of the host, with no index file's name. */
+static struct place *find_plain_twin(const struct visit *visit)
 {
-	const char *parts[] = { canonical->text, text };
+	const struct ledger *ledger = &visit->crawl->ledger;
+	const struct url *url = &visit->url;
+	AUTO_FREE char *plain = xasprintf("%s%.*s%s", ledger->home ?: url->origin,
+					  (int)spelling_folder_len(span_of(url->path)), url->path,
+					  url->text + strlen(url->origin) + strlen(url->path));
 
-	strlist_add_span(
-		&visit->fingerprints,
-		(struct span){ digest_of_parts(parts, LENGTH(parts)).hex, DIGEST_SHORT_DIGITS });
+	return frontier_find(&ledger->frontier, plain);
 }
 
-/*
- * Pages are one if they name the same canonical URL and share their text or their title. Many sites
- * wrongly name the home page on every page, so there only the text counts.
- */
-static bool take_fingerprints(struct visit *visit, struct error *err)
+static void take_fingerprint(struct visit *visit)
 {
 	const struct document *doc = &visit->result.page.doc;
-	AUTO(url) struct url declared = { 0 };
-	const struct url *canonical =
-		doc->canonical_url && crawl_locate(visit->crawl, doc->canonical_url, &declared)
-			? &declared
-			: &visit->url;
-	struct place *other = frontier_find(&visit->crawl->ledger.frontier, canonical->text);
+	bool is_declared = doc->canonical_url &&
+			   crawl_locate(visit->crawl, doc->canonical_url, &visit->canonical);
 
-	add_fingerprint(visit, canonical, visit->result.content_hash.hex);
-	if (doc->title && *doc->title && (strcmp(canonical->path, "/") != 0 || canonical->query))
-		add_fingerprint(visit, canonical, doc->title);
-	return !other || strcmp(canonical->text, visit->url.text) == 0 ||
-	       yield_to(visit, other, err);
+	visit->fingerprint = fingerprint_of(is_declared ? &visit->canonical : &visit->url, doc);
 }
 
-static bool claim_fingerprints(struct visit *visit)
-{
-	struct strset *known = &visit->crawl->ledger.fingerprints;
-
-	for (size_t i = 0; i < visit->fingerprints.count; i++)
-		if (strset_contains(known, visit->fingerprints.items[i]))
-			return false;
-	for (size_t i = 0; i < visit->fingerprints.count; i++)
-		strset_add(known, visit->fingerprints.items[i]);
-	return true;
-}
-
-static bool finish(struct visit *visit, enum outcome outcome)
+/* The page's fate goes to the URL at which it was answered. */
+static bool finish(struct visit *visit, enum fate fate)
 {
 	struct ledger *ledger = &visit->crawl->ledger;
 
-	ledger_finish(ledger, visit->place, outcome,
-		      outcome < OUTCOME_FAILED ? &visit->fingerprints : NULL);
+	ledger_finish(ledger, visit->target ?: visit->place, fate,
+		      fate < FATE_FAILED ? visit->fingerprint.hex : NULL);
 	if (visit->target)
-		ledger_finish(ledger, visit->target, OUTCOME_UNCOUNTED, NULL);
+		ledger_finish(ledger, visit->place, FATE_REDIRECT, NULL);
 	return true;
+}
+
+static enum fate reason_to_skip(const struct visit *visit, const struct error *cause)
+{
+	if (cause->extent)
+		return FATE_FAILED;
+	if (cause->kind == ERROR_PRECONDITION && visit->barred != FATE_QUEUED)
+		return visit->barred;
+	if (cause->refusal == REFUSAL_ROBOTS)
+		return FATE_ROBOTS;
+	return cause->kind == ERROR_VALIDATION && !is_seed(visit) ? FATE_NO_TEXT : FATE_FAILED;
 }
 
 static bool finish_unread(struct visit *visit, const struct error *cause, struct error *err)
 {
-	bool is_unwanted = cause->refusal == REFUSAL_ROBOTS ||
-			   (cause->kind == ERROR_VALIDATION && !is_seed(visit));
+	enum fate fate = reason_to_skip(visit, cause);
 
 	/* Then there is no crawl. */
-	if (cause->kind == ERROR_PRECONDITION && !visit->left_scope && is_seed(visit))
+	if (cause->kind == ERROR_PRECONDITION && visit->barred == FATE_QUEUED && is_seed(visit))
 		return fail_as(err, cause);
-	if (crawl_halts_at(visit->crawl, visit->place, cause))
-		return true;
 	/* A URL can be refused without any wait, and a long queue of such must not hold the loop.
 	 */
-	if (!task_wait((struct wait){ .deadline_ms = monotonic_ms() }, err))
+	if (!task_breathe(err))
 		return false;
-	if (visit->left_scope || is_unwanted)
-		return finish(visit, visit->left_scope ? OUTCOME_UNCOUNTED : OUTCOME_SKIPPED);
-	return crawl_report(visit->crawl, visit->place->url, cause, err) &&
-	       finish(visit, OUTCOME_FAILED);
+	return fate == FATE_FAILED ? crawl_fail(visit->crawl, visit->place, cause, err)
+				   : finish(visit, fate);
 }
 
-static void bookmark(const struct visit *visit)
+static bool bookmark(struct visit *visit, struct error *err)
 {
-	struct crawl *crawl = visit->crawl;
+	const struct crawl_options *options = visit->crawl->options;
+	struct scrape_result *result = &visit->result;
 
-	crawl->tagging++;
-	task_announce(crawl);
-	tagger_note_page(crawl->options->tagger, visit->url.text, &visit->result.page.doc,
-			 &visit->result.outcome.key);
-	crawl->tagging--;
+	return tagger_note_page(options->tagger, visit->url.text, &result->page.doc,
+				&result->outcome.key, &result->tag_error) ||
+	       (!options->must_store && result->tag_error.kind != ERROR_CANCELLED) ||
+	       fail(err, result->tag_error.kind, "cannot bookmark %s: %s", visit->url.text,
+		    result->tag_error.message);
 }
 
 static bool deliver(struct visit *visit, struct error *err)
 {
 	struct crawl *crawl = visit->crawl;
+	enum fate fate = (enum fate)(FATE_NEW + visit->result.outcome.novelty);
 
 	visit->result.url = xstrdup(visit->url.text);
 	secrets_redact_string(&visit->result.url);
+	crawl->local_failures_in_a_row = 0;
 	crawl->delivering++;
-	bookmark(visit);
 
-	bool delivered = crawl->observer.page(crawl->observer.arg, &visit->result,
-					      visit->place->trail.lead, err);
+	bool delivered =
+		bookmark(visit, err) && crawl->observer.page(crawl->observer.arg, &visit->result,
+							     visit->place->trail.lead, err);
 
 	crawl->delivering--;
-	return delivered && finish(visit, (enum outcome)visit->result.outcome.novelty);
+	return delivered && finish(visit, fate);
+}
+
+static bool is_duplicate(const struct visit *visit)
+{
+	return strset_contains(&visit->crawl->ledger.fingerprints, visit->fingerprint.hex);
 }
 
 bool visit_page(struct crawl *crawl, struct place *place, struct error *err)
 {
+	struct scrape_options shown = { .shaping = crawl->options->shaping,
+					.skips_hash = crawl->options->skips_hash };
 	AUTO(visit) struct visit visit = { crawl, place };
 	AUTO(error) struct error cause = { 0 };
 
-	if (!load(&visit, &cause))
+	if (!load(&visit, crawl->options->cache_use, &cause))
 		return finish_unread(&visit, &cause, err);
 	if (is_seed(&visit))
 		ledger_move_home(&crawl->ledger, &visit.url);
 
-	/* A seed that the filters would leave out is still the way in. */
-	bool is_wanted =
-		take_target(&visit, &visit.url) && scope_admits(&crawl->ledger.scope, &visit.url);
+	bool is_own = take_target(&visit, &visit.url);
 
-	follow_links(&visit);
-	if (!is_wanted)
-		return finish(&visit, OUTCOME_UNCOUNTED);
-	if (!scrape_present(&visit.result,
-			    &(struct scrape_options){ .shaping = crawl->options->shaping }, &cause))
-		return finish_unread(&visit, &cause, err);
-	if (!take_fingerprints(&visit, err))
+	take_fingerprint(&visit);
+	/* Each copy that is stamped with a session would lead to yet more of them. */
+	if (is_own && spelling_suggests_session(&visit.url) && is_duplicate(&visit))
+		return finish(&visit, FATE_DUPLICATE);
+	if (!follow_links(&visit, err))
 		return false;
-	if (!crawl_has_room(crawl, crawl->delivering) || !claim_fingerprints(&visit))
-		return finish(&visit, OUTCOME_UNCOUNTED);
+	if (!is_own)
+		return finish(&visit, FATE_REDIRECT);
+	if (!scope_allows(&crawl->ledger.scope, &visit.url))
+		return finish(&visit, FATE_FILTERED);
+	if (!scrape_present(&visit.result, &shown, &cause))
+		return finish_unread(&visit, &cause, err);
+	if (!yield_to(&visit,
+		      frontier_find(&crawl->ledger.frontier, visit.canonical.text ?: "")
+			      ?: find_plain_twin(&visit),
+		      err))
+		return false;
+	if (is_duplicate(&visit))
+		return finish(&visit, FATE_DUPLICATE);
+	if (!crawl_has_room(crawl, crawl->delivering))
+		return true;
+	strset_add(&crawl->ledger.fingerprints, visit.fingerprint.hex);
 	return deliver(&visit, err);
+}
+
+bool revisit_page(struct crawl *crawl, struct place *place, struct error *err)
+{
+	AUTO(visit) struct visit visit = { crawl, place };
+	AUTO(error) struct error cause = { 0 };
+
+	if (load(&visit, crawl->options->cache_use == CACHE_BYPASS ? CACHE_BYPASS : CACHE_USE,
+		 &cause))
+		return follow_links(&visit, err);
+	ledger_set_debt(&crawl->ledger, place, DEBT_UNREAD);
+	error_prefix(&cause, "link discovery incomplete");
+	return crawl_fail(crawl, place, &cause, err);
 }

@@ -3,6 +3,7 @@
 #include "ketch/doctor/checks.h"
 #include "ketch/ops/api/api_route.h"
 #include "ketch/ops/net/gate.h"
+#include "ketch/ops/pages/outside.h"
 #include "ketch/ops/search/lineup.h"
 
 #define PROBE_MS (3 * SECOND_MS)
@@ -56,12 +57,17 @@ static bool passes_gate(struct client *client, const struct provider *provider, 
 {
 	AUTO(route) struct route route = { 0 };
 
-	return route_open(&route, client, provider, NULL, err) &&
-	       gate_judge(client,
-			  &(struct hop_request){ .url = &route.endpoint,
-						 .to_endpoint = true,
-						 .to_instance = route.is_instance },
-			  rule, err);
+	if (!route_open(&route, client, provider, NULL, err))
+		return false;
+
+	struct hop_request request = { .url = &route.endpoint,
+				       .to_endpoint = true,
+				       .to_instance = route.is_instance };
+
+	if (gate_judge(client, &request, rule, err))
+		return true;
+	audit_refusal(PURPOSE_PROBE, &route.endpoint, *rule);
+	return false;
 }
 
 static void note_refusal(struct check *check, const char *rule, const struct error *err)
@@ -102,7 +108,10 @@ static void probe(struct check *check)
 {
 	const struct provider *provider = check->subject;
 	const struct checkup *checkup = check->checkup;
-	struct api_call call = { provider, check->is_selected,
+	struct api_call call = { provider,
+				 check->is_selected ||
+					 outside_is_listed(checkup->config, "search_order",
+							   provider->id),
 				 .timeout_ms = provider->is_slow ? SLOW_PROBE_MS : PROBE_MS };
 	AUTO_FREE char *key_setting = provider_key_setting(provider),
 		       *url_setting = provider_url_setting(provider);

@@ -1,39 +1,52 @@
 #include "ketch/loop/batch.h"
 
 #include "base/alloc.h"
+#include "ketch/loop/crew.h"
 #include "ketch/loop/task.h"
-
-#define TASKS_MAX 256
 
 /* Results wait for slower jobs before them, and for the reader. Past this, new jobs wait too. */
 #define HELD_MAX_BYTES (16 * MIB)
+/* Jobs that never wait, such as URLs that are refused, must not keep a time-out from being seen. */
+#define JOBS_PER_BREATH 256
 
 struct progress {
 	const struct batch *batch;
-	size_t started;
+	struct crew crew;
 	size_t *held_bytes; /* for each job; 0 until it is done */
 	size_t held_total;
 };
 
-static void run_jobs(void *arg)
+static void run_job(void *arg, void *job)
 {
 	struct progress *progress = arg;
-	const struct batch *batch = progress->batch;
+	size_t *held_bytes = job;
+
+	*held_bytes = 1 + progress->batch->run(progress->batch->arg,
+					       (size_t)(held_bytes - progress->held_bytes));
+	progress->held_total += *held_bytes;
+	task_announce(held_bytes);
+}
+
+static bool await_room(struct progress *progress, size_t index, struct error *err)
+{
+	if (index % JOBS_PER_BREATH == JOBS_PER_BREATH - 1 && !task_breathe(err))
+		return false;
+	while (!crew_has_room(&progress->crew) || progress->held_total > HELD_MAX_BYTES)
+		if (!task_wait((struct wait){ .topic = &progress->crew }, err))
+			return false;
+	return task_check(err);
+}
+
+static void start_jobs(void *arg)
+{
+	struct progress *progress = arg;
 	AUTO(error) struct error cancelled = { 0 };
 
-	while (progress->started < batch->count && task_check(&cancelled)) {
-		if (progress->held_total > HELD_MAX_BYTES) {
-			task_suspend((struct wait){ .topic = &progress->held_total });
-			continue;
-		}
-
-		size_t index = progress->started++;
-		size_t bytes = 1 + batch->run(batch->arg, index);
-
-		progress->held_bytes[index] = bytes;
-		progress->held_total += bytes;
-		task_announce(&progress->held_bytes[index]);
-	}
+	for (size_t i = 0; i < progress->batch->count && await_room(progress, i, &cancelled); i++)
+		crew_start(&progress->crew, run_job, progress, &progress->held_bytes[i]);
+	while (task_wait((struct wait){ .topic = progress }, &cancelled))
+		;
+	crew_release(&progress->crew);
 }
 
 static bool deliver_in_order(struct progress *progress, struct error *err)
@@ -46,8 +59,9 @@ static bool deliver_in_order(struct progress *progress, struct error *err)
 				return false;
 		if (!task_check(err) || (batch->deliver && !batch->deliver(batch->arg, i, err)))
 			return false;
+		if (progress->held_total > HELD_MAX_BYTES)
+			task_announce(&progress->crew);
 		progress->held_total -= progress->held_bytes[i];
-		task_announce(&progress->held_total);
 	}
 	return true;
 }
@@ -55,18 +69,11 @@ static bool deliver_in_order(struct progress *progress, struct error *err)
 bool batch_run(const struct batch *batch, struct error *err)
 {
 	AUTO_FREE size_t *held_bytes = xcalloc(batch->count, sizeof(*held_bytes));
-	struct progress progress = { .batch = batch, .held_bytes = held_bytes };
-	size_t task_count = MIN(batch->count, (size_t)MIN(batch->concurrency, TASKS_MAX));
-	struct task *tasks[TASKS_MAX];
-
-	for (size_t i = 0; i < task_count; i++)
-		tasks[i] = task_start(run_jobs, &progress);
-
+	struct progress progress = { batch, { batch->concurrency }, held_bytes };
+	struct task *starter = task_start(start_jobs, &progress);
 	bool delivered = deliver_in_order(&progress, err);
 
-	for (size_t i = 0; i < task_count; i++)
-		task_cancel(tasks[i], "the batch has ended");
-	for (size_t i = 0; i < task_count; i++)
-		task_join(tasks[i]);
+	task_cancel(starter, "the batch has ended");
+	task_join(starter);
 	return delivered;
 }

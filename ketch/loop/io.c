@@ -122,19 +122,3 @@ bool io_write_all(int fd, struct span bytes, struct error *err)
 	}
 	return true;
 }
-
-bool io_replace_file(int folder, const char *path, mode_t mode, struct span bytes,
-		     struct error *err)
-{
-	AUTO_FREE char *temporary = xasprintf("%s.%08x~", path, arc4random());
-	AUTO_CLOSE int fd =
-		openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-
-	if (fd < 0)
-		return fail_with_errno(ERROR_INTERNAL, err);
-	if (io_write_all(fd, bytes, err) && (renameat(folder, temporary, folder, path) == 0 ||
-					     fail_with_errno(ERROR_INTERNAL, err)))
-		return true;
-	unlinkat(folder, temporary, 0);
-	return false;
-}

@@ -21,7 +21,3 @@ ssize_t io_write_some(int fd, struct span bytes);
 
 /* A failure is ERROR_INTERNAL with errno set, or ERROR_CANCELLED if it would have had to wait. */
 MUST_CHECK bool io_write_all(int fd, struct span bytes, struct error *err);
-
-/* Readers see the old file or the new one. It is not synced, so a power cut may cost it. */
-MUST_CHECK bool io_replace_file(int folder, const char *path, mode_t mode, struct span bytes,
-				struct error *err);

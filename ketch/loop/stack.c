@@ -30,13 +30,29 @@ static void enter(void)
 	SWITCHING_TO(NULL, loop_bottom, loop_size);
 }
 
+/* Each page of a batch or a crawl has a task, and a new stack would cost it several faults. */
+static struct {
+	void *items[32];
+	size_t count;
+} spare;
+
+static void *take_memory(void)
+{
+	if (spare.count)
+		return spare.items[--spare.count];
+
+	void *memory = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+
+	if (memory == MAP_FAILED || mprotect(memory, GUARD_BYTES, PROT_NONE) < 0)
+		out_of_memory();
+	return memory;
+}
+
 void stack_init(struct stack *stack, void (*entry)(void))
 {
 	stack->entry = entry;
-	stack->memory = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
-			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-	if (stack->memory == MAP_FAILED || mprotect(stack->memory, GUARD_BYTES, PROT_NONE) < 0)
-		out_of_memory();
+	stack->memory = take_memory();
 	getcontext(&stack->context);
 	stack->context.uc_stack = (stack_t){ .ss_sp = stack->memory, .ss_size = STACK_BYTES };
 	stack->context.uc_link = &loop_context;
@@ -45,7 +61,10 @@ void stack_init(struct stack *stack, void (*entry)(void))
 
 void stack_release(struct stack *stack)
 {
-	munmap(TAKE(stack->memory), STACK_BYTES);
+	if (spare.count < LENGTH(spare.items))
+		spare.items[spare.count++] = TAKE(stack->memory);
+	else
+		munmap(TAKE(stack->memory), STACK_BYTES);
 }
 
 void stack_resume(struct stack *stack)

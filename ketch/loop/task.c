@@ -12,10 +12,11 @@ struct task {
 	void (*run)(void *arg);
 	void *arg;
 	struct task *parent;
-	bool detached, finished, cancelled;
+	bool detached, finished, cancelled, timed_out;
 	char *reason; /* for being cancelled, now or at cancel_at_ms */
 	int64_t cancel_at_ms;
 	struct wait wait;
+	struct task_binding *bindings;
 	TAILQ_ENTRY(task) link;
 };
 
@@ -38,6 +39,7 @@ struct task *task_start(void (*run)(void *arg), void *arg)
 	*task = (struct task){
 		.run = run, .arg = arg, .parent = current, .cancel_at_ms = NO_DEADLINE
 	};
+	task->bindings = current ? current->bindings : NULL;
 	stack_init(&task->stack, run_current);
 	TAILQ_INSERT_TAIL(&ready, task, link);
 	return task;
@@ -48,6 +50,7 @@ void task_start_detached(void (*run)(void *arg), void *arg)
 	struct task *task = task_start(run, arg);
 
 	task->parent = NULL;
+	task->bindings = NULL;
 	task->detached = true;
 }
 
@@ -127,6 +130,15 @@ bool task_check(struct error *err)
 	return true;
 }
 
+bool task_has_timed_out(void)
+{
+	const struct task *task = current;
+
+	while (task && !task->cancelled)
+		task = task->parent;
+	return task && task->timed_out;
+}
+
 void task_suspend(struct wait wait)
 {
 	current->wait = wait;
@@ -149,6 +161,39 @@ bool task_sleep_until(int64_t deadline_ms, struct error *err)
 		if (!task_wait((struct wait){ .deadline_ms = deadline_ms }, err))
 			return false;
 	return true;
+}
+
+bool task_breathe(struct error *err)
+{
+	return task_wait((struct wait){ .deadline_ms = monotonic_ms() }, err);
+}
+
+void task_bind(struct task_binding *binding, const void *key, void *value)
+{
+	*binding = (struct task_binding){ key, value, current->bindings };
+	current->bindings = binding;
+}
+
+void task_binding_release(struct task_binding *binding)
+{
+	if (!binding->key)
+		return;
+	assert(current->bindings == binding);
+	current->bindings = TAKE(*binding).outer;
+}
+
+void *task_bound(const void *key)
+{
+	const struct task_binding *binding = current ? current->bindings : NULL;
+
+	while (binding && binding->key != key)
+		binding = binding->outer;
+	return binding ? binding->value : NULL;
+}
+
+struct task *task_current(void)
+{
+	return current;
 }
 
 static void run_ready_tasks(void)
@@ -218,8 +263,10 @@ void loop_run(void (*run)(void *arg), void *arg)
 
 		int64_t now_ms = monotonic_ms();
 
-		for (struct task *overdue; (overdue = first_overdue(now_ms));)
+		for (struct task *overdue; (overdue = first_overdue(now_ms));) {
+			overdue->timed_out = true;
 			task_cancel(overdue, overdue->reason);
+		}
 		wake_if(wait_is_over, &now_ms);
 	}
 	task_free(first);

@@ -41,6 +41,9 @@ void task_cancel_at(int64_t deadline_ms, const char *reason);
 /* False if the calling task has been cancelled. */
 MUST_CHECK bool task_check(struct error *err);
 
+/* Whether that was by task_cancel_at(). */
+bool task_has_timed_out(void);
+
 /* Lets other tasks run. False if the calling task has been cancelled. */
 MUST_CHECK bool task_wait(struct wait wait, struct error *err);
 
@@ -49,5 +52,25 @@ void task_suspend(struct wait wait);
 
 MUST_CHECK bool task_sleep_until(int64_t deadline_ms, struct error *err);
 
+/* Lets the loop poll once, in the middle of long work that has nothing to wait for. */
+MUST_CHECK bool task_breathe(struct error *err);
+
 /* Wakes every task that waits on the topic, in the order in which they began to. */
 void task_announce(const void *topic);
+
+/* A value that a task, and the children that it starts meanwhile, find under a key. */
+struct task_binding {
+	const void *key;
+	void *value;
+	struct task_binding *outer;
+};
+
+/* Bindings end in the reverse order, on the task that made them. One of all zeros has ended. */
+void task_bind(struct task_binding *binding, const void *key, void *value);
+void task_binding_release(struct task_binding *binding);
+DEFINE_AUTO_RELEASE(task_binding)
+
+/* The innermost value, or NULL. */
+void *task_bound(const void *key);
+
+struct task *task_current(void);

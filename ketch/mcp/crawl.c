@@ -1,6 +1,7 @@
 #include "ketch/crawl/crawl.h"
 
 #include "base/alloc.h"
+#include "ketch/crawl/account.h"
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/pages.h"
@@ -38,13 +39,12 @@ static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struc
 	struct scrape_result *kept = &crawling->pages.items[crawling->pages.count++];
 
 	*kept = TAKE(*page);
-	page->outcome = kept->outcome;
 	call->progress(call->arg, (int64_t)crawling->pages.count,
 		       crawling->crawl.options->max_pages);
 	return true;
 }
 
-static void on_failure(void *arg, const char *url, const struct error *cause)
+static void on_failure(void *arg, const struct place *place, const struct error *cause)
 {
 	struct crawling *crawling = arg;
 
@@ -55,8 +55,9 @@ static void on_failure(void *arg, const char *url, const struct error *cause)
 
 	json_object *failure = json_new_object();
 
-	json_put_string(failure, "url", url);
+	json_put_string(failure, "url", place->url);
 	json_put_string(failure, "error", cause->message);
+	json_put_optional(failure, "linked_from", place_referrer(place));
 	refusal_put_diagnosis(failure, cause);
 	json_append(crawling->failures, failure);
 }
@@ -83,7 +84,8 @@ static void crawl_in_time(void *arg)
 
 static void describe(const struct crawling *crawling)
 {
-	const struct crawl *crawl = &crawling->crawl;
+	static const char *const told[] = { "skipped", "unvisited", "stopped" };
+	AUTO(json) json_object *account = json_new_object();
 	json_object *result = crawling->call->result, *pages = json_new_array();
 
 	pages_share_limit(crawling->call, crawling->pages.items, crawling->pages.count);
@@ -92,12 +94,14 @@ static void describe(const struct crawling *crawling)
 	json_put(result, "pages", pages);
 	if (json_length(crawling->failures))
 		json_put(result, "errors", json_object_get(crawling->failures));
-	if (crawl->ledger.counts[OUTCOME_SKIPPED])
-		json_put_int(result, "skipped", crawl->ledger.counts[OUTCOME_SKIPPED]);
-	json_put_optional(result, "stopped",
-			  !crawl_has_room(crawl, 0)		      ? "max_pages"
-			  : crawling->outcome.kind == ERROR_CANCELLED ? "timeout"
-								      : NULL);
+	/* A model pays for every word, and `errors` is a list here. */
+	account_put(account, &crawling->crawl);
+	FOR_EACH(key, told)
+		if (json_object_get_boolean(json_member(account, *key)))
+			json_put(result, *key, json_object_get(json_member(account, *key)));
+	if (json_member(result, "skipped"))
+		json_put(result, "skipped_by_reason",
+			 json_object_get(json_member(account, "skipped_by_reason")));
 }
 
 static bool run(struct tool_call *call, struct error *err)
@@ -113,6 +117,7 @@ static bool run(struct tool_call *call, struct error *err)
 		.deny = argument_list(call, "deny"),
 		.cache_use = argument_is_on(call, "no_cache") ? CACHE_BYPASS : CACHE_USE,
 		.shaping = pages_shaping(call),
+		.skips_hash = true,
 		.tagger = &call->tagger,
 	};
 	AUTO(crawling)
@@ -153,6 +158,7 @@ const struct tool crawl_tool = {
 	.output_properties =
 		LIST_OF("pages", TEXT("url") "," TEXT("title") "," TEXT("markdown") "," EXCERPT_PROPERTIES) "," LIST_OF(
 			"errors",
-			TEXT("url") "," TEXT("error")) "," COUNT("skipped") "," TEXT("stopped"),
+			TEXT("url") "," TEXT(
+				"error")) "," COUNT("skipped") "," COUNT("unvisited") "," TEXT("stopped"),
 	.run = run,
 };

@@ -82,6 +82,7 @@ static bool run(struct tool_call *call, struct error *err)
 	if (url)
 		strlist_add(&scraping.urls, url);
 	call->client.cache_use = scraping.options.cache_use;
+	call->client.patience = scraping.urls.count > 1 ? PATIENCE_FEW_PAGES : PATIENCE_ONE_PAGE;
 	*pages = (struct scrape_results){ xcalloc(scraping.urls.count, sizeof(*pages->items)),
 					  scraping.urls.count };
 	if (!scrape_check(call->config, &scraping.options, pages->count, err) ||

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "ketch/config/paths.h"
 #include "ketch/console.h"
+#include "ketch/loop/task.h"
 #include "ketch/policy/guard.h"
 #include "ketch/policy/secrets.h"
 
@@ -98,23 +99,45 @@ static bool write_whole(int fd, struct span line)
 }
 
 /* The file is opened for each line, so that it can be rotated under a server. */
+static bool append_to_file(struct span line, struct error *err)
+{
+	AUTO_CLOSE int file = open(
+		audit.log, O_WRONLY | O_APPEND | O_CREAT | O_NOCTTY | O_NONBLOCK | O_CLOEXEC, 0600);
+
+	console_clear_progress();
+	return (file >= 0 && write_whole(file, line)) || fail(err, ERROR_INTERNAL, "%m");
+}
+
+/* The same turns on stderr, without holding the loop. The lock is the process's, so tasks share it.
+ */
+static bool append_to_stderr(struct span line, struct error *err)
+{
+	static int writers;
+
+	while (!writers && fcntl(STDERR_FILENO, F_SETLK, &(struct flock){ F_WRLCK }) < 0 &&
+	       (errno == EAGAIN || errno == EACCES) && task_sleep_until(monotonic_ms() + 1, err))
+		;
+	writers++;
+
+	bool is_written = console_write(line, err);
+
+	if (--writers == 0)
+		fcntl(STDERR_FILENO, F_SETLK, &(struct flock){ F_UNLCK });
+	return is_written;
+}
+
 static bool append(json_object *event, struct error *err)
 {
 	AUTO_FREE char *line = xasprintf("%.*s\n", SPAN_ARGS(json_compact(event)));
-	bool is_stderr = strcmp(audit.log, AUDIT_TO_STDERR) == 0;
-	AUTO_CLOSE int file =
-		is_stderr ? -1
-			  : open(audit.log,
-				 O_WRONLY | O_APPEND | O_CREAT | O_NOCTTY | O_NONBLOCK | O_CLOEXEC,
-				 0600);
 
-	console_clear_progress();
-	return ((is_stderr || file >= 0) &&
-		write_whole(is_stderr ? STDERR_FILENO : file, span_of(line))) ||
+	if ((strcmp(audit.log, AUDIT_TO_STDERR) == 0 ? append_to_stderr
+						     : append_to_file)(span_of(line), err))
+		return true;
+	return err->kind != ERROR_CANCELLED &&
 	       fail_widely(
 		       err, EXTENT_RUN, ERROR_PRECONDITION,
-		       "cannot write the audit log %s (%m), so no request is made; mend it, or change config audit_log",
-		       audit.log);
+		       "cannot write the audit log %s (%s), so no request is made; mend it, or change config audit_log",
+		       audit.log, err->message);
 }
 
 /* What has happened cannot be undone, and the next audit_start() will fail. */
@@ -122,7 +145,7 @@ static void append_or_warn(json_object *event)
 {
 	AUTO(error) struct error err = { 0 };
 
-	if (audit.log && !append(event, &err) && !audit.has_warned) {
+	if (audit.log && !append(event, &err) && err.kind != ERROR_CANCELLED && !audit.has_warned) {
 		console_warn("%s", err.message);
 		audit.has_warned = true;
 	}
@@ -149,6 +172,8 @@ static json_object *new_request_event(const char *name, const struct audit_entry
 		json_put_int(event, "request", entry->number);
 	json_put_string(event, "purpose", purpose_names[entry->purpose]);
 	json_put_string(event, "url", url);
+	if (entry->attempt > 1)
+		json_put_int(event, "attempt", entry->attempt);
 	return event;
 }
 

@@ -20,6 +20,7 @@ struct audit_entry {
 	enum purpose purpose;
 	const struct url *url;
 	const char *own_key; /* that the URL may rightly hold; may be NULL */
+	int attempt;	     /* from 1 */
 	const char *rule;    /* the setting that decided */
 	bool is_refused;
 	const char *address; /* NULL if none is known */

@@ -12,23 +12,18 @@
 
 #define JAR_MAX_BYTES (64 * MIB)
 #define LINE_MAX_BYTES MIB
+/* Of the cookies that replies set. The oldest make room. */
+#define SESSION_MAX_COOKIES 180
+#define SESSION_MAX_BYTES (64 * KIB)
 #define HTTP_ONLY_MARK "#HttpOnly_"
 
-struct cookie {
-	char *domain, *path, *name, *value;
-	bool with_subdomains, secure;
-	int64_t expires; /* in Unix seconds; 0 for never */
-	size_t position;
-};
-
-static void cookie_release(struct cookie *cookie)
+void cookie_release(struct cookie *cookie)
 {
 	free(cookie->domain);
 	free(cookie->path);
 	free(cookie->name);
 	free(cookie->value);
 }
-DEFINE_AUTO_RELEASE(cookie)
 
 void cookie_jar_release(struct cookie_jar *jar)
 {
@@ -51,12 +46,15 @@ static bool next_flag(struct span *line, bool *flag)
 	return *flag || span_equals_nocase(word, "FALSE");
 }
 
-/* Some exporters write fractions of a second, and Python leaves a session cookie's blank. */
+/* Some exporters write fractions of a second, and a session cookie's may be blank or -1. */
 static bool next_expiry(struct span *line, int64_t *expires)
 {
 	struct span field = next_field(line);
 
-	return field.len == 0 || (span_to_int(span_cut(&field, '.'), expires) && *expires >= 0);
+	if (field.len && !span_to_int(span_cut(&field, '.'), expires))
+		return false;
+	*expires = *expires == -1 ? 0 : *expires;
+	return true;
 }
 
 static bool fits_in_header(struct span text)
@@ -129,6 +127,7 @@ bool cookie_jar_parse(struct cookie_jar *jar, struct span text, int64_t now_seco
 			continue;
 		if (!cookie_parse(&cookie, line)) {
 			jar->malformed++;
+			jar->first_malformed_line = jar->first_malformed_line ?: number;
 		} else if (has_expired(&cookie, now_seconds)) {
 			jar->expired++;
 		} else {
@@ -169,18 +168,101 @@ static bool path_matches(const char *scope, const char *path)
 	       (path[len] == '\0' || path[len] == '/' || scope[len - 1] == '/');
 }
 
-static bool applies(const struct cookie *cookie, const struct url *url, int64_t now_seconds)
+static bool covers_host(const struct cookie *cookie, const char *host)
 {
-	return (cookie->with_subdomains ? host_is_within(url->host, cookie->domain)
-					: strcmp(url->host, cookie->domain) == 0) &&
-	       path_matches(cookie->path, url->path) && (url->secure || !cookie->secure) &&
-	       !has_expired(cookie, now_seconds);
+	return cookie->with_subdomains ? host_is_within(host, cookie->domain)
+				       : strcmp(host, cookie->domain) == 0;
 }
 
-static void keep_secret(struct span value, const struct url *url)
+static bool applies(const struct cookie *cookie, const struct url *url, int64_t now_seconds)
+{
+	return covers_host(cookie, url->host) && path_matches(cookie->path, url->path) &&
+	       (url->secure || !cookie->secure) && !has_expired(cookie, now_seconds);
+}
+
+const struct cookie *cookie_jar_find(const struct cookie_jar *jar, const struct cookie *like)
+{
+	for (const struct cookie *cookie = jar->cookies;
+	     cookie && cookie < jar->cookies + jar->count; cookie++)
+		if (strcmp(cookie->name, like->name) == 0 &&
+		    strcmp(cookie->domain, like->domain) == 0 &&
+		    strcmp(cookie->path, like->path) == 0)
+			return cookie;
+	return NULL;
+}
+
+static void remove_at(struct cookie_jar *jar, size_t index)
+{
+	cookie_release(&jar->cookies[index]);
+	jar->cookies[index] = jar->cookies[--jar->count];
+}
+
+static bool remove_oldest_if_full(struct cookie_jar *jar)
+{
+	size_t oldest = 0, bytes = 0;
+
+	for (size_t i = 0; i < jar->count; i++) {
+		bytes += strlen(jar->cookies[i].name) + strlen(jar->cookies[i].value);
+		oldest = jar->cookies[i].position < jar->cookies[oldest].position ? i : oldest;
+	}
+	if (jar->count <= SESSION_MAX_COOKIES && bytes <= SESSION_MAX_BYTES)
+		return false;
+	remove_at(jar, oldest);
+	return true;
+}
+
+void cookie_jar_put(struct cookie_jar *jar, struct cookie *cookie, int64_t now_seconds)
+{
+	const struct cookie *old = cookie_jar_find(jar, cookie);
+
+	cookie->position = old ? old->position : ++jar->last_position;
+	if (old)
+		remove_at(jar, (size_t)(old - jar->cookies));
+	if (!has_expired(cookie, now_seconds) && fits_in_header(span_of(cookie->name)) &&
+	    fits_in_header(span_of(cookie->value))) {
+		jar->cookies = xgrow(jar->cookies, &jar->capacity, jar->count, sizeof(*cookie));
+		jar->cookies[jar->count++] = TAKE(*cookie);
+	}
+	while (remove_oldest_if_full(jar))
+		;
+	sort_array(jar->cookies, jar->count, sizeof(*jar->cookies), compare_for_header);
+}
+
+static void add_cookies(struct buf *header, const struct cookie_jar *jar,
+			const struct cookie_jar *newer, const struct url *url, int64_t now_seconds)
+{
+	for (size_t i = 0; jar && i < jar->count; i++) {
+		const struct cookie *cookie = &jar->cookies[i];
+
+		if (applies(cookie, url, now_seconds) && !(newer && cookie_jar_find(newer, cookie)))
+			buf_addf(header, "%s%s=%s", header->len ? "; " : "", cookie->name,
+				 cookie->value);
+	}
+}
+
+char *cookie_jar_header(const struct cookie_jar *jar, const struct cookie_jar *session,
+			const struct url *url, int64_t now_seconds)
+{
+	struct buf header = { 0 };
+
+	add_cookies(&header, jar, session, url, now_seconds);
+	add_cookies(&header, session, NULL, url, now_seconds);
+	return header.data;
+}
+
+bool cookie_jar_knows(const struct cookie_jar *jar, const char *host)
+{
+	for (size_t i = 0; i < jar->count; i++)
+		if (covers_host(&jar->cookies[i], host))
+			return true;
+	return false;
+}
+
+void cookie_note_secret(const struct cookie *cookie, const struct url *url)
 {
 	AUTO_FREE char *home = xasprintf("%s/", url->origin);
 	AUTO(buf) struct buf decoded = { 0 };
+	struct span value = span_of(cookie->value);
 
 	/* Servers drop the quotes before they echo a value. */
 	if (value.len >= 2 && span_starts(value, "\"") && span_ends(value, "\""))
@@ -188,21 +270,12 @@ static void keep_secret(struct span value, const struct url *url)
 	uri_add_unescaped(&decoded, value);
 	/* A site's own name is no secret, and to redact it would spoil every link. */
 	if (!memmem(home, strlen(home), buf_string(&decoded), decoded.len))
-		secrets_add(value);
+		secrets_add_own(value);
 }
 
-char *cookie_jar_header(const struct cookie_jar *jar, const struct url *url, int64_t now_seconds)
+void cookie_jar_note_secrets(const struct cookie_jar *jar, const struct url *url)
 {
-	struct buf header = { 0 };
-
-	for (size_t i = 0; i < jar->count; i++) {
-		const struct cookie *cookie = &jar->cookies[i];
-
-		if (applies(cookie, url, now_seconds)) {
-			buf_addf(&header, "%s%s=%s", header.len ? "; " : "", cookie->name,
-				 cookie->value);
-			keep_secret(span_of(cookie->value), url);
-		}
-	}
-	return header.data;
+	for (size_t i = 0; i < jar->count; i++)
+		if (covers_host(&jar->cookies[i], url->host))
+			cookie_note_secret(&jar->cookies[i], url);
 }

@@ -133,6 +133,12 @@ static void add_form(struct echoes *echoes, struct span form, size_t min_bytes)
 	echoes->filter[bit / 8] |= 1 << bit % 8;
 }
 
+void echoes_release(struct echoes *echoes)
+{
+	free(echoes->nodes);
+	*echoes = (struct echoes){ 0 };
+}
+
 void echoes_add(struct echoes *echoes, struct span text, size_t min_bytes)
 {
 	AUTO(buf) struct buf plain = unescape(text);

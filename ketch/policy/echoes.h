@@ -13,6 +13,8 @@ struct echoes {
 	uint8_t filter[(1 << ECHO_FILTER_BITS) / 8]; /* of the strings' first bytes */
 };
 
+void echoes_release(struct echoes *echoes);
+
 /* Looks for the string from now on, and for what it unescapes to, if they have `min_bytes`. */
 void echoes_add(struct echoes *echoes, struct span text, size_t min_bytes);
 

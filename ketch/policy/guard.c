@@ -11,13 +11,18 @@
 
 static struct strlist keys; /* in lower case */
 
-void guard_add_key(struct span key)
+void guard_add_site_key(struct span key)
 {
 	AUTO_FREE char *lower = span_dup_lower(key);
 
-	secrets_add(key);
 	if (key.len >= KEY_MIN_BYTES && !strlist_contains(&keys, lower))
 		strlist_add_owned(&keys, TAKE(lower));
+}
+
+void guard_add_key(struct span key)
+{
+	secrets_add(key);
+	guard_add_site_key(key);
 }
 
 static bool holds_key(struct span text, const char *except, int decodings)

@@ -7,6 +7,9 @@
 /* Notes a key of the operator's, which also becomes a secret. */
 void guard_add_key(struct span key);
 
+/* Notes a key that belongs to one site, and is redacted only from that site's pages. */
+void guard_add_site_key(struct span key);
+
 /* In any letter case, and percent-encoded or not. `except` may be NULL. */
 bool guard_finds_key(struct span text, const char *except);
 

@@ -8,6 +8,8 @@
 
 #define USUAL_HOLD_MS SECOND_MS
 #define BACKOFF_MIN_MS 100
+#define GENTLE_BACKOFF_MIN_MS 10
+#define RANKS 4
 #define BACKOFF_MAX_MS (10 * SECOND_MS)
 /* Long enough that a Crawl-delay counts from the request for robots.txt. */
 #define REMEMBERED_MS (5 * SECOND_MS)
@@ -15,10 +17,11 @@
 struct pace {
 	char *host;
 	int64_t waiting, active;
+	int64_t waiting_by_rank[RANKS];
 	int64_t last_ms; /* when a request last began or ended */
 	int64_t gap_ms;
 	int64_t backoff_ms; /* doubles under overload, and then fades */
-	int64_t held_until_ms;
+	int64_t widened_at_ms, held_until_ms;
 	LIST_ENTRY(pace) link;
 };
 
@@ -63,11 +66,26 @@ static bool fail_as_held(const struct pace *pace, struct error *err)
 	return false;
 }
 
+static int rank_of(const struct pace_rules *rules)
+{
+	return MIN(rules->failures, RANKS - 1);
+}
+
+/* Else new requests could use up each window of a rate limit, and one page would never get in. */
+static bool is_outranked(const struct pace *pace, const struct pace_rules *rules)
+{
+	for (int rank = rank_of(rules) + 1; rank < RANKS; rank++)
+		if (pace->waiting_by_rank[rank])
+			return true;
+	return false;
+}
+
 static bool await_turn(struct pace *pace, const struct pace_rules *rules, struct error *err)
 {
 	for (;;) {
 		int64_t now_ms = monotonic_ms(), turn_ms = next_turn_ms(pace, rules->gap_ms);
-		bool is_full = rules->connections && pace->active >= rules->connections;
+		bool is_full = (rules->connections && pace->active >= rules->connections) ||
+			       is_outranked(pace, rules);
 
 		if (pace->held_until_ms - now_ms > PACE_WAIT_MAX_MS)
 			return fail_as_held(pace, err);
@@ -86,10 +104,14 @@ struct pace *pace_enter(const char *host, const struct pace_rules *rules, struct
 	struct pace *pace = pace_of(host);
 
 	pace->waiting++;
+	pace->waiting_by_rank[rank_of(rules)]++;
 
 	bool is_due = await_turn(pace, rules, err);
 
 	pace->waiting--;
+	pace->waiting_by_rank[rank_of(rules)]--;
+	if (rules->failures)
+		task_announce(pace);
 	if (!is_due)
 		return NULL;
 	pace->active++;
@@ -107,6 +129,20 @@ void pace_leave(struct pace *pace)
 		task_announce(pace);
 }
 
+static void widen(struct pace *pace, int64_t least_ms)
+{
+	pace->backoff_ms = MIN(MAX(2 * pace->backoff_ms, least_ms), BACKOFF_MAX_MS);
+	pace->widened_at_ms = monotonic_ms();
+}
+
+void pace_widen(const char *host, int64_t asked_at_ms)
+{
+	struct pace *pace = pace_of(host);
+
+	if (asked_at_ms > pace->widened_at_ms)
+		widen(pace, GENTLE_BACKOFF_MIN_MS);
+}
+
 bool pace_slow_down(const char *host, int64_t retry_after_ms, struct error *err)
 {
 	struct pace *pace = pace_of(host);
@@ -114,8 +150,9 @@ bool pace_slow_down(const char *host, int64_t retry_after_ms, struct error *err)
 
 	/* Requests that were under way together tell of one overload. */
 	if (pace->held_until_ms <= now_ms)
-		pace->backoff_ms = MIN(MAX(2 * pace->backoff_ms, BACKOFF_MIN_MS), BACKOFF_MAX_MS);
+		widen(pace, BACKOFF_MIN_MS);
 	pace->held_until_ms = MAX(pace->held_until_ms,
 				  now_ms + (retry_after_ms < 0 ? USUAL_HOLD_MS : retry_after_ms));
+	task_announce(pace);
 	return retry_after_ms <= PACE_WAIT_MAX_MS || fail_as_held(pace, err);
 }

@@ -10,6 +10,7 @@
 struct pace_rules {
 	int64_t gap_ms;
 	int64_t connections; /* 0 for any number */
+	int failures;	     /* of this request so far; one with more goes first */
 };
 
 /* Waits for a turn, which lasts until pace_leave(). NULL on failure. */
@@ -22,3 +23,6 @@ DEFINE_AUTO_FREE(pace, struct pace *, pace_leave)
  * gap between its requests. False if it asked for more than PACE_WAIT_MAX_MS.
  */
 MUST_CHECK bool pace_slow_down(const char *host, int64_t retry_after_ms, struct error *err);
+
+/* Widens the gap a little, for a request that was made at that time and turned away. */
+void pace_widen(const char *host, int64_t asked_at_ms);

@@ -1,5 +1,6 @@
 #include "ketch/policy/secrets.h"
 
+#include "base/alloc.h"
 #include "base/base64.h"
 #include "base/uri.h"
 #include "ketch/policy/echoes.h"
@@ -12,16 +13,61 @@ void secrets_add(struct span secret)
 		echoes_add(&secrets, secret, SECRET_MIN_BYTES);
 }
 
-void secrets_add_credentials(const char *credentials)
+void secrets_scope_open(struct secrets_scope *scope)
+{
+	task_bind(&scope->binding, &secrets, scope);
+}
+
+void secrets_scope_release(struct secrets_scope *scope)
+{
+	task_binding_release(&scope->binding);
+	if (scope->echoes)
+		echoes_release(scope->echoes);
+	free(TAKE(scope->echoes));
+}
+
+void secrets_add_own(struct span secret)
+{
+	struct secrets_scope *scope = task_bound(&secrets);
+
+	if (!scope) {
+		secrets_add(secret);
+	} else if (secret.len >= SECRET_MIN_BYTES) {
+		scope->echoes = scope->echoes ?: xcalloc(1, sizeof(*scope->echoes));
+		echoes_add(scope->echoes, secret, SECRET_MIN_BYTES);
+	}
+}
+
+static void add_credentials(const char *credentials, void (*add)(struct span secret))
 {
 	struct span password = span_of(credentials), user = span_cut(&password, ':');
 	AUTO(buf) struct buf plain = { 0 }, basic = { 0 };
 
+	if (!credentials)
+		return;
 	/* A name without a password is a token. */
-	secrets_add(password.len ? password : user);
+	add(password.len ? password : user);
 	uri_add_unescaped(&plain, span_of(credentials));
+	buf_add_string(&plain, strchr(credentials, ':') ? "" : ":");
 	base64_add(&basic, buf_span(&plain));
-	secrets_add(buf_span(&basic));
+	add(buf_span(&basic));
+}
+
+void secrets_add_credentials(const char *credentials)
+{
+	add_credentials(credentials, secrets_add);
+}
+
+void secrets_add_own_credentials(const char *credentials)
+{
+	add_credentials(credentials, secrets_add_own);
+}
+
+static const struct echoes *own_secrets(void)
+{
+	const struct secrets_scope *scope = task_bound(&secrets);
+
+	return scope ? scope->echoes : NULL;
 }
 
 void secrets_remove(struct buf *text, const char *secret)
@@ -46,6 +92,8 @@ void secrets_remove(struct buf *text, const char *secret)
 
 void secrets_redact(struct buf *text)
 {
+	if (own_secrets())
+		echoes_replace(own_secrets(), text, REDACTED);
 	echoes_replace(&secrets, text, REDACTED);
 }
 
@@ -53,7 +101,7 @@ void secrets_redact_string(char **text)
 {
 	struct buf copy = { 0 };
 
-	if (!*text || secrets.count == 0)
+	if (!*text || (secrets.count == 0 && !own_secrets()))
 		return;
 	buf_add_string(&copy, *text);
 	secrets_redact(&copy);

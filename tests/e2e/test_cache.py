@@ -206,3 +206,10 @@ def test_the_folder_can_be_moved_and_linked(ketch, site, tmp_path):
     (tmp_path / "link").symlink_to("real")
     assert ketch("scrape", url, env={"KETCH_CACHE_DIR": "../link/ketch"}).err == ""
     assert ketch.json("scrape", url, env={"XDG_CACHE_HOME": str(tmp_path / "real")})["cached"]
+
+
+def test_a_query_is_sent_as_typed_and_cached_as_if_it_were_escaped(ketch, site):
+    site.route("/a", page())
+    ketch("scrape", site.url + "/a?b[]=1|2")
+    ketch("open", site.url + "/a?b%5B%5D=1%7C2")
+    assert [request.target for request in site.requests] == ["/a?b[]=1|2"]

@@ -113,7 +113,8 @@ def test_its_stopped_crawl_resumes(ketch, site, expected, at_any_date):
     left = [*QUEUED, UNSEEN]
     asked = [target.removeprefix(SITE) for target in page_requests(site)]
     assert [path for path in asked if path != FAILED] == sorted(left)
-    assert (end["status"], end["queued"], end["errors"], end["skipped"]) == ("completed", 0, 1, 1)
+    assert (end["status"], end["queued"], end["errors"]) == ("completed", 0, 1)
+    assert end["skipped_by_reason"] == {"unrecorded": 2}  # one by robots.txt, and one redirect
     assert end["new"] == before["new"] + len(left)
     assert len(bookmarks(ketch)["crawled"]) == end["new"]
     ketch("open", "--fail", *(SITE + path for path in FINISHED + left))

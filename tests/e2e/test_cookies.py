@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from support.crawling import build, crawl, page_requests
+from support.crawling import build, crawl, linking, page_requests
 from support.server import Reply, page, redirect
 
 SECRET = "s3cret_session/value+0123456789"
@@ -54,7 +54,7 @@ def test_domain_secure_and_expiry(ketch, site, host, expected):
     lambda text: text, lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n"),
     lambda text: text.replace("\n", " \n\n  "), lambda text: text.replace("\t", " \t"),
     lambda text: text.replace("FALSE", "false").rstrip("\n"),
-    lambda text: text.replace("\t0\t", "\t\t") + "malformed line\n"])
+    lambda text: text.replace("\t0\t", "\t\t"), lambda text: text.replace("\t0\t", "\t-1\t")])
 def test_jars_as_people_save_them(ketch, site, save):
     rows = [row("a"), "# A comment\n", "#HttpOnly_" + row("b", value='"x y"'), row("c", value="")]
     write_jar(ketch, save("".join(rows)))
@@ -140,3 +140,79 @@ def test_a_crawl_does_not_follow_a_link_that_redaction_spoilt(ketch, site):
     write_jar(ketch, row("last", value="installation-guide"))
     found = crawl(ketch, build(site, {"/": ["/installation-guide", "/a"], "/a": []}))
     assert page_requests(site) == ["/", "/a"] and "left out 1 link" in found.warnings[0]
+
+
+@pytest.mark.parametrize("text, warning", [
+    (row("a") + "b 2\n", "left out 1 line(s), the first being line 2"),
+    (row("a", expiry=1) + row("b", expiry=2), "all 2 cookie(s) in ~/cookies.txt have expired")])
+def test_cookies_that_cannot_be_sent_cost_a_warning(ketch, site, text, warning):
+    write_jar(ketch, text)
+    assert warning in ketch("scrape", site.route("/a", page())).err
+
+
+def setting(target, *cookies):
+    """A redirect with a Set-Cookie line for each cookie."""
+    names = ["Set-Cookie", "set-cookie", "SET-COOKIE"]
+    return Reply(status=302, headers={"Location": target, **dict(zip(names, cookies))})
+
+
+@pytest.mark.parametrize("cookies, target, expected", [
+    (["a=1; Path=/", "b=2"], "www.a.localhost/gate/in", "b=2; a=1"),
+    (["a=1; Path=/", "b=2"], "www.a.localhost/in", "a=1"),
+    (["a=1; Path=/; Domain=.A.localhost", "b=2; Path=/"], "a.localhost/in", "a=1"),
+    (["a=1; Path=/; Domain=localhost", "b=2; Path=/; Domain=b.localhost"], "b.localhost/in", None),
+    (["a=1; Secure", "b", "c=3; Max-Age=0"], "www.a.localhost/gate/in", None),
+    (["a=1", "a=2; expires=Thu, 01-Jan-1970 00:00:01 GMT"], "www.a.localhost/gate/in", None),
+    (["a=1; Max-Age=9; Expires=Thu, 01 Jan 1970 00:00:01 GMT"], "www.a.localhost/gate/in", "a=1"),
+])
+def test_a_redirect_sets_cookies_by_rfc_6265(ketch, site, cookies, target, expected):
+    site.route("/gate/a", setting("http://" + target.replace("/", f":{site.port}/", 1), *cookies))
+    site.otherwise = page()
+    ketch("scrape", "--allow-private-hosts", f"http://www.a.localhost:{site.port}/gate/a")
+    assert sent(site) == [None, expected]
+
+
+def gated(request):
+    if request.headers["Cookie"] == "pass=" + SECRET:
+        return linking(request.path, "/a", "/b")
+    return setting(request.target, f"pass={SECRET}; Path=/")
+
+
+def test_such_a_cookie_lasts_for_one_page_or_one_crawl_and_is_never_stored(ketch, site):
+    site.route("/robots.txt", Reply(status=404))
+    site.otherwise = gated
+    ketch("scrape", "--fail", "--concurrency=1", site.url + "/x", site.url + "/y")
+    assert site.paths == ["/x", "/x", "/y", "/y"]
+    site.requests.clear()
+    assert crawl(ketch, site.url).paths == ["/", "/a", "/b"]
+    assert page_requests(site) == ["/", "/", "/a", "/b"]
+    assert not [p for p in ketch.home.rglob("*") if p.is_file()
+                and SECRET.encode() in p.read_bytes()]
+
+
+def test_a_renewed_session_replaces_the_jars_and_is_as_secret(ketch, site):
+    write_jar(ketch, row("sid", value="old") + row("other"))
+    site.route("/a", setting("/b", f"sid={SECRET}; Path=/"))
+    site.route("/b", lambda request: page(text="You are " + request.headers["Cookie"]))
+    assert "You are other=1; sid=[redacted]" in ketch("scrape", site.url + "/a").out
+
+
+@pytest.mark.parametrize("how", ["name", "password", "cookie", "header"])
+def test_one_sites_secret_does_not_change_another_sites_page(ketch, site, serve, how):
+    word, other = "authentication", serve("127.0.0.2")
+    site.otherwise = other.otherwise = page(text=f"The {word} chapter.")
+    own = site.url.replace("//", {"name": f"//{word}@", "password": f"//u:{word}@"}.get(how, "//"))
+    if how == "cookie":
+        write_jar(ketch, row("a", value=word))
+    if how == "header":
+        ketch.configure(page_headers={site.url: {"Authorization": "Bearer " + word}})
+    first, second = ketch.json("scrape", "--concurrency=1", own + "/a", other.url + "/a")["results"]
+    assert (first["markdown"], second["markdown"]) == (
+        "The [redacted] chapter.", f"The {word} chapter.")
+    assert word in ketch("open", other.url + "/a").out
+
+
+def test_one_calls_password_does_not_change_the_next_calls_page(mcp, site):
+    site.otherwise = page(text="The authentication chapter.")
+    mcp.call("scrape", url=site.url.replace("//", "//u:authentication@") + "/a")
+    assert "authentication" in mcp.call("scrape", url=site.url + "/b")["results"][0]["markdown"]

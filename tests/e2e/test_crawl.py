@@ -26,7 +26,8 @@ def test_text_is_page_blocks_and_then_a_summary(ketch, site):
     warning, summary = result.err.split("\n\n")
     assert warning.startswith(f"warn: {site.url}/gone: HTTP 404")
     assert re.fullmatch(f"---\nseed: {site.url}/\npages: 2\nnew: 2\nchanged: 0\nunchanged: 0\n"
-                        r"errors: 1\nduration: \d+\.\ds\n---\n", summary)
+                        "errors: 1\nskipped: 0\nunvisited: 0\npages_read: 2\nurls: 3\n"
+                        r"duration: \d+\.\ds\n---\n", summary)
 
 
 def test_json_is_a_line_for_each_page(ketch, site):
@@ -83,7 +84,7 @@ def test_one_page_has_one_spelling(ketch, site):
     links = ["/a?y=2&x=1#top", "/a?utm_source=n&x=1&y=2", "/a?", "/a#b", "/./b/../a", "/a/",
              "/a?k=2&k=1", "mailto:a@example.com", "http://other.invalid/"]
     found = crawl(ketch, build(site, {"/": links, "/a": [], "/a/": []}))
-    assert found.paths == ["/", "/a", "/a/", "/a?k=2&k=1", "/a?x=1&y=2"]
+    assert found.paths == ["/", "/a", "/a/", "/a?k=2&k=1", "/a?y=2&x=1"]
     assert found.warnings == []
 
 
@@ -154,7 +155,7 @@ def test_filters_are_csv_and_accumulate(ketch, site):
 def test_media_is_not_downloaded(ketch, site):
     site.route("/picture", Reply(b"\x89PNG\r\n", type="image/png"))
     found = crawl(ketch, build(site, {"/": ["/a.PNG", "/b.tar.gz?v=1", "/picture"]}))
-    assert (found.paths, found.warnings, found.summary["skipped"]) == (["/"], [], 1)
+    assert (found.paths, found.warnings, found.summary["skipped"]) == (["/"], [], 3)
     assert page_requests(site) == ["/", "/picture"]
 
 
@@ -305,7 +306,7 @@ def test_bad_input(ketch, site, args, cause):
 def test_spellings_of_one_url_give_one_request(ketch, site):
     links = ["/~a", "/%7ea", "/%7E%61", "/x/%2e%2E/~a", "/%c3%a9", "/%C3%A9", "/a%2fb"]
     crawl(ketch, build(site, {"/": links}))
-    assert page_requests(site) == ["/", "/%C3%A9", "/a%2Fb", "/~a"]
+    assert page_requests(site) == ["/", "/%c3%a9", "/a%2fb", "/~a"]
 
 
 @pytest.mark.parametrize("concurrency", [1, 8])

@@ -63,6 +63,10 @@ def test_a_crawl_runs_to_its_end_and_fills_the_cache(ketch, site, start):
     assert ketch.json("crawl", "status") == [status(ketch, crawl_id)]
     assert ketch.json("scrape", "--offline", site.url + "/a")["title"] == "Page /a"
     assert "not running" in ketch("crawl", "stop", crawl_id, code=5).error
+    build(site, {"/gone": []})
+    ketch("crawl", "resume", crawl_id)
+    end = ketch.json("crawl", "wait", crawl_id)
+    assert (end["pages_read"], end["errors"], "last_errors" in end) == (3, 0, False)
     assert "completed" in ketch("crawl", "resume", crawl_id, code=5).error
 
 
@@ -105,7 +109,7 @@ def test_resuming_loses_no_page_and_repeats_none(ketch, site, stuck, how, state,
     subprocess.run([*ketch.command, "crawl", "resume", stuck], env=ketch.env, cwd="/", check=True)
     end = ketch.json("crawl", "wait", stuck)
     assert (end["new"], end["errors"], end["queued"], "error" in end) == (34, 1, 0, False)
-    assert page_requests(site) == ["/also", "/behind", "/held"]
+    assert page_requests(site) == ["/also", "/behind", "/gone", "/held"]
     assert len(list((ketch.home / "out").rglob("*.md"))) == 34
 
 

@@ -106,6 +106,7 @@ def test_a_worker_is_killed(ketch, work, victim, way):
 @needs_mounts
 @pytest.mark.parametrize("way", WAYS)
 def test_the_disk_fills(ketch, work, way):
+    ketch.configure(retries=1)
     disk = ketch.home / "disk"
     disk.mkdir()
     ketch.cache_path, ketch.tags_path = disk / "pages/pages.db", disk / "tags.db"

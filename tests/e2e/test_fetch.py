@@ -135,6 +135,8 @@ def test_odd_redirects(ketch, site):
     b"HTTP/1.1 304 Not Modified\r\n\r\n", b"HTTP/1.1 204 No Content\r\n\r\n",
 ], ids=lambda wire: repr(wire[:48]))
 def test_a_broken_reply_exits_4_and_is_not_cached(ketch, wire):
+    ketch.configure(retries=0)
+
     def answer():
         with listener.accept()[0] as connection:
             connection.recv(9999)

@@ -32,6 +32,9 @@ def world(ketch, providers, site):
     ketch.configure(url_rewrites=[{"match": "^https://[^/]+", "replace": site.url}],
                     private_allow=["127.0.0.1"])
     (ketch.home / "paper.pdf").write_bytes(paper)
+    (ketch.home / "cookies.txt").write_text("example.com\tFALSE\t/\tFALSE\t0\ta\t1\n")
+    (ketch.home / "token.txt").write_text("Authorization: Bearer 1\n")
+    (ketch.home / "headers.json").write_text('{"https://api.example.com": {"X-Key": "1"}}')
     (ketch.home / "page.html").write_text(GUIDE)
     (ketch.home / "urls.txt").write_text("https://example.com/guide\n")
     ketch.env["PATH"] = f"{ketch.prefix}/bin:{ketch.env['PATH']}"

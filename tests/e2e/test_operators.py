@@ -282,6 +282,7 @@ def test_verbose(ketch, site):
 
 @needs_sandbox
 def test_a_sandbox_kill_is_logged(ketch, site):
+    ketch.configure(retries=0)
     front = ketch.start("scrape", "--audit-log=log", site.route("/a", site.held()))
     wait_until(lambda: site.requests)
     os.kill(worker(front.pid, "ketch-fetch"), signal.SIGSYS)

@@ -42,6 +42,7 @@ def diagnosis(ketch, url, *flags, code=4):
     (401, "login_required", 5), (402, "paywall", 4), (403, "forbidden", 4), (404, "gone", 4),
     (410, "gone", 4), (429, "rate_limited", 4), (451, "legal_block", 4)])
 def test_a_status_names_its_refusal(ketch, site, status, kind, code):
+    ketch.configure(retries=0)
     found = diagnosis(ketch, site.route("/a", Reply(page(), status)), code=code)
     assert (found["kind"], found["attempts"]) == (kind, 1)
     assert ("will not help" in found["advice"]) == (status in (403, 404, 410, 451))

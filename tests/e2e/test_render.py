@@ -241,8 +241,8 @@ def test_a_challenge_gets_one_try_under_the_same_name(ketch, site):
     assert len({request.headers["User-Agent"] for request in site.requests}) == 1
 
 
-def test_only_a_challenge_or_the_flag_sends_a_refusal_to_the_browser(ketch, site):
-    answers = itertools.chain([Reply("no", 403)] * 2, [page()])
+def test_only_the_flag_sends_a_plain_refusal_to_the_browser(ketch, site):
+    answers = itertools.chain([Reply("no", 402)] * 2, [page()])
     url = site.route("/a", lambda request: next(answers))
     assert ketch.json("scrape", url, code=4)["error"]["diagnosis"]["attempts"] == 1
     assert ketch.json("scrape", "--force-browser", url)["markdown"] == FILLER

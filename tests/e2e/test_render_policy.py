@@ -56,7 +56,7 @@ def test_a_hostile_page_reaches_no_forbidden_server(request, site, serve, progra
         <script type=speculationrules>{{"prefetch": [{{"urls": ["{inner.url}/"]}}]}}</script>""")
     leaving = site.route("/b", app(f"location = '{away}'"))
     stayed, left = ketch.json("scrape", prying, leaving)["results"]
-    assert stayed["markdown"] == "blocked blocked closed"
+    assert stayed["markdown"].split("\n\n[Frame]")[0] == "blocked blocked closed"
     assert "private_" in stayed["warnings"][0]
     assert left["error"].startswith("[precondition]")
     assert inner.connections == 0
@@ -106,7 +106,8 @@ def test_another_site_cannot_use_the_cookie(ketch, site, members):
                                            {{src: '{other}/frame'}}))"""))
     urls = [other + "/direct", other + "/redirected", other + "/moving", members + "/leaving",
             members + "/framing"]
-    assert [p["markdown"] for p in ketch.json("scrape", *urls)["results"]] == ["anonymous"] * 5
+    assert [p["markdown"] for p in ketch.json("scrape", *urls)["results"]] == [
+        *["anonymous"] * 4, f"anonymous\n\n[Frame]({other}/frame)"]
     assert [r.headers["Cookie"] for r in site.requests if r.path == "/private"] == [None] * 6
 
 

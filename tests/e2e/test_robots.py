@@ -97,7 +97,7 @@ def test_retries_are_bounded(ketch, site):
     site.route("/closed", Reply(status=429, headers={"Retry-After": "86400"}))
     assert crawl(ketch, site.url + "/busy").summary["errors"] == 1
     assert "try again in 86" in ketch("crawl", site.url + "/closed", code=4).err
-    assert page_requests(site) == ["/busy"] * 3 + ["/closed"]
+    assert page_requests(site) == ["/busy"] * 5 + ["/closed"]
 
 
 @pytest.mark.parametrize("rules, strictest_that_reads", [
@@ -147,7 +147,7 @@ def test_trouble_on_another_port_does_not_end_the_crawl(ketch, site, serve):
     other = serve()
     other.otherwise = text("", 500)
     found = crawl(ketch, build(site, {"/": [other.url + "/x", "/a"], "/a": []}))
-    assert found.paths == ["/", "/a"] and found.summary["skipped"] == 1
+    assert found.paths == ["/", "/a"] and found.summary["errors"] == 1
 
 
 def test_a_cached_redirect_is_no_way_round(ketch, site):

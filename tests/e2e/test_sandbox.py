@@ -186,7 +186,8 @@ def test_no_worker_holds_a_key(ketch, site):
         assert Path(f"/proc/{pid}/environ").read_bytes() == b"TZ=UTC0\0"
         with stopped(pid):
             files = [path for path in descriptors_of(pid) if path.startswith("/")]
-        own = str(ketch.cache_path) if name == "ketch-store" else "/dev/null"
+        own = {"ketch-store": str(ketch.cache_path), "ketch-fetch": "/etc/ssl/certs"}.get(
+            name, "/dev/null")
         assert [path for path in files if path != "/dev/null" and not path.startswith(own)] == []
     site.release()
     ketch.finish(front)

@@ -73,7 +73,7 @@ def test_a_list_of_one_is_a_batch_unless_json_is_bare(ketch, site):
     (["/dev/zero"], None, "64 MiB"),
     ([], None, "no URL"),
     ([], "# nothing\n", "holds no URLs"),
-    ([], "http://localhost/".encode("utf-16"), "not UTF-8"),
+    ([], "http://localhost/".encode("utf-16-le"), "not UTF-8"),
 ])
 def test_bad_input_exits_2(ketch, args, stdin, words):
     result = ketch("scrape", "--json", *args, stdin=stdin, code=2)
@@ -154,19 +154,24 @@ def test_trim_then_max_chars_by_code_points(ketch, site):
 def test_llms_txt_stands_for_the_root_only(ketch, site):
     site.route("/", page("Home"))
     site.route("/llms.txt", Reply("# Site\n\n> All about it\n", type="text/plain"))
-    result = ketch.json("scrape", site.url + "/?from=here")
+    result = ketch.json("scrape", site.url + "/#top")
     assert (result["url"], result["title"], result["markdown"], result["source"]) == (
-        site.url + "/?from=here", "llms.txt", "# Site\n\n> All about it", "llms_txt")
+        site.url + "/#top", "llms.txt", "# Site\n\n> All about it", "llms_txt")
     assert ketch.json("scrape", "--offline", site.url)["title"] == "llms.txt"
     for flag in ("--no-llms-txt", "--raw", "--select=p"):
         assert ketch.json("scrape", flag, site.url)["title"] == "Home"
+    for own_page in ("/?p=12", "/#/about"):
+        assert ketch.json("scrape", site.url + own_page)["title"] == "Home"
     ketch("scrape", site.route("/a", page()))
     assert site.paths.count("/llms.txt") == 1
 
 
 @pytest.mark.parametrize("reply, probes", [
     (Reply(status=404), 1), (Reply(page()), 1), (Reply(page(), type="text/plain"), 1),
-    (Reply(" \n", type="text/plain"), 1), (Reply(status=503), 2)])
+    *((Reply(body, type="text/plain"), 1)
+      for body in (" \n", "Not found", "# 404\n\nNo such page",
+                   "# Rules\nUser-agent: *\nAllow: /")),
+    (Reply(status=503), 2)])
 def test_only_a_lasting_absence_of_llms_txt_is_cached(ketch, site, reply, probes):
     site.route("/", page("Home"))
     site.route("/llms.txt", reply)

@@ -107,3 +107,15 @@ def test_one_that_cannot_run_is_skipped_with_a_warning(ketch, providers, keenabl
     error = ketch("search", "x", code=5).error
     assert "search_order" in error and "brave_api_key" in error and providers.asked() == []
     ketch("search", "-b", "keenable", "x")
+
+
+def test_the_go_ketchs_browser_engines_are_skipped(ketch, keenable):
+    keenable(A)
+    ketch.configure(search_order=["google", "google_ai", "ddg_lite", "keenable"])
+    found = ketch.json("search", "x")
+    assert urls(found) == [A] and len(found["warnings"]) == 3
+
+
+@pytest.mark.parametrize("order", [["auto"], ["brav"], ["ddg", "DDG"]])
+def test_a_search_order_lists_providers_once_each(ketch, order):
+    ketch("config", "set", "search_order", json.dumps(order), code=2)

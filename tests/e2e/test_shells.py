@@ -42,7 +42,9 @@ def test_a_shell_is_printed_with_a_warning(ketch, site, html):
 ], ids=range(8))
 def test_an_ordinary_page_is_no_shell(ketch, site, html):
     result = ketch("--json", "scrape", site.route("/a", html))
-    assert (result.json["source"], result.err) == ("http", "")
+    assert result.json["source"] == "http"
+    assert result.json.get("warnings") == (None if result.json["words"]
+                                           else ["the page has no text"])
 
 
 @pytest.mark.parametrize("html", ["<p data-acme>Wait</p>", f"{MUCH}<b data-acme>{script(90000)}"],

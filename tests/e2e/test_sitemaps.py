@@ -68,14 +68,14 @@ def test_discovery(ketch, site, pages, seed, place):
     if place == "/named.xml":
         site.route("/robots.txt", text(f"sitemap: {url}"))
     found = crawl(ketch, "--sitemap", "--depth=0", site.url + seed)
-    assert (found.paths, found.warnings) == (["/", "/a"], [])
+    assert (found.paths, found.warnings) == (sorted({"/", "/a", seed}), [])
 
 
 def test_discovery_follows_a_site_that_moved(ketch, site, serve):
     other = serve("127.0.0.2")
     site.route("/", redirect(build(other, {"/": [], "/a": []})))
     other.route("/sitemap.xml", sitemap(other.url + "/a"))
-    assert crawl(ketch, "--sitemap", "--allow-private-hosts", site.url).paths == ["/a"]
+    assert crawl(ketch, "--sitemap", "--allow-private-hosts", site.url).paths == ["/", "/a"]
 
 
 def test_entries_pass_the_same_rules_as_links(ketch, site, pages, serve):
@@ -135,3 +135,19 @@ def test_a_share_is_fixed_by_the_url_alone(ketch):
     owner = int(hashlib.sha256(url.encode()).hexdigest()[:16], 16) % 5 + 1
     assert [k for k in range(1, 6)
             if ketch.json("scrape", "--offline", f"--shard={k}/5", url)["results"]] == [owner]
+
+
+@pytest.mark.parametrize("seed", ["/manual/", "/manual/guide/start.html"])
+def test_a_sitemap_beside_the_seed_is_found_and_the_seed_is_read(ketch, site, seed):
+    build(site, {seed: ["/manual/b"], "/manual/a": [], "/manual/b": []})
+    site.route("/manual/sitemap.xml", sitemap(site.url + "/manual/a"))
+    found = crawl(ketch, "--sitemap", site.url + seed)
+    assert found.each("source") == {seed: "seed", "/manual/a": "sitemap", "/manual/b": "link"}
+    assert found.summary["urls"] == 3
+
+
+def test_trouble_with_the_usual_sitemap_is_not_taken_for_its_absence(ketch, site, pages):
+    site.route("/robots.txt", text("sitemap: " + site.route("/named.xml", sitemap(pages[0]))))
+    site.route("/sitemap.xml", Reply(status=500))
+    found = crawl(ketch, "--sitemap", "--depth=0", site.url)
+    assert found.summary["errors"] == 1 and "sitemap.xml: HTTP 500" in found.err

@@ -33,8 +33,9 @@ def titles(results):
 def test_a_lying_worker_costs_only_its_own_page(installed, site, name, fault):
     false_worker.install(installed.prefix, name, fault)
     env = {"KETCH_REQUEST_TIMEOUT": "2s"} if fault == "silence" else {}
-    if fault == "half a frame":
-        env["KETCH_RETRIES"] = "0"  # it exits then, which a template's pages are not blamed for
+    # No one page is blamed for a fetcher's end, or for a template that exits.
+    if name == "ketch-fetch" or fault == "half a frame":
+        env["KETCH_RETRIES"] = "0"
     results = installed.json("scrape", "--concurrency=1", *pages(site, 3), env=env)["results"]
     assert titles(results) == ["", "Page 1", "Page 2"]
     assert name in results[0]["error"]
@@ -59,8 +60,10 @@ def test_a_missing_worker_is_named(installed, site):
 
 
 @pytest.mark.parametrize("name, lost", [
-    ("ketch-fetch", True), ("ketch-extract", False), ("ketch-store", False)])
+    ("ketch-fetch", True), ("ketch-fetch", False), ("ketch-extract", False),
+    ("ketch-store", False)])
 def test_a_worker_killed_mid_batch_is_replaced(ketch, site, name, lost):
+    ketch.configure(retries=0 if lost else 1)
     urls = pages(site, 4)
     site.route("/1", site.held(page("Page 1")))
     front = ketch.start("scrape", "--json", "--concurrency=1", *urls)

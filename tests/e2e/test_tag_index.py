@@ -173,7 +173,7 @@ def test_a_background_crawl_records_that_it_could_not_tag(ketch, site):
     (ketch.home / "notes").write_text("Mine")
     job = ketch.json("crawl", "--background", "--tag=t", site.route("/a", page()),
                      env={"KETCH_TAGS_PATH": str(ketch.home / "notes")})["crawl_id"]
-    ketch("crawl", "wait", job)
+    ketch("crawl", "wait", job, code=5)
     assert "cannot use the tag index" in ketch("crawl", "status", job).out
 
 

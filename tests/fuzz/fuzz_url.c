@@ -1,8 +1,10 @@
 /* URLs, hosts and addresses. An input is a line with a URL, and then a reference from it. */
 #include "base/address.h"
 #include "base/url.h"
+#include "ketch/crawl/actions.h"
+#include "ketch/crawl/fingerprint.h"
 #include "ketch/crawl/mirror.h"
-#include "ketch/crawl/scope.h"
+#include "ketch/crawl/spelling.h"
 #include "ketch/policy/proxy.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -18,7 +20,8 @@ static void check_url(const struct url *url)
 	for (const char *c = url->text; *c; c++)
 		assert(*c > ' ' && *c < 0x7f && *c != '\\');
 
-	AUTO_FREE char *file = mirror_path(url), *enclosed = xasprintf("/%s/", file);
+	AUTO_FREE char *file = mirror_path(url->text, &err),
+		       *enclosed = xasprintf("/%s/", file ?: "-");
 
 	assert(!strstr(enclosed, "/../") && !strstr(enclosed, "//"));
 }
@@ -56,6 +59,9 @@ void fuzz(struct span input)
 	if (!url_resolve(&resolved, &base, reference, &err))
 		return;
 	check_url(&resolved);
-	url_normalize(&resolved);
+	spelling_tidy(&resolved);
 	check_url(&resolved);
+	url_may_act(&resolved);
+	fingerprint_of(&resolved,
+		       &(struct document){ .markdown = { reference, strlen(reference) } });
 }

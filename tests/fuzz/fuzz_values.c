@@ -4,7 +4,7 @@
 #include "base/page_ranges.h"
 #include "base/quantity.h"
 #include "base/words.h"
-#include "ketch/crawl/ledger.h"
+#include "ketch/crawl/replay.h"
 #include "ketch/ops/net/retry_after.h"
 #include "ketch/ops/tags/tag_transfer.h"
 #include "ketch/providers/catalogs/arxiv_query.h"
@@ -52,12 +52,12 @@ static void check_journal(struct span input)
 	bool replays = scope_init(&ledger.scope, "example.com", &none, &none, &err);
 	int64_t queued = 0;
 
-	frontier_init(&ledger.frontier);
+	frontier_init(&ledger.frontier, 3);
 	while (replays && input.len)
-		replays = ledger_replay(&ledger, span_cut(&input, '\n'));
+		replays = replay_line(&ledger, span_cut(&input, '\n'));
 	for (struct place *place; (place = frontier_next(&ledger.frontier)); queued++)
-		frontier_finish(&ledger.frontier, place);
-	assert(ledger.frontier.unfinished == 0 && queued <= ledger.frontier.count);
+		frontier_move(&ledger.frontier, place, FATE_NEW);
+	assert(ledger_queued(&ledger) == 0 && queued <= ledger.frontier.count);
 	ledger_release(&ledger);
 }
 

@@ -45,7 +45,8 @@ class Crawled:
 
     def __init__(self, result):
         self.err = result.err
-        self.pages = [json.loads(line) for line in result.out.splitlines()]
+        self.pages = [page for page in map(json.loads, result.out.splitlines())
+                      if "error" not in page]
         self.paths = sorted(local(page["url"]) for page in self.pages)
         self.warnings = [line for line in result.err.splitlines() if line.startswith("warn: ")]
 

@@ -82,9 +82,12 @@ static bool exchange(struct relay *relay, const struct want *want, const struct 
 
 	if (!check_method(want, url, err) || !take_turn(relay, err))
 		return false;
+	if (uses_jar)
+		client_note_secrets(relay->client, url);
 
 	AUTO(strlist)
-	struct strlist headers = headers_for_site(relay->client, &want->headers, url, uses_jar);
+	struct strlist headers =
+		headers_for_site(relay->client, relay->session, &want->headers, url, uses_jar);
 	struct allowance allowance = allowance_start(relay->client->config, 0);
 	struct hop_request request = {
 		.fetcher = &web_fetcher,

@@ -7,6 +7,7 @@
 struct relay {
 	struct client *client;
 	struct redirect_guard guard;
+	const struct cookie_jar *session; /* what the hops to the page have set */
 	struct url home; /* where the front found the page. The browser has no say in it */
 	const struct fetch_reply *first; /* the page as already fetched; NULL to ask for it again */
 	struct records hops;		 /* of struct hop: to `home`, and wherever it then went */

@@ -99,11 +99,13 @@ static void add_cookies(struct strlist *headers, const char *from_jar, struct sp
 		strlist_addf(headers, "Cookie: %s", all.data);
 }
 
-struct strlist headers_for_site(const struct client *client, const struct strlist *from_browser,
-				const struct url *url, bool uses_jar)
+struct strlist headers_for_site(const struct client *client, const struct cookie_jar *session,
+				const struct strlist *from_browser, const struct url *url,
+				bool uses_jar)
 {
-	AUTO_FREE char *cookies =
-		uses_jar ? cookie_jar_header(&client->jar, url, wall_clock_ms() / SECOND_MS) : NULL;
+	AUTO_FREE char *cookies = uses_jar ? cookie_jar_header(&client->jar, session, url,
+							       wall_clock_ms() / SECOND_MS)
+					   : NULL;
 	struct strlist headers = { 0 };
 
 	strlist_addf(&headers, "User-Agent: %s", config_string(client->config, "user_agent"));
@@ -114,6 +116,8 @@ struct strlist headers_for_site(const struct client *client, const struct strlis
 	if (!value_of(from_browser, "content-type:").len)
 		strlist_add(&headers, "Content-Type:");
 	add_cookies(&headers, cookies, value_of(from_browser, "cookie:"));
+	if (uses_jar)
+		page_headers_apply(&client->headers, url, &headers);
 	return headers;
 }
 

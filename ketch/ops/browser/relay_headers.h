@@ -12,7 +12,8 @@ bool request_stays_within_site(const struct strlist *headers, const struct url *
 			       const struct url *home);
 
 /* Those to send to `url`. */
-struct strlist headers_for_site(const struct client *client, const struct strlist *from_browser,
-				const struct url *url, bool uses_jar);
+struct strlist headers_for_site(const struct client *client, const struct cookie_jar *session,
+				const struct strlist *from_browser, const struct url *url,
+				bool uses_jar);
 
 struct strlist headers_for_browser(const struct fetch_reply *reply);

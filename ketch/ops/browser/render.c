@@ -61,7 +61,7 @@ bool render_response(struct client *client, const struct page_request *request, 
 		     struct web_response *response, struct render_notes *notes, struct error *err)
 {
 	AUTO(relay)
-	struct relay relay = { client, request->guard,
+	struct relay relay = { client, request->guard, web_session(client, response),
 			       .first = was_refused ? NULL : &response->reply };
 	AUTO(rendering) struct rendering rendering = { 0 };
 	const char *route = render_route(request->url);
@@ -92,7 +92,8 @@ bool render_response(struct client *client, const struct page_request *request, 
 	if (!relay.is_final)
 		put_rendering(&relay.reply, &rendering);
 	take_notes(notes, &relay, rendering.is_unsettled);
-	web_response_release(response);
+	fetch_reply_release(&response->reply);
+	records_release(&response->hops, &hop_type);
 	response->reply = TAKE(relay.reply);
 	response->hops = TAKE(relay.hops);
 	return true;

@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "ketch/config/keys.h"
-#include "ketch/config/paths.h"
 #include "ketch/console.h"
 #include "ketch/ops/pages/converter.h"
 #include "ketch/policy/secrets.h"
@@ -11,13 +10,15 @@
 void client_release(struct client *client)
 {
 	cookie_jar_release(&client->jar);
+	cookie_jar_release(&client->session);
+	page_headers_release(&client->headers);
+	origin_states_release(&client->origins);
 	rewrites_release(&client->rewrites);
 	reach_release(&client->reach);
 	proxies_release(&client->proxies);
 	domains_release(&client->domains);
 	shell_counts_release(&client->shells);
 	robots_files_release(&client->robots);
-	free(client->ca_bundle);
 	*client = (struct client){ 0 };
 }
 
@@ -36,10 +37,17 @@ static bool load_cookies(struct cookie_jar *jar, const char *path, struct error 
 		console_warn(
 			"%s holds no cookie in the Netscape format, of seven fields with tabs between them",
 			path);
+	else if (jar->malformed)
+		console_warn(
+			"%s: left out %zu line(s), the first being line %zu; a cookie has seven fields with tabs between them",
+			path, jar->malformed, jar->first_malformed_line);
+	if (jar->expired && !jar->count)
+		console_warn("all %zu cookie(s) in %s have expired; sign in, and export them again",
+			     jar->expired, path);
 	return true;
 }
 
-static void name_place(struct client *client, const char *text)
+static void name_configured_place(struct client *client, const char *text)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
@@ -57,26 +65,23 @@ static void name_configured_places(struct client *client)
 
 	for (const struct setting *setting = settings_all(); setting->name; setting++)
 		if (setting->is_endpoint && config_is_chosen(client->config, setting->name))
-			name_place(client, config_string(client->config, setting->name));
+			name_configured_place(client, config_string(client->config, setting->name));
 	for (size_t i = 0; i < json_length(rules); i++) {
 		struct span replace = span_of(json_as_string(
 			json_member_nocase(json_object_array_get_idx(rules, i), "replace")));
 		AUTO_FREE char *literal_start = span_dup(span_cut(&replace, '$'));
 
-		name_place(client, literal_start);
+		name_configured_place(client, literal_start);
 	}
 }
 
 bool client_open_for_providers(struct client *client, const struct config *config,
 			       struct error *err)
 {
-	const char *ca_bundle = config_string(config, "ca_bundle");
-
 	client->config = config;
 	/* Here they only make the handles of hits, which is not worth failing for. */
 	if (!rewrites_load(&client->rewrites, config_value(config, "url_rewrites"), err))
 		rewrites_release(&client->rewrites);
-	client->ca_bundle = ca_bundle ? path_expand_home(ca_bundle) : NULL;
 	reach_init(&client->reach, config);
 	domains_init(&client->domains, config);
 	client->manners = manners_of(config);
@@ -94,6 +99,7 @@ bool client_open(struct client *client, const struct config *config, struct erro
 	       config_check(config, "url_rewrites", err) &&
 	       config_check(config, "user_agent", err) &&
 	       config_check(config, CONVERTER_SETTING, err) &&
+	       page_headers_load(&client->headers, config, err) &&
 	       (!cookie_file || load_cookies(&client->jar, cookie_file, err));
 }
 
@@ -114,12 +120,35 @@ bool client_locate(const struct client *client, const char *given, struct url *u
 bool client_name(struct client *client, const char *given)
 {
 	AUTO(error) struct error ignored = { 0 };
-	AUTO(url) struct url located = { 0 };
+	AUTO(url) struct url typed = { 0 }, located = { 0 };
 
-	name_place(client, given);
+	if (client->rewrites.count && url_parse(&typed, given, &ignored))
+		reach_name(&client->reach, &typed);
 	if (!client_locate(client, given, &located, NULL, &ignored))
 		return ignored.kind != ERROR_VALIDATION;
 	reach_name(&client->reach, &located);
-	secrets_add_credentials(located.credentials);
 	return true;
+}
+
+bool client_is_signed_in(const struct client *client, const struct url *url)
+{
+	return url->credentials || cookie_jar_knows(&client->jar, url->host) ||
+	       page_headers_for(&client->headers, url);
+}
+
+void client_note_secrets(const struct client *client, const struct url *url)
+{
+	secrets_add_own_credentials(url->credentials);
+	cookie_jar_note_secrets(&client->jar, url);
+	page_headers_note_secrets(&client->headers, url);
+}
+
+struct digest client_key_of(const struct client *client, const struct url *url,
+			    const char *const *parts, size_t count)
+{
+	struct digest plain = digest_of_parts(parts, count);
+	struct digest headers = page_headers_digest(&client->headers, url);
+
+	return *headers.hex ? digest_of_parts((const char *[]){ plain.hex, headers.hex }, 2)
+			    : plain;
 }

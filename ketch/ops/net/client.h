@@ -5,6 +5,8 @@
 #include "ketch/policy/cookies.h"
 #include "ketch/policy/domains.h"
 #include "ketch/policy/manners.h"
+#include "ketch/policy/origin_states.h"
+#include "ketch/policy/page_headers.h"
 #include "ketch/policy/proxy.h"
 #include "ketch/policy/reach.h"
 #include "ketch/policy/rewrites.h"
@@ -19,16 +21,26 @@ enum cache_use {
 	CACHE_ONLY,	  /* likewise, but fresh or not */
 };
 
+/* How long an operation may wait for trouble to pass. */
+enum patience {
+	PATIENCE_ONE_PAGE,  /* as the next, and a refused connection is final */
+	PATIENCE_FEW_PAGES, /* no try begins later than request_timeout after the first */
+	PATIENCE_LONG,	    /* pauses of minutes, and an outage, are waited out */
+};
+
 struct client {
 	const struct config *config;
 	struct cookie_jar jar;
+	struct cookie_jar session; /* what redirects have set during a crawl */
+	struct page_headers headers;
 	struct rewrites rewrites;
 	struct reach reach;
 	struct proxies proxies;
 	struct domains domains;
 	struct manners manners;
-	char *ca_bundle;
 	bool is_crawling;
+	enum patience patience;
+	struct origin_states origins;
 	struct shell_counts shells;
 	struct robots_files robots;
 	enum cache_use cache_use; /* for those */
@@ -49,3 +61,13 @@ MUST_CHECK bool client_locate(const struct client *client, const char *given, st
 
 /* Notes that the caller typed this URL, so its host may be private. False if it is not valid. */
 bool client_name(struct client *client, const char *given);
+
+/* Whether a request for the URL carries the user's cookies, password or headers. */
+bool client_is_signed_in(const struct client *client, const struct url *url);
+
+/* Makes those secrets of the calling task's scope, as a request to the URL would. */
+void client_note_secrets(const struct client *client, const struct url *url);
+
+/* A key in the cache, from its parts and from the user's headers for the URL, if there are any. */
+struct digest client_key_of(const struct client *client, const struct url *url,
+			    const char *const *parts, size_t count);

@@ -227,14 +227,3 @@ bool fetcher_exchange(struct fetcher *fetcher, const struct client *client,
 	task_announce(&fetcher->transfers);
 	return replied;
 }
-
-bool fetcher_call(struct fetcher *fetcher, const struct client *client,
-		  const struct fetch_request *sent, struct fetch_reply *reply, struct error *err)
-{
-	struct fetch_request unbudgeted = *sent;
-	int64_t deadline_ms = monotonic_ms() + sent->timeout_ms;
-
-	unbudgeted.has_room = true;
-	return fetcher_exchange(fetcher, client, &unbudgeted,
-				&(struct fetch_caller){ &deadline_ms }, reply, err);
-}

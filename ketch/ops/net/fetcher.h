@@ -32,8 +32,3 @@ MUST_CHECK bool fetcher_exchange(struct fetcher *fetcher, const struct client *c
 				 const struct fetch_request *sent,
 				 const struct fetch_caller *caller, struct fetch_reply *reply,
 				 struct error *err);
-
-/* The same, outside the budget for large bodies. */
-MUST_CHECK bool fetcher_call(struct fetcher *fetcher, const struct client *client,
-			     const struct fetch_request *sent, struct fetch_reply *reply,
-			     struct error *err);

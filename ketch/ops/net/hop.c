@@ -58,13 +58,51 @@ static int64_t body_limit(const struct config *config, enum purpose purpose)
 static struct pace *await_turn(const struct client *client, const struct hop_request *request,
 			       struct error *err)
 {
-	struct pace_rules rules = { MAX(client->manners.pace.gap_ms, request->crawl_delay_ms),
-				    client->manners.pace.connections };
+	struct pace_rules rules = client->manners.pace;
 	int64_t asked_at_ms = monotonic_ms();
+
+	rules.gap_ms = MAX(rules.gap_ms, request->crawl_delay_ms);
+	rules.failures = request->failures;
+
 	struct pace *turn = pace_enter(request->url->host, &rules, err);
 
 	request->allowance->deadline_ms += monotonic_ms() - asked_at_ms;
+	if (request->sent_at_ms)
+		*request->sent_at_ms = monotonic_ms();
 	return turn;
+}
+
+static bool admit(const struct client *client, const struct hop_request *request,
+		  struct audit_entry *entry, struct error *err)
+{
+	entry->is_refused = !gate_judge(client, request, &entry->rule, err);
+	if (!entry->is_refused && !gate_spend(client->config, request->url, err)) {
+		entry->is_refused = true;
+		entry->rule = "request_budget";
+	}
+	if (entry->is_refused)
+		audit_end(entry);
+	return !entry->is_refused;
+}
+
+struct repeat {
+	const struct client *client;
+	const struct hop_request *request;
+	struct audit_entry *entry;
+};
+
+/* Asking again for a large body is a request like any other, in the log and in the budget. */
+static bool admit_repeat(void *arg, struct error *err)
+{
+	const struct repeat *repeat = arg;
+	struct audit_entry *entry = repeat->entry, dropped = *entry;
+
+	if (!gate_spend(repeat->client->config, repeat->request->url, err) ||
+	    !audit_start(entry, err))
+		return false;
+	dropped.failure = "dropped while it waited for memory";
+	audit_end(&dropped);
+	return true;
 }
 
 static bool exchange(struct client *client, const struct hop_request *request,
@@ -89,15 +127,15 @@ static bool exchange(struct client *client, const struct hop_request *request,
 		.timeout_ms = MAX(request->allowance->deadline_ms - monotonic_ms(), 1),
 		.max_bytes = max_bytes,
 		.max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES),
-		.keeps_cookies = (request->purpose == PURPOSE_PAGE ||
-				  request->purpose == PURPOSE_SUBRESOURCE) &&
-				 config_string(client->config, "browser"),
+		.keeps_cookies = request->purpose != PURPOSE_PROVIDER,
 		.skips_media = request->purpose == PURPOSE_PAGE,
 	};
+	struct repeat repeat = { client, request, entry };
+	struct fetch_caller caller = { &request->allowance->deadline_ms, admit_repeat, &repeat };
 
 	if (!check_headers(&sent, err))
 		return false;
-	if (!fetcher_call(request->fetcher, client, &sent, reply, err))
+	if (!fetcher_exchange(request->fetcher, client, &sent, &caller, reply, err))
 		return fail_within(err, "cannot fetch %s", url->text);
 	if ((reply->outcome == FETCH_REFUSED || reply->outcome == FETCH_ANSWERED) &&
 	    !gate_judge_address(client, request, reply->address, err)) {
@@ -108,23 +146,11 @@ static bool exchange(struct client *client, const struct hop_request *request,
 	return outcome_check(client, request, &sent, reply, err);
 }
 
-static bool admit(const struct client *client, const struct hop_request *request,
-		  struct audit_entry *entry, struct error *err)
-{
-	entry->is_refused = !gate_judge(client, request, &entry->rule, err);
-	if (!entry->is_refused && !gate_spend(client->config, request->url, err)) {
-		entry->is_refused = true;
-		entry->rule = "request_budget";
-	}
-	if (entry->is_refused)
-		audit_end(entry);
-	return !entry->is_refused;
-}
-
 bool hop_fetch(struct client *client, const struct hop_request *request, struct fetch_reply *reply,
 	       struct error *err)
 {
-	struct audit_entry entry = { request->purpose, request->url, request->own_key };
+	struct audit_entry entry = { request->purpose, request->url, request->own_key,
+				     .attempt = request->failures + 1 };
 
 	if (!admit(client, request, &entry, err))
 		return false;

@@ -25,6 +25,11 @@ struct hop_request {
 	struct allowance *allowance;
 	const char *proxy; /* in place of the client's choice; may be NULL */
 
+	/* For retry_fetch(). */
+	bool is_optional;    /* so it gets one try */
+	int tries, failures; /* so far */
+	int64_t *sent_at_ms; /* gets the time at which the wait for a turn ended; may be NULL */
+
 	/* For a provider. */
 	const char *backend;
 	const char *query;   /* as the caller put it */

@@ -5,6 +5,7 @@
 #include "base/quantity.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/net/gate.h"
+#include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/web.h"
 #include "ketch/ops/pages/cache.h"
 #include "ketch/ops/pages/convert.h"
@@ -60,7 +61,7 @@ static bool download(struct client *client, const struct url *url, struct buf *b
 
 	int status = (int)response.reply.status;
 
-	if (status >= 500 || status == 429) {
+	if (status >= 500 || status == 429 || status == 408) {
 		error_set(
 			err, ERROR_PRECONDITION,
 			"%s answered HTTP %d, which forbids the whole site for now; try again later, or change config robots",
@@ -78,7 +79,7 @@ static bool load(struct client *client, const struct url *page, struct robots_re
 	const char *parts[] = { "robots.txt", page->origin, page->credentials,
 				client->jar.digest.hex,
 				client->manners.robots >= ROBOTS_ALWAYS ? "fails closed" : NULL };
-	struct digest key = digest_of_parts(parts, LENGTH(parts));
+	struct digest key = client_key_of(client, page, parts, LENGTH(parts));
 	int64_t lifetime_ms = MIN(LIFETIME_MS, config_number(client->config, "cache_ttl"));
 	AUTO(robots_request) struct robots_request file = { 0 };
 	AUTO(note) struct note note = { 0 };
@@ -226,7 +227,7 @@ bool robots_check_reply(const struct client *client, const struct url *url,
 {
 	struct span signals = span_of(fetch_reply_header(reply, "content-signal"));
 
-	while (client->manners.robots >= ROBOTS_ALWAYS && reply->status == 200 && signals.len) {
+	while (client->manners.robots >= ROBOTS_ALWAYS && reply_is_success(reply) && signals.len) {
 		struct span value = span_cut(&signals, ','), name = span_cut(&value, '=');
 
 		if (span_equals_nocase(span_trim(name), "ai-input") &&

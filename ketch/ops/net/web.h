@@ -17,13 +17,17 @@ struct web_request {
 	const struct page *stale; /* to ask whether it still holds; may be NULL */
 	int64_t timeout_ms;	  /* for all the hops together; 0 for config request_timeout */
 	struct redirect_guard guard;
+	bool is_optional; /* so it gets one try */
 };
 
 struct web_response {
-	struct fetch_reply reply; /* of the last hop */
-	struct records hops;	  /* of struct hop, with secrets removed */
-	int attempts;		  /* at the last hop */
-	bool not_modified;	  /* the stale page still holds */
+	struct fetch_reply reply;  /* of the last hop */
+	struct records hops;	   /* of struct hop, with secrets removed */
+	int attempts;		   /* at the last hop */
+	struct url url;		   /* of the last hop, as it was sent */
+	struct cookie_jar cookies; /* that the hops have set, unless the client keeps them */
+	struct web_request request;
+	bool not_modified; /* the stale page still holds */
 };
 
 void web_response_release(struct web_response *response);
@@ -32,6 +36,13 @@ DEFINE_AUTO_RELEASE(web_response)
 /* Succeeds for any status but a redirect. */
 MUST_CHECK bool web_get(struct client *client, const struct web_request *request,
 			struct web_response *response, struct error *err);
+
+/* Takes further hops from a reply that leads on by other means than its status. */
+MUST_CHECK bool web_go_on(struct client *client, const char *target, struct web_response *response,
+			  struct error *err);
+
+/* The cookies that the hops have set. They are never written to disk. */
+struct cookie_jar *web_session(struct client *client, struct web_response *response);
 
 MUST_CHECK bool web_check_downgrade(const struct client *client, const struct url *from,
 				    const struct url *to, struct error *err);

@@ -67,6 +67,7 @@ json_object *page_json(const struct scrape_result *result, unsigned form)
 	excerpt_describe(&result->excerpt, object, form & PAGE_ROWS);
 	if (!is_brief)
 		put_document_facts(object, &result->page.doc);
+	json_put_optional(object, "tag_error", result->tag_error.message);
 	if (result->page.doc.warnings.count)
 		json_put(object, "warnings", json_new_strings(&result->page.doc.warnings));
 	return object;

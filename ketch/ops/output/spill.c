@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "ketch/config/paths.h"
 #include "ketch/digest.h"
-#include "ketch/loop/io.h"
+#include "ketch/loop/replace.h"
 
 #define LIFETIME_MS DAY_MS
 
@@ -49,7 +49,7 @@ char *spill_write(struct span text, struct error *err)
 
 	AUTO_FREE char *path = xasprintf("%s/%s.md", folder, digest_short(text).hex);
 
-	if (path_make_folder(folder, err) && io_replace_file(AT_FDCWD, path, 0600, text, err))
+	if (path_make_folder(folder, err) && file_replace(AT_FDCWD, path, 0600, text, err))
 		return path_absolute(path);
 	error_prefix(err, "cannot write %s", path);
 	return NULL;

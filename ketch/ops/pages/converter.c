@@ -97,7 +97,7 @@ bool converter_call(const struct config *config, const struct buf *pdf, struct b
 		.temporary_folder = xstrdup(path_of_temporary_files()),
 		.timeout_ms = config_number(config, "external_pdf_to_md_converter_timeout_sec") *
 			      SECOND_MS,
-		.max_memory_bytes = GIB,
+		.max_memory_bytes = config_number(config, CONVERTER_MEMORY_SETTING),
 	};
 	struct converter_reply reply = { 0 };
 	int failures = 0;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "base/uri.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/render.h"
 #include "ketch/ops/pages/cache.h"
@@ -22,11 +23,18 @@ char *handle_subject(const struct url *url)
 	return xasprintf("%s#L%" PRId64 "-L%" PRId64, url->text, lines.first, lines.last);
 }
 
+static struct digest digits_of(const char *subject)
+{
+	AUTO_FREE char *strict = uri_escape_loose(subject);
+
+	return digest_of(span_of(strict));
+}
+
 char *handle_of_url(const struct url *url)
 {
 	AUTO_FREE char *name = handle_subject(url);
 
-	return xasprintf("%s~%.*s", url->host, HANDLE_DIGITS, digest_of(span_of(name)).hex);
+	return xasprintf("%s~%.*s", url->host, HANDLE_DIGITS, digits_of(name).hex);
 }
 
 char *handle_of(const char *url)
@@ -54,7 +62,7 @@ void handles_put(const struct client *client, json_object *hits)
 
 struct digest handle_mark_key(struct digest key, const char *url)
 {
-	memcpy(key.hex, digest_of(span_of(url)).hex, HANDLE_DIGITS);
+	memcpy(key.hex, digits_of(url).hex, HANDLE_DIGITS);
 	return key;
 }
 

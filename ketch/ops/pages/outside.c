@@ -40,14 +40,15 @@ static bool has_inside_name(const char *host)
 static bool check_place(const struct client *client, const struct url *url, const char *address,
 			struct error *err)
 {
-	AUTO_FREE char *cookies = cookie_jar_header(&client->jar, url, wall_clock_ms() / SECOND_MS);
+	AUTO_FREE char *cookies =
+		cookie_jar_header(&client->jar, NULL, url, wall_clock_ms() / SECOND_MS);
 	struct address parsed;
 
 	if (has_inside_name(url->host) || reach_is_inside(&client->reach, url) ||
 	    (address &&
 	     (!address_parse(&parsed, address) || address_classify(&parsed) != ADDRESS_PUBLIC)))
 		return fail(err, ERROR_PRECONDITION, "%s is a private host", url->host);
-	return (!cookies && !url->credentials) ||
+	return (!cookies && !url->credentials && !page_headers_for(&client->headers, url)) ||
 	       fail(err, ERROR_PRECONDITION, "the page is fetched with cookies or credentials");
 }
 

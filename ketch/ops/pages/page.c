@@ -2,10 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/uri.h"
 #include "base/utf8.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/browser.h"
 #include "ketch/ops/browser/render.h"
+#include "ketch/ops/net/replies.h"
 #include "ketch/ops/pages/cache.h"
 #include "ketch/ops/pages/convert.h"
 #include "ketch/ops/pages/converter.h"
@@ -17,9 +19,11 @@
 #include "ketch/policy/secrets.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
+/* A resolver of DOIs sends a citation unless a browser's type is among those wanted most. */
 #define ACCEPT_MARKDOWN                                                                            \
-	"text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, application/pdf;q=0.9, text/plain;q=0.8, */*;q=0.1"
+	"text/markdown, text/html, application/xhtml+xml;q=0.9, application/pdf;q=0.9, text/plain;q=0.8, */*;q=0.1"
 #define LLMS_TXT_TIMEOUT_MS (5 * SECOND_MS)
+#define LLMS_TXT_GLANCE_BYTES (4 * KIB)
 
 /* What differs between an ordinary page and a file that may well not be there. */
 struct page_kind {
@@ -43,9 +47,10 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 	const struct config *config = client->config;
 	struct digest reader = reader_key_part(config, request->url);
 	AUTO_FREE char *extractors = extractors_key_part(config), *name = name_of(request);
+	AUTO_FREE char *strict = uri_escape_loose(request->url->text);
 	const char *parts[] = {
 		kind->name,
-		request->url->text,
+		strict,
 		request->url->credentials,
 		request->pages,
 		request->wait_for,
@@ -59,7 +64,7 @@ static struct digest key_of(const struct client *client, const struct page_kind 
 		extractors,
 	};
 
-	return handle_mark_key(digest_of_parts(parts, LENGTH(parts)), name);
+	return handle_mark_key(client_key_of(client, request->url, parts, LENGTH(parts)), name);
 }
 
 struct digest page_key(const struct client *client, const struct page_request *request)
@@ -78,6 +83,23 @@ static bool takes_markdown(const struct page_request *request)
 	return !needs_html(request) && !request->keeps_links;
 }
 
+/* A key holds only the headers of its own origin, so it cannot stand for a way through another's.
+ */
+static bool meets_other_headers(const struct client *client, const struct page *page,
+				const struct url *asked)
+{
+	for (size_t i = 1; client->headers.by_origin && i < page->hops.count; i++) {
+		AUTO(error) struct error ignored = { 0 };
+		AUTO(url) struct url url = { 0 };
+
+		if (url_parse(&url, ((const struct hop *)page->hops.items)[i].url, &ignored) &&
+		    strcmp(url.origin, asked->origin) != 0 &&
+		    page_headers_for(&client->headers, &url))
+			return true;
+	}
+	return false;
+}
+
 static bool can_serve(const struct client *client, const struct page *page,
 		      const struct page_request *request)
 {
@@ -88,7 +110,8 @@ static bool can_serve(const struct client *client, const struct page *page,
 	return sources_can_serve(client, page, request) && (page->rendered || !needs_rendering) &&
 	       !(page->negotiated && needs_html(request)) &&
 	       (page->has_source || !request->want_source) &&
-	       (page->has_links || !request->want_links);
+	       (page->has_links || !request->want_links) &&
+	       !meets_other_headers(client, page, request->url);
 }
 
 static bool has_type(const struct fetch_reply *reply, const char *type)
@@ -172,6 +195,7 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 				 : NULL,
 		.timeout_ms = kind->timeout_ms,
 		.guard = request->guard,
+		.is_optional = kind->is_absent != NULL,
 	};
 
 	fetcher_warm(&web_fetcher, client);
@@ -227,19 +251,46 @@ static bool look_up(const struct client *client, const struct page_request *requ
 	return false;
 }
 
-void page_keep(const struct client *client, const struct page_request *request,
-	       const struct digest *key, struct page *page)
+static bool store(const struct client *client, const struct page_request *request,
+		  const struct digest *key, const struct page *page, struct error *err)
+{
+	if (!request->must_store) {
+		cache_put(client->config, key, page);
+		return true;
+	}
+	if (cache_put_or_fail(client->config, key, page, err))
+		return true;
+	/* A page that is larger than the whole cache fails alone. */
+	if (err->kind == ERROR_VALIDATION)
+		err->kind = ERROR_PRECONDITION;
+	else
+		err->extent = EXTENT_RUN;
+	return false;
+}
+
+static bool keep(const struct client *client, const struct page_request *request,
+		 const struct digest *key, struct page *page, struct error *err)
 {
 	free(page->url);
 	page->url = name_of(request);
 	secrets_redact_string(&page->url);
-	if (request->cache_use != CACHE_BYPASS)
-		cache_put(client->config, key, page);
+	return request->cache_use == CACHE_BYPASS ||
+	       meets_other_headers(client, page, request->url) ||
+	       store(client, request, key, page, err);
+}
+
+void page_keep(const struct client *client, const struct page_request *request,
+	       const struct digest *key, struct page *page)
+{
+	AUTO(error) struct error impossible = { 0 };
+
+	assert(!request->must_store);
+	keep(client, request, key, page, &impossible);
 }
 
 /* A crawl prints the URL at which a redirect ended, so that is what will be asked for next. */
-static void store_at_final_url(const struct client *client, const struct page_request *request,
-			       const struct page *page, enum novelty *novelty)
+static bool store_at_final_url(const struct client *client, const struct page_request *request,
+			       const struct page *page, enum novelty *novelty, struct error *err)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
@@ -249,7 +300,7 @@ static void store_at_final_url(const struct client *client, const struct page_re
 	if (page->hops.count < 2 || request->url->credentials ||
 	    !url_parse(&url, page_final_url(page), &ignored) ||
 	    !request->claims_target(request->guard.arg, &url))
-		return;
+		return true;
 
 	struct digest key = page_key(client, &(struct page_request){ &url });
 
@@ -257,7 +308,7 @@ static void store_at_final_url(const struct client *client, const struct page_re
 		*novelty = novelty_of(page, &old);
 	direct.url = url.text;
 	direct.hops = (struct records){ (struct hop *)page->hops.items + page->hops.count - 1, 1 };
-	cache_put(client->config, &key, &direct);
+	return store(client, request, &key, &direct, err);
 }
 
 static bool load(struct client *client, const struct page_kind *kind,
@@ -279,10 +330,10 @@ static bool load(struct client *client, const struct page_kind *kind,
 		return fail_as_missing(request, err);
 	if (!fetch(client, kind, request, page, outcome, err))
 		return false;
-	page_keep(client, request, &outcome->key, page);
-	if (use != CACHE_BYPASS && request->claims_target)
-		store_at_final_url(client, request, page, &outcome->novelty);
-	return true;
+	/* In this order, since a page that is found under its own key is not stored again. */
+	return (use == CACHE_BYPASS || !request->claims_target ||
+		store_at_final_url(client, request, page, &outcome->novelty, err)) &&
+	       keep(client, request, &outcome->key, page, err);
 }
 
 bool page_load(struct client *client, const struct page_request *request, struct page *page,
@@ -290,21 +341,35 @@ bool page_load(struct client *client, const struct page_request *request, struct
 {
 	if (!load(client, &ordinary, request, page, outcome, err))
 		return false;
-	if (page->doc.is_shell && !browser_is_set(client->config))
-		strlist_add_owned(&page->doc.warnings, shell_warning());
+	if (page->doc.is_shell && !browser_is_set(client->config)) {
+		AUTO_FREE char *warning = shell_warning();
+
+		convert_warn(&page->doc, "%s", warning);
+	}
 	return true;
 }
 
-/* Many sites answer any path with their home page. Passing trouble says nothing either way. */
+/* Its format starts with a heading and lists links. Under this name some serve a robots.txt. */
+static bool reads_as_llms_txt(struct span text)
+{
+	AUTO_FREE char *start = span_dup_lower(span_first(text, LLMS_TXT_GLANCE_BYTES));
+	AUTO_FREE char *first_line = xstrndup(start, strcspn(start, "\n"));
+
+	if (start[0] == '<' || span_starts(span_of(start), "user-agent:") ||
+	    strstr(start, "\nuser-agent:"))
+		return false;
+	return strstr(start, "\n- [") || strstr(start, "\n* [") ||
+	       (span_starts(text, "# ") && !strstr(first_line, "404") &&
+		!strstr(first_line, "not found"));
+}
+
+/* Many sites answer any path with some page. Passing trouble says nothing either way. */
 static bool lacks_llms_txt(const struct fetch_reply *reply)
 {
-	struct span start = span_trim(utf8_skip_bom(buf_span(&reply->body)));
-
-	if (reply->status != 200)
+	if (!reply_is_success(reply))
 		return reply->status < 500 && reply->status != 429 && reply->status != 408;
 	return !(has_type(reply, "text/plain") || has_type(reply, "text/markdown")) ||
-	       start.len == 0 || span_starts_nocase(start, "<!doctype") ||
-	       span_starts_nocase(start, "<html");
+	       !reads_as_llms_txt(span_trim(utf8_skip_bom(buf_span(&reply->body))));
 }
 
 bool page_load_llms_txt(struct client *client, const struct page_request *request,

@@ -18,6 +18,7 @@ struct page_request {
 	bool want_links;
 	bool keeps_links; /* for later, if the page has to be fetched anyway */
 	enum cache_use cache_use;
+	bool must_store; /* trouble with the cache fails the page, and with EXTENT_RUN */
 	struct redirect_guard guard;
 	/* Given the guard's `arg`, says whether to cache the page also where a redirect ended. */
 	bool (*claims_target)(void *arg, const struct url *target);

@@ -1,10 +1,14 @@
 #include "ketch/ops/pages/reading.h"
 
 #include "base/alloc.h"
+#include "ketch/loop/retries.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/browser.h"
 #include "ketch/ops/browser/render.h"
+#include "ketch/ops/net/replies.h"
+#include "ketch/ops/net/room.h"
 #include "ketch/ops/pages/convert.h"
+#include "ketch/ops/pages/forward.h"
 #include "ketch/ops/pages/refusal.h"
 
 static bool convert(const struct client *client, const struct page_request *request,
@@ -12,9 +16,11 @@ static bool convert(const struct client *client, const struct page_request *requ
 		    struct error *err)
 {
 	const struct hop *hops = response->hops.items;
+	AUTO(room) struct room room = room_occupy(response->reply.body.len);
 	struct conversion conversion = {
 		.url = hops[response->hops.count - 1].url,
 		.content_type = fetch_reply_header(&response->reply, "content-type"),
+		.refresh = fetch_reply_header(&response->reply, "refresh"),
 		.selector = selector,
 		.pages = request->pages,
 		.want_source = request->want_source,
@@ -35,7 +41,7 @@ static bool examine(const struct client *client, const struct page_request *requ
 	AUTO(error) struct error ignored = { 0 };
 
 	document_release(doc);
-	if (reply->status == 200)
+	if (reply_is_success(reply))
 		return convert(client, request, response,
 			       fetch_reply_is_pdf(reply) ? request->selector : NULL, doc, err);
 	if (reply->body.len && !fetch_reply_is_pdf(reply) &&
@@ -56,9 +62,12 @@ char *shell_warning(void)
 static bool needs_browser(struct client *client, const struct page_request *request,
 			  const struct fetch_reply *reply, const struct document *doc)
 {
-	if (refusal_of(request->url, reply, doc) == REFUSAL_CHALLENGE)
+	enum refusal refusal = refusal_of(request->url, reply, doc);
+
+	/* Many a bot check says no more than 403. */
+	if (refusal == REFUSAL_CHALLENGE || refusal == REFUSAL_FORBIDDEN)
 		return true;
-	if (reply->status != 200)
+	if (!reply_is_success(reply))
 		return request->force_browser;
 	if (!doc->is_html)
 		return false;
@@ -73,10 +82,15 @@ static bool try_browser(struct client *client, const struct page_request *reques
 			struct render_notes *notes, struct error *err)
 {
 	struct document *doc = &page->doc;
-	bool was_refused = response->reply.status != 200 ||
+	bool was_refused = !reply_is_success(&response->reply) ||
 			   refusal_of(request->url, &response->reply, doc) == REFUSAL_CHALLENGE;
 
-	page->rendered = render_response(client, request, was_refused, response, notes, err);
+	int failures = 0;
+
+	do
+		page->rendered =
+			render_response(client, request, was_refused, response, notes, err);
+	while (!page->rendered && notes->browser_failed && retries_await_local(&failures, err));
 	if (page->rendered && examine(client, request, response, doc, err)) {
 		notes->is_partial |= doc->markdown.len == 0;
 		doc->is_shell = false;
@@ -116,13 +130,34 @@ static void keep_notes(struct page *page, struct render_notes *notes)
 		convert_warn(&page->doc, "%s", notes->warnings.items[i]);
 }
 
+/* A browser finds its own way on from a shell, whose refresh is for those without scripts. */
+static bool examine_to_the_end(struct client *client, const struct page_request *request,
+			       struct web_response *response, struct forwarding *forwarding,
+			       struct document *doc, struct error *err)
+{
+	struct page_request with_links = *request;
+
+	with_links.keeps_links = true;
+	while (examine(client, request, response, doc, err)) {
+		if (!forward_is_due(response, doc) ||
+		    (doc->is_shell && browser_is_set(client->config)))
+			return true;
+		if ((doc->forward_is_frame && !doc->links.len &&
+		     !examine(client, &with_links, response, doc, err)) ||
+		    !forward_follow(client, response, doc, forwarding, err))
+			return false;
+	}
+	return false;
+}
+
 bool read_response(struct client *client, const struct page_request *request,
 		   struct web_response *response, struct page *page, struct error *err)
 {
 	AUTO(render_notes) struct render_notes notes = { 0 };
+	AUTO(forwarding) struct forwarding forwarding = { 0 };
 	struct document *doc = &page->doc;
 
-	if (!examine(client, request, response, doc, err))
+	if (!examine_to_the_end(client, request, response, &forwarding, doc, err))
 		return false;
 	if ((request->force_browser || browser_is_set(client->config)) &&
 	    needs_browser(client, request, &response->reply, doc) &&
@@ -132,5 +167,8 @@ bool read_response(struct client *client, const struct page_request *request,
 	    (request->selector && !select_part(client, request, response, doc, err)))
 		return false;
 	keep_notes(page, &notes);
+	forward_finish(&forwarding, request->want_links || request->keeps_links, doc);
+	if (!doc->markdown.len && !doc->warnings.count && !doc->is_shell && !request->want_source)
+		convert_warn(doc, "the page has no text");
 	return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/quantity.h"
+#include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/retry_after.h"
 
 static const struct refusal_kind {
@@ -26,20 +27,6 @@ static const struct refusal_kind {
 	[REFUSAL_GONE] = { "gone", NULL,
 			   "trying again will not help, so check the URL or search for the page's new place" },
 };
-
-static bool declares_challenge(const struct fetch_reply *reply)
-{
-	static const char *const headers[] = { "cf-mitigated", "x-amzn-waf-action",
-					       "x-vercel-mitigated" };
-
-	FOR_EACH(name, headers) {
-		struct span value = span_of(fetch_reply_header(reply, *name));
-
-		if (span_equals_nocase(value, "challenge") || span_equals_nocase(value, "captcha"))
-			return true;
-	}
-	return reply->status != 200 && fetch_reply_header(reply, "x-dd-b");
-}
 
 static enum refusal refusal_of_status(int64_t status)
 {
@@ -79,9 +66,9 @@ enum refusal refusal_of(const struct url *asked, const struct fetch_reply *reply
 {
 	enum refusal shown = (enum refusal)doc->refusal;
 
-	if (declares_challenge(reply) || shown == REFUSAL_CHALLENGE)
+	if (reply_declares_challenge(reply) || shown == REFUSAL_CHALLENGE)
 		return REFUSAL_CHALLENGE;
-	if (reply->status == 200)
+	if (reply_is_success(reply))
 		return shown == REFUSAL_LOGIN && names_login_page(asked) ? REFUSAL_NONE : shown;
 	/* Of the statuses, only this one leaves the reason to the page. */
 	return reply->status == 403 && shown ? shown : refusal_of_status(reply->status);
@@ -104,9 +91,9 @@ bool refusal_check(const struct url *asked, const struct web_response *response,
 	const struct refusal_kind *kind = &kinds[refusal];
 	AUTO(buf) struct buf message = { 0 };
 
-	if (!refusal && reply->status == 200)
+	if (!refusal && reply_is_success(reply))
 		return true;
-	if (reply->status != 200)
+	if (!reply_is_success(reply))
 		buf_addf(&message, "HTTP %d for ", (int)reply->status);
 	buf_add_string(&message, asked->text);
 	if (kind->cause) {

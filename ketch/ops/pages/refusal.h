@@ -7,7 +7,7 @@
 enum refusal refusal_of(const struct url *asked, const struct fetch_reply *reply,
 			const struct document *doc);
 
-/* Fails for any refusal, and for any other status but 200. */
+/* Fails for any refusal, and for any other status that is no success. */
 MUST_CHECK bool refusal_check(const struct url *asked, const struct web_response *response,
 			      const struct document *doc, struct error *err);
 

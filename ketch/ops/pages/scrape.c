@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "ketch/ops/browser/browser.h"
+#include "ketch/ops/browser/render.h"
 #include "ketch/ops/pages/handle.h"
 #include "ketch/ops/pages/sources.h"
 #include "ketch/ops/tags/tag_store.h"
@@ -14,6 +15,7 @@ void scrape_result_release(struct scrape_result *result)
 	free(result->fetched_url);
 	free(result->path);
 	error_release(&result->error);
+	error_release(&result->tag_error);
 	page_release(&result->page);
 	buf_release(&result->body);
 	excerpt_release(&result->excerpt);
@@ -66,6 +68,11 @@ static bool was_crawled(struct client *client, const struct url *url)
 	return page_load(client, &request, &page, &outcome, &ignored) && page.crawled;
 }
 
+static bool is_bare_root(const struct url *url)
+{
+	return strcmp(url->path, "/") == 0 && !url->query && !render_route(url);
+}
+
 /* Asks the site that was typed, before any rewrite. Whatever goes wrong, the page is tried next. */
 static bool try_llms_txt(struct client *client, const struct scrape_options *options,
 			 const char *given, struct scrape_result *result)
@@ -76,8 +83,8 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 
 	if (!options->llms_txt || !shaping_allows_llms_txt(&options->shaping) ||
 	    options->shaping.links || options->raw || options->selector ||
-	    forces_browser(options) || !url_parse(&url, given, &ignored) ||
-	    strcmp(url.path, "/") != 0 || guard_finds_key(span_of(url.text), NULL))
+	    forces_browser(options) || !url_parse(&url, given, &ignored) || !is_bare_root(&url) ||
+	    guard_finds_key(span_of(url.text), NULL))
 		return false;
 	/* A page that a crawl has cached costs no request, not even this one. */
 	if (options->cache_use == CACHE_USE && was_crawled(client, &url))
@@ -123,14 +130,16 @@ static bool scrape_located(struct client *client, const struct scrape_options *o
 		.cache_use = options->selector ? CACHE_BYPASS : options->cache_use,
 	};
 
-	secrets_add_credentials(url->credentials);
+	client_note_secrets(client, url);
 	tag_store_warm();
 	if (!try_llms_txt(client, options, given, result) &&
 	    !sources_load(client, &request, &result->page, &result->outcome, err))
 		return fail_within(err, "scrape failed");
 	result->handle = result->handle ?: handle_of_url(url);
-	tagger_note_page(options->tagger, given, &result->page.doc, &result->outcome.key);
-	return scrape_present(result, options, err);
+	tagger_note_page(options->tagger, given, &result->page.doc, &result->outcome.key,
+			 &result->tag_error);
+	return result->tag_error.kind == ERROR_CANCELLED ? fail_as(err, &result->tag_error)
+							 : scrape_present(result, options, err);
 }
 
 static bool open_handle(struct client *client, struct scrape_options options, const char *handle,
@@ -164,8 +173,10 @@ static bool scrape(struct client *client, const struct scrape_options *options, 
 void scrape_url(struct client *client, const struct scrape_options *options, const char *url,
 		struct scrape_result *result)
 {
+	AUTO(secrets_scope) struct secrets_scope secrets = { 0 };
 	AUTO(error) struct error err = { 0 };
 
+	secrets_scope_open(&secrets);
 	result->url = url_without_password(url);
 	if (!scrape(client, options, url, result, &err))
 		result->error = TAKE(err);

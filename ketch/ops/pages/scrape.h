@@ -30,7 +30,8 @@ struct scrape_result {
 	char *fetched_url; /* if a rewrite changed it */
 	char *path;	   /* of a local file */
 	struct error error;
-	bool fails_batch; /* the error decides the exit status even of a batch */
+	struct error tag_error; /* why the page, though read, has no bookmark */
+	bool fails_batch;	/* the error decides the exit status even of a batch */
 
 	struct page page; /* its text has moved to `body` */
 	struct buf body;

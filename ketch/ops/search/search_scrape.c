@@ -37,6 +37,7 @@ bool search_scrape(struct client *client, const struct scrape_options *options, 
 {
 	struct scraping scraping = { client, options, findings->results, pages };
 
+	client->patience = PATIENCE_FEW_PAGES;
 	pages->count = MIN(json_length(findings->results), (size_t)top);
 	pages->items = xcalloc(pages->count, sizeof(*pages->items));
 	return batch_run(&(struct batch){ pages->count, HITS_AT_ONCE, &scraping, scrape_hit }, err);

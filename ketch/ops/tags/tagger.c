@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ketch/loop/crew.h"
 #include "ketch/ops/tags/bookmarks.h"
 #include "ketch/ops/tags/tag_store.h"
 
@@ -28,19 +29,18 @@ static void report(struct tagger *tagger, const char *url, const char *message)
 		tagger->report(tagger, url, message, is_new);
 }
 
-static void store(struct tagger *tagger, struct span bookmarks)
+static bool store(struct tagger *tagger, struct span bookmarks, struct error *err)
 {
-	AUTO(error) struct error err = { 0 };
-
-	if (!bookmarks.len || tag_store_put_together(bookmarks, &err))
-		return;
+	if (!bookmarks.len || tag_store_put_together(bookmarks, err))
+		return true;
 	for (struct bookmark lost; bookmark_unpack(&bookmarks, &lost);)
 		if (*lost.tag)
-			report(tagger, lost.url, err.message);
+			report(tagger, lost.url, err->message);
+	return false;
 }
 
-void tagger_note_page(struct tagger *tagger, const char *url, const struct document *doc,
-		      const struct digest *key)
+bool tagger_note_page(struct tagger *tagger, const char *url, const struct document *doc,
+		      const struct digest *key, struct error *err)
 {
 	static int64_t rests_until_ms;
 	struct bookmark page = { NULL,	    url,      doc->title,
@@ -51,13 +51,16 @@ void tagger_note_page(struct tagger *tagger, const char *url, const struct docum
 	if (tagger && tagger->tag) {
 		bookmarks_add(&packed, page);
 		page.tag = tagger->tag;
+		crew_stand_up(); /* other pages are fetched while this one waits for the disk */
 		bookmarks_add(&packed, page);
-		store(tagger, buf_span(&packed));
-	} else if (monotonic_ms() >= rests_until_ms && tag_store_exists()) {
+		return store(tagger, buf_span(&packed), err);
+	}
+	if (monotonic_ms() >= rests_until_ms && tag_store_exists()) {
 		bookmarks_add(&packed, page);
 		if (!tag_store_put_together(buf_span(&packed), &ignored))
 			rests_until_ms = monotonic_ms() + REST_MS;
 	}
+	return true;
 }
 
 static char *title_of(enum hit_kind kind, json_object *hit)
@@ -108,5 +111,5 @@ void tagger_note_hits(struct tagger *tagger, enum hit_kind kind, json_object *hi
 							 json_text(hit, descriptions[kind]),
 							 key.hex, now });
 	}
-	store(tagger, buf_span(&packed));
+	store(tagger, buf_span(&packed), &ignored);
 }

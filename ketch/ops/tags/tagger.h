@@ -1,6 +1,6 @@
 /*
  * Bookmarks what an operation finds or fetches. Each call returns once its bookmarks are on the
- * disk. A failure costs a warning, never the operation.
+ * disk. A failure is reported here, and need not end the operation.
  */
 #pragma once
 
@@ -26,8 +26,8 @@ DEFINE_AUTO_RELEASE(tagger)
 MUST_CHECK bool tagger_check(const struct tagger *tagger, struct error *err);
 
 /* Whatever the tagger, which may be NULL, this also fills gaps in older bookmarks of the URL. */
-void tagger_note_page(struct tagger *tagger, const char *url, const struct document *doc,
-		      const struct digest *key);
+bool tagger_note_page(struct tagger *tagger, const char *url, const struct document *doc,
+		      const struct digest *key, struct error *err);
 
 enum hit_kind { HIT_WEB, HIT_CODE, HIT_DOCS, HIT_PAPER, HIT_REPOSITORY };
 

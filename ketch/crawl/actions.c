@@ -1,0 +1,97 @@
+#include "ketch/crawl/actions.h"
+
+#include "base/alloc.h"
+#include "base/buf.h"
+#include "base/strlist.h"
+#include "base/uri.h"
+
+/* A longer name, such as how-to-delete-a-branch, is an article's. */
+#define CONTROL_MAX_WORDS 2
+
+static bool is_one_of(const char *word, const char *const *words)
+{
+	while (*words && strcmp(word, *words) != 0)
+		words++;
+	return *words != NULL;
+}
+
+/* Splits "deleteUser" and "delete_user.php" alike. Numbers and a file's ending are no words. */
+static struct strlist words_of(struct span name)
+{
+	const char *dot = memrchr(name.data, '.', name.len);
+	struct strlist words = { 0 };
+	size_t start = 0;
+
+	if (dot && name.data + name.len - dot <= (ptrdiff_t)strlen(".action") && dot > name.data)
+		name.len = (size_t)(dot - name.data);
+	for (size_t i = 0; i <= name.len; i++) {
+		bool is_letter = i < name.len && ascii_is_alpha(name.data[i]);
+		bool is_hump =
+			is_letter && i > start && name.data[i] <= 'Z' && name.data[i - 1] >= 'a';
+
+		if (is_letter && !is_hump)
+			continue;
+		if (i > start)
+			strlist_add_owned(&words, span_dup_lower((struct span){ name.data + start,
+										i - start }));
+		start = i + !is_letter;
+	}
+	return words;
+}
+
+static bool names_action(struct span name)
+{
+	static const char *const leaving[] = { "abmelden",    "ausloggen",  "cerrarsesion",
+					       "deconnexion", "endsession", "logoff",
+					       "logout",      "signoff",    "signout",
+					       "uitloggen" };
+	static const char *const verbs[] = { "cancel",	 "deactivate", "del",	      "delete",
+					     "destroy",	 "disable",    "edit",	      "purge",
+					     "remove",	 "reset",      "revert",      "revoke",
+					     "rollback", "trash",      "unsubscribe", "unwatch",
+					     NULL };
+	AUTO(strlist) struct strlist words = words_of(name);
+	AUTO_FREE char *joined = strlist_join(&words, "");
+
+	FOR_EACH(word, leaving)
+		if (strstr(joined, *word))
+			return true;
+	for (size_t i = 0; i < words.count && words.count <= CONTROL_MAX_WORDS; i++)
+		if (is_one_of(words.items[i], verbs))
+			return true;
+	return false;
+}
+
+/* Only a link that changes something needs a token against forgery. */
+static bool names_token(struct span name)
+{
+	static const char *const names[] = { "_token", "_wpnonce",   "authenticity_token",
+					     "csrf",   "csrf_token", "csrftoken",
+					     "nonce",  "sectok",     "sesskey",
+					     "xsrf",   NULL };
+	AUTO_FREE char *lower = span_dup_lower(name);
+
+	return is_one_of(lower, names);
+}
+
+static bool has_action(struct span escaped)
+{
+	AUTO(buf) struct buf plain = { 0 };
+
+	uri_add_unescaped(&plain, escaped);
+	for (struct span rest = buf_span(&plain); rest.len;)
+		if (names_action(span_cut(&rest, '/')))
+			return true;
+	return false;
+}
+
+bool url_may_act(const struct url *url)
+{
+	for (struct span rest = span_of(url->query); rest.len;) {
+		struct span value = span_cut(&rest, '&'), name = span_cut(&value, '=');
+
+		if (names_token(name) || has_action(name) || has_action(value))
+			return true;
+	}
+	return has_action(span_of(url->path));
+}

@@ -1,0 +1,152 @@
+#include "ketch/crawl/replay.h"
+
+#include "base/alloc.h"
+#include "base/uri.h"
+
+static bool take_name(struct span *rest, const char *const *names, int *index)
+{
+	struct span word = span_cut(rest, ' ');
+
+	for (*index = 0; names[*index]; ++*index)
+		if (span_equals(word, names[*index]))
+			return true;
+	return false;
+}
+
+static bool take_number(struct span *rest, int64_t most, int *number)
+{
+	int64_t value = -1;
+	bool is_valid = span_to_int(span_cut(rest, ' '), &value) && value >= 0 && value <= most;
+
+	*number = (int)value;
+	return is_valid;
+}
+
+static bool take_fate(struct span *rest, const struct place *place, int *fate)
+{
+	/* Release 1.0 wrote these two for every reason. */
+	static const char *const reasonless[] = { "skipped", "uncounted", NULL };
+	struct span again = *rest;
+
+	if (take_name(rest, fate_names, fate))
+		return *fate > FATE_VISITING;
+	if (!place || !take_name(&again, reasonless, fate))
+		return false;
+	*fate = place->trail.lead == LEAD_SITEMAP_FILE ? FATE_SITEMAP_READ : FATE_UNRECORDED;
+	return true;
+}
+
+static bool take_trail(const struct ledger *ledger, struct span *rest, struct trail *trail)
+{
+	int lead;
+
+	*trail = (struct trail){ .from = ledger->last_from };
+	if (!take_name(rest, lead_names, &lead))
+		return false;
+	trail->lead = (enum lead)lead;
+	/* No trail is longer than the pages on it are many. */
+	return take_number(rest, ledger->frontier.count + 1, &trail->depth) &&
+	       take_number(rest, INT32_MAX - 1, &trail->streak);
+}
+
+static bool replay_found(struct ledger *ledger, const char *url, struct span rest)
+{
+	struct trail trail;
+	int fate;
+
+	if (!take_trail(ledger, &rest, &trail))
+		return false;
+	if (!rest.len)
+		return ledger_find(ledger, url, trail) != NULL;
+	if (!take_fate(&rest, NULL, &fate))
+		return false;
+	ledger_pass_over(ledger, url, trail, (enum fate)fate);
+	return true;
+}
+
+static bool replay_done(struct ledger *ledger, struct place *place, struct span rest)
+{
+	int fate;
+
+	if (!take_fate(&rest, place, &fate))
+		return false;
+	ledger_finish(ledger, place, (enum fate)fate, NULL);
+	while (rest.len) {
+		AUTO_FREE char *fingerprint = span_dup(span_cut(&rest, ' '));
+
+		strset_add(&ledger->fingerprints, fingerprint);
+	}
+	return true;
+}
+
+static bool replay_failed(struct ledger *ledger, struct place *place, struct span rest)
+{
+	AUTO(buf) struct buf message = { 0 };
+	int kind;
+
+	if (!take_number(&rest, ERROR_CANCELLED, &kind))
+		return false;
+	uri_add_unescaped(&message, rest);
+	ledger_fail(ledger, place,
+		    &(struct error){ (enum error_kind)kind, (char *)buf_string(&message) });
+	return true;
+}
+
+static bool replay_change(struct ledger *ledger, struct span verb, struct place *place,
+			  struct span rest)
+{
+	struct trail trail;
+	int debt;
+
+	if (span_equals(verb, "done"))
+		return replay_done(ledger, place, rest);
+	if (span_equals(verb, "failed"))
+		return replay_failed(ledger, place, rest);
+	if (span_equals(verb, "again"))
+		ledger_reopen(ledger, place);
+	else if (span_equals(verb, "adopted") && take_trail(ledger, &rest, &trail))
+		ledger_adopt(ledger, place, trail);
+	else if (span_equals(verb, "from"))
+		ledger->last_from = place;
+	else if (span_equals(verb, "owes") && take_name(&rest, debt_names, &debt))
+		ledger_set_debt(ledger, place, (enum link_debt)debt);
+	else
+		return false;
+	return true;
+}
+
+static bool replay_home(struct ledger *ledger, const char *origin)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	if (!url_parse(&url, origin, &ignored))
+		return false;
+	ledger_move_home(ledger, &url);
+	return true;
+}
+
+bool replay_line(struct ledger *ledger, struct span line)
+{
+	struct span verb = span_cut(&line, ' ');
+	AUTO_FREE char *subject = span_dup(span_cut(&line, ' '));
+
+	if (span_equals(verb, "found"))
+		return replay_found(ledger, subject, line);
+	if (span_equals(verb, "home"))
+		return replay_home(ledger, subject);
+	if (*subject) {
+		struct place *place = frontier_find(&ledger->frontier, subject);
+
+		return place && replay_change(ledger, verb, place, line);
+	}
+	if (span_equals(verb, "seeded"))
+		ledger_mark_seeded(ledger);
+	else if (span_equals(verb, "full"))
+		ledger_mark_full(ledger);
+	else if (span_equals(verb, "from"))
+		ledger->last_from = NULL;
+	else
+		return false;
+	return true;
+}
