@@ -36,9 +36,12 @@ bool document_next_link(struct span *rest, struct link *link)
 
 	if (!span_next_line(rest, &line))
 		return false;
-	link->is_frame = span_find(line, FRAME_MARK);
-	link->may_act = span_find(line, ACT_MARK);
-	link->url = span_cut(&line, '#');
+	link->url = span_cut(&(struct span){ line.data, line.len }, '#');
+
+	struct span marks = span_after(line, link->url.len);
+
+	link->is_frame = marks.len && span_find(marks, FRAME_MARK);
+	link->may_act = marks.len && span_find(marks, ACT_MARK);
 	return true;
 }
 

@@ -13,8 +13,9 @@ struct extract_options {
 	size_t max_bytes; /* of a packed body, unpacked; 0 for BODY_MAX_BYTES */
 	bool want_source;
 	bool want_links;
-	bool want_verdict; /* whether it is a shell, a refusal or a way to another; not with a
-			      selector */
+	bool want_controls; /* marked among those, which is costly */
+	bool want_verdict;  /* whether it is a shell, a refusal or a way to another; not with a
+			       selector */
 	struct strlist shell_markers;
 };
 

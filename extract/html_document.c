@@ -22,7 +22,7 @@ static bool is_link(const struct node *node)
 }
 
 static void list_links(const struct html_page *page, const struct refresh *refresh,
-		       const struct uri *base, struct document *doc)
+		       const struct uri *base, bool want_controls, struct document *doc)
 {
 	AUTO(link_list) struct link_list links = { .out = &doc->links };
 	const struct node *root = page->tree.root;
@@ -37,8 +37,9 @@ static void list_links(const struct html_page *page, const struct refresh *refre
 		if (href.data)
 			link_list_add_marked(
 				&links, base,
-				(struct link){ href, .may_act = page->facts.is_nofollow ||
-								link_is_control(at) });
+				(struct link){ href,
+					       .may_act = page->facts.is_nofollow ||
+							  (want_controls && link_is_control(at)) });
 	}
 	for (const struct node *at = root; page->has_embeds && (at = embed_next(at, root));)
 		if (embed_is_frame(at))
@@ -171,7 +172,7 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 	struct refresh refresh = refresh_find(options->refresh, &page.tree, options->url, &base);
 
 	if (options->want_links)
-		list_links(&page, &refresh, &base, doc);
+		list_links(&page, &refresh, &base, options->want_controls, doc);
 	if (options->want_source)
 		buf_add_span(&doc->source, page.source);
 

@@ -73,9 +73,27 @@ char *links_resolve(const struct uri *base, struct span reference)
 	return TAKE(url);
 }
 
+/* Most links of a long page differ only in their fragments, and resolving is the costly part. */
+static bool is_repeat(struct link_list *list, struct span reference, size_t marks)
+{
+	const char *fragment = reference.len ? memchr(reference.data, '#', reference.len) : NULL;
+
+	if (!fragment || reference.len > URL_MAX_BYTES || list->references.count == LINKS_MAX)
+		return false;
+	reference.len = (size_t)(fragment + 1 - reference.data);
+	if (span_map_get(&list->references, reference) == marks)
+		return true;
+	*span_map_add(&list->references, arena_copy(&list->arena, reference)) = marks;
+	return false;
+}
+
 void link_list_add_marked(struct link_list *list, const struct uri *base, struct link link)
 {
 	size_t marks = IS_LISTED | (link.is_frame ? IS_FRAME : 0) | (link.may_act ? MAY_ACT : 0);
+
+	if (is_repeat(list, link.url, marks))
+		return;
+
 	AUTO_FREE char *url =
 		list->is_cut && marks == IS_LISTED ? NULL : links_resolve(base, link.url);
 	struct span rest = span_of(url);
@@ -118,5 +136,6 @@ void link_list_finish(struct link_list *list, struct document *doc)
 void link_list_release(struct link_list *list)
 {
 	span_map_release(&list->seen);
+	span_map_release(&list->references);
 	arena_release(&list->arena);
 }

@@ -21,7 +21,7 @@ char *links_resolve(const struct uri *base, struct span reference);
  */
 struct link_list {
 	struct buf *out;
-	struct span_map seen;
+	struct span_map seen, references; /* each to its marks */
 	struct arena arena;
 	bool is_cut; /* at LINKS_MAX */
 };

@@ -21,6 +21,7 @@ static const struct field convert_request_fields[] = {
 	FIELD_INT(struct convert_request, max_bytes, .max = BODY_MAX_BYTES),
 	FIELD_BOOL(struct convert_request, want_source),
 	FIELD_BOOL(struct convert_request, want_links),
+	FIELD_BOOL(struct convert_request, want_controls),
 	FIELD_BOOL(struct convert_request, want_verdict),
 	FIELD_STRINGS(struct convert_request, shell_markers, .max = MIB, .max_count = SIZE_MAX),
 	FIELD_BYTES(struct convert_request, body, .max = BODY_MAX_BYTES),

@@ -25,6 +25,7 @@ struct convert_request {
 	int64_t max_bytes;
 	bool want_source;
 	bool want_links;
+	bool want_controls;
 	bool want_verdict;
 	struct strlist shell_markers;
 	struct buf body;

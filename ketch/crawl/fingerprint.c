@@ -5,14 +5,20 @@
 #include "base/alloc.h"
 #include "ketch/crawl/spelling.h"
 
-/* FNV-1a, at a fraction of SHA-256's cost. A site that forges a collision hides only its own page.
- */
+/* A fraction of SHA-256's cost. A site that forges a collision hides only its own page. */
 static void mix(uint64_t *hash, struct span bytes)
 {
-	uint64_t value = *hash;
+	uint64_t value = *hash * 31 + bytes.len;
 
-	for (size_t i = 0; i < bytes.len; i++)
-		value = (value ^ (uint8_t)bytes.data[i]) * 0x100000001B3;
+	for (uint64_t word; bytes.len; bytes = span_after(bytes, sizeof(word))) {
+		word = 0;
+		if (bytes.len >= sizeof(word))
+			memcpy(&word, bytes.data, sizeof(word));
+		else
+			memcpy(&word, bytes.data, bytes.len);
+		value = (value ^ word) * 0x9E3779B97F4A7C15;
+		value ^= value >> 32;
+	}
 	*hash = value;
 }
 
@@ -37,7 +43,7 @@ static void mix_text(uint64_t *hash, const char *text)
 struct digest fingerprint_of(const struct url *canonical, const struct document *doc)
 {
 	AUTO_FREE char *identity = spelling_identity(canonical->text);
-	uint64_t hash = 0xCBF29CE484222325;
+	uint64_t hash = 0;
 	struct digest fingerprint;
 
 	mix_text(&hash, identity ?: canonical->text);

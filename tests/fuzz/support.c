@@ -109,6 +109,7 @@ void check_conversion(struct span body, const char *content_type, const char *se
 		.mode = (int64_t)(body.len % 4 % 3),
 		.want_source = true,
 		.want_links = true,
+		.want_controls = true,
 		.want_verdict = !selector,
 		.body = { (char *)body.data, body.len },
 	};

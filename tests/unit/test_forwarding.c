@@ -14,8 +14,10 @@
 static void convert(struct document *doc, const char *body, const char *type, const char *refresh)
 {
 	AUTO(error) struct error err = { 0 };
-	struct extract_options options = { SITE "/a", type ?: "text/html", refresh,
-					   .want_links = true, .want_verdict = true };
+	struct extract_options options = {
+		SITE "/a",	    type ?: "text/html",   refresh,
+		.want_links = true, .want_controls = true, .want_verdict = true
+	};
 
 	assert_true(extract_document(span_of(body), &options, doc, &err));
 }

@@ -27,6 +27,7 @@ static bool convert(void *request, void *reply, struct error *err)
 		.max_bytes = (size_t)convert->max_bytes,
 		.want_source = convert->want_source,
 		.want_links = convert->want_links,
+		.want_controls = convert->want_controls,
 		.want_verdict = convert->want_verdict,
 		.shell_markers = convert->shell_markers,
 	};

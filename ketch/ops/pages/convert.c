@@ -60,6 +60,7 @@ static bool convert_text(const struct config *config, const struct conversion *c
 		.max_bytes = config_number(config, "max_bytes"),
 		.want_source = conversion->want_source,
 		.want_links = conversion->want_links,
+		.want_controls = conversion->want_controls,
 		.want_verdict = conversion->want_verdict,
 		.shell_markers = markers,
 		.body = *body,

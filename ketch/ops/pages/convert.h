@@ -13,6 +13,7 @@ struct conversion {
 	const char *pages;	  /* of a PDF; likewise */
 	bool want_source;
 	bool want_links;
+	bool want_controls; /* among those: the links that may act for a user who is signed in */
 	bool want_verdict;
 };
 

@@ -25,6 +25,8 @@ static bool convert(const struct client *client, const struct page_request *requ
 		.pages = request->pages,
 		.want_source = request->want_source,
 		.want_links = request->want_links || request->keeps_links,
+		.want_controls = client_is_signed_in(client, request->url) ||
+				 client_is_signed_in(client, &response->url),
 		.want_verdict = !selector,
 	};
 
