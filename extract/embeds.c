@@ -199,7 +199,8 @@ size_t embeds_unfold(struct tree *tree)
 	size_t unfolded = 0, left = 0;
 	bool is_within = false;
 
-	for (struct node *at = tree->body; at; at = node_walk(at, tree->body)) {
+	for (struct node *at = tree->body; at && tree->tag_counts[TAG_IFRAME];
+	     at = node_walk(at, tree->body)) {
 		struct span html =
 			at->tag == TAG_IFRAME ? node_attribute_named(at, "srcdoc") : SPAN("");
 

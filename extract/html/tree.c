@@ -13,6 +13,7 @@ struct node *tree_new_element(struct tree *tree, enum tag tag, size_t attribute_
 	struct node *node =
 		arena_take(&tree->arena, sizeof(*node) + attribute_room * sizeof(struct attribute));
 
+	tree->tag_counts[tag]++;
 	*node = (struct node){ .tag = tag, .index = tree->element_count++ };
 	return node;
 }

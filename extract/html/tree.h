@@ -66,7 +66,8 @@ struct tree {
 	struct arena arena;
 	struct node *root, *head, *body; /* always there */
 	uint32_t element_count;
-	bool flattened; /* some elements lay deeper than HTML_MAX_DEPTH */
+	uint32_t tag_counts[TAG_COUNT]; /* as they were made, so that a search can end early */
+	bool flattened;			/* some elements lay deeper than HTML_MAX_DEPTH */
 };
 
 void tree_release(struct tree *tree);

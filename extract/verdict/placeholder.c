@@ -26,11 +26,12 @@ static bool says_wait(struct span text)
 	for (text = span_trim(text); span_ends(text, "...") || span_ends(text, "…");
 	     trails_off = true)
 		text = span_trim(span_first(text, text.len - 3));
-	if (text.len > NOTICE_MAX_BYTES)
+	if (!text.len || text.len > NOTICE_MAX_BYTES)
 		return false;
 	FOR_EACH(words, waiting_words)
 		if (trails_off ? span_starts_nocase(text, *words) || span_ends_nocase(text, *words)
-			       : span_equals_nocase(text, *words))
+			       : ascii_lower(text.data[0]) == ascii_lower(**words) &&
+					 span_equals_nocase(text, *words))
 			return !text_mentions(text, "more comment");
 	return false;
 }

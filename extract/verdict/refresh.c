@@ -81,7 +81,11 @@ struct refresh refresh_find(const char *header, const struct tree *tree, const c
 	links_set_base(&page, page_url, NULL);
 	if (read_value(&refresh, span_of(header), page_url, &page) || !tree)
 		return refresh;
-	for (const struct node *at = tree->root; at; at = node_walk(at, tree->root)) {
+
+	uint32_t unseen = tree->tag_counts[TAG_META];
+
+	for (const struct node *at = tree->root; at && unseen; at = node_walk(at, tree->root)) {
+		unseen -= at->tag == TAG_META;
 		if (at->tag != TAG_META ||
 		    !span_equals_nocase(span_trim(node_attribute_named(at, "http-equiv")),
 					"refresh") ||
