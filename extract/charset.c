@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 
 /* How far into a document its own declaration is looked for. */
 #define PRESCAN_BYTES 1024

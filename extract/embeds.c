@@ -1,6 +1,6 @@
 #include "extract/embeds.h"
 
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 #include "extract/text.h"
 
 #define SPECK_MAX_PX 2

@@ -1,7 +1,7 @@
 /* RSS and Atom, as a list: each entry's linked title and date, then its summary. */
 #include "extract/embeds.h"
 #include "extract/formats.h"
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 #include "extract/html/xml.h"
 #include "extract/links.h"
 #include "extract/markdown/markdown.h"

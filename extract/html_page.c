@@ -2,7 +2,7 @@
 
 #include "extract/charset.h"
 #include "extract/embeds.h"
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 #include "extract/marks/marks.h"
 #include "extract/title.h"
 

@@ -49,16 +49,16 @@ static const struct field unindexed_get_fields[] = {
 };
 DEFINE_RECORD(unindexed_get);
 
-static const struct field index_batch_fields[] = {
-	FIELD_INT(struct index_batch, cursor, .max = INT64_MAX),
-	FIELD_INT(struct index_batch, total, .max = INT64_MAX),
-	FIELD_RECORDS(struct index_batch, items, index_item, .max_count = INDEX_BATCH_MAX),
+static const struct field unindexed_pages_fields[] = {
+	FIELD_INT(struct unindexed_pages, cursor, .max = INT64_MAX),
+	FIELD_INT(struct unindexed_pages, total, .max = INT64_MAX),
+	FIELD_RECORDS(struct unindexed_pages, items, index_item, .max_count = UNINDEXED_PAGES_MAX),
 };
-DEFINE_RECORD(index_batch);
+DEFINE_RECORD(unindexed_pages);
 
 static const struct field index_put_fields[] = {
 	FIELD_INT(struct index_put, max_cache_bytes, .max = INT64_MAX),
-	FIELD_RECORDS(struct index_put, items, index_item, .max_count = INDEX_BATCH_MAX),
+	FIELD_RECORDS(struct index_put, items, index_item, .max_count = UNINDEXED_PAGES_MAX),
 };
 DEFINE_RECORD(index_put);
 

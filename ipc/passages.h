@@ -7,7 +7,7 @@
 #include "base/passage.h"
 #include "ipc/pages.h"
 
-#define INDEX_BATCH_MAX 64
+#define UNINDEXED_PAGES_MAX 64
 #define RANKED_MAX 1000
 
 void passage_pack(struct buf *list, const struct passage *passage);
@@ -41,12 +41,12 @@ struct unindexed_get {
 };
 DECLARE_RECORD(unindexed_get)
 
-struct index_batch {
+struct unindexed_pages {
 	int64_t cursor; /* 0 if no page was left */
 	int64_t total;	/* how many are not indexed; only in the first batch */
 	struct records items;
 };
-DECLARE_RECORD(index_batch)
+DECLARE_RECORD(unindexed_pages)
 
 /* Answered with an eviction. A page that has been replaced meanwhile is left out. */
 struct index_put {

@@ -13,9 +13,9 @@
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/output/shapes.h"
+#include "ketch/ops/scrape/page_json.h"
 #include "ketch/supervisor/service.h"
 
 /* Ample for the most connections that a fetcher holds. Some programs are slow under a huge limit.

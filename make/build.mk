@@ -3,7 +3,11 @@
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wundef -Wno-missing-field-initializers -Wno-unused-parameter $(if $(WERROR),-Werror)
-HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
+# Before version 16, clang wants a further flag for zeroed variables.
+ZEROED_VARIABLES := -ftrivial-auto-var-init=zero $(if $(shell $(CC) -ftrivial-auto-var-init=zero -E -x c - < /dev/null 2>&1 | grep -e -enable-trivial), \
+	-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang)
+HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection $(ZEROED_VARIABLES) \
+	-fno-strict-overflow -fno-delete-null-pointer-checks -D_GLIBCXX_ASSERTIONS \
 	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection,-mbranch-protection=standard)
 ifdef SANITIZE
 HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer

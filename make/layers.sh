@@ -22,13 +22,35 @@ for folder in base ipc ketch; do
 	forbid "$folder" '<(archive|curl|poppler|sqlite3|unicode|zlib)' 'is part of the front'
 done
 
-# Within the front, commands and tools lie over operations, and those over the rest.
-for folder in crawl doctor ops; do
-	forbid "ketch/$folder" '"ketch/(cli|mcp)/' 'may not know who calls it'
+# The front's folders, from the bottom up. Each may use only those before it, so none form a cycle.
+order='loop common secrets log cookies supervisor providers config policy
+	ops/cache ops/convert ops/net ops/api ops/browser ops/output ops/pages ops/tags ops/scrape
+	ops/search ops crawl doctor mcp cli'
+below=
+for folder in $order; do
+	below="$below${below:+|}$folder"
+	depth='-maxdepth 1'
+	[ "$folder" != providers ] || below="$below|providers/[a-z/]+" depth=
+	# shellcheck disable=SC2086
+	if find "ketch/$folder" $depth -type f -exec grep -Hn '^#include "ketch/' {} + |
+		grep -vE "\"ketch/($below)/[a-z_]+\.(h|def)\""; then
+		echo "ketch/$folder: may use only the folders before it in make/layers.sh" >&2
+		status=1
+	fi
 done
-forbid ketch/ops '"ketch/(crawl|doctor)/' 'may not use what is built from it'
-for folder in config loop policy providers supervisor; do
-	forbid "ketch/$folder" '"ketch/(cli|crawl|doctor|mcp|ops)/' 'may not use an operation'
+for folder in ketch/*/ ketch/ops/*/; do
+	folder=${folder%/}
+	if ! echo " $order " | tr '\n\t' '  ' | grep -q " ${folder#ketch/} "; then
+		echo "$folder: give it a place in make/layers.sh" >&2
+		status=1
+	fi
 done
 forbid ketch/providers '"ketch/(loop|supervisor)/' 'does no I/O'
+
+# Everywhere else, any order will do as long as there is one.
+if ! grep -rE --include='*.[ch]' --include='*.cpp' '^#include "[a-z]+/' base ipc ketch sandbox workers |
+	sed -E 's|/[^/]*:#include "([^"]*)/[^/"]*".*| \1|' | sort -u | tsort > /dev/null; then
+	echo 'these folders include each other' >&2
+	status=1
+fi
 exit $status

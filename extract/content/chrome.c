@@ -11,21 +11,21 @@
 #define MARKS_OF_CONTENT (MARK_MAIN | MARK_ARTICLE | MARK_QUOTE | MARK_FIGURE)
 
 struct layout {
-	const struct outline *outline;
+	const struct block_map *map;
 	bool has_main;
 	uint32_t text_first; /* the headline, or else the first prose or heading; 0 if none */
 	uint32_t prose_end;  /* the block after the last prose that is in no footer or dialog */
 };
 
-static struct layout read_layout(const struct outline *outline)
+static struct layout read_layout(const struct block_map *map)
 {
-	struct layout layout = { outline, .text_first = outline->headline };
+	struct layout layout = { map, .text_first = map->headline };
 
-	FOR_EACH_BOX(box, outline)
+	FOR_EACH_BOX(box, map)
 		layout.has_main |= box->marks & MARK_MAIN && box->amount.letters;
-	for (uint32_t i = 0; i < outline->block_count; i++) {
-		const struct block *block = &outline->blocks[i];
-		uint32_t marks = outline->boxes[block->box].all_marks;
+	for (uint32_t i = 0; i < map->block_count; i++) {
+		const struct block *block = &map->blocks[i];
+		uint32_t marks = map->boxes[block->box].all_marks;
 
 		if (marks & (MARK_FOOTER | MARK_DIALOG | NAMED_NOTICE))
 			continue;
@@ -45,36 +45,36 @@ static bool is_rail(const struct box *box)
 	       box->amount.linked >= box->amount.letters * 0.8 && !(box->all_marks & MARK_HEADING);
 }
 
-static bool is_table_of_contents(const struct outline *outline, const struct box *box)
+static bool is_table_of_contents(const struct block_map *map, const struct box *box)
 {
 	uint32_t within_page = 0;
 
 	if (box->amount.links < CONTENTS_MIN_LINKS || box->amount.prose ||
-	    outline->boxes[box->parent].all_marks & (MARK_TABLE | MARK_LIST) ||
+	    map->boxes[box->parent].all_marks & (MARK_TABLE | MARK_LIST) ||
 	    !(box->marks & NAMED_CONTENTS || (box->marks & MARK_LIST && is_rail(box))))
 		return false;
-	FOR_EACH_BLOCK(block, outline, box)
+	FOR_EACH_BLOCK(block, map, box)
 		within_page += block->links_within_page;
 	return within_page > box_block_count(box) * 0.7;
 }
 
-static bool is_menu(const struct outline *outline, const struct box *box)
+static bool is_menu(const struct block_map *map, const struct box *box)
 {
 	if (box->marks & MARK_NAV)
 		return true;
 	return box->marks & NAMED_MENU && !(box->marks & MARK_HEADING) && !box->amount.prose &&
-	       box->amount.linked > box->amount.letters / 8 && !box_holds(box, outline->headline);
+	       box->amount.linked > box->amount.letters / 8 && !box_holds(box, map->headline);
 }
 
 /* A landmark that was left open, or a name on a wrapper, takes in the content too. */
-static bool holds_the_content(const struct outline *outline, const struct box *box)
+static bool holds_the_content(const struct block_map *map, const struct box *box)
 {
-	const struct box *body = outline->boxes;
+	const struct box *body = map->boxes;
 
 	return box->marks & MARK_MAIN ||
 	       box->expected > MAX(body->expected / 2, CONTENT_MIN_EXPECTED) ||
 	       (box->amount.prose > body->amount.prose / 2 &&
-		(box_holds(box, outline->headline) || box->amount.prose > CONTENT_MIN_PROSE));
+		(box_holds(box, map->headline) || box->amount.prose > CONTENT_MIN_PROSE));
 }
 
 /* For a box outside main and article, which have headers, footers and asides of their own. */
@@ -94,74 +94,72 @@ static bool frames_page(const struct layout *layout, const struct box *box)
 	if (!is_rail(box))
 		return false;
 	/* Below the text, a list of links may be part of it, but a bare row of them is not. */
-	return is_above ||
-	       (layout->prose_end && box->node->tag == TAG_DIV && box_block_count(box) == 1 &&
-		box->end + 1 >= layout->outline->block_count);
+	return is_above || (layout->prose_end && box->node->tag == TAG_DIV &&
+			    box_block_count(box) == 1 && box->end + 1 >= layout->map->block_count);
 }
 
 static bool is_chrome(const struct layout *layout, const struct box *box)
 {
-	const struct outline *outline = layout->outline;
+	const struct block_map *map = layout->map;
 
-	if (holds_the_content(outline, box))
+	if (holds_the_content(map, box))
 		return false;
-	if (box->marks & MARK_DIALOG || is_menu(outline, box) || is_table_of_contents(outline, box))
+	if (box->marks & MARK_DIALOG || is_menu(map, box) || is_table_of_contents(map, box))
 		return true;
-	return !(box->all_marks & MARKS_OF_CONTENT) && !box_holds(box, outline->headline) &&
+	return !(box->all_marks & MARKS_OF_CONTENT) && !box_holds(box, map->headline) &&
 	       frames_page(layout, box);
 }
 
 /* The few words above the first menu are the site's name and motto. */
-static void condemn_masthead(struct outline *outline, const struct layout *layout)
+static void condemn_masthead(struct block_map *map, const struct layout *layout)
 {
 	uint32_t letters = 0, end = 0;
 
 	for (uint32_t i = 0; i < layout->text_first && letters <= MASTHEAD_MAX_LETTERS; i++) {
-		const struct block *block = &outline->blocks[i];
+		const struct block *block = &map->blocks[i];
 
-		if (outline->boxes[block->box].all_marks & MARKS_OF_CONTENT)
+		if (map->boxes[block->box].all_marks & MARKS_OF_CONTENT)
 			break;
 		if (block->condemned)
 			end = i;
 		else
 			letters += block->amount.letters;
 	}
-	outline_condemn(outline, 0, end);
+	block_map_condemn(map, 0, end);
 }
 
-static void condemn_copyright(struct outline *outline)
+static void condemn_copyright(struct block_map *map)
 {
-	uint32_t end = outline->block_count;
+	uint32_t end = map->block_count;
 
-	while (end &&
-	       (outline->blocks[end - 1].condemned || !outline->blocks[end - 1].amount.letters))
+	while (end && (map->blocks[end - 1].condemned || !map->blocks[end - 1].amount.letters))
 		end--;
 	if (end < 2)
 		return;
 
-	const struct block *last = &outline->blocks[end - 1];
-	const struct box *box = &outline->boxes[last->box];
+	const struct block *last = &map->blocks[end - 1];
+	const struct box *box = &map->boxes[last->box];
 
 	if (node_is_text(last->first) && last->amount.letters <= NOTICE_MAX_LETTERS &&
 	    !(box->all_marks & (MARKS_OF_CONTENT | MARK_LIST)) && !box_is_code(box) &&
 	    (span_find(node_text(last->first), "©") ||
 	     span_starts(span_trim(node_text(last->first)), "Copyright ")))
-		outline_condemn(outline, end - 1, end);
+		block_map_condemn(map, end - 1, end);
 }
 
-void condemn_chrome(struct outline *outline)
+void condemn_chrome(struct block_map *map)
 {
-	struct layout layout = read_layout(outline);
+	struct layout layout = read_layout(map);
 
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		const struct box *box = &outline->boxes[i];
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i];
 
 		if (is_chrome(&layout, box)) {
-			outline_condemn(outline, box->first, box->end);
+			block_map_condemn(map, box->first, box->end);
 			i = box->box_end - 1;
 		}
 	}
-	condemn_masthead(outline, &layout);
-	condemn_copyright(outline);
-	outline_tally(outline);
+	condemn_masthead(map, &layout);
+	condemn_copyright(map);
+	block_map_tally(map);
 }

@@ -19,12 +19,12 @@ struct balance {
 	const struct block *longest; /* of the rest */
 };
 
-static struct balance weigh_comments(const struct outline *outline)
+static struct balance weigh_comments(const struct block_map *map)
 {
 	struct balance balance = { 0 };
 
-	FOR_EACH_BLOCK(block, outline, outline->boxes) {
-		uint32_t marks = outline->boxes[block->box].all_marks, prose = block->amount.prose;
+	FOR_EACH_BLOCK(block, map, map->boxes) {
+		uint32_t marks = map->boxes[block->box].all_marks, prose = block->amount.prose;
 
 		if (marks & NAMED_COMMENT) {
 			balance.comments += prose;
@@ -41,24 +41,24 @@ static struct balance weigh_comments(const struct outline *outline)
 }
 
 /* A forum sets its first post as it sets the replies. */
-static bool is_set_like_comments(const struct outline *outline, const struct block *block)
+static bool is_set_like_comments(const struct block_map *map, const struct block *block)
 {
-	const struct box *text = &outline->boxes[block->box];
+	const struct box *text = &map->boxes[block->box];
 
-	while (text != outline->boxes && (!text->has_class || text->node->tag == TAG_P))
-		text = &outline->boxes[text->parent];
-	FOR_EACH_BOX(box, outline)
+	while (text != map->boxes && (!text->has_class || text->node->tag == TAG_P))
+		text = &map->boxes[text->parent];
+	FOR_EACH_BOX(box, map)
 		if (box->kind == text->kind && box->all_marks & NAMED_COMMENT && box->kept)
 			return true;
 	return false;
 }
 
-static bool comments_are_content(const struct outline *outline)
+static bool comments_are_content(const struct block_map *map)
 {
-	struct balance balance = weigh_comments(outline);
+	struct balance balance = weigh_comments(map);
 
-	if (!balance.longest || outline->boxes[balance.longest->box].all_marks & NAMED_FORUM ||
-	    is_set_like_comments(outline, balance.longest))
+	if (!balance.longest || map->boxes[balance.longest->box].all_marks & NAMED_FORUM ||
+	    is_set_like_comments(map, balance.longest))
 		return true;
 	if (balance.rest_in_article >= DECLARED_MIN_PROSE)
 		return balance.comments_expected > balance.comments * COMMENTS_SURE_CHANCE;
@@ -68,21 +68,21 @@ static bool comments_are_content(const struct outline *outline)
 }
 
 /* The model thinks well of any sentence that stands in the main text. */
-static bool is_notice_in_text(const struct outline *outline, const struct box *box)
+static bool is_notice_in_text(const struct block_map *map, const struct box *box)
 {
-	const struct box *text = &outline->boxes[box->parent];
+	const struct box *text = &map->boxes[box->parent];
 
 	return box->eligible <= NOTICE_MAX_LETTERS && box->eligible < text->amount.prose / 2 &&
-	       text->kept > outline->boxes[0].kept / 2 && text->amount.prose > text->eligible * 0.7;
+	       text->kept > map->boxes[0].kept / 2 && text->amount.prose > text->eligible * 0.7;
 }
 
 /* Whether the model lets a box be called clutter. */
-static bool is_dispensable(const struct outline *outline, const struct box *box)
+static bool is_dispensable(const struct block_map *map, const struct box *box)
 {
-	if (is_notice_in_text(outline, box))
+	if (is_notice_in_text(map, box))
 		return box->expected <= box->eligible * NOTICE_MAX_CHANCE;
 	return box->expected <= box->eligible * CLUTTER_MAX_CHANCE &&
-	       box->kept <= outline->boxes[0].kept * CLUTTER_MAX_SHARE;
+	       box->kept <= map->boxes[0].kept * CLUTTER_MAX_SHARE;
 }
 
 static bool announces_clutter(const struct block *block)
@@ -108,50 +108,49 @@ static bool announces_clutter(const struct block *block)
 	return false;
 }
 
-static bool is_clutter(const struct outline *outline, const struct box *box, uint32_t names)
+static bool is_clutter(const struct block_map *map, const struct box *box, uint32_t names)
 {
 	uint32_t marks = box->marks & box->all_marks;
 
-	if (marks & MARK_MAIN || !box->eligible || box_holds(box, outline->headline))
+	if (marks & MARK_MAIN || !box->eligible || box_holds(box, map->headline))
 		return false;
 	/* A table with column headings holds data. */
-	if (box->marks & MARK_TABLE &&
-	    outline->boxes[outline->blocks[box->first].box].node->tag == TAG_TH)
+	if (box->marks & MARK_TABLE && map->boxes[map->blocks[box->first].box].node->tag == TAG_TH)
 		return false;
 	if (marks & names && !(marks & MARK_HEADING))
-		return marks & names & NAMED_COMMENT || is_dispensable(outline, box);
-	return is_dispensable(outline, box) && announces_clutter(&outline->blocks[box->first]);
+		return marks & names & NAMED_COMMENT || is_dispensable(map, box);
+	return is_dispensable(map, box) && announces_clutter(&map->blocks[box->first]);
 }
 
-static bool is_overlay(const struct outline *outline, const struct box *box)
+static bool is_overlay(const struct block_map *map, const struct box *box)
 {
-	return box->marks & NAMED_NOTICE && !box_holds(box, outline->headline) &&
-	       outline->boxes[0].amount.prose - box->amount.prose >= DECLARED_MIN_PROSE &&
+	return box->marks & NAMED_NOTICE && !box_holds(box, map->headline) &&
+	       map->boxes[0].amount.prose - box->amount.prose >= DECLARED_MIN_PROSE &&
 	       node_find(box->node, TAG_BUTTON) && !node_find(box->node, TAG_MAIN) &&
 	       !node_find(box->node, TAG_PRE);
 }
 
-void condemn_overlays(struct outline *outline)
+void condemn_overlays(struct block_map *map)
 {
-	if (outline->headline == NO_BLOCK)
+	if (map->headline == NO_BLOCK)
 		return;
-	FOR_EACH_INNER(box, outline, outline->boxes)
-		if (is_overlay(outline, box))
-			outline_condemn(outline, box->first, box->end);
-	outline_tally(outline);
+	FOR_EACH_INNER(box, map, map->boxes)
+		if (is_overlay(map, box))
+			block_map_condemn(map, box->first, box->end);
+	block_map_tally(map);
 }
 
-void condemn_clutter(struct outline *outline)
+void condemn_clutter(struct block_map *map)
 {
-	uint32_t names = MARKS_OF_CLUTTER & ~(comments_are_content(outline) ? NAMED_COMMENT : 0);
+	uint32_t names = MARKS_OF_CLUTTER & ~(comments_are_content(map) ? NAMED_COMMENT : 0);
 
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		const struct box *box = &outline->boxes[i];
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i];
 
-		if (is_clutter(outline, box, names)) {
-			outline_condemn(outline, box->first, box->end);
+		if (is_clutter(map, box, names)) {
+			block_map_condemn(map, box->first, box->end);
 			i = box->box_end - 1;
 		}
 	}
-	outline_tally(outline);
+	block_map_tally(map);
 }

@@ -11,64 +11,64 @@ static float chance_of(const struct block *block)
 }
 
 /* A block raises the expected F1 if its chance is above half of that F1. */
-static void keep_likely_blocks(struct outline *outline)
+static void keep_likely_blocks(struct block_map *map)
 {
 	float cutoff = 0;
 
 	for (int round = 0; round < CUTOFF_ROUNDS; round++) {
 		float right = 0, kept = 0;
 
-		FOR_EACH_BLOCK(block, outline, outline->boxes) {
+		FOR_EACH_BLOCK(block, map, map->boxes) {
 			float letters = chance_of(block) > cutoff ? block->amount.letters : 0;
 
 			right += letters * block->chance;
 			kept += letters;
 		}
-		cutoff = right / (kept + outline->boxes[0].expected + 1);
+		cutoff = right / (kept + map->boxes[0].expected + 1);
 	}
-	FOR_EACH_BLOCK(block, outline, outline->boxes)
+	FOR_EACH_BLOCK(block, map, map->boxes)
 		block->kept = chance_of(block) > cutoff;
-	outline_tally(outline);
+	block_map_tally(map);
 }
 
-static void select_clean(struct outline *outline)
+static void select_clean(struct block_map *map)
 {
-	model_score(outline);
-	outline_tally(outline);
-	condemn_chrome(outline);
-	condemn_overlays(outline);
-	keep_likely_blocks(outline);
-	condemn_clutter(outline);
-	keep_posts(outline);
-	keep_code_and_notes(outline);
-	keep_flows(outline);
-	keep_plain_text(outline);
-	keep_whole_lists(outline);
-	keep_headings(outline);
-	keep_pictures(outline);
+	model_score(map);
+	block_map_tally(map);
+	condemn_chrome(map);
+	condemn_overlays(map);
+	keep_likely_blocks(map);
+	condemn_clutter(map);
+	keep_posts(map);
+	keep_code_and_notes(map);
+	keep_flows(map);
+	keep_plain_text(map);
+	keep_whole_lists(map);
+	keep_headings(map);
+	keep_pictures(map);
 }
 
-static void select_complete(struct outline *outline)
+static void select_complete(struct block_map *map)
 {
-	condemn_chrome(outline);
-	outline_keep(outline, 0, outline->block_count);
-	outline_tally(outline);
-	keep_whole_lists(outline);
+	condemn_chrome(map);
+	block_map_keep(map, 0, map->block_count);
+	block_map_tally(map);
+	keep_whole_lists(map);
 }
 
 void content_select(struct html_page *page, enum extract_mode mode)
 {
-	AUTO(outline) struct outline outline = { 0 };
+	AUTO(block_map) struct block_map map = { 0 };
 
-	outline_read(&outline, page);
+	block_map_read(&map, page);
 	/* The model goes by structure, which a page loses where it is flattened. */
 	if (mode == EXTRACT_CLEAN && !page->tree.flattened)
-		select_clean(&outline);
+		select_clean(&map);
 	/* A page with visible text never comes back empty: if need be, less is dropped. */
-	if (!outline.boxes[0].kept)
-		select_complete(&outline);
-	if (outline.boxes[0].kept)
-		outline_prune(&outline);
+	if (!map.boxes[0].kept)
+		select_complete(&map);
+	if (map.boxes[0].kept)
+		block_map_prune(&map);
 	if (page->has_embeds)
-		keep_embeds(&outline, mode);
+		keep_embeds(&map, mode);
 }

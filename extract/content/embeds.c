@@ -8,7 +8,7 @@
 #define MARKS_OF_MARGINS (MARKS_OF_CHROME | MARK_ASIDE | NAMED_SIDEBAR | NAMED_FOOTER)
 
 struct walk {
-	const struct outline *outline;
+	const struct block_map *map;
 	struct name_cache names;
 	uint32_t unwanted; /* marks */
 	uint32_t next_box, next_block;
@@ -18,14 +18,14 @@ struct walk {
 static bool is_kept_within(const struct walk *walk, const struct block *block,
 			   const struct box *box)
 {
-	return block && box_holds(box, (uint32_t)(block - walk->outline->blocks)) && block->kept;
+	return block && box_holds(box, (uint32_t)(block - walk->map->blocks)) && block->kept;
 }
 
 static const struct block *text_after(struct walk *walk)
 {
-	const struct block *end = walk->outline->blocks + walk->outline->block_count;
+	const struct block *end = walk->map->blocks + walk->map->block_count;
 
-	walk->text_after = MAX(walk->text_after, walk->outline->blocks + walk->next_block);
+	walk->text_after = MAX(walk->text_after, walk->map->blocks + walk->next_block);
 	while (walk->text_after < end && !walk->text_after->amount.letters)
 		walk->text_after++;
 	return walk->text_after < end ? walk->text_after : NULL;
@@ -34,7 +34,7 @@ static const struct block *text_after(struct walk *walk)
 /* `marks` are those of the elements between the embed and the box. */
 static bool is_content(struct walk *walk, const struct box *box, uint32_t marks)
 {
-	const struct box *body = walk->outline->boxes;
+	const struct box *body = walk->map->boxes;
 
 	/* A box with no more than a caption says nothing of where it stands. */
 	for (; box != body && !box->kept && box_block_count(box) <= 2; box = body + box->parent)
@@ -54,17 +54,17 @@ static bool is_content(struct walk *walk, const struct box *box, uint32_t marks)
 /* Meets the boxes and blocks in the order in which they were read. */
 static bool keep_within(struct walk *walk, struct node *node, const struct box *box, uint32_t marks)
 {
-	const struct outline *outline = walk->outline;
-	const struct block *block = &outline->blocks[walk->next_block];
+	const struct block_map *map = walk->map;
+	const struct block *block = &map->blocks[walk->next_block];
 	bool holds_kept = false;
 
-	if (walk->next_box < outline->box_count && outline->boxes[walk->next_box].node == node) {
-		box = &outline->boxes[walk->next_box++];
+	if (walk->next_box < map->box_count && map->boxes[walk->next_box].node == node) {
+		box = &map->boxes[walk->next_box++];
 		marks = 0;
 	} else if (!node_is_text(node)) {
 		marks |= role_of(node, &walk->names).marks;
 	}
-	if (walk->next_block < outline->block_count && block->first == node) {
+	if (walk->next_block < map->block_count && block->first == node) {
 		walk->text_before = block->amount.letters ? block : walk->text_before;
 		walk->next_block++;
 	}
@@ -82,13 +82,13 @@ static bool keep_within(struct walk *walk, struct node *node, const struct box *
 	return holds_kept;
 }
 
-void keep_embeds(const struct outline *outline, enum extract_mode mode)
+void keep_embeds(const struct block_map *map, enum extract_mode mode)
 {
 	struct walk walk = {
-		.outline = outline,
+		.map = map,
 		.unwanted = MARKS_OF_MARGINS | (mode == EXTRACT_CLEAN ? MARKS_OF_CLUTTER : 0),
-		.text_after = outline->blocks,
+		.text_after = map->blocks,
 	};
 
-	keep_within(&walk, outline->boxes[0].node, outline->boxes, 0);
+	keep_within(&walk, map->boxes[0].node, map->boxes, 0);
 }

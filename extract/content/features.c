@@ -36,7 +36,7 @@ static int8_t distance(uint32_t from, uint32_t to)
 	return FEATURE_MIDDLE + MIN(size, FEATURE_MIDDLE - 1) * (to > from ? 1 : -1);
 }
 
-static struct text_features describe_text(const struct outline *outline, const struct block *block)
+static struct text_features describe_text(const struct block_map *map, const struct block *block)
 {
 	/* Ordered so that one threshold parts like from unlike. */
 	static const int8_t ranks[TAG_COUNT] = {
@@ -45,7 +45,7 @@ static struct text_features describe_text(const struct outline *outline, const s
 		[TAG_H5] = 6,	       [TAG_H4] = 7, [TAG_H3] = 8,   [TAG_H2] = 9,
 		[TAG_BLOCKQUOTE] = 10, [TAG_P] = 11, [TAG_PRE] = 12,
 	};
-	const struct box *box = &outline->boxes[block->box];
+	const struct box *box = &map->boxes[block->box];
 
 	return (struct text_features){
 		.tag = ranks[box_is_code(box) ? TAG_PRE : box->node->tag],
@@ -72,21 +72,21 @@ static void find_copies(struct lines *lines)
 
 static struct lines list_lines(const struct survey *survey)
 {
-	const struct outline *outline = survey->outline;
-	struct lines lines = { xcalloc(outline->block_count + 1, sizeof(struct line)) };
+	const struct block_map *map = survey->map;
+	struct lines lines = { xcalloc(map->block_count + 1, sizeof(struct line)) };
 
-	for (uint32_t i = 0; i < outline->block_count; i++) {
-		struct block *block = &outline->blocks[i];
+	for (uint32_t i = 0; i < map->block_count; i++) {
+		struct block *block = &map->blocks[i];
 		struct line *line = &lines.all[lines.count];
 
-		if (i == outline->headline)
+		if (i == map->headline)
 			lines.headline = lines.count;
-		if (i == outline->boxes[survey->best].first)
+		if (i == map->boxes[survey->best].first)
 			lines.best = lines.count;
 		if (!block->amount.letters)
 			continue;
 		line->block = block;
-		line->text = describe_text(outline, block);
+		line->text = describe_text(map, block);
 		line[1].letters = line->letters + block->amount.letters;
 		line[1].linked = line->linked + block->amount.linked;
 		line[1].prose = line->prose + block->amount.prose;
@@ -143,10 +143,10 @@ static void describe_surroundings(struct features *features, const struct survey
 {
 	const struct box_survey *own = &survey->boxes[block->box];
 	uint32_t box = survey_box_around(survey, block);
-	const struct box *around = &survey->outline->boxes[box];
+	const struct box *around = &survey->map->boxes[box];
 
 	features->place_in_box =
-		share(block - survey->outline->blocks - around->first, box_block_count(around) - 1);
+		share(block - survey->map->blocks - around->first, box_block_count(around) - 1);
 	FOR_EACH(described, features->boxes) {
 		*described = survey->boxes[box].own;
 		box = survey->boxes[box].outer;
@@ -157,11 +157,11 @@ static void describe_surroundings(struct features *features, const struct survey
 	features->same_kind = own->same_kind;
 }
 
-void features_compute(const struct outline *outline, features_consumer *consume, void *context)
+void features_compute(const struct block_map *map, features_consumer *consume, void *context)
 {
 	AUTO(survey) struct survey survey = { 0 };
 
-	survey_take(&survey, outline);
+	survey_take(&survey, map);
 
 	AUTO(lines) struct lines lines = list_lines(&survey);
 	struct features features = { .page = survey.page };
@@ -170,7 +170,7 @@ void features_compute(const struct outline *outline, features_consumer *consume,
 	for (uint32_t i = 0; i < lines.count; i++) {
 		struct block *block = lines.all[i].block;
 
-		if (outline->boxes[block->box].all_marks & MARK_HEADING) {
+		if (map->boxes[block->box].all_marks & MARK_HEADING) {
 			features.heading = lines.all[i].text;
 			since_heading = 0;
 		}

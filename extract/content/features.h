@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "extract/content/outline.h"
+#include "extract/content/block_map.h"
 
 #define FEATURE_BOXES 3
 #define FEATURE_NEIGHBOURS 2
@@ -59,4 +59,4 @@ struct features {
 typedef void features_consumer(void *context, struct block *block, const struct features *features);
 
 /* Goes through the blocks in order, less those without letters and the links in menus. */
-void features_compute(const struct outline *outline, features_consumer *consume, void *context);
+void features_compute(const struct block_map *map, features_consumer *consume, void *context);

@@ -18,19 +18,19 @@ struct part {
 };
 
 struct parts {
-	const struct outline *outline;
+	const struct block_map *map;
 	const struct box *outer, *next_box;
 	struct part part;
 };
 
-static struct parts parts_of(const struct outline *outline, const struct box *box)
+static struct parts parts_of(const struct block_map *map, const struct box *box)
 {
-	return (struct parts){ outline, box, box + 1, .part.stretch.end = box->first };
+	return (struct parts){ map, box, box + 1, .part.stretch.end = box->first };
 }
 
 static bool next_part(struct parts *parts)
 {
-	const struct box *boxes = parts->outline->boxes, *box = parts->next_box;
+	const struct box *boxes = parts->map->boxes, *box = parts->next_box;
 	uint32_t at = parts->part.stretch.end;
 
 	if (at == parts->outer->end)
@@ -41,38 +41,38 @@ static bool next_part(struct parts *parts)
 		return true;
 	}
 
-	const struct block *block = &parts->outline->blocks[at];
+	const struct block *block = &parts->map->blocks[at];
 	uint32_t letters = block->condemned ? 0 : block->amount.letters;
 
 	parts->part = (struct part){ { at, at + 1, letters, block->kept ? letters : 0 } };
 	return true;
 }
 
-static bool is_paragraph(const struct outline *outline, const struct part *part)
+static bool is_paragraph(const struct block_map *map, const struct part *part)
 {
-	const struct block *block = &outline->blocks[part->stretch.first];
+	const struct block *block = &map->blocks[part->stretch.first];
 
 	return part->stretch.end - part->stretch.first == 1 &&
-	       (block->amount.prose || box_is_code(&outline->boxes[block->box]));
+	       (block->amount.prose || box_is_code(&map->boxes[block->box]));
 }
 
-static bool is_subsection(const struct outline *outline, const struct box *box)
+static bool is_subsection(const struct block_map *map, const struct box *box)
 {
-	return box->kind == outline->boxes[box->parent].kind &&
+	return box->kind == map->boxes[box->parent].kind &&
 	       (box->has_class || box->node->tag == TAG_SECTION) &&
-	       outline->boxes[outline->blocks[box->first].box].marks & MARK_HEADING;
+	       map->boxes[map->blocks[box->first].box].marks & MARK_HEADING;
 }
 
 /* Whether it is written as text is, rather than built as a widget. */
-static bool is_text(const struct outline *outline, const struct part *part)
+static bool is_text(const struct block_map *map, const struct part *part)
 {
 	const struct box *box = part->box;
 
 	if (!box)
 		return false;
-	if (box_is_code(&outline->boxes[outline->blocks[box->first].box]))
+	if (box_is_code(&map->boxes[map->blocks[box->first].box]))
 		return true;
-	return box->marks & NAMED_NOTE || box->node->tag == TAG_DL || is_subsection(outline, box) ||
+	return box->marks & NAMED_NOTE || box->node->tag == TAG_DL || is_subsection(map, box) ||
 	       (!box->has_class &&
 		(box->node->tag == TAG_P ||
 		 box->marks & (MARK_LIST | MARK_TABLE | MARK_QUOTE | MARK_HEADING)));
@@ -88,17 +88,17 @@ static void extend(struct stretch *stretch, const struct stretch *more)
 }
 
 /* From the first of a box's kept parts to the last, with the text that adjoins them. */
-static struct stretch find_flow(const struct outline *outline, const struct box *box)
+static struct stretch find_flow(const struct block_map *map, const struct box *box)
 {
 	struct stretch flow = { 0 }, since_first = { 0 };
 	uint32_t paragraphs = 0;
 
-	for (struct parts parts = parts_of(outline, box); next_part(&parts);) {
+	for (struct parts parts = parts_of(map, box); next_part(&parts);) {
 		const struct stretch *stretch = &parts.part.stretch;
 		bool kept = stretch->kept > stretch->eligible / 2;
-		bool text = is_text(outline, &parts.part);
+		bool text = is_text(map, &parts.part);
 
-		paragraphs += kept && is_paragraph(outline, &parts.part);
+		paragraphs += kept && is_paragraph(map, &parts.part);
 		if (!flow.kept && !kept && !text && stretch->eligible) {
 			since_first = (struct stretch){ 0 };
 			continue;
@@ -118,46 +118,46 @@ static bool is_kept_prose(const struct block *block)
 	return block->kept && block->amount.prose;
 }
 
-static bool is_article(const struct outline *outline, const struct box *box)
+static bool is_article(const struct block_map *map, const struct box *box)
 {
-	return !box->holds_post && box->kept > outline->boxes[0].kept / 2 &&
+	return !box->holds_post && box->kept > map->boxes[0].kept / 2 &&
 	       box->kept >= box->eligible * ARTICLE_MIN_KEPT &&
 	       box->amount.prose >= box->amount.letters * ARTICLE_MIN_PROSE;
 }
 
 /* An article may give each step or section a box of its own, so that no one flow runs through. */
-static void close_gaps_in_article(struct outline *outline)
+static void close_gaps_in_article(struct block_map *map)
 {
-	FOR_EACH_BOX(box, outline) {
+	FOR_EACH_BOX(box, map) {
 		uint32_t first = box->first, end = box->end;
 
-		if (!is_article(outline, box))
+		if (!is_article(map, box))
 			continue;
-		while (first < end && !is_kept_prose(&outline->blocks[first]))
+		while (first < end && !is_kept_prose(&map->blocks[first]))
 			first++;
-		while (first < end && !is_kept_prose(&outline->blocks[end - 1]))
+		while (first < end && !is_kept_prose(&map->blocks[end - 1]))
 			end--;
-		outline_keep(outline, first, end);
-		outline_tally(outline);
+		block_map_keep(map, first, end);
+		block_map_tally(map);
 		return;
 	}
 }
 
-void keep_flows(struct outline *outline)
+void keep_flows(struct block_map *map)
 {
 	struct stretch flow = { 0 };
 
-	FOR_EACH_BOX(box, outline) {
+	FOR_EACH_BOX(box, map) {
 		if (!box->kept || box_block_count(box) < 2 ||
 		    (box->first >= flow.first && box->end <= flow.end))
 			continue;
 
-		struct stretch found = find_flow(outline, box);
+		struct stretch found = find_flow(map, box);
 
-		outline_keep(outline, found.first, found.end);
+		block_map_keep(map, found.first, found.end);
 		if (found.end > flow.end)
 			flow = found;
 	}
-	outline_tally(outline);
-	close_gaps_in_article(outline);
+	block_map_tally(map);
+	close_gaps_in_article(map);
 }

@@ -68,11 +68,11 @@ static void add_to_batch(void *context, struct block *block, const struct featur
 		score_batch(batch);
 }
 
-void model_score(struct outline *outline)
+void model_score(struct block_map *map)
 {
 	struct batch batch = { 0 };
 
-	features_compute(outline, add_to_batch, &batch);
+	features_compute(map, add_to_batch, &batch);
 	if (batch.count)
 		score_batch(&batch);
 }

@@ -1,7 +1,7 @@
 /* The learned part of content selection. tools/model/ makes its table. */
 #pragma once
 
-#include "extract/content/outline.h"
+#include "extract/content/block_map.h"
 
 #define MODEL_TREES 200
 #define MODEL_LEAVES 32
@@ -26,4 +26,4 @@ struct model_tree {
 extern const struct model_tree model_trees[MODEL_TREES];
 
 /* Sets the chance of each block. */
-void model_score(struct outline *outline);
+void model_score(struct block_map *map);

@@ -12,27 +12,26 @@
 #define KIND_BITS 10
 
 /* The innermost main or article that holds the content, or the box around it and its headline. */
-static const struct box *find_root(const struct outline *outline)
+static const struct box *find_root(const struct block_map *map)
 {
-	const struct box *body = outline->boxes, *landmark = NULL, *around = body;
+	const struct box *body = map->boxes, *landmark = NULL, *around = body;
 
-	FOR_EACH_BOX(box, outline) {
+	FOR_EACH_BOX(box, map) {
 		if (box->marks & (MARK_MAIN | MARK_ARTICLE) && box->eligible &&
 		    box->expected >= body->expected * LANDMARK_MIN_SHARE)
 			landmark = box;
-		if (box_holds(box, outline->headline) && box->kept == body->kept &&
-		    box->amount.prose)
+		if (box_holds(box, map->headline) && box->kept == body->kept && box->amount.prose)
 			around = box;
 	}
 	return landmark ? landmark : around;
 }
 
-static uint32_t count_kinds(const struct outline *outline, const struct box *root)
+static uint32_t count_kinds(const struct block_map *map, const struct box *root)
 {
 	bool seen[1 << KIND_BITS] = { 0 };
 	uint32_t count = 0;
 
-	for (const struct box *box = root + 1; box < outline->boxes + root->box_end; box++) {
+	for (const struct box *box = root + 1; box < map->boxes + root->box_end; box++) {
 		bool *kind = &seen[hash_slot(box->kind, KIND_BITS)];
 
 		if (box->has_class && box->eligible && !*kind && box->node->tag == TAG_DIV) {
@@ -60,12 +59,12 @@ static bool is_text_element(const struct box *box)
 }
 
 /* Counts what the model left out that is built as widgets are: bare labels, buttons and teasers. */
-static uint32_t count_widgets(const struct outline *outline, const struct box *root)
+static uint32_t count_widgets(const struct block_map *map, const struct box *root)
 {
 	uint32_t count = 0;
 
-	FOR_EACH_BLOCK(block, outline, root) {
-		const struct box *box = &outline->boxes[block->box];
+	FOR_EACH_BLOCK(block, map, root) {
+		const struct box *box = &map->boxes[block->box];
 
 		if (block->kept || block->condemned)
 			continue;
@@ -80,23 +79,23 @@ static uint32_t count_widgets(const struct outline *outline, const struct box *r
 	return count;
 }
 
-static bool is_manual(const struct outline *outline, const struct box *root)
+static bool is_manual(const struct block_map *map, const struct box *root)
 {
 	bool has_reference = false;
 
-	for (const struct box *box = root; box < outline->boxes + root->box_end; box++)
+	for (const struct box *box = root; box < map->boxes + root->box_end; box++)
 		has_reference |= box_is_code(box) || box->node->tag == TAG_DL;
-	return has_reference && count_widgets(outline, root) <=
-					MAX(WIDGETS_MAX, root->amount.prose / PROSE_PER_WIDGET);
+	return has_reference &&
+	       count_widgets(map, root) <= MAX(WIDGETS_MAX, root->amount.prose / PROSE_PER_WIDGET);
 }
 
-void keep_plain_text(struct outline *outline)
+void keep_plain_text(struct block_map *map)
 {
-	const struct box *root = find_root(outline);
+	const struct box *root = find_root(map);
 
-	if (count_kinds(outline, outline->boxes) + count_widgets(outline, root) > PLAIN_MAX_KINDS &&
-	    !is_manual(outline, root))
+	if (count_kinds(map, map->boxes) + count_widgets(map, root) > PLAIN_MAX_KINDS &&
+	    !is_manual(map, root))
 		return;
-	outline_keep(outline, root->first, root->end);
-	outline_tally(outline);
+	block_map_keep(map, root->first, root->end);
+	block_map_tally(map);
 }

@@ -13,11 +13,11 @@
 
 static void find_outer_boxes(struct survey *survey)
 {
-	const struct outline *outline = survey->outline;
+	const struct block_map *map = survey->map;
 
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		const struct box *box = &outline->boxes[i];
-		bool wrapped = box->amount.letters == outline->boxes[box->parent].amount.letters;
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i];
+		bool wrapped = box->amount.letters == map->boxes[box->parent].amount.letters;
 
 		survey->boxes[i].outer = wrapped ? survey->boxes[box->parent].outer : box->parent;
 	}
@@ -25,7 +25,7 @@ static void find_outer_boxes(struct survey *survey)
 
 uint32_t survey_box_around(const struct survey *survey, const struct block *block)
 {
-	bool alone = survey->outline->boxes[block->box].amount.letters == block->amount.letters;
+	bool alone = survey->map->boxes[block->box].amount.letters == block->amount.letters;
 
 	return alone ? survey->boxes[block->box].outer : block->box;
 }
@@ -48,13 +48,13 @@ static void score_paragraph(struct survey *survey, const struct block *block)
 
 static void score_boxes(struct survey *survey)
 {
-	const struct outline *outline = survey->outline;
+	const struct block_map *map = survey->map;
 
-	FOR_EACH_BLOCK(block, outline, outline->boxes)
+	FOR_EACH_BLOCK(block, map, map->boxes)
 		if (block->amount.prose)
 			score_paragraph(survey, block);
-	for (uint32_t i = 0; i < outline->box_count; i++) {
-		const struct amount *amount = &outline->boxes[i].amount;
+	for (uint32_t i = 0; i < map->box_count; i++) {
+		const struct amount *amount = &map->boxes[i].amount;
 
 		survey->boxes[i].score *= 1 - amount->linked / (amount->letters + 1.0f);
 		if (survey->boxes[i].score > survey->boxes[survey->best].score)
@@ -64,14 +64,14 @@ static void score_boxes(struct survey *survey)
 
 static void count_repeats(struct survey *survey, uint32_t *first)
 {
-	const struct outline *outline = survey->outline;
+	const struct block_map *map = survey->map;
 
-	for (uint32_t i = 0; i < outline->box_count; i++)
-		first[i] = hash_mix(outline->boxes[i].parent, outline->boxes[i].kind);
-	groups_find(first, outline->box_count);
-	for (uint32_t i = 0; i < outline->box_count; i++)
+	for (uint32_t i = 0; i < map->box_count; i++)
+		first[i] = hash_mix(map->boxes[i].parent, map->boxes[i].kind);
+	groups_find(first, map->box_count);
+	for (uint32_t i = 0; i < map->box_count; i++)
 		survey->boxes[first[i]].repeats++;
-	for (uint32_t i = 0; i < outline->box_count; i++)
+	for (uint32_t i = 0; i < map->box_count; i++)
 		survey->boxes[i].repeats = survey->boxes[first[i]].repeats;
 }
 
@@ -95,18 +95,18 @@ static struct group_features describe_group(const struct group *group, const str
 /* Groups the blocks by the tags on the way to them, or by the kinds of their box and its parent. */
 static void describe_groups(struct survey *survey, uint32_t *first, bool by_path)
 {
-	const struct outline *outline = survey->outline;
-	AUTO_FREE struct group *groups = xcalloc(outline->box_count, sizeof(*groups));
+	const struct block_map *map = survey->map;
+	AUTO_FREE struct group *groups = xcalloc(map->box_count, sizeof(*groups));
 
 	first[0] = 0;
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		const struct box *box = &outline->boxes[i];
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i];
 
 		first[i] = by_path ? hash_mix(first[box->parent], box->node->tag)
-				   : hash_mix(box->kind, outline->boxes[box->parent].kind);
+				   : hash_mix(box->kind, map->boxes[box->parent].kind);
 	}
-	groups_find(first, outline->box_count);
-	FOR_EACH_BLOCK(block, outline, outline->boxes) {
+	groups_find(first, map->box_count);
+	FOR_EACH_BLOCK(block, map, map->boxes) {
 		struct group *group = &groups[first[block->box]];
 
 		group->blocks += block->amount.letters > 0;
@@ -114,12 +114,12 @@ static void describe_groups(struct survey *survey, uint32_t *first, bool by_path
 		group->linked += block->amount.linked;
 		group->prose += block->amount.prose;
 	}
-	for (uint32_t i = 0; i < outline->box_count; i++) {
+	for (uint32_t i = 0; i < map->box_count; i++) {
 		struct box_survey *box = &survey->boxes[i], *leader = &survey->boxes[first[i]];
 		struct group_features *features = by_path ? &box->same_path : &box->same_kind;
 
 		if (box == leader)
-			*features = describe_group(&groups[i], &outline->boxes[0].amount);
+			*features = describe_group(&groups[i], &map->boxes[0].amount);
 		else
 			*features = by_path ? leader->same_path : leader->same_kind;
 	}
@@ -127,9 +127,9 @@ static void describe_groups(struct survey *survey, uint32_t *first, bool by_path
 
 static struct box_features describe_box(const struct survey *survey, uint32_t index)
 {
-	const struct box *box = &survey->outline->boxes[index];
+	const struct box *box = &survey->map->boxes[index];
 	const struct box_survey *surveyed = &survey->boxes[index];
-	const struct amount *amount = &box->amount, *total = &survey->outline->boxes[0].amount;
+	const struct amount *amount = &box->amount, *total = &survey->map->boxes[0].amount;
 
 	return (struct box_features){
 		.page_letters = fine_share(amount->letters, total->letters),
@@ -157,8 +157,8 @@ void inherit_marks(struct inherited_features *inherited, uint32_t marks, int8_t 
 
 static void inherit(struct survey *survey, uint32_t index)
 {
-	const struct box *box = &survey->outline->boxes[index];
-	const struct box *best = &survey->outline->boxes[survey->best];
+	const struct box *box = &survey->map->boxes[index];
+	const struct box *best = &survey->map->boxes[survey->best];
 	const struct box_features *own = &survey->boxes[index].own;
 	struct inherited_features *inherited = &survey->boxes[index].inherited;
 
@@ -174,27 +174,27 @@ static void inherit(struct survey *survey, uint32_t index)
 		inherited->most_repeats = own->repeats;
 		inherited->repeated_letters = magnitude(box->amount.letters);
 	}
-	if (box_holds(box, survey->outline->headline))
+	if (box_holds(box, survey->map->headline))
 		inherited->with_headline = own->page_letters;
 	if (box <= best && box->end >= best->end)
 		inherited->with_best = share(best->amount.letters, box->amount.letters);
 }
 
-static bool is_plainly_menu(const struct outline *outline, const struct box *box)
+static bool is_plainly_menu(const struct block_map *map, const struct box *box)
 {
 	return box->marks & MARKS_OF_MENUS && box->amount.prose <= box->amount.letters / 4 &&
-	       !box_holds(box, outline->headline) &&
-	       box->amount.letters < outline->boxes[0].amount.letters * MENU_MAX_SHARE;
+	       !box_holds(box, map->headline) &&
+	       box->amount.letters < map->boxes[0].amount.letters * MENU_MAX_SHARE;
 }
 
 static void describe_boxes(struct survey *survey)
 {
-	for (uint32_t i = 0; i < survey->outline->box_count; i++) {
-		const struct box *box = &survey->outline->boxes[i];
+	for (uint32_t i = 0; i < survey->map->box_count; i++) {
+		const struct box *box = &survey->map->boxes[i];
 		struct box_survey *surveyed = &survey->boxes[i];
 
 		surveyed->in_menu =
-			survey->boxes[box->parent].in_menu || is_plainly_menu(survey->outline, box);
+			survey->boxes[box->parent].in_menu || is_plainly_menu(survey->map, box);
 		/* No block in such a box is scored. */
 		if (!box->amount.letters ||
 		    (surveyed->in_menu && box->amount.linked == box->amount.letters))
@@ -206,13 +206,13 @@ static void describe_boxes(struct survey *survey)
 
 static struct page_features describe_page(const struct survey *survey)
 {
-	const struct outline *outline = survey->outline;
-	const struct amount *total = &outline->boxes[0].amount;
-	uint32_t best_prose = outline->boxes[survey->best].amount.prose;
+	const struct block_map *map = survey->map;
+	const struct amount *total = &map->boxes[0].amount;
+	uint32_t best_prose = map->boxes[survey->best].amount.prose;
 	uint32_t in_main = 0, in_article = 0, in_comment = 0, in_card = 0, in_forum = 0;
 
-	FOR_EACH_BLOCK(block, outline, outline->boxes) {
-		uint32_t marks = outline->boxes[block->box].all_marks;
+	FOR_EACH_BLOCK(block, map, map->boxes) {
+		uint32_t marks = map->boxes[block->box].all_marks;
 		uint32_t letters = block->amount.letters;
 
 		in_main += marks & MARK_MAIN ? letters : 0;
@@ -225,7 +225,7 @@ static struct page_features describe_page(const struct survey *survey)
 		.letters = magnitude(total->letters),
 		.prose = share(total->prose, total->letters),
 		.linked = share(total->linked, total->letters),
-		.prices = fine_share(total->prices, outline->block_count),
+		.prices = fine_share(total->prices, map->block_count),
 		.best_share = share(best_prose, total->prose),
 		.best_prose = magnitude(best_prose),
 		.in_main = share(in_main, total->letters),
@@ -236,11 +236,11 @@ static struct page_features describe_page(const struct survey *survey)
 	};
 }
 
-void survey_take(struct survey *survey, const struct outline *outline)
+void survey_take(struct survey *survey, const struct block_map *map)
 {
-	AUTO_FREE uint32_t *keys = xcalloc(outline->box_count, sizeof(*keys));
+	AUTO_FREE uint32_t *keys = xcalloc(map->box_count, sizeof(*keys));
 
-	*survey = (struct survey){ outline, xcalloc(outline->box_count, sizeof(*survey->boxes)) };
+	*survey = (struct survey){ map, xcalloc(map->box_count, sizeof(*survey->boxes)) };
 	find_outer_boxes(survey);
 	score_boxes(survey);
 	count_repeats(survey, keys);

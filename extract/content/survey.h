@@ -18,13 +18,13 @@ struct box_survey {
 };
 
 struct survey {
-	const struct outline *outline;
+	const struct block_map *map;
 	struct box_survey *boxes;
 	uint32_t best; /* the box with the highest score */
 	struct page_features page;
 };
 
-void survey_take(struct survey *survey, const struct outline *outline);
+void survey_take(struct survey *survey, const struct block_map *map);
 void survey_release(struct survey *survey);
 DEFINE_AUTO_RELEASE(survey)
 

@@ -27,27 +27,27 @@ static bool could_be_author(const struct block *block)
 	return block->amount.letters <= AUTHOR_MAX_LETTERS && block->digits < block->amount.letters;
 }
 
-static bool is_named_author(const struct outline *outline, const struct block *block)
+static bool is_named_author(const struct block_map *map, const struct block *block)
 {
 	uint32_t marks = block->marks;
-	const struct box *box = &outline->boxes[block->box];
+	const struct box *box = &map->boxes[block->box];
 
 	for (int i = 0; i < AUTHOR_MAX_LEVELS && box_block_count(box) < AUTHOR_MAX_BLOCKS; i++) {
 		marks |= box->marks;
-		box = &outline->boxes[box->parent];
+		box = &map->boxes[box->parent];
 	}
 	return marks & NAMED_AUTHOR && block->digits < block->amount.letters &&
 	       block->amount.letters <= 2 * AUTHOR_MAX_LETTERS;
 }
 
 /* The box with a post's text and what goes with it, given where the texts beside it lie. */
-static const struct box *post_around(const struct outline *outline, const struct box *text,
+static const struct box *post_around(const struct block_map *map, const struct box *text,
 				     uint32_t from, uint32_t to)
 {
 	const struct box *post = text;
 
 	for (int i = 0; i < POST_MAX_LEVELS && post->parent; i++) {
-		const struct box *outer = &outline->boxes[post->parent];
+		const struct box *outer = &map->boxes[post->parent];
 
 		/* A post may hold the replies to it, which come after its text. */
 		if (outer->first < from || (outer->end > to && post->first < text->first))
@@ -58,11 +58,10 @@ static const struct box *post_around(const struct outline *outline, const struct
 }
 
 /* A name is short and links to a profile, unlike an avatar's initial, a rank or a date. */
-static int likeness_to_author(const struct outline *outline, const struct block *block,
-			      bool is_above)
+static int likeness_to_author(const struct block_map *map, const struct block *block, bool is_above)
 {
-	uint32_t marks = block->marks | outline->boxes[block->box].marks;
-	bool is_named = is_named_author(outline, block);
+	uint32_t marks = block->marks | map->boxes[block->box].marks;
+	bool is_named = is_named_author(map, block);
 
 	if (block->amount.letters < 2 || block->amount.letters > 2 * AUTHOR_MAX_LETTERS ||
 	    block->digits == block->amount.letters || !(is_named || is_above))
@@ -73,29 +72,28 @@ static int likeness_to_author(const struct outline *outline, const struct block 
 }
 
 /* A comment on a post has an author too. */
-static bool is_in_comment_on(const struct outline *outline, const struct block *block,
+static bool is_in_comment_on(const struct block_map *map, const struct block *block,
 			     const struct box *text)
 {
 	return block->condemned &&
-	       outline->boxes[block->box].all_marks & ~text->all_marks & NAMED_COMMENT;
+	       map->boxes[block->box].all_marks & ~text->all_marks & NAMED_COMMENT;
 }
 
 /* Keeps the likeliest line, and the next that ties with it: an editor may be named first. */
-static void keep_author(struct outline *outline, const struct box *text, uint32_t from, uint32_t to)
+static void keep_author(struct block_map *map, const struct box *text, uint32_t from, uint32_t to)
 {
-	const struct box *post = post_around(outline, text, from, to);
+	const struct box *post = post_around(map, text, from, to);
 	struct block *first = NULL, *last = NULL;
 	int best = 0;
 
-	if (outline->headline < text->first)
-		from = MAX(from, outline->headline + 1);
+	if (map->headline < text->first)
+		from = MAX(from, map->headline + 1);
 	for (uint32_t i = MAX(post->first, from); i < MIN(post->end, to); i++) {
-		struct block *block = &outline->blocks[i];
-		int likeness = box_holds(text, i)
-				       ? 0
-				       : likeness_to_author(outline, block, i < text->first);
+		struct block *block = &map->blocks[i];
+		int likeness =
+			box_holds(text, i) ? 0 : likeness_to_author(map, block, i < text->first);
 
-		if (i >= text->end && is_in_comment_on(outline, block, text))
+		if (i >= text->end && is_in_comment_on(map, block, text))
 			continue;
 		if (likeness > best) {
 			first = last = block;
@@ -123,49 +121,48 @@ static bool is_thread(const struct candidate *texts, const struct box *body)
 }
 
 /* Returns, for each block, how many before it name an author. */
-static uint32_t *count_authors(const struct outline *outline)
+static uint32_t *count_authors(const struct block_map *map)
 {
-	uint32_t *counts = xcalloc(outline->block_count + 1, sizeof(*counts));
+	uint32_t *counts = xcalloc(map->block_count + 1, sizeof(*counts));
 
-	for (uint32_t i = 0; i < outline->block_count; i++)
-		counts[i + 1] = counts[i] + is_named_author(outline, &outline->blocks[i]);
+	for (uint32_t i = 0; i < map->block_count; i++)
+		counts[i + 1] = counts[i] + is_named_author(map, &map->blocks[i]);
 	return counts;
 }
 
-static bool is_named_post(const struct outline *outline, const struct box *box, uint32_t from)
+static bool is_named_post(const struct block_map *map, const struct box *box, uint32_t from)
 {
 	for (int i = 0; i < 3 && box->first >= from; i++) {
 		if (box->marks & (NAMED_POST | NAMED_COMMENT))
 			return true;
-		box = &outline->boxes[box->parent];
+		box = &map->boxes[box->parent];
 	}
 	return false;
 }
 
 /* With no names to go by, a short link at the start of the box around the text. */
-static bool follows_linked_name(const struct outline *outline, const struct box *text,
-				uint32_t from)
+static bool follows_linked_name(const struct block_map *map, const struct box *text, uint32_t from)
 {
-	const struct box *post = &outline->boxes[text->parent];
-	const struct block *first = &outline->blocks[post->first];
+	const struct box *post = &map->boxes[text->parent];
+	const struct block *first = &map->blocks[post->first];
 
 	return post->first >= from && post->first < text->first && first->amount.linked &&
-	       could_be_author(first) && !(outline->boxes[first->box].marks & MARK_HEADING);
+	       could_be_author(first) && !(map->boxes[first->box].marks & MARK_HEADING);
 }
 
-static void add_candidate(struct candidate *texts, const struct outline *outline,
+static void add_candidate(struct candidate *texts, const struct block_map *map,
 			  const struct box *box, const uint32_t *authors)
 {
 	uint32_t from = MAX(texts->end, box->first - MIN(box->first, AUTHOR_MAX_BLOCKS));
-	uint32_t to = MIN(box->end + AUTHOR_MAX_BLOCKS, outline->block_count);
+	uint32_t to = MIN(box->end + AUTHOR_MAX_BLOCKS, map->block_count);
 
-	texts->signed_count += follows_linked_name(outline, box, texts->end) ||
+	texts->signed_count += follows_linked_name(map, box, texts->end) ||
 			       authors[box->first] > authors[from] ||
 			       (!texts->count && authors[to] > authors[box->first]) ||
 			       (authors[box->end] > authors[box->first] &&
 				box->marks & (MARK_ARTICLE | NAMED_POST | NAMED_COMMENT));
 	texts->count++;
-	texts->named_count += is_named_post(outline, box, texts->end);
+	texts->named_count += is_named_post(map, box, texts->end);
 	texts->likely_count += box->kept > box->eligible / 2 && box->amount.prose;
 	texts->eligible += box->eligible;
 	texts->kept += box->kept;
@@ -173,66 +170,66 @@ static void add_candidate(struct candidate *texts, const struct outline *outline
 }
 
 /* Returns the first box of the kind that holds the posts and the least besides, or NULL. */
-static const struct box *find_first_text(const struct outline *outline)
+static const struct box *find_first_text(const struct block_map *map)
 {
-	AUTO_FREE uint32_t *first = xcalloc(outline->box_count, sizeof(*first));
-	AUTO_FREE uint32_t *authors = count_authors(outline);
-	AUTO_FREE struct candidate *kinds = xcalloc(outline->box_count, sizeof(*kinds));
+	AUTO_FREE uint32_t *first = xcalloc(map->box_count, sizeof(*first));
+	AUTO_FREE uint32_t *authors = count_authors(map);
+	AUTO_FREE struct candidate *kinds = xcalloc(map->box_count, sizeof(*kinds));
 	const struct box *best = NULL;
 	float best_score = 0;
 
-	for (uint32_t i = 0; i < outline->box_count; i++)
-		first[i] = outline->boxes[i].kind;
-	groups_find(first, outline->box_count);
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		const struct box *box = &outline->boxes[i];
+	for (uint32_t i = 0; i < map->box_count; i++)
+		first[i] = map->boxes[i].kind;
+	groups_find(first, map->box_count);
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i];
 
 		if (box->has_class && box->eligible && box->node->tag != TAG_P &&
 		    !(box->marks & (MARK_LIST | MARK_HEADING)) &&
-		    box->first >= kinds[first[i]].end && !box_holds(box, outline->headline))
-			add_candidate(&kinds[first[i]], outline, box, authors);
+		    box->first >= kinds[first[i]].end && !box_holds(box, map->headline))
+			add_candidate(&kinds[first[i]], map, box, authors);
 	}
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		if (first[i] != i || !is_thread(&kinds[i], outline->boxes))
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		if (first[i] != i || !is_thread(&kinds[i], map->boxes))
 			continue;
 
-		float score = (float)kinds[i].kept / (kinds[i].eligible + outline->boxes[0].kept);
+		float score = (float)kinds[i].kept / (kinds[i].eligible + map->boxes[0].kept);
 
 		if (score >= best_score) {
-			best = &outline->boxes[i];
+			best = &map->boxes[i];
 			best_score = score;
 		}
 	}
 	return best;
 }
 
-static struct box *next_text(struct outline *outline, uint32_t kind, uint32_t from_box)
+static struct box *next_text(struct block_map *map, uint32_t kind, uint32_t from_box)
 {
-	for (uint32_t i = from_box; i < outline->box_count; i++)
-		if (outline->boxes[i].kind == kind && outline->boxes[i].eligible)
-			return &outline->boxes[i];
+	for (uint32_t i = from_box; i < map->box_count; i++)
+		if (map->boxes[i].kind == kind && map->boxes[i].eligible)
+			return &map->boxes[i];
 	return NULL;
 }
 
-void keep_posts(struct outline *outline)
+void keep_posts(struct block_map *map)
 {
-	const struct box *first = find_first_text(outline);
+	const struct box *first = find_first_text(map);
 
 	if (!first)
 		return;
 
-	struct box *text = next_text(outline, first->kind, 1);
+	struct box *text = next_text(map, first->kind, 1);
 	uint32_t from = 0;
 
 	while (text) {
-		struct box *next = next_text(outline, text->kind, text->box_end);
+		struct box *next = next_text(map, text->kind, text->box_end);
 
-		outline_keep(outline, text->first, text->end);
-		keep_author(outline, text, from, next ? next->first : outline->block_count);
-		for (struct box *box = text; !box->holds_post; box = &outline->boxes[box->parent])
+		block_map_keep(map, text->first, text->end);
+		keep_author(map, text, from, next ? next->first : map->block_count);
+		for (struct box *box = text; !box->holds_post; box = &map->boxes[box->parent])
 			box->holds_post = true;
 		from = text->end;
 		text = next;
 	}
-	outline_tally(outline);
+	block_map_tally(map);
 }

@@ -4,126 +4,126 @@
 #define LIST_MIN_KEPT 0.25f
 
 /* A table that lays out a page has the page's parts in its cells. */
-static bool lays_out_page(const struct outline *outline, const struct box *table)
+static bool lays_out_page(const struct block_map *map, const struct box *table)
 {
-	if (box_holds(table, outline->headline))
+	if (box_holds(table, map->headline))
 		return true;
-	FOR_EACH_INNER(section, outline, table)
-		FOR_EACH_INNER(row, outline, section)
-			FOR_EACH_INNER(cell, outline, row) {
+	FOR_EACH_INNER(section, map, table)
+		FOR_EACH_INNER(row, map, section)
+			FOR_EACH_INNER(cell, map, row) {
 				if (cell->node->tag == TAG_TH)
 					return false;
 				if (box_block_count(cell) > 2 &&
-				    cell->kept > outline->boxes[0].kept / 2)
+				    cell->kept > map->boxes[0].kept / 2)
 					return true;
 			}
 	return false;
 }
 
-static bool is_list(const struct outline *outline, const struct box *box)
+static bool is_list(const struct block_map *map, const struct box *box)
 {
 	if (box->node->tag == TAG_TABLE)
-		return !lays_out_page(outline, box);
-	return box->marks & MARK_LIST && !box_holds(box, outline->headline);
+		return !lays_out_page(map, box);
+	return box->marks & MARK_LIST && !box_holds(box, map->headline);
 }
 
-void keep_whole_lists(struct outline *outline)
+void keep_whole_lists(struct block_map *map)
 {
-	for (uint32_t i = 1; i < outline->box_count; i++) {
-		const struct box *box = &outline->boxes[i];
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i];
 
 		if (!box->kept || (box->holds_post && box->kept < box->eligible) ||
-		    !is_list(outline, box))
+		    !is_list(map, box))
 			continue;
 
 		bool kept = box->kept >= box->eligible * LIST_MIN_KEPT ||
-			    box->kept >= outline->boxes[0].kept * LIST_MIN_KEPT;
+			    box->kept >= map->boxes[0].kept * LIST_MIN_KEPT;
 
-		FOR_EACH_BLOCK(block, outline, box) {
+		FOR_EACH_BLOCK(block, map, box) {
 			block->kept = kept;
 			block->condemned &= !kept;
 		}
 		i = box->box_end - 1;
 	}
-	outline_tally(outline);
+	block_map_tally(map);
 }
 
-void keep_code_and_notes(struct outline *outline)
+void keep_code_and_notes(struct block_map *map)
 {
 	bool has_begun = false;
 
-	FOR_EACH_BLOCK(block, outline, outline->boxes) {
-		const struct box *box = &outline->boxes[block->box];
+	FOR_EACH_BLOCK(block, map, map->boxes) {
+		const struct box *box = &map->boxes[block->box];
 		bool is_note =
 			box->all_marks & NAMED_NOTE && box->all_marks & (MARK_MAIN | MARK_ARTICLE);
 
-		has_begun |= block->kept || block - outline->blocks == outline->headline;
+		has_begun |= block->kept || block - map->blocks == map->headline;
 		if (has_begun && !block->condemned && (box_is_code(box) || is_note))
 			block->kept = true;
 	}
-	outline_tally(outline);
+	block_map_tally(map);
 }
 
 #define NOT_A_HEADING 7
 
 /* From 1 to 6. */
-static int heading_level(const struct outline *outline, const struct block *block)
+static int heading_level(const struct block_map *map, const struct block *block)
 {
-	const struct box *box = &outline->boxes[block->box];
+	const struct box *box = &map->boxes[block->box];
 
 	if (!(box->all_marks & MARK_HEADING))
 		return box->node->tag == TAG_SUMMARY ? 6 : NOT_A_HEADING;
 	for (int i = 0; i < 3 && !node_is(box->node, IS_HEADING); i++)
-		box = &outline->boxes[box->parent];
+		box = &map->boxes[box->parent];
 	return node_is(box->node, IS_HEADING) ? box->node->tag - TAG_H1 + 1 : 6;
 }
 
 /* The smallest box that holds more text than this block. */
-static const struct box *box_around(const struct outline *outline, const struct block *block)
+static const struct box *box_around(const struct block_map *map, const struct block *block)
 {
-	const struct box *box = &outline->boxes[block->box];
+	const struct box *box = &map->boxes[block->box];
 
-	while (box != outline->boxes && box->amount.letters == block->amount.letters)
-		box = &outline->boxes[box->parent];
+	while (box != map->boxes && box->amount.letters == block->amount.letters)
+		box = &map->boxes[box->parent];
 	return box;
 }
 
 /* A last heading whose text was dropped heads nothing. */
-static void drop_dangling_heading(struct outline *outline)
+static void drop_dangling_heading(struct block_map *map)
 {
-	uint32_t end = outline->block_count;
+	uint32_t end = map->block_count;
 
-	while (end && !(outline->blocks[end - 1].kept && outline->blocks[end - 1].amount.letters))
+	while (end && !(map->blocks[end - 1].kept && map->blocks[end - 1].amount.letters))
 		end--;
 	if (!end)
 		return;
 
-	struct block *last = &outline->blocks[end - 1];
-	const struct box *box = &outline->boxes[last->box];
+	struct block *last = &map->blocks[end - 1];
+	const struct box *box = &map->boxes[last->box];
 	bool is_heading = box->marks & MARK_HEADING && !last->amount.links &&
 			  !(box->all_marks & (MARK_LIST | MARK_TABLE));
 
-	if (is_heading && box_around(outline, last)->end > end &&
-	    last->amount.letters < outline->boxes[0].kept / 2)
+	if (is_heading && box_around(map, last)->end > end &&
+	    last->amount.letters < map->boxes[0].kept / 2)
 		last->kept = false;
 }
 
-void keep_headings(struct outline *outline)
+void keep_headings(struct block_map *map)
 {
 	uint32_t next_kept = NO_BLOCK, between = 0; /* letters dropped up to there */
 	int next_level = 0;			    /* the highest heading on the way */
 
-	drop_dangling_heading(outline);
+	drop_dangling_heading(map);
 
-	for (uint32_t i = outline->block_count; i--;) {
-		struct block *block = &outline->blocks[i];
-		int level = heading_level(outline, block);
+	for (uint32_t i = map->block_count; i--;) {
+		struct block *block = &map->blocks[i];
+		int level = heading_level(map, block);
 
 		if (!block->amount.letters || block->condemned)
 			continue;
 		if (!block->kept && level < next_level)
-			block->kept = !between || box_holds(box_around(outline, block), next_kept);
-		block->kept |= i == outline->headline;
+			block->kept = !between || box_holds(box_around(map, block), next_kept);
+		block->kept |= i == map->headline;
 		if (block->kept) {
 			next_kept = i;
 			between = 0;
@@ -133,46 +133,46 @@ void keep_headings(struct outline *outline)
 			next_level = MIN(next_level, level);
 		}
 	}
-	outline_tally(outline);
+	block_map_tally(map);
 }
 
-static void keep_captions(struct outline *outline)
+static void keep_captions(struct block_map *map)
 {
-	for (uint32_t i = 1; i + 1 < outline->block_count; i++) {
-		const struct block *block = &outline->blocks[i];
-		const struct box *box = &outline->boxes[block->box];
+	for (uint32_t i = 1; i + 1 < map->block_count; i++) {
+		const struct block *block = &map->blocks[i];
+		const struct box *box = &map->boxes[block->box];
 
 		if (block[-1].kept && !block[-1].amount.letters && block[1].kept &&
 		    !block->amount.linked &&
 		    (box->node->tag == TAG_FIGCAPTION || box->marks & NAMED_CAPTION))
-			outline_keep(outline, i, i + 1);
+			block_map_keep(map, i, i + 1);
 	}
 }
 
-void keep_pictures(struct outline *outline)
+void keep_pictures(struct block_map *map)
 {
 	bool after_kept = false;
 	uint32_t next_text = 0;
 
-	for (uint32_t i = 0; i < outline->block_count; i++) {
-		struct block *block = &outline->blocks[i];
+	for (uint32_t i = 0; i < map->block_count; i++) {
+		struct block *block = &map->blocks[i];
 
 		if (block->amount.letters)
 			after_kept = block->kept;
 		if (block->amount.letters || block->kept || block->condemned)
 			continue;
-		for (next_text = MAX(next_text, i); next_text < outline->block_count &&
-						    !outline->blocks[next_text].amount.letters;)
+		for (next_text = MAX(next_text, i);
+		     next_text < map->block_count && !map->blocks[next_text].amount.letters;)
 			next_text++;
 
-		const struct box *around = box_around(outline, block);
-		bool before_kept = next_text < around->end && outline->blocks[next_text].kept;
+		const struct box *around = box_around(map, block);
+		bool before_kept = next_text < around->end && map->blocks[next_text].kept;
 
-		if (around == outline->boxes || !block->amount.images)
+		if (around == map->boxes || !block->amount.images)
 			block->kept = after_kept && before_kept;
 		else
 			block->kept =
 				around->kept > around->eligible / 2 && (after_kept || before_kept);
 	}
-	keep_captions(outline);
+	keep_captions(map);
 }

@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "extract/charset.h"
 #include "extract/embeds.h"
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 #include "extract/links.h"
 #include "extract/markdown/lead.h"
 #include "extract/markdown/markdown.h"

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "extract/charset.h"
 #include "extract/gzip.h"
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 #include "extract/html/xml.h"
 #include "extract/text.h"
 

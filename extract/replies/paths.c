@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 
 /* Only highlighting counts as markup: a title may well mention vector<int>. */
 static json_object *plain_text_of(struct span markup)

@@ -5,7 +5,7 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/browser_install.h"
 

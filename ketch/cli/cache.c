@@ -1,12 +1,13 @@
-#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/cache/cache.h"
 
 #include "base/quantity.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
-#include "ketch/config/paths.h"
-#include "ketch/console.h"
+#include "ketch/common/paths.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/task.h"
+#include "ketch/ops/output/spill.h"
 #include "ketch/ops/tags/tag_store.h"
 
 struct tags_usage {
@@ -93,6 +94,7 @@ static bool show(struct invocation *invocation, struct error *err)
 
 static bool clear(struct invocation *invocation, struct error *err)
 {
+	spill_clear();
 	if (!cache_clear(err))
 		return false;
 	if (invocation->json)

@@ -6,7 +6,7 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/url_list.h"
 #include "ketch/cli/url_table.h"
-#include "ketch/suggest.h"
+#include "ketch/common/suggest.h"
 
 void invocation_release(struct invocation *invocation)
 {

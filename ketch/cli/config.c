@@ -3,12 +3,12 @@
 #include "ketch/cli/commands.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
+#include "ketch/common/paths.h"
+#include "ketch/common/suggest.h"
 #include "ketch/config/file.h"
-#include "ketch/config/paths.h"
 #include "ketch/config/summary.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/io.h"
-#include "ketch/suggest.h"
 
 static char *require_path(struct error *err)
 {

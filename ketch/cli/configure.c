@@ -1,8 +1,8 @@
 #include "ketch/cli/configure.h"
 
-#include "ketch/activate.h"
 #include "ketch/cli/flags.h"
-#include "ketch/policy/audit.h"
+#include "ketch/log/audit.h"
+#include "ketch/ops/activate.h"
 
 static bool apply_flag(const struct invocation *invocation, const struct flag *flag,
 		       struct config *config, struct error *err)

@@ -10,11 +10,11 @@
 #include "ketch/cli/headers.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/tagging.h"
-#include "ketch/config/paths.h"
-#include "ketch/console.h"
+#include "ketch/common/paths.h"
 #include "ketch/crawl/mirror.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/signals.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 static const struct flag flag_depth = {
 	"depth", FLAG_STRING, "N", "How many links away from the seed to go, or all (default 3)"
@@ -201,7 +201,7 @@ bool crawl_start(const struct invocation *invocation, struct job *resumed, struc
 	    !headers_apply(invocation, &options.seed, 1, &client, err))
 		return false;
 	options.tagger = &tagger;
-	client_name(&client, options.seed);
+	client_trust_host_of(&client, options.seed);
 	if (!crawl_open(&crawl, &client, &options, err))
 		return false;
 	if (output.folder)

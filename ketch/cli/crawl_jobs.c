@@ -7,9 +7,9 @@
 #include "ketch/cli/crawl_output.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
-#include "ketch/console.h"
 #include "ketch/crawl/account.h"
 #include "ketch/crawl/status.h"
+#include "ketch/log/console.h"
 
 static const struct flag flag_failures = {
 	"failures", .help = "List every page that failed, with the page that links to it"

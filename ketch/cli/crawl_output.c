@@ -7,11 +7,11 @@
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
-#include "ketch/console.h"
 #include "ketch/crawl/account.h"
 #include "ketch/crawl/mirror.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/output/shapes.h"
+#include "ketch/ops/scrape/page_json.h"
 
 void crawl_output_release(struct crawl_output *output)
 {

@@ -1,4 +1,4 @@
-#include "ketch/ops/pages/extract.h"
+#include "ketch/ops/scrape/extract.h"
 
 #include "base/input_type.h"
 #include "ketch/cli/commands.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ketch/cli/command.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/output/shaping.h"
-#include "ketch/ops/pages/convert.h"
 #include "ketch/ops/pages/page.h"
 
 extern const struct flag flag_json, flag_timeout, flag_help;

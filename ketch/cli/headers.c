@@ -1,7 +1,7 @@
 #include "ketch/cli/headers.h"
 
 #include "base/alloc.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
 #include "ketch/loop/io.h"
 #include "ketch/ops/pages/handle.h"
 

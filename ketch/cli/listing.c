@@ -5,7 +5,7 @@
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/providers/cells.h"
 
 char *listing_join(json_object *array, const char *separator)

@@ -1,7 +1,7 @@
 #include "ketch/cli/output.h"
 
 #include "ketch/cli/frontmatter.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/io.h"
 
 static bool closed;

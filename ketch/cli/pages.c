@@ -5,9 +5,9 @@
 #include "ketch/cli/flags.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
-#include "ketch/console.h"
-#include "ketch/loop/batch.h"
-#include "ketch/ops/output/shapes.h"
+#include "ketch/log/console.h"
+#include "ketch/loop/fanout.h"
+#include "ketch/ops/scrape/page_json.h"
 
 struct printing {
 	struct invocation *invocation;
@@ -192,7 +192,7 @@ static bool print_batch(struct printing *printing, struct error *err)
 	size_t count = printing->source->count;
 	AUTO_FREE struct scrape_result **results = xcalloc(count, sizeof(*results));
 	AUTO(error) struct error cut_short = { 0 };
-	struct batch batch = {
+	struct fanout batch = {
 		.count = count,
 		.concurrency = flag_number(printing->invocation, &flag_concurrency),
 		.arg = printing,
@@ -203,7 +203,7 @@ static bool print_batch(struct printing *printing, struct error *err)
 	printing->results = results;
 	show_progress(printing);
 
-	bool finished = batch_run(&batch, &cut_short);
+	bool finished = fanout_run(&batch, &cut_short);
 
 	console_clear_progress();
 	for (size_t i = 0; i < count; i++)

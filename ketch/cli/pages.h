@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ketch/cli/command.h"
-#include "ketch/ops/pages/scrape.h"
+#include "ketch/ops/scrape/scrape.h"
 
 struct page_source {
 	size_t count;

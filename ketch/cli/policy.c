@@ -4,17 +4,18 @@
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
 #include "ketch/ops/net/gate.h"
-#include "ketch/policy/guard.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/guard.h"
+#include "ketch/secrets/secrets.h"
 
 static char *reason_to_allow(const struct client *client, const struct url *url, const char *proxy)
 {
 	const char *entry = domains_find(&client->domains.allowed, url->host);
 
-	return xasprintf(
-		"%s%s%s%s", entry ? "config allow_domains lists " : "no rule refuses it",
-		entry ?: "", proxy ? "" : "; its address is judged when it is known",
-		client->manners.robots >= ROBOTS_ALWAYS ? "; robots.txt may still forbid it" : "");
+	return xasprintf("%s%s%s%s", entry ? "config allow_domains lists " : "no rule refuses it",
+			 entry ?: "", proxy ? "" : "; its address is judged when it is known",
+			 client->politeness.robots >= ROBOTS_ALWAYS
+				 ? "; robots.txt may still forbid it"
+				 : "");
 }
 
 static bool check(struct invocation *invocation, struct error *err)
@@ -27,7 +28,7 @@ static bool check(struct invocation *invocation, struct error *err)
 	if (!client_open(&client, &invocation->config, err) ||
 	    !client_locate(&client, given, &url, NULL, err))
 		return false;
-	client_name(&client, given);
+	client_trust_host_of(&client, given);
 
 	bool is_allowed =
 		gate_judge(&client, &(struct hop_request){ .url = &url }, &rule, &refusal);

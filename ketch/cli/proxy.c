@@ -5,7 +5,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/net/hop.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 /* A name that cannot exist, so the proxy has to answer for itself. */
 #define PROBE_URL "http://proxy-check.invalid/"

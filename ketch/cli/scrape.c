@@ -5,9 +5,9 @@
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
 #include "ketch/cli/url_list.h"
+#include "ketch/common/shard.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/pages/handle.h"
-#include "ketch/shard.h"
 
 #define NAMED_AHEAD 10000
 
@@ -43,7 +43,7 @@ static void name_ahead(struct scraping *scraping, size_t index)
 	for (; scraping->named < MIN(urls->count, index + NAMED_AHEAD); scraping->named++) {
 		const char *url = urls->items[scraping->named];
 
-		scraping->valid += client_name(scraping->client, url) ||
+		scraping->valid += client_trust_host_of(scraping->client, url) ||
 				   (scraping->options.takes_handles && is_handle(url));
 	}
 }

@@ -8,7 +8,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/providers/cells.h"
 
 static const struct flag flag_multi = { "multi", FLAG_OPTIONAL, "LIST",
@@ -143,7 +143,7 @@ static bool name_instance(struct client *client, const char *text, struct error 
 {
 	AUTO(url) struct url url = { 0 };
 
-	return !text || (url_parse(&url, text, err) && client_name(client, text)) ||
+	return !text || (url_parse(&url, text, err) && client_trust_host_of(client, text)) ||
 	       fail_within(err, "--searxng-url");
 }
 

@@ -6,7 +6,7 @@
 #include "ketch/cli/output.h"
 #include "ketch/cli/tagging.h"
 #include "ketch/cli/url_list.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/io.h"
 #include "ketch/ops/tags/tag_transfer.h"
 #include "ketch/ops/tags/tags.h"

@@ -5,7 +5,7 @@
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/tag.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/ops/tags/tags.h"
 
 #define SHOWING "showing %" PRId64 " of %" PRId64 "; use --limit 0 for all"

@@ -1,6 +1,6 @@
 #include "ketch/cli/tagging.h"
 
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 
 const struct flag flag_tag = { "tag", FLAG_STRING, "NAME", "Bookmark each URL under this tag" };
 

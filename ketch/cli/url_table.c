@@ -1,7 +1,7 @@
 #include "ketch/cli/url_table.h"
 
 #include "ketch/cli/cells.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 
 /* Exports put a title, a date or "sep=;" above their header. */
 #define HEADER_MAX_LINES 20

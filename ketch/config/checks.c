@@ -8,12 +8,12 @@
 #include "base/url.h"
 #include "base/utf8.h"
 #include "ipc/converter.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
+#include "ketch/common/program.h"
+#include "ketch/config/proxy_url.h"
+#include "ketch/config/rewrites.h"
 #include "ketch/config/settings.h"
-#include "ketch/policy/cookies.h"
-#include "ketch/policy/proxy.h"
-#include "ketch/policy/rewrites.h"
-#include "ketch/program.h"
+#include "ketch/cookies/cookies.h"
 #include "ketch/providers/provider.h"
 
 #define HEADER_VALUE_MAX_BYTES (8 * KIB)

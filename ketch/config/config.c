@@ -2,11 +2,11 @@
 
 #include "base/alloc.h"
 #include "base/strset.h"
+#include "ketch/common/paths.h"
 #include "ketch/config/file.h"
 #include "ketch/config/misspelling.h"
-#include "ketch/config/paths.h"
 #include "ketch/config/strictness.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 
 #define IGNORED_KEYS_MAX 10
 

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "ketch/common/paths.h"
 #include "ketch/config/leftovers.h"
-#include "ketch/config/paths.h"
 #include "ketch/loop/io.h"
 #include "ketch/loop/replace.h"
 

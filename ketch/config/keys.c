@@ -2,10 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "ketch/policy/guard.h"
-#include "ketch/policy/secrets.h"
-#include "ketch/program.h"
+#include "ketch/common/program.h"
 #include "ketch/providers/github.h"
+#include "ketch/secrets/guard.h"
+#include "ketch/secrets/secrets.h"
 
 #define GH_TIMEOUT_MS (2 * SECOND_MS)
 #define GH_REUSE_MS (30 * SECOND_MS)

@@ -4,14 +4,14 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "ketch/common/paths.h"
 #include "ketch/config/file.h"
 #include "ketch/config/misspelling.h"
-#include "ketch/config/paths.h"
 #include "ketch/config/settings.h"
 #include "ketch/config/strictness.h"
-#include "ketch/console.h"
+#include "ketch/log/audit.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/io.h"
-#include "ketch/policy/audit.h"
 
 #define POLICY_MAX_BYTES MIB
 

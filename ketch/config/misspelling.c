@@ -1,8 +1,8 @@
 #include "ketch/config/misspelling.h"
 
 #include "base/alloc.h"
+#include "ketch/common/suggest.h"
 #include "ketch/config/settings.h"
-#include "ketch/suggest.h"
 
 #define KEY_SHOWN_BYTES 64
 #define VARIABLE_PREFIX "KETCH_"

@@ -6,8 +6,8 @@
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/pages/cache.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/ops/cache/cache.h"
+#include "ketch/secrets/secrets.h"
 
 /* One page may be too much for this machine. So many in a row show that the machine is at fault. */
 #define LOCAL_FAILURES_MAX 8

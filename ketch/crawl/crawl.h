@@ -1,11 +1,11 @@
 /* The crawl operation: a seed in, and the pages of its site out, as each is ready. */
 #pragma once
 
+#include "ketch/common/shard.h"
 #include "ketch/crawl/ledger.h"
 #include "ketch/loop/crew.h"
-#include "ketch/ops/pages/scrape.h"
-#include "ketch/policy/secrets.h"
-#include "ketch/shard.h"
+#include "ketch/ops/scrape/scrape.h"
+#include "ketch/secrets/secrets.h"
 
 #define DEPTH_ALL INT32_MAX
 

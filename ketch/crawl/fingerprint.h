@@ -3,7 +3,7 @@
 
 #include "base/document.h"
 #include "base/url.h"
-#include "ketch/digest.h"
+#include "ketch/common/digest.h"
 
 /* `canonical` is the page's own URL unless it names another. */
 struct digest fingerprint_of(const struct url *canonical, const struct document *doc);

@@ -4,14 +4,14 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
 #include "ketch/crawl/account.h"
 #include "ketch/crawl/status.h"
 #include "ketch/loop/detach.h"
 #include "ketch/loop/io.h"
 #include "ketch/loop/replace.h"
 #include "ketch/loop/task.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 #define STATUS_INTERVAL_MS 100
 #define LAST_ERRORS_MAX 10

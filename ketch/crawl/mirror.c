@@ -6,9 +6,9 @@
 #include "base/alloc.h"
 #include "base/uri.h"
 #include "base/utf8.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/digest.h"
+#include "ketch/common/paths.h"
 #include "ketch/crawl/spelling.h"
-#include "ketch/digest.h"
 #include "ketch/loop/replace.h"
 
 #define NAME_MAX_BYTES 200

@@ -1,8 +1,8 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/doctor/checks.h"
-#include "ketch/loop/batch.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/loop/fanout.h"
+#include "ketch/secrets/secrets.h"
 
 const char *const health_names[] = { "ok", "skipped", "no_key", "unreachable", "misconfigured" };
 
@@ -57,8 +57,8 @@ bool checkup_run(struct checkup *checkup, struct error *err)
 	checks_add_local(checkup);
 	checks_add_sandbox(checkup);
 
-	bool finished = batch_run(
-		&(struct batch){ checkup->count, (int64_t)checkup->count, checkup, run_check },
+	bool finished = fanout_run(
+		&(struct fanout){ checkup->count, (int64_t)checkup->count, checkup, run_check },
 		err);
 
 	checks_judge_chain(checkup);

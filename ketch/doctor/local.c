@@ -2,12 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/quantity.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
 #include "ketch/doctor/checks.h"
-#include "ketch/ops/pages/cache.h"
-#include "ketch/ops/pages/converter.h"
+#include "ketch/log/audit.h"
+#include "ketch/ops/cache/cache.h"
+#include "ketch/ops/convert/converter.h"
 #include "ketch/ops/tags/tag_store.h"
-#include "ketch/policy/audit.h"
 
 /* For a file that may not exist yet, by the nearest folder that does. */
 static bool can_write(const char *path)

@@ -3,8 +3,8 @@
 #include "ketch/doctor/checks.h"
 #include "ketch/ops/api/api_route.h"
 #include "ketch/ops/net/gate.h"
-#include "ketch/ops/pages/outside.h"
-#include "ketch/ops/search/lineup.h"
+#include "ketch/ops/pages/third_party.h"
+#include "ketch/ops/search/provider_order.h"
 
 #define PROBE_MS (3 * SECOND_MS)
 #define SLOW_PROBE_MS (10 * SECOND_MS)
@@ -110,8 +110,8 @@ static void probe(struct check *check)
 	const struct checkup *checkup = check->checkup;
 	struct api_call call = { provider,
 				 check->is_selected ||
-					 outside_is_listed(checkup->config, "search_order",
-							   provider->id),
+					 third_party_is_listed(checkup->config, "search_order",
+							       provider->id),
 				 .timeout_ms = provider->is_slow ? SLOW_PROBE_MS : PROBE_MS };
 	AUTO_FREE char *key_setting = provider_key_setting(provider),
 		       *url_setting = provider_url_setting(provider);
@@ -211,18 +211,18 @@ void checks_add_providers(struct checkup *checkup)
 
 void checks_judge_chain(struct checkup *checkup)
 {
-	AUTO(lineup) struct lineup lineup = { 0 };
+	AUTO(provider_order) struct provider_order order = { 0 };
 	AUTO(strlist) struct strlist members = { 0 }, healthy = { 0 };
 	struct check *check = &checkup->checks[0];
 
 	if (!uses_chain(checkup))
 		return;
-	lineup_add_chain(&lineup, checkup->config);
-	for (size_t i = 0; i < lineup.count; i++) {
-		strlist_add(&members, lineup.calls[i].provider->id);
+	provider_order_add_chain(&order, checkup->config);
+	for (size_t i = 0; i < order.count; i++) {
+		strlist_add(&members, order.calls[i].provider->id);
 		for (const struct check *member = checkup->checks;
 		     member < checkup->checks + checkup->count; member++)
-			if (member->subject == lineup.calls[i].provider &&
+			if (member->subject == order.calls[i].provider &&
 			    (member->health == HEALTH_OK ||
 			     (checkup->is_quick && member->is_presumed)))
 				strlist_add(&healthy, member->backend);

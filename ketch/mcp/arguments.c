@@ -1,6 +1,6 @@
 #include "base/alloc.h"
+#include "ketch/common/suggest.h"
 #include "ketch/mcp/tool.h"
-#include "ketch/suggest.h"
 
 static const char *const type_names[] = { "string", "integer", "boolean", "array" };
 

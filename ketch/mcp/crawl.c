@@ -5,8 +5,8 @@
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/pages.h"
-#include "ketch/ops/output/shapes.h"
 #include "ketch/ops/pages/refusal.h"
+#include "ketch/ops/scrape/page_json.h"
 
 #define DEPTH_DEFAULT 3
 #define PAGES_DEFAULT 30

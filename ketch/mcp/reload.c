@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
-#include "ketch/activate.h"
-#include "ketch/config/paths.h"
-#include "ketch/console.h"
+#include "ketch/common/paths.h"
+#include "ketch/log/console.h"
+#include "ketch/ops/activate.h"
 #include "ketch/ops/net/client.h"
 
 void snapshot_drop(struct snapshot *snapshot)

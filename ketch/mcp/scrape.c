@@ -1,8 +1,8 @@
 #include "base/alloc.h"
-#include "ketch/loop/batch.h"
+#include "ketch/loop/fanout.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/pages.h"
-#include "ketch/ops/output/shapes.h"
+#include "ketch/ops/scrape/page_json.h"
 
 #define URLS_MAX 1000
 #define CONCURRENCY_DEFAULT 5
@@ -86,11 +86,11 @@ static bool run(struct tool_call *call, struct error *err)
 	*pages = (struct scrape_results){ xcalloc(scraping.urls.count, sizeof(*pages->items)),
 					  scraping.urls.count };
 	if (!scrape_check(call->config, &scraping.options, pages->count, err) ||
-	    !batch_run(&(struct batch){ pages->count,
-					argument_count(call, "concurrency", CONCURRENCY_DEFAULT,
-						       CONCURRENCY_MAX),
-					&scraping, scrape_one },
-		       err))
+	    !fanout_run(&(struct fanout){ pages->count,
+					  argument_count(call, "concurrency", CONCURRENCY_DEFAULT,
+							 CONCURRENCY_MAX),
+					  &scraping, scrape_one },
+			err))
 		return false;
 	if (url && pages->items[0].error.kind)
 		return fail_as(err, &pages->items[0].error);

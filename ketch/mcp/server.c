@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
 #include "ketch/mcp/protocol.h"

@@ -1,7 +1,7 @@
 #include "ketch/mcp/tool.h"
 
 #include "base/alloc.h"
-#include "ketch/ops/output/shapes.h"
+#include "ketch/ops/scrape/page_json.h"
 
 /* The argument that a flag of the command line stands for, or NULL. */
 static const char *argument_for(const struct tool *tool, struct span flag)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ketch/ops/net/client.h"
-#include "ketch/ops/pages/scrape.h"
+#include "ketch/ops/scrape/scrape.h"
 #include "ketch/ops/search/findings.h"
 
 enum argument_type { ARGUMENT_STRING, ARGUMENT_INTEGER, ARGUMENT_BOOLEAN, ARGUMENT_STRINGS };

@@ -3,8 +3,8 @@
 #include "base/alloc.h"
 #include "ketch/config/checks.h"
 #include "ketch/config/keys.h"
-#include "ketch/policy/guard.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/guard.h"
+#include "ketch/secrets/secrets.h"
 
 void page_headers_release(struct page_headers *headers)
 {

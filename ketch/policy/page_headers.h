@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/url.h"
+#include "ketch/common/digest.h"
 #include "ketch/config/config.h"
-#include "ketch/digest.h"
 
 /* All zeros is none. */
 struct page_headers {

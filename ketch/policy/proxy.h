@@ -5,9 +5,8 @@
 #pragma once
 
 #include "base/url.h"
+#include "ketch/config/proxy_url.h"
 #include "ketch/policy/reach.h"
-
-#define PROXY_DIRECT "direct"
 
 struct proxies {
 	char *for_http, *for_https;
@@ -20,9 +19,6 @@ struct proxies {
 MUST_CHECK bool proxies_load(struct proxies *proxies, const struct config *config,
 			     struct error *err);
 void proxies_release(struct proxies *proxies);
-
-/* Rebuilds a proxy's URL from its parts, with its port. NULL if it is not one. */
-char *proxy_normalize(struct span given);
 
 /* NULL to connect directly. */
 const char *proxy_for(const struct proxies *proxies, const struct reach *reach,

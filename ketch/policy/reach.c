@@ -34,7 +34,7 @@ static char *place_of(const struct url *url)
 	return xasprintf("%s %d", url->host, url->port == 443 ? 80 : url->port);
 }
 
-void reach_name(struct reach *reach, const struct url *url)
+void reach_trust(struct reach *reach, const struct url *url)
 {
 	AUTO_FREE char *place = place_of(url);
 

@@ -20,7 +20,7 @@ void reach_init(struct reach *reach, const struct config *config);
 void reach_release(struct reach *reach);
 
 /* Notes that the caller named this host and port. */
-void reach_name(struct reach *reach, const struct url *url);
+void reach_trust(struct reach *reach, const struct url *url);
 
 /* Notes where a host answered. A name that was public once cannot turn private by rebinding. */
 void reach_learn(struct reach *reach, const struct url *url, const char *address);

@@ -1,7 +1,7 @@
 #include "ketch/providers/github.h"
 
 #include "base/alloc.h"
-#include "ketch/providers/code/matches.h"
+#include "ketch/providers/matches.h"
 
 void github_add_headers(struct exchange *exchange, const char *accept)
 {

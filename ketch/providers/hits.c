@@ -3,8 +3,8 @@
 #include "base/alloc.h"
 #include "base/uri.h"
 #include "base/utf8.h"
-#include "ketch/policy/secrets.h"
 #include "ketch/providers/cells.h"
+#include "ketch/secrets/secrets.h"
 
 struct hit hit_of(const struct row *row)
 {

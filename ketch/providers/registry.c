@@ -1,6 +1,6 @@
 #include "base/alloc.h"
+#include "ketch/common/suggest.h"
 #include "ketch/providers/provider.h"
-#include "ketch/suggest.h"
 
 #define PROVIDER(name) extern const struct provider name;
 #include "ketch/providers/registry.def"

@@ -1,8 +1,8 @@
 #include "ketch/providers/search_order.h"
 
 #include "base/alloc.h"
+#include "ketch/common/suggest.h"
 #include "ketch/providers/provider.h"
-#include "ketch/suggest.h"
 
 static bool is_browser_engine(const char *id)
 {

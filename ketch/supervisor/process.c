@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 
 #include "base/alloc.h"
-#include "ketch/policy/audit.h"
+#include "ketch/log/audit.h"
 
 #define PIPE_DEFAULT_BYTES (64 * KIB)
 #define PIPE_MAX_BYTES MIB

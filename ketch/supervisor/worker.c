@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "ipc/channel.h"
 #include "ipc/packet.h"
-#include "ketch/console.h"
+#include "ketch/log/console.h"
 #include "ketch/loop/task.h"
 #include "ketch/supervisor/process.h"
 

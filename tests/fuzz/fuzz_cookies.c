@@ -1,5 +1,5 @@
 /* An input is a line with a URL, and then a cookies.txt, whose lines serve as Set-Cookie too. */
-#include "ketch/policy/set_cookie.h"
+#include "ketch/cookies/set_cookie.h"
 #include "tests/fuzz/fuzz.h"
 
 #define NOW_SECONDS 1800000000

@@ -1,5 +1,5 @@
 /* The linker puts each __wrap_NAME in the place of the front's NAME. */
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
 #include "ketch/supervisor/process.h"
 #include "tests/fuzz/fuzz.h"

@@ -83,7 +83,7 @@ static void a_named_host_may_be_private_until_it_is_seen_public(void **state)
 	AUTO(error) struct error err = { 0 };
 
 	assert_true(url_parse(&url, "http://wiki.test/", &err));
-	reach_name(&reach, &url);
+	reach_trust(&reach, &url);
 	assert_true(permits(&reach, "https://WIKI.test./x", "10.0.0.1"));
 	assert_false(permits(&reach, "http://wiki.test:8080/", "10.0.0.1"));
 	assert_false(permits(&reach, "http://wiki.test/", "169.254.169.254"));

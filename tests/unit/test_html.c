@@ -1,7 +1,7 @@
 /* The parser builds the trees that the HTML standard asks for. */
 #include "tests/unit/unit.h"
 
-#include "extract/html/parser.h"
+#include "extract/html/parse.h"
 
 static void add_outline(struct buf *out, const struct node *parent)
 {

@@ -21,9 +21,9 @@ static void read_file(struct buf *out, const char *path)
 		err(1, "%s", path);
 }
 
-static void add_text(struct buf *out, const struct outline *outline, const struct block *block)
+static void add_text(struct buf *out, const struct block_map *map, const struct block *block)
 {
-	const struct node *within = outline->boxes[block->box].node;
+	const struct node *within = map->boxes[block->box].node;
 
 	for (const struct node *node = block->first; node; node = node_walk_shown(node, within)) {
 		if (node_is_text(node))
@@ -38,7 +38,7 @@ static void add_text(struct buf *out, const struct outline *outline, const struc
 static void print_block(void *context, struct block *block, const struct features *features)
 {
 	static const char digits[] = "0123456789abcdef";
-	const struct outline *outline = context;
+	const struct block_map *map = context;
 	const uint8_t *values = (const uint8_t *)features;
 	AUTO(buf) struct buf line = { 0 };
 
@@ -48,8 +48,8 @@ static void print_block(void *context, struct block *block, const struct feature
 	}
 	buf_add_char(&line, ' ');
 	/* The headline becomes the title, and is no part of the text. */
-	if (block - outline->blocks != outline->headline)
-		add_text(&line, outline, block);
+	if (block - map->blocks != map->headline)
+		add_text(&line, map, block);
 	puts(line.data);
 }
 
@@ -58,12 +58,12 @@ int main(int argc, char **argv)
 	for (int i = 1; i < argc; i++) {
 		AUTO(buf) struct buf html = { 0 };
 		AUTO(html_page) struct html_page page = { 0 };
-		AUTO(outline) struct outline outline = { 0 };
+		AUTO(block_map) struct block_map map = { 0 };
 
 		read_file(&html, argv[i]);
 		html_page_read(&page, buf_span(&html), NULL);
-		outline_read(&outline, &page);
-		features_compute(&outline, print_block, &outline);
+		block_map_read(&map, &page);
+		features_compute(&map, print_block, &map);
 		puts("");
 	}
 	return fflush(stdout) || ferror(stdout);

@@ -49,7 +49,7 @@ bool page_index_get_unindexed(void *request, void *reply, struct error *err)
 		"SELECT id, key, record, markdown FROM pages JOIN bodies USING (id)"
 		" WHERE needs_index AND id < ? ORDER BY id DESC";
 	const struct unindexed_get *wanted = request;
-	struct index_batch *batch = reply;
+	struct unindexed_pages *batch = reply;
 	size_t bytes = 0;
 
 	if (!page_file_open(err) || (!wanted->cursor && !begin_indexing(&batch->total, err)))
@@ -57,7 +57,8 @@ bool page_index_get_unindexed(void *request, void *reply, struct error *err)
 
 	AUTO(statement) sqlite3_stmt *row = statement_bind(sql, "i", wanted->cursor ?: INT64_MAX);
 
-	while (bytes < BATCH_BYTES && batch->items.count < INDEX_BATCH_MAX && statement_next(row)) {
+	while (bytes < BATCH_BYTES && batch->items.count < UNINDEXED_PAGES_MAX &&
+	       statement_next(row)) {
 		AUTO(page) struct page page = { 0 };
 
 		batch->cursor = sqlite3_column_int64(row, 0);

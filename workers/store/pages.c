@@ -204,7 +204,7 @@ const struct handler page_handlers[] = {
 	{ &note_get_type, &note_type, get_note },
 	{ &note_put_type, &done_type, put_note },
 	{ &fresh_get_type, &fresh_keys_type, get_fresh },
-	{ &unindexed_get_type, &index_batch_type, page_index_get_unindexed },
+	{ &unindexed_get_type, &unindexed_pages_type, page_index_get_unindexed },
 	{ &index_put_type, &eviction_type, page_index_put },
 	{ &rank_request_type, &ranking_type, page_index_rank },
 	{ &passage_get_type, &found_passage_type, page_index_get_passage },

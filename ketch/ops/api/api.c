@@ -7,11 +7,11 @@
 #include "ketch/ops/api/api_reply.h"
 #include "ketch/ops/api/api_route.h"
 #include "ketch/ops/api/api_sift.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/gate.h"
-#include "ketch/ops/pages/convert.h"
-#include "ketch/policy/secrets.h"
 #include "ketch/providers/drafting.h"
 #include "ketch/providers/hits.h"
+#include "ketch/secrets/secrets.h"
 
 /* In a message, unlike a page, even a short secret can be removed without harm. */
 #define QUOTED_SECRET_MIN_BYTES 4

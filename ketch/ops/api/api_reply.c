@@ -8,8 +8,8 @@
 #include "base/utf8.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/api/api_wait.h"
-#include "ketch/policy/secrets.h"
 #include "ketch/providers/cells.h"
+#include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
 
 #define ROW_MAX_BYTES (COLUMNS_MAX * (CELL_MAX_BYTES + 1))

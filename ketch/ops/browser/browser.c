@@ -1,9 +1,9 @@
 #include "ketch/ops/browser/browser.h"
 
 #include "base/alloc.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
+#include "ketch/common/program.h"
 #include "ketch/loop/task.h"
-#include "ketch/program.h"
 #include "ketch/supervisor/worker.h"
 
 #define TABS_MAX 4
@@ -28,7 +28,7 @@ struct tab {
 	struct call *render;
 };
 
-struct errand {
+struct subrequest {
 	const struct tab *tab;
 	struct want want;
 };
@@ -106,19 +106,19 @@ static bool call_beside(const struct tab *tab, struct request request, void *rep
 	return call && call_wait(call, reply, &ignored);
 }
 
-static void run_errand(void *arg)
+static void run_subrequest(void *arg)
 {
-	AUTO_FREE struct errand *errand = arg;
-	AUTO(want) struct want want = errand->want;
-	AUTO(supply) struct supply supply = { errand->tab->number, want.number };
-	const struct browser_job *job = errand->tab->job;
+	AUTO_FREE struct subrequest *subrequest = arg;
+	AUTO(want) struct want want = subrequest->want;
+	AUTO(supply) struct supply supply = { subrequest->tab->number, want.number };
+	const struct browser_job *job = subrequest->tab->job;
 
 	job->serve(job->arg, &want, &supply);
-	call_beside(errand->tab, (struct request){ &supply_type, &supply, &done_type }, NULL);
+	call_beside(subrequest->tab, (struct request){ &supply_type, &supply, &done_type }, NULL);
 }
 
 /* The request beyond the limit is served too, so that it can be refused aloud. */
-static void run_errands(void *arg)
+static void run_subrequests(void *arg)
 {
 	const struct tab *tab = arg;
 	struct want_poll poll = { tab->number };
@@ -128,10 +128,10 @@ static void run_errands(void *arg)
 
 	while (count < LENGTH(tasks) &&
 	       call_beside(tab, (struct request){ &want_poll_type, &poll, &want_type }, &want)) {
-		struct errand *errand = xmalloc(sizeof(*errand));
+		struct subrequest *subrequest = xmalloc(sizeof(*subrequest));
 
-		*errand = (struct errand){ tab, want };
-		tasks[count++] = task_start(run_errand, errand);
+		*subrequest = (struct subrequest){ tab, want };
+		tasks[count++] = task_start(run_subrequest, subrequest);
 	}
 	while (count)
 		task_join(tasks[--count]);
@@ -155,11 +155,11 @@ static bool render_in_tab(const struct config *config, const struct browser_job 
 		return false;
 
 	struct tab tab = { job, wanted.tab, request.timeout_ms, call };
-	struct task *errands = task_start(run_errands, &tab);
+	struct task *subrequests = task_start(run_subrequests, &tab);
 	bool rendered = call_wait(call, rendering, err);
 
-	task_cancel(errands, "the render is over");
-	task_join(errands);
+	task_cancel(subrequests, "the render is over");
+	task_join(subrequests);
 	if (!rendered && err->kind == ERROR_PRECONDITION) {
 		error_release(&start_failure);
 		start_failure = error_copy(err);

@@ -9,7 +9,7 @@
 #include "base/folder.h"
 #include "ipc/tables.h"
 #include "ipc/unzip.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
 #include "ketch/ops/net/web.h"
 #include "ketch/supervisor/parser.h"
 

@@ -5,7 +5,7 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/relay_headers.h"
 #include "ketch/ops/net/robots.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 #define IN_FLIGHT_MAX 16
 

@@ -57,9 +57,10 @@ static void take_notes(struct render_notes *notes, struct relay *relay, bool is_
 			     relay->failures, relay->first_failure.message);
 }
 
-bool render_response(struct client *client, const struct page_request *request, bool was_refused,
+bool render_response(struct client *client, const char *wait_for, bool was_refused,
 		     struct web_response *response, struct render_notes *notes, struct error *err)
 {
+	const struct web_request *request = &response->request;
 	AUTO(relay)
 	struct relay relay = { client, request->guard, web_session(client, response),
 			       .first = was_refused ? NULL : &response->reply };
@@ -70,7 +71,7 @@ bool render_response(struct client *client, const struct page_request *request, 
 		return false;
 
 	AUTO_FREE char *url = xasprintf("%s%s%s", relay.home.text, route ? "#" : "", route ?: "");
-	struct browser_job job = { url, request->wait_for, relay_serve, &relay };
+	struct browser_job job = { url, wait_for, relay_serve, &relay };
 	bool rendered = browser_render(client->config, &job, &rendering, err);
 
 	if (!task_check(err))

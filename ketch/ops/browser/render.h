@@ -1,7 +1,7 @@
 /* Turns a site's answer into what a browser makes of it, so that it is read like any other. */
 #pragma once
 
-#include "ketch/ops/pages/page.h"
+#include "ketch/ops/net/web.h"
 
 /* What a render leaves besides the new response. */
 struct render_notes {
@@ -15,9 +15,9 @@ void render_notes_release(struct render_notes *notes);
 DEFINE_AUTO_RELEASE(render_notes)
 
 /* Replaces the response. If that was a refusal, the browser asks the site once more. */
-MUST_CHECK bool render_response(struct client *client, const struct page_request *request,
-				bool was_refused, struct web_response *response,
-				struct render_notes *notes, struct error *err);
+MUST_CHECK bool render_response(struct client *client, const char *wait_for, bool was_refused,
+				struct web_response *response, struct render_notes *notes,
+				struct error *err);
 
 /* The fragment, if it is one by which an application chooses its page; else NULL. */
 const char *render_route(const struct url *url);

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "ipc/fetch.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
 
 #define FOLDERS_VARIABLE "SSL_CERT_DIR"
 

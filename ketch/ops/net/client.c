@@ -3,9 +3,9 @@
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "ketch/config/keys.h"
-#include "ketch/console.h"
-#include "ketch/ops/pages/converter.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/log/console.h"
+#include "ketch/ops/convert/converter.h"
+#include "ketch/secrets/secrets.h"
 
 void client_release(struct client *client)
 {
@@ -53,7 +53,7 @@ static void name_configured_place(struct client *client, const char *text)
 	AUTO(url) struct url url = { 0 };
 
 	if (url_parse(&url, text, &ignored)) {
-		reach_name(&client->reach, &url);
+		reach_trust(&client->reach, &url);
 		secrets_add_credentials(url.credentials);
 	}
 }
@@ -84,7 +84,7 @@ bool client_open_for_providers(struct client *client, const struct config *confi
 		rewrites_release(&client->rewrites);
 	reach_init(&client->reach, config);
 	domains_init(&client->domains, config);
-	client->manners = manners_of(config);
+	client->politeness = politeness_of(config);
 	keys_note_variables();
 	name_configured_places(client);
 	return config_check(config, "ca_bundle", err) &&
@@ -117,16 +117,16 @@ bool client_locate(const struct client *client, const char *given, struct url *u
 	return url_parse(url, changed ?: given, err);
 }
 
-bool client_name(struct client *client, const char *given)
+bool client_trust_host_of(struct client *client, const char *given)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url typed = { 0 }, located = { 0 };
 
 	if (client->rewrites.count && url_parse(&typed, given, &ignored))
-		reach_name(&client->reach, &typed);
+		reach_trust(&client->reach, &typed);
 	if (!client_locate(client, given, &located, NULL, &ignored))
 		return ignored.kind != ERROR_VALIDATION;
-	reach_name(&client->reach, &located);
+	reach_trust(&client->reach, &located);
 	return true;
 }
 

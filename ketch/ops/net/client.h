@@ -2,14 +2,14 @@
 #pragma once
 
 #include "ketch/config/config.h"
-#include "ketch/policy/cookies.h"
+#include "ketch/config/rewrites.h"
+#include "ketch/cookies/cookies.h"
 #include "ketch/policy/domains.h"
-#include "ketch/policy/manners.h"
 #include "ketch/policy/origin_states.h"
 #include "ketch/policy/page_headers.h"
+#include "ketch/policy/politeness.h"
 #include "ketch/policy/proxy.h"
 #include "ketch/policy/reach.h"
-#include "ketch/policy/rewrites.h"
 #include "ketch/policy/robots_files.h"
 #include "ketch/policy/shell_counts.h"
 
@@ -37,7 +37,7 @@ struct client {
 	struct reach reach;
 	struct proxies proxies;
 	struct domains domains;
-	struct manners manners;
+	struct politeness politeness;
 	bool is_crawling;
 	enum patience patience;
 	struct origin_states origins;
@@ -59,8 +59,9 @@ DEFINE_AUTO_RELEASE(client)
 MUST_CHECK bool client_locate(const struct client *client, const char *given, struct url *url,
 			      char **rewritten, struct error *err);
 
-/* Notes that the caller typed this URL, so its host may be private. False if it is not valid. */
-bool client_name(struct client *client, const char *given);
+/* The caller typed this URL, so its host and port may have a private address. False if it is not
+ * valid. */
+bool client_trust_host_of(struct client *client, const char *given);
 
 /* Whether a request for the URL carries the user's cookies, password or headers. */
 bool client_is_signed_in(const struct client *client, const struct url *url);

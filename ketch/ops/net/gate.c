@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
-#include "ketch/policy/guard.h"
+#include "ketch/secrets/guard.h"
 
 static int64_t requests_made;
 

@@ -5,7 +5,7 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/ops/net/outcome.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 struct allowance allowance_start(const struct config *config, int64_t at_most_ms)
 {
@@ -58,7 +58,7 @@ static int64_t body_limit(const struct config *config, enum purpose purpose)
 static struct pace *await_turn(const struct client *client, const struct hop_request *request,
 			       struct error *err)
 {
-	struct pace_rules rules = client->manners.pace;
+	struct pace_rules rules = client->politeness.pace;
 	int64_t asked_at_ms = monotonic_ms();
 
 	rules.gap_ms = MAX(rules.gap_ms, request->crawl_delay_ms);
@@ -111,7 +111,8 @@ static bool exchange(struct client *client, const struct hop_request *request,
 	const struct url *url = request->url;
 	int64_t max_bytes = body_limit(client->config, request->purpose);
 	struct reach reach = gate_reach(client, request);
-	AUTO(strlist) struct strlist headers = manners_sign(&client->manners, &request->headers);
+	AUTO(strlist)
+	struct strlist headers = politeness_sign(&client->politeness, &request->headers);
 	AUTO_FREE char *proxy =
 		proxy_for_fetcher(request->proxy ?: proxy_for(&client->proxies, &reach, url));
 	/* Everything in it is borrowed. */

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "ipc/fetch.h"
+#include "ketch/log/audit.h"
 #include "ketch/ops/net/client.h"
 #include "ketch/ops/net/fetcher.h"
-#include "ketch/policy/audit.h"
 
 /* The time for a request with all its hops. Waiting for a turn at a host does not use it up. */
 struct allowance {

@@ -4,11 +4,11 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "ketch/loop/task.h"
+#include "ketch/ops/cache/cache.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/web.h"
-#include "ketch/ops/pages/cache.h"
-#include "ketch/ops/pages/convert.h"
 #include "ketch/policy/pace.h"
 #include "ketch/supervisor/parser.h"
 
@@ -57,7 +57,7 @@ static bool download(struct client *client, const struct url *url, struct buf *b
 	convert_warm();
 	if (!web_get(client, &request, &response, err))
 		return response.hops.count > REDIRECTS_MAX &&
-		       client->manners.robots < ROBOTS_ALWAYS;
+		       client->politeness.robots < ROBOTS_ALWAYS;
 
 	int status = (int)response.reply.status;
 
@@ -78,7 +78,8 @@ static bool load(struct client *client, const struct url *page, struct robots_re
 {
 	const char *parts[] = { "robots.txt", page->origin, page->credentials,
 				client->jar.digest.hex,
-				client->manners.robots >= ROBOTS_ALWAYS ? "fails closed" : NULL };
+				client->politeness.robots >= ROBOTS_ALWAYS ? "fails closed"
+									   : NULL };
 	struct digest key = client_key_of(client, page, parts, LENGTH(parts));
 	int64_t lifetime_ms = MIN(LIFETIME_MS, config_number(client->config, "cache_ttl"));
 	AUTO(robots_request) struct robots_request file = { 0 };
@@ -97,7 +98,7 @@ static bool load(struct client *client, const struct url *page, struct robots_re
 	else if (client->cache_use != CACHE_BYPASS)
 		cache_put_note(client->config, &key, buf_span(&file.body));
 	FOR_EACH(agent, agents)
-		if (agent->from <= client->manners.robots)
+		if (agent->from <= client->politeness.robots)
 			strlist_add(&file.agents, agent->name);
 	return !file.body.len ||
 	       parser_call(&extract_parser,
@@ -172,7 +173,7 @@ static bool check_group(const struct robots_group *group, const char *agent, enu
 static bool check_rules(struct client *client, const struct url *url, int64_t *crawl_delay_ms,
 			struct error *err)
 {
-	enum robots_mode mode = client->manners.robots;
+	enum robots_mode mode = client->politeness.robots;
 	const struct robots_reply *rules = rules_for(client, url, err);
 
 	for (size_t i = 0; rules && i < MIN(rules->groups.count, LENGTH(agents)); i++) {
@@ -207,7 +208,7 @@ bool robots_check(struct client *client, const struct url *url, int64_t *crawl_d
 	const char *rule;
 
 	*crawl_delay_ms = 0;
-	if (client->manners.robots < (client->is_crawling ? ROBOTS_CRAWL : ROBOTS_ALWAYS) ||
+	if (client->politeness.robots < (client->is_crawling ? ROBOTS_CRAWL : ROBOTS_ALWAYS) ||
 	    strcmp(url->path, "/robots.txt") == 0)
 		return true;
 	/* A page that the operator's own rules refuse is no reason to ask its site anything. */
@@ -227,7 +228,8 @@ bool robots_check_reply(const struct client *client, const struct url *url,
 {
 	struct span signals = span_of(fetch_reply_header(reply, "content-signal"));
 
-	while (client->manners.robots >= ROBOTS_ALWAYS && reply_is_success(reply) && signals.len) {
+	while (client->politeness.robots >= ROBOTS_ALWAYS && reply_is_success(reply) &&
+	       signals.len) {
 		struct span value = span_cut(&signals, ','), name = span_cut(&value, '=');
 
 		if (span_equals_nocase(span_trim(name), "ai-input") &&

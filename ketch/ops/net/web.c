@@ -2,11 +2,11 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ketch/cookies/set_cookie.h"
 #include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/retry.h"
 #include "ketch/ops/net/robots.h"
-#include "ketch/policy/secrets.h"
-#include "ketch/policy/set_cookie.h"
+#include "ketch/secrets/secrets.h"
 
 void web_response_release(struct web_response *response)
 {

@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 #include "ipc/parse.h"
 #include "ketch/ops/output/spill.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
 
 #define CUT_MARK "\n\n[truncated]"

@@ -3,7 +3,7 @@
 
 #include "base/document.h"
 #include "base/part.h"
-#include "ketch/digest.h"
+#include "ketch/common/digest.h"
 #include "ketch/ops/output/fence.h"
 
 #define FOCUS_DEFAULT_CHARS 12000

@@ -6,8 +6,8 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "ketch/config/paths.h"
-#include "ketch/digest.h"
+#include "ketch/common/digest.h"
+#include "ketch/common/paths.h"
 #include "ketch/loop/replace.h"
 
 #define LIFETIME_MS DAY_MS

@@ -2,10 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/gate.h"
-#include "ketch/ops/pages/convert.h"
-#include "ketch/policy/secrets.h"
 #include "ketch/providers/archive.h"
+#include "ketch/secrets/secrets.h"
 
 /* The archive replays a site's redirects, so the capture may be of another page. */
 static bool judge_original(const struct client *client, const char *capture_url,
@@ -42,19 +42,19 @@ bool archive_read(struct client *client, const struct page_request *request, str
 	struct page_request of_original = *request;
 
 	of_original.url = &original;
-	if (!outside_may_know(client, request->url, &gone.hops, err) ||
-	    !outside_ask(client, &archive_provider, request->url, &answer, err) ||
+	if (!third_party_may_know(client, request->url, &gone.hops, err) ||
+	    !third_party_ask(client, &archive_provider, request->url, &answer, err) ||
 	    !judge_original(client, answer.final_url, &original, err) ||
 	    !note_capture(page, &answer, err) ||
-	    !outside_convert(client, &of_original, &answer, &page->doc, err))
+	    !third_party_convert(client, &of_original, &answer, &page->doc, err))
 		return false;
 	convert_warn(&page->doc, "the page is gone, so this is the archive's capture of %s",
 		     page->captured_at);
 	page->doc.is_shell = false; /* no browser could help it */
 	page->has_source = request->want_source;
-	outside_add_hop(page, request->url);
+	third_party_add_hop(page, request->url);
 	if (strcmp(original.text, request->url->text) != 0)
-		outside_add_hop(page, &original);
-	outside_keep(client, request, &archive_provider, page, outcome);
+		third_party_add_hop(page, &original);
+	third_party_keep(client, request, &archive_provider, page, outcome);
 	return true;
 }

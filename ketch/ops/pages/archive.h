@@ -1,7 +1,7 @@
 /* Reads the Wayback Machine's copy of a page that is gone. */
 #pragma once
 
-#include "ketch/ops/pages/outside.h"
+#include "ketch/ops/pages/third_party.h"
 
 /* `page` holds the hops by which the page was found to be gone. Messages do not name the archive.
  */

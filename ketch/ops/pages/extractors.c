@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/pages/convert.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/pages/reading.h"
 
 struct chain {
@@ -27,7 +27,7 @@ DEFINE_AUTO_RELEASE(chain)
 static bool has_remote_extractor(const struct config *config)
 {
 	return json_length(config_value(config, "extractors")) >
-	       outside_is_listed(config, "extractors", OWN_EXTRACTOR);
+	       third_party_is_listed(config, "extractors", OWN_EXTRACTOR);
 }
 
 char *extractors_key_part(const struct config *config)
@@ -64,9 +64,9 @@ static bool try_remote(const struct chain *chain, const struct provider *extract
 	AUTO(answer) struct answer answer = { 0 };
 	AUTO(document) struct document doc = { 0 };
 
-	if (!outside_may_know(chain->client, request->url, &chain->response->hops, err) ||
-	    !outside_ask(chain->client, extractor, request->url, &answer, err) ||
-	    !outside_convert(chain->client, request, &answer, &doc, err) ||
+	if (!third_party_may_know(chain->client, request->url, &chain->response->hops, err) ||
+	    !third_party_ask(chain->client, extractor, request->url, &answer, err) ||
+	    !third_party_convert(chain->client, request, &answer, &doc, err) ||
 	    !is_enough(chain->client->config, &doc, err))
 		return false;
 	if (!doc.title && !chain->own_failure.kind)
@@ -109,7 +109,7 @@ bool extractors_read(struct client *client, const struct page_request *request,
 
 	if (!has_remote_extractor(client->config) || client->is_crawling)
 		return was_read;
-	page->skipped_extractors = !outside_may_give(client, request);
+	page->skipped_extractors = !third_party_may_give(client, request);
 	/* A second attempt means that the first was refused, whatever a browser got then. */
 	if (page->skipped_extractors || response->attempts > 1 ||
 	    !(was_read ? page->doc.is_html : is_servers_fault(&response->reply, err)))

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ketch/ops/pages/outside.h"
+#include "ketch/ops/pages/third_party.h"
 
 /* The settings that decide the text, for the key in the cache. NULL if ours alone is used. */
 char *extractors_key_part(const struct config *config);

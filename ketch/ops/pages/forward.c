@@ -2,8 +2,8 @@
 
 #include "base/alloc.h"
 #include "ketch/ops/browser/relay_headers.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/replies.h"
-#include "ketch/ops/pages/convert.h"
 
 void forwarding_release(struct forwarding *forwarding)
 {

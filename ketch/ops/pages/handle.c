@@ -6,7 +6,7 @@
 #include "base/uri.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/render.h"
-#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/cache/cache.h"
 #include "ketch/providers/readers/github/reader.h"
 
 char *handle_subject(const struct url *url)

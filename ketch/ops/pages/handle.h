@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ketch/digest.h"
+#include "ketch/common/digest.h"
 #include "ketch/ops/net/client.h"
 
 /* Of a URL to which the rewrites have been applied. */

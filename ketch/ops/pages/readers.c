@@ -9,13 +9,13 @@ static bool is_in_use(const struct config *config, const struct provider *reader
 {
 	AUTO_FREE char *setting = provider_url_setting(reader);
 
-	return outside_is_listed(config, "readers", reader->id) &&
+	return third_party_is_listed(config, "readers", reader->id) &&
 	       gate_allows_backend(config, reader->id) && config_string(config, setting);
 }
 
 const struct provider *reader_for(const struct client *client, const struct page_request *request)
 {
-	if (request->no_readers || !outside_may_give(client, request))
+	if (request->no_readers || !third_party_may_give(client, request))
 		return NULL;
 	for (const struct provider *const *reader = providers; *reader; reader++)
 		if ((*reader)->claims && (*reader)->claims(request->url))
@@ -40,11 +40,11 @@ bool reader_read(struct client *client, const struct provider *reader,
 {
 	AUTO(answer) struct answer answer = { 0 };
 
-	if (!outside_ask(client, reader, request->url, &answer, err) ||
-	    !outside_convert(client, request, &answer, &page->doc, err))
+	if (!third_party_ask(client, reader, request->url, &answer, err) ||
+	    !third_party_convert(client, request, &answer, &page->doc, err))
 		return false;
 	page->is_private = answer.is_private;
-	outside_add_hop(page, request->url);
-	outside_keep(client, request, reader, page, outcome);
+	third_party_add_hop(page, request->url);
+	third_party_keep(client, request, reader, page, outcome);
 	return true;
 }

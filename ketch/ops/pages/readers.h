@@ -1,7 +1,7 @@
 /* Reads a page through its site's API. */
 #pragma once
 
-#include "ketch/ops/pages/outside.h"
+#include "ketch/ops/pages/third_party.h"
 
 /* The reader that is in use for a request, or NULL. */
 const struct provider *reader_for(const struct client *client, const struct page_request *request);

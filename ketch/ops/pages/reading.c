@@ -5,9 +5,9 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/browser.h"
 #include "ketch/ops/browser/render.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/room.h"
-#include "ketch/ops/pages/convert.h"
 #include "ketch/ops/pages/forward.h"
 #include "ketch/ops/pages/refusal.h"
 
@@ -90,8 +90,8 @@ static bool try_browser(struct client *client, const struct page_request *reques
 	int failures = 0;
 
 	do
-		page->rendered =
-			render_response(client, request, was_refused, response, notes, err);
+		page->rendered = render_response(client, request->wait_for, was_refused, response,
+						 notes, err);
 	while (!page->rendered && notes->browser_failed && retries_await_local(&failures, err));
 	if (page->rendered && examine(client, request, response, doc, err)) {
 		notes->is_partial |= doc->markdown.len == 0;

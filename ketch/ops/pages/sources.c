@@ -1,10 +1,10 @@
 #include "ketch/ops/pages/sources.h"
 
 #include "ketch/loop/task.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/ops/net/robots.h"
 #include "ketch/ops/pages/archive.h"
-#include "ketch/ops/pages/convert.h"
 #include "ketch/ops/pages/readers.h"
 
 static bool judge(const struct client *client, const struct url *url, const char *backend,
@@ -41,12 +41,12 @@ bool sources_can_serve(const struct client *client, const struct page *page,
 
 	if (!page->via)
 		return !page->skipped_extractors || is_offline ||
-		       !outside_may_give(client, request);
+		       !third_party_may_give(client, request);
 	if (page->capture_url)
 		return request->archive || (is_offline && !client->is_crawling);
 	if (provider_find(PROVIDES_READING, page->via))
 		return reader_for(client, request) != NULL;
-	return outside_may_give(client, request);
+	return third_party_may_give(client, request);
 }
 
 /* A page that was fetched because its reader failed, or was not wanted, gives way to the reader. */

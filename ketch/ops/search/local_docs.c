@@ -4,13 +4,13 @@
 #include "base/packed.h"
 #include "base/words.h"
 #include "ipc/passages.h"
+#include "ketch/ops/cache/cache.h"
 #include "ketch/ops/output/shaping.h"
-#include "ketch/ops/pages/cache.h"
 #include "ketch/ops/pages/page.h"
 #include "ketch/ops/search/local_index.h"
 #include "ketch/ops/tags/bookmarks.h"
 #include "ketch/ops/tags/tag_store.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 /* Beside other words, "with" or "for" says something only in a heading, and is costly elsewhere. */
 static void pack_terms(struct rank_request *request, const char *text)
@@ -102,7 +102,7 @@ static bool may_show(struct client *client, const struct local_query *query,
 	const struct hop *first = page->hops.items;
 
 	if (query->names_hosts)
-		client_name(client, first->url);
+		client_trust_host_of(client, first->url);
 	return page_check_reach(client, page, refusal);
 }
 

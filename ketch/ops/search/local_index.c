@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "ipc/passages.h"
-#include "ketch/console.h"
-#include "ketch/loop/batch.h"
+#include "ketch/log/console.h"
+#include "ketch/loop/fanout.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/cache/cache.h"
 #include "ketch/supervisor/parser.h"
 
 #define PAGES_AT_ONCE 8
@@ -40,13 +40,13 @@ static size_t cut_page(void *arg, size_t index)
 	return 0;
 }
 
-static bool index_batch(const struct config *config, const struct records *items,
-			struct findings *findings, struct eviction *eviction, struct error *err)
+static bool index_pages(const struct config *config, const struct records *items,
+			    struct findings *findings, struct eviction *eviction, struct error *err)
 {
 	struct indexing indexing = { findings, items->items };
 	struct index_put put = { config_number(config, "cache_max_size"), *items };
-	bool is_cut =
-		batch_run(&(struct batch){ items->count, PAGES_AT_ONCE, &indexing, cut_page }, err);
+	bool is_cut = fanout_run(
+		&(struct fanout){ items->count, PAGES_AT_ONCE, &indexing, cut_page }, err);
 	AUTO(error) struct error failure = indexing.failure;
 
 	return is_cut && (!failure.kind || fail_as(err, &failure)) &&
@@ -61,17 +61,17 @@ static bool run_pass(const struct config *config, struct findings *findings, boo
 	int64_t done = 0, total = 0;
 
 	for (;;) {
-		AUTO(index_batch) struct index_batch batch = { 0 };
+		AUTO(unindexed_pages) struct unindexed_pages batch = { 0 };
 		struct eviction eviction;
 
-		if (!cache_call(&unindexed_get_type, &wanted, &index_batch_type, &batch, err))
+		if (!cache_call(&unindexed_get_type, &wanted, &unindexed_pages_type, &batch, err))
 			return false;
 		if (!batch.cursor || (wanted.cursor && batch.cursor >= wanted.cursor))
 			return true;
 		wanted.cursor = batch.cursor;
 		total = MAX(total, batch.total);
 		console_progress("indexing %" PRId64 "/%" PRId64 " pages", done, total);
-		if (!index_batch(config, &batch.items, findings, &eviction, err))
+		if (!index_pages(config, &batch.items, findings, &eviction, err))
 			return fail_within(err, "%" PRId64 " left out of this search",
 					   MAX(total - done, 1));
 		done += (int64_t)batch.items.count;

@@ -1,11 +1,11 @@
 #include "ketch/ops/search/search.h"
 
 #include "base/alloc.h"
-#include "ketch/loop/batch.h"
+#include "ketch/loop/fanout.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/pages/handle.h"
 #include "ketch/ops/search/fusion.h"
-#include "ketch/ops/search/lineup.h"
+#include "ketch/ops/search/provider_order.h"
 #include "ketch/ops/search/search_memory.h"
 #include "ketch/providers/filters.h"
 
@@ -25,8 +25,8 @@ struct searching {
 	struct client *client;
 	struct query query;
 	enum cache_use cache_use;
-	struct lineup lineup;
-	struct attempt *attempts; /* one for each of the lineup */
+	struct provider_order order;
+	struct attempt *attempts; /* one for each of the order */
 	struct attempt *chosen;	  /* whose answer counts, unless they are fused */
 };
 
@@ -39,12 +39,12 @@ void search_request_release(struct search_request *request)
 
 static void searching_release(struct searching *searching)
 {
-	for (size_t i = 0; searching->attempts && i < searching->lineup.count; i++) {
+	for (size_t i = 0; searching->attempts && i < searching->order.count; i++) {
 		answer_release(&searching->attempts[i].answer);
 		error_release(&searching->attempts[i].error);
 	}
 	free(searching->attempts);
-	lineup_release(&searching->lineup);
+	provider_order_release(&searching->order);
 }
 DEFINE_AUTO_RELEASE(searching)
 
@@ -53,7 +53,7 @@ static bool recall(struct searching *searching, size_t index)
 	struct attempt *attempt = &searching->attempts[index];
 
 	attempt->cached = searching->cache_use != CACHE_BYPASS &&
-			  search_recall(searching->client->config, &searching->lineup.calls[index],
+			  search_recall(searching->client->config, &searching->order.calls[index],
 					&searching->query, searching->cache_use == CACHE_ONLY,
 					&attempt->answer);
 	return attempt->cached;
@@ -62,7 +62,7 @@ static bool recall(struct searching *searching, size_t index)
 static bool ask(struct searching *searching, size_t index, int64_t timeout_ms)
 {
 	const struct config *config = searching->client->config;
-	struct api_call *call = &searching->lineup.calls[index];
+	struct api_call *call = &searching->order.calls[index];
 	struct attempt *attempt = &searching->attempts[index];
 	AUTO(error) struct error err = { 0 };
 
@@ -115,22 +115,22 @@ static bool ask_in_time(struct searching *searching, size_t index, int64_t deadl
 static void walk_chain(struct searching *searching)
 {
 	const struct config *config = searching->client->config;
-	const struct lineup *lineup = &searching->lineup;
+	const struct provider_order *order = &searching->order;
 	int64_t deadline_ms = monotonic_ms() + CHAIN_MS;
 
-	for (size_t i = 0; i < lineup->count; i++) {
+	for (size_t i = 0; i < order->count; i++) {
 		struct attempt *attempt = &searching->attempts[i];
 
 		attempt->is_resting =
-			!recall(searching, i) && search_is_resting(config, &lineup->calls[i]);
+			!recall(searching, i) && search_is_resting(config, &order->calls[i]);
 		if (!attempt->is_resting &&
 		    (attempt->cached || ask_in_time(searching, i, deadline_ms)) &&
 		    settle(searching, i))
 			return;
 	}
-	for (size_t i = 0; i < lineup->count; i++)
+	for (size_t i = 0; i < order->count; i++)
 		if (searching->attempts[i].is_resting && ask_in_time(searching, i, deadline_ms)) {
-			search_let_rest(config, &lineup->calls[i], 0);
+			search_let_rest(config, &order->calls[i], 0);
 			if (settle(searching, i))
 				return;
 		}
@@ -138,7 +138,7 @@ static void walk_chain(struct searching *searching)
 
 static void try_in_turn(struct searching *searching, int64_t timeout_ms)
 {
-	for (size_t i = 0; i < searching->lineup.count; i++)
+	for (size_t i = 0; i < searching->order.count; i++)
 		if ((recall(searching, i) || ask(searching, i, timeout_ms)) && settle(searching, i))
 			return;
 }
@@ -152,7 +152,7 @@ static size_t try_one(void *searching, size_t index)
 
 static bool fail_as_unanswered(const struct searching *searching, struct error *err)
 {
-	const struct lineup *lineup = &searching->lineup;
+	const struct provider_order *order = &searching->order;
 	const struct attempt *attempts = searching->attempts;
 	AUTO(strlist) struct strlist failures = { 0 };
 	enum error_kind kind = attempts[0].error.kind;
@@ -160,31 +160,31 @@ static bool fail_as_unanswered(const struct searching *searching, struct error *
 	if (searching->cache_use == CACHE_ONLY)
 		return fail(err, ERROR_NOT_FOUND,
 			    "this search is not in the cache; run it once without --offline");
-	for (size_t i = 0; i < lineup->count; i++) {
-		strlist_addf(&failures, "%s: %s", lineup->calls[i].provider->id,
+	for (size_t i = 0; i < order->count; i++) {
+		strlist_addf(&failures, "%s: %s", order->calls[i].provider->id,
 			     attempts[i].error.message);
 		kind = attempts[i].error.kind == kind ? kind : ERROR_UPSTREAM;
 	}
 
 	AUTO_FREE char *list = strlist_join(&failures, "; ");
 
-	if (lineup->count == 1)
+	if (order->count == 1)
 		return fail(err, kind, "search failed: %s", list);
-	return fail(err, kind, "search failed: all %zu backends failed (%s)", lineup->count, list);
+	return fail(err, kind, "search failed: all %zu backends failed (%s)", order->count, list);
 }
 
 static void warn_of_gaps(const struct searching *searching, struct findings *findings)
 {
-	const struct lineup *lineup = &searching->lineup;
+	const struct provider_order *order = &searching->order;
 	const char *backend = findings->backends.items[0];
 	AUTO(strlist) struct strlist missing = { 0 };
 
-	for (size_t i = 0; i < lineup->skipped.count; i++)
+	for (size_t i = 0; i < order->skipped.count; i++)
 		findings_warn(findings, backend, "backend_skipped",
-			      "config search_order: skipped %s", lineup->skipped.items[i]);
-	for (size_t i = 0; findings->is_fused && i < lineup->count; i++)
+			      "config search_order: skipped %s", order->skipped.items[i]);
+	for (size_t i = 0; findings->is_fused && i < order->count; i++)
 		if (!searching->attempts[i].answer.results)
-			strlist_add(&missing, lineup->calls[i].provider->id);
+			strlist_add(&missing, order->calls[i].provider->id);
 
 	AUTO_FREE char *names = strlist_join(&missing, ", ");
 
@@ -193,7 +193,7 @@ static void warn_of_gaps(const struct searching *searching, struct findings *fin
 			      "these results lack those of %s, which %s", names,
 			      searching->cache_use == CACHE_ONLY ? "the cache does not hold"
 								 : "failed");
-	if (lineup->count > 1 && findings->off_site && !json_length(findings->results))
+	if (order->count > 1 && findings->off_site && !json_length(findings->results))
 		findings_warn(
 			findings, backend, "partial_results",
 			"every hit was from another site, so the providers may have ignored the site filters");
@@ -202,14 +202,14 @@ static void warn_of_gaps(const struct searching *searching, struct findings *fin
 static bool collect(const struct searching *searching, const struct search_request *request,
 		    struct findings *findings, struct error *err)
 {
-	AUTO_FREE json_object **lists = xcalloc(searching->lineup.count, sizeof(*lists));
+	AUTO_FREE json_object **lists = xcalloc(searching->order.count, sizeof(*lists));
 	int64_t skipped = 0;
 
 	findings->cached = true;
 	findings->is_fused = request->mode == SEARCH_MULTI;
-	for (size_t i = 0; i < searching->lineup.count; i++) {
+	for (size_t i = 0; i < searching->order.count; i++) {
 		const struct attempt *attempt = &searching->attempts[i];
-		const struct api_call *call = &searching->lineup.calls[i];
+		const struct api_call *call = &searching->order.calls[i];
 
 		if (attempt->error.kind)
 			findings_add_error(findings, call->provider->id, &attempt->error);
@@ -238,11 +238,11 @@ static bool collect(const struct searching *searching, const struct search_reque
 	return true;
 }
 
-static bool fail_for_lack_of_providers(const struct lineup *lineup, struct error *err)
+static bool fail_for_lack_of_providers(const struct provider_order *order, struct error *err)
 {
-	AUTO_FREE char *reasons = strlist_join(&lineup->skipped, "; ");
+	AUTO_FREE char *reasons = strlist_join(&order->skipped, "; ");
 
-	if (lineup->skipped.count)
+	if (order->skipped.count)
 		return fail(
 			err, ERROR_PRECONDITION,
 			"no provider of config search_order can run (%s); set one up, or list another",
@@ -261,7 +261,7 @@ bool search_run(struct client *client, const struct search_request *request,
 	struct searching searching = {
 		client, request->query, request->cache_use, { .searxng_url = request->searxng_url }
 	};
-	struct lineup *lineup = &searching.lineup;
+	struct provider_order *order = &searching.order;
 
 	searching.query.keeps_spares =
 		client->domains.allowed.count || client->domains.denied.count;
@@ -271,26 +271,26 @@ bool search_run(struct client *client, const struct search_request *request,
 			    request->mode == SEARCH_BACKEND ? request->backend : "several", err))
 		return false;
 	if (is_chain)
-		lineup_add_chain(lineup, client->config);
+		provider_order_add_chain(order, client->config);
 	else if (!(request->mode == SEARCH_BACKEND
-			   ? lineup_add_named(lineup, client, backend, err)
-			   : lineup_add_list(lineup, client, &request->names, err)))
+			   ? provider_order_add_named(order, client, backend, err)
+			   : provider_order_add_list(order, client, &request->names, err)))
 		return false;
-	if (!lineup->count)
-		return fail_for_lack_of_providers(lineup, err);
-	searching.attempts = xcalloc(lineup->count, sizeof(*searching.attempts));
+	if (!order->count)
+		return fail_for_lack_of_providers(order, err);
+	searching.attempts = xcalloc(order->count, sizeof(*searching.attempts));
 
 	if (is_chain) {
-		lineup_prefer_able(lineup, client->config, &searching.query);
+		provider_order_prefer_able(order, client->config, &searching.query);
 		walk_chain(&searching);
 	} else if (request->mode == SEARCH_MULTI) {
 		searching.query.limit = MAX(request->query.limit, FUSED_MIN_HITS);
-		if (!batch_run(&(struct batch){ lineup->count, (int64_t)lineup->count, &searching,
-						try_one },
-			       err))
+		if (!fanout_run(&(struct fanout){ order->count, (int64_t)order->count, &searching,
+						  try_one },
+				err))
 			return false;
 	} else {
-		lineup_shuffle(lineup);
+		provider_order_shuffle(order);
 		try_in_turn(&searching, request->mode == SEARCH_RANDOM ? ATTEMPT_MS : 0);
 	}
 	if (!task_check(err) || !collect(&searching, request, findings, err))

@@ -1,7 +1,7 @@
 /* The search operation: one provider, a chain of them, or several at once. */
 #pragma once
 
-#include "ketch/ops/pages/scrape.h"
+#include "ketch/ops/scrape/scrape.h"
 #include "ketch/ops/search/findings.h"
 
 enum search_mode { SEARCH_BACKEND, SEARCH_MULTI, SEARCH_RANDOM };

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "ketch/config/keys.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/cache/cache.h"
 #include "ketch/policy/pace.h"
 #include "ketch/providers/cells.h"
 

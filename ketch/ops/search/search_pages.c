@@ -1,4 +1,4 @@
-#include "ketch/ops/output/shapes.h"
+#include "ketch/ops/scrape/page_json.h"
 #include "ketch/ops/search/search.h"
 
 void search_account_for_pages(struct findings *findings, const struct scrape_results *pages)

@@ -1,5 +1,5 @@
 #include "base/alloc.h"
-#include "ketch/loop/batch.h"
+#include "ketch/loop/fanout.h"
 #include "ketch/ops/search/search.h"
 
 #define HITS_AT_ONCE 10
@@ -40,5 +40,6 @@ bool search_scrape(struct client *client, const struct scrape_options *options, 
 	client->patience = PATIENCE_FEW_PAGES;
 	pages->count = MIN(json_length(findings->results), (size_t)top);
 	pages->items = xcalloc(pages->count, sizeof(*pages->items));
-	return batch_run(&(struct batch){ pages->count, HITS_AT_ONCE, &scraping, scrape_hit }, err);
+	return fanout_run(&(struct fanout){ pages->count, HITS_AT_ONCE, &scraping, scrape_hit },
+			  err);
 }

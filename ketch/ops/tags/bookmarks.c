@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/utf8.h"
 #include "ketch/ops/pages/page.h"
-#include "ketch/policy/secrets.h"
+#include "ketch/secrets/secrets.h"
 
 #define LINE_MAX_CHARS 180
 

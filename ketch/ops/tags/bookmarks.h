@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ipc/tags.h"
-#include "ketch/digest.h"
+#include "ketch/common/digest.h"
 #include "ketch/ops/net/client.h"
 
 /* These fail with ERROR_VALIDATION. */

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
-#include "ketch/config/paths.h"
+#include "ketch/common/paths.h"
 #include "ketch/loop/retries.h"
 #include "ketch/loop/task.h"
 #include "ketch/supervisor/store.h"

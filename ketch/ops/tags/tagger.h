@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/document.h"
+#include "ketch/common/digest.h"
 #include "ketch/config/config.h"
-#include "ketch/digest.h"
 
 struct tagger {
 	const char *tag; /* NULL to bookmark nothing */

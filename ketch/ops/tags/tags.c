@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/packed.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/pages/cache.h"
+#include "ketch/ops/cache/cache.h"
 #include "ketch/ops/pages/page.h"
 #include "ketch/ops/tags/bookmarks.h"
 #include "ketch/ops/tags/tag_store.h"
@@ -64,7 +64,7 @@ bool tag_add(const struct tag_request *request, struct tag_result *result, struc
 		if (!strset_add(&seen, bookmark.url))
 			continue;
 		if (has_client && request->names_hosts)
-			client_name(&client, bookmark.url);
+			client_trust_host_of(&client, bookmark.url);
 		strlist_add_owned(&tagged, bookmark_url(bookmark.url));
 		if (!add_from_cache(&put.bookmarks, bookmark, has_client ? &client : NULL))
 			strlist_add_owned(&not_cached, bookmark_url(bookmark.url));

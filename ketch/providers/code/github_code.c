@@ -1,7 +1,7 @@
 /* GitHub's code search, which needs a token. */
 #include "ketch/providers/github.h"
 
-#include "ketch/providers/code/matches.h"
+#include "ketch/providers/matches.h"
 
 enum { URL, REPO, PATH, NODE, FRAGMENT, MATCHED, MATCHED_AT };
 

@@ -2,7 +2,7 @@
 #include "base/alloc.h"
 #include "base/pattern.h"
 #include "ketch/providers/code/linguist.h"
-#include "ketch/providers/code/matches.h"
+#include "ketch/providers/matches.h"
 
 #define FILES_PER_REPLY 10
 

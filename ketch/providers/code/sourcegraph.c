@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/uri.h"
-#include "ketch/providers/code/matches.h"
+#include "ketch/providers/matches.h"
 
 enum { REPO, PATH, LINE_NUMBER, LINE, LANGUAGE, STARS, TYPE };
 enum { MATCHES, ALERTS, SKIPS };

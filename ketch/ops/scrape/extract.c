@@ -1,0 +1,87 @@
+#include "ketch/ops/scrape/extract.h"
+
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/input_type.h"
+#include "base/limits.h"
+#include "base/quantity.h"
+#include "base/utf8.h"
+#include "ipc/fetch.h"
+#include "ketch/loop/io.h"
+
+static bool read_input(const char *path, int64_t max_bytes, struct buf *body, struct error *err)
+{
+	int64_t max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES);
+
+	if (!io_read_file(path, max_pdf_bytes, body, err))
+		return fail_within(err, "cannot read %s", path ?: "stdin");
+	if (span_trim(utf8_skip_bom(buf_span(body))).len == 0)
+		return fail(err, ERROR_VALIDATION, "%s is empty; give ketch extract a document",
+			    path ?: "stdin");
+	if (body_is_pdf(NULL, buf_span(body)))
+		max_bytes = max_pdf_bytes;
+	if (body->len <= (size_t)max_bytes)
+		return true;
+
+	AUTO_FREE char *limit = size_text(max_bytes);
+
+	return fail(err, ERROR_VALIDATION,
+		    "%s is larger than the limit of %s; raise config max_bytes to read it",
+		    path ?: "stdin", limit);
+}
+
+/* A folder that wget has mirrored is named like a host, so a file that exists is no URL. */
+static bool is_url(const char *path)
+{
+	struct span text = span_of(path);
+
+	return (span_starts_nocase(text, "http://") || span_starts_nocase(text, "https://") ||
+		span_starts_nocase(text, "www.")) &&
+	       access(path, F_OK) != 0;
+}
+
+static bool extract(const struct config *config, const struct extract_request *request,
+		    struct scrape_result *result, struct error *err)
+{
+	AUTO(buf) struct buf body = { 0 };
+	AUTO(url) struct url base = { 0 };
+
+	if (request->url && !url_parse(&base, request->url, err))
+		return fail_within(err, "--url");
+	if (is_url(request->path)) {
+		AUTO_FREE char *shown = url_without_password(request->path);
+
+		return fail(err, ERROR_VALIDATION,
+			    "extract reads local files, and this is a URL; try: ketch scrape %s",
+			    shown);
+	}
+	convert_warm();
+	if (!read_input(request->path, config_number(config, "max_bytes"), &body, err))
+		return false;
+
+	struct conversion conversion = {
+		.url = base.text,
+		.content_type = request->type ? input_type_named(request->type)
+					      : input_type_of_path(span_of(request->path)),
+		.selector = request->selector,
+		.pages = request->pages,
+		.want_links = request->shaping.links
+	};
+
+	if (!convert_body(config, &conversion, &body, &result->page.doc, err))
+		return request->path ? fail_within(err, "%s", request->path) : false;
+	result->body = TAKE(result->page.doc.markdown);
+	return shape(&request->shaping, &result->page.doc, &result->body, &result->excerpt, err);
+}
+
+void extract_input(const struct config *config, const struct extract_request *request,
+		   struct scrape_result *result)
+{
+	AUTO(error) struct error err = { 0 };
+
+	result->url = request->url ? url_without_password(request->url) : NULL;
+	result->path = xstrdup_optional(request->path);
+	if (!extract(config, request, result, &err))
+		result->error = TAKE(err);
+}
