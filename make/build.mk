@@ -18,9 +18,10 @@ endif
 # What each part may link. --as-needed drops whatever a program does not call.
 BASE_PACKAGES := json-c liburiparser libidn2 libpcre2-8
 FRONT_PACKAGES := libmd libpsl
-EXTRACT_PACKAGES := icu-uc libcmark-gfm zlib
+EXTRACT_PACKAGES := icu-uc libcmark-gfm libxml-2.0 zlib
 fetch_PACKAGES := libseccomp libcurl libssl libcrypto zlib libbrotlidec libzstd
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
+xml_PACKAGES := $(extract_PACKAGES)
 pdf_PACKAGES := libseccomp icu-uc poppler-cpp
 browser_PACKAGES := libseccomp
 unzip_PACKAGES := libseccomp libarchive
@@ -60,6 +61,8 @@ $(FRONT): $(call archives,ketch ipc base)
 
 $(BUILD)/libexec/ketch/ketch-%: $$(call objects,workers/$$*) $(call archives,workers extract sandbox ipc base)
 	$(call link,$($*_PACKAGES))
+
+$(BUILD)/libexec/ketch/ketch-xml: $(BUILD)/obj/workers/extract/handlers.o
 
 # What workers share lies directly in workers/.
 $(BUILD)/lib/libworkers.a: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard workers/*.c))

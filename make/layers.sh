@@ -19,7 +19,7 @@ forbid sandbox '"(extract|ipc|ketch|workers)/' 'may use only base'
 forbid workers '"ketch/' 'may not use the front'
 forbid ketch '"(extract|sandbox|workers)/' 'may use only ipc and base'
 for folder in base ipc ketch; do
-	forbid "$folder" '<(archive|curl|poppler|sqlite3|unicode|zlib)' 'is part of the front'
+	forbid "$folder" '<(archive|curl|libxml|poppler|sqlite3|unicode|zlib)' 'is part of the front'
 done
 
 # The front's folders, from the bottom up. Each may use only those before it, so none form a cycle.

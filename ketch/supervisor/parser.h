@@ -18,7 +18,11 @@ extern const struct record_type *const template_replies[];
 			(cpu_seconds)                                                              \
 	}
 
-extern struct parser extract_parser, pdf_parser;
+/*
+ * The first two take the same requests, but only xml_parser has libxml2. What extract_parser finds
+ * to need that goes on to xml_parser, so a caller that expects XML only saves a step by naming it.
+ */
+extern struct parser extract_parser, xml_parser, pdf_parser;
 
 /*
  * The request's timeout and pipes are not used, and its reply_max_bytes follows from its size
