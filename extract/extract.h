@@ -30,6 +30,3 @@ MUST_CHECK bool extract_document(struct span body, const struct extract_options 
 				 struct document *doc, struct error *err);
 
 MUST_CHECK bool extract_check_selector(const char *selector, struct error *err);
-
-/* Adds Markdown without its emphasis, images, link targets and heading marks. */
-void extract_trim(struct buf *out, struct span markdown);

@@ -1,12 +1,12 @@
 /* RSS and Atom, as a list: each entry's linked title and date, then its summary. */
-#include "extract/embeds.h"
+#include "extract/common/text.h"
 #include "extract/formats.h"
+#include "extract/html/embeds.h"
+#include "extract/html/links.h"
 #include "extract/html/parse.h"
 #include "extract/html/xml.h"
-#include "extract/links.h"
 #include "extract/markdown/markdown.h"
 #include "extract/marks/marks.h"
-#include "extract/text.h"
 
 struct feed {
 	struct document *doc;

@@ -2,9 +2,9 @@
 
 #include "base/input_type.h"
 #include "base/utf8.h"
-#include "extract/charset.h"
+#include "extract/common/text.h"
+#include "extract/html/charset.h"
 #include "extract/sniff.h"
-#include "extract/text.h"
 
 static bool refuse(struct error *err, struct span type)
 {

@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 /* Where each fact goes, and its keys. */
 static const struct {

@@ -1,17 +1,17 @@
 /* From a page's bytes to its document. */
 #include "base/alloc.h"
 #include "base/limits.h"
-#include "extract/anchors.h"
+#include "extract/common/text.h"
 #include "extract/content/content.h"
-#include "extract/controls.h"
-#include "extract/embeds.h"
 #include "extract/formats.h"
-#include "extract/links.h"
+#include "extract/html/embeds.h"
+#include "extract/html/links.h"
 #include "extract/markdown/markdown.h"
 #include "extract/marks/marks.h"
+#include "extract/page/anchors.h"
+#include "extract/page/controls.h"
+#include "extract/page/title.h"
 #include "extract/selector/selector.h"
-#include "extract/text.h"
-#include "extract/title.h"
 #include "extract/verdict/refresh.h"
 #include "extract/verdict/verdict.h"
 
@@ -75,7 +75,7 @@ static void describe(struct html_page *page, const struct uri *base, struct docu
 	if (page->folded_frames)
 		document_warn(
 			doc,
-			"%zu frames with a srcdoc were not read, being nested or too many; --raw shows them",
+			"%zu frames with a srcdoc were not read, being nested or too many; the raw HTML shows them",
 			page->folded_frames);
 }
 

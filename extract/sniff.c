@@ -1,7 +1,7 @@
 #include "extract/sniff.h"
 
+#include "extract/common/text.h"
 #include "extract/html/names.h"
-#include "extract/text.h"
 
 /* Text with fewer tags than one in this many lines only quotes them. */
 #define LINES_PER_TAG 4

@@ -48,7 +48,7 @@ done
 forbid ketch/providers '"ketch/(loop|supervisor)/' 'does no I/O'
 
 # Everywhere else, any order will do as long as there is one.
-if ! grep -rE --include='*.[ch]' --include='*.cpp' '^#include "[a-z]+/' base ipc ketch sandbox workers |
+if ! grep -rE --include='*.[ch]' --include='*.cpp' '^#include "[a-z]+/' base extract ipc ketch sandbox workers |
 	sed -E 's|/[^/]*:#include "([^"]*)/[^/"]*".*| \1|' | sort -u | tsort > /dev/null; then
 	echo 'these folders include each other' >&2
 	status=1

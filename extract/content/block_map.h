@@ -7,7 +7,7 @@
 
 #include "extract/content/marks.h"
 #include "extract/content/text.h"
-#include "extract/html_page.h"
+#include "extract/page/html_page.h"
 
 #define NO_BLOCK UINT32_MAX
 

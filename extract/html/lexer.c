@@ -1,7 +1,7 @@
 #include "extract/html/lexer.h"
 
+#include "extract/common/scan.h"
 #include "extract/html/entities.h"
-#include "extract/scan.h"
 
 enum { SPACE = 1, SLASH = 2, CLOSE = 4, EQUALS = 8 };
 

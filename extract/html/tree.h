@@ -9,9 +9,9 @@
 #pragma once
 
 #include "base/buf.h"
-#include "extract/arena.h"
+#include "extract/common/arena.h"
+#include "extract/common/scan.h"
 #include "extract/html/names.h"
-#include "extract/scan.h"
 
 #define HTML_MAX_DEPTH 512
 /* Names are told apart by this much, so that comparing them has a bounded cost. */

@@ -1,7 +1,7 @@
 /* Code, freed from whatever a highlighter made of it. */
+#include "extract/common/text.h"
 #include "extract/markdown/converter.h"
 #include "extract/markdown/markdown.h"
-#include "extract/text.h"
 
 #define LANGUAGE_MAX_BYTES 32
 /* How far around a block its language is looked for. */

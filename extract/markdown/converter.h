@@ -1,8 +1,8 @@
 /* What the files that convert each kind of element share. */
 #pragma once
 
+#include "extract/common/span_map.h"
 #include "extract/markdown/markdown.h"
-#include "extract/span_map.h"
 
 struct footnotes {
 	struct span_map by_id; /* to a position in `notes`, plus one */

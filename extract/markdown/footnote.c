@@ -1,7 +1,7 @@
 /* A marker and its note become a GFM footnote only if both are written; else the marker is [1]. */
 #include "base/alloc.h"
+#include "extract/common/text.h"
 #include "extract/markdown/converter.h"
-#include "extract/text.h"
 
 #define LABEL_MAX_BYTES 12
 #define MARKER_MAX_BYTES (LABEL_MAX_BYTES + 4)

@@ -3,8 +3,8 @@
 #include <unicode/uchar.h>
 
 #include "base/utf8.h"
-#include "extract/extract.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
+#include "extract/markdown/trim.h"
 
 #define LEAD_MIN_CHARS 24
 #define LEAD_MAX_CHARS 256

@@ -1,7 +1,7 @@
 /* Links and images. */
-#include "extract/links.h"
+#include "extract/common/text.h"
+#include "extract/html/links.h"
 #include "extract/markdown/converter.h"
-#include "extract/text.h"
 
 /* An image this small is a spacer or a counter; one without a description, an icon. */
 #define SPECK_MAX_PX 2

@@ -1,6 +1,6 @@
 /* The walk over the tree, and the elements that need no file of their own. */
+#include "extract/common/text.h"
 #include "extract/markdown/converter.h"
-#include "extract/text.h"
 
 /* More text than this, in blocks, is what follows a heading that was never closed. */
 #define HEADING_MAX_BYTES 600

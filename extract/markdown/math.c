@@ -1,8 +1,8 @@
 /* Formulas, as TeX between dollar signs: the page's own TeX if it has any, else made from MathML.
  */
 #include "base/utf8.h"
+#include "extract/common/text.h"
 #include "extract/markdown/converter.h"
-#include "extract/text.h"
 
 /* Each "character name" pair stands for \name. Any other character is written as it is. */
 static const char commands[] =

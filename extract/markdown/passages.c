@@ -3,9 +3,9 @@
 #include "base/strlist.h"
 #include "base/utf8.h"
 #include "base/words.h"
-#include "extract/extract.h"
 #include "extract/markdown/fences.h"
 #include "extract/markdown/sections.h"
+#include "extract/markdown/trim.h"
 
 /* A passage ends at the first gap between blocks after the one, and anywhere at the other. */
 #define PASSAGE_BYTES 2000

@@ -2,8 +2,8 @@
 #include <unicode/uchar.h>
 
 #include "base/utf8.h"
+#include "extract/common/text.h"
 #include "extract/markdown/inline.h"
-#include "extract/text.h"
 
 /* A symbol counts as punctuation only from CommonMark 0.31 on, so neither is relied upon. */
 enum neighbour { SPACE, PUNCTUATION, SYMBOL, WORD };

@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/extract.h"
+#include "extract/common/text.h"
 #include "extract/markdown/fences.h"
-#include "extract/text.h"
+#include "extract/markdown/trim.h"
 
 #define HEADING_MAX_CHARS 120
 

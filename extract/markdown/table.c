@@ -1,8 +1,8 @@
 /* A table of data becomes a GFM table. One that only lays out a page becomes its cells' blocks. */
 #include "base/alloc.h"
+#include "extract/common/text.h"
 #include "extract/markdown/converter.h"
 #include "extract/markdown/grid.h"
-#include "extract/text.h"
 
 /* A cell that spans rows is repeated in each, so that each reads alone, unless it is long. */
 #define REPEATED_MAX_BYTES 120

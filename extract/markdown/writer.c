@@ -1,7 +1,7 @@
 #include "extract/markdown/writer.h"
 
 #include "base/limits.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 struct writer writer_start(struct buf *out)
 {

@@ -1,6 +1,6 @@
 /* Class names that frameworks, highlighters and site generators have given a fixed meaning. */
+#include "extract/common/text.h"
 #include "extract/marks/hints.h"
-#include "extract/text.h"
 
 static const struct {
 	unsigned hints;

@@ -1,6 +1,6 @@
 /* Tabs and collapsed sections: out of sight, but only a click away, and so part of the text. */
+#include "extract/common/text.h"
 #include "extract/marks/marks.h"
-#include "extract/text.h"
 
 #define TABS_MAX 32
 #define LABEL_MAX_BYTES 200

@@ -1,6 +1,6 @@
 /* Parts of a page that are on show, or never meant to be, and are not its text. */
+#include "extract/common/text.h"
 #include "extract/marks/marks.h"
-#include "extract/text.h"
 
 /* A button's text is a question or a title from this length, and no longer a command. */
 #define LONG_LABEL_BYTES 40

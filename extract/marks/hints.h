@@ -1,8 +1,8 @@
 /* What an element's classes and styles say about it. */
 #pragma once
 
+#include "extract/common/span_map.h"
 #include "extract/html/tree.h"
-#include "extract/span_map.h"
 
 enum hint {
 	HINT_HIDDEN = 1 << 0,

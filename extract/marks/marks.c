@@ -1,7 +1,7 @@
 #include "extract/marks/marks.h"
 
-#include "extract/embeds.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
+#include "extract/html/embeds.h"
 
 /* Larger style elements are frameworks, whose rules depend on more than we can follow. */
 #define SHEET_MAX_BYTES (4 * KIB)

@@ -1,6 +1,6 @@
 /* As much of CSS as it takes to tell that text is hidden. */
+#include "extract/common/text.h"
 #include "extract/marks/hints.h"
-#include "extract/text.h"
 
 #define OFF_SCREEN_PX 999
 #define UNREADABLE_PX 2

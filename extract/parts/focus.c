@@ -4,11 +4,11 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "base/words.h"
-#include "extract/extract.h"
+#include "extract/common/span_map.h"
+#include "extract/markdown/trim.h"
 #include "extract/parts/modes.h"
 #include "extract/parts/pieces.h"
 #include "extract/parts/terms.h"
-#include "extract/span_map.h"
 
 #define K1 1.2
 #define B 0.75

@@ -4,8 +4,8 @@
 #include "base/alloc.h"
 #include "base/uri.h"
 #include "base/utf8.h"
+#include "extract/common/span_map.h"
 #include "extract/parts/modes.h"
-#include "extract/span_map.h"
 
 #define NOWHERE SIZE_MAX
 

@@ -1,5 +1,5 @@
 #include "base/utf8.h"
-#include "extract/extract.h"
+#include "extract/markdown/trim.h"
 #include "extract/parts/modes.h"
 
 #define LISTED_HEADINGS_BYTES 3000
@@ -36,7 +36,7 @@ static bool fail_as_unmatched(const struct contents *contents, struct error *err
 			buf_addf(&list, "%s\"%s\"", list.len ? ", " : "",
 				 contents->headings.items[i]);
 	if (i < contents->headings.count)
-		buf_addf(&list, " and %zu more, which --outline lists",
+		buf_addf(&list, " and %zu more, which its outline lists",
 			 contents->headings.count - i);
 	return fail(err, ERROR_NOT_FOUND, "nothing matches \"%.*s\"; %s%s",
 		    SPAN_ARGS(utf8_first(span_of(contents->request->subject), 200)),

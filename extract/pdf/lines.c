@@ -6,7 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 /* Gaps between words, in multiples of the font's size. */
 #define SPACE_GAP 0.15

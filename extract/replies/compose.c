@@ -4,15 +4,15 @@
 
 #include "base/base64.h"
 #include "base/limits.h"
-#include "extract/charset.h"
-#include "extract/embeds.h"
+#include "extract/common/text.h"
+#include "extract/html/charset.h"
+#include "extract/html/embeds.h"
+#include "extract/html/links.h"
 #include "extract/html/parse.h"
-#include "extract/links.h"
 #include "extract/markdown/lead.h"
 #include "extract/markdown/markdown.h"
 #include "extract/marks/marks.h"
 #include "extract/replies/gfm.h"
-#include "extract/text.h"
 
 #define HEADING_LEVEL 2
 

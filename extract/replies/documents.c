@@ -3,11 +3,11 @@
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "extract/charset.h"
-#include "extract/gzip.h"
+#include "extract/common/gzip.h"
+#include "extract/common/text.h"
+#include "extract/html/charset.h"
 #include "extract/html/parse.h"
 #include "extract/html/xml.h"
-#include "extract/text.h"
 
 void reply_release(struct reply *reply)
 {

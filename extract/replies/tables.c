@@ -1,10 +1,10 @@
 #include "base/alloc.h"
 #include "base/pattern.h"
 #include "base/utf8.h"
+#include "extract/common/text.h"
 #include "extract/replies/paths.h"
 #include "extract/replies/replies.h"
 #include "extract/selector/selector.h"
-#include "extract/text.h"
 
 #define ELLIPSIS "…"
 

@@ -1,8 +1,8 @@
 /* Pseudo-classes. */
 #include "base/alloc.h"
+#include "extract/common/span_map.h"
+#include "extract/common/text.h"
 #include "extract/selector/matcher.h"
-#include "extract/span_map.h"
-#include "extract/text.h"
 
 /* The positions step * n + offset, for n from 0, counted among siblings. */
 struct nth {

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "extract/links.h"
+#include "extract/html/links.h"
 
 struct record {
 	struct span key, value;

@@ -2,12 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/limits.h"
-#include "extract/charset.h"
+#include "extract/common/gzip.h"
+#include "extract/common/text.h"
 #include "extract/formats.h"
-#include "extract/gzip.h"
+#include "extract/html/charset.h"
+#include "extract/html/links.h"
 #include "extract/html/xml.h"
-#include "extract/links.h"
-#include "extract/text.h"
 
 /* Elements may have any prefix, but those of a sitemap share it: image:loc is not a page. */
 static bool is_named(const struct node *node, struct span prefix, const char *name)

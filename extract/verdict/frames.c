@@ -1,6 +1,6 @@
 /* The frame that is the page. */
-#include "extract/embeds.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
+#include "extract/html/embeds.h"
 #include "extract/verdict/verdict.h"
 
 /* A page with more to say than a title and a caption is a page of its own. */

@@ -1,6 +1,6 @@
 #include "extract/verdict/glance.h"
 
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 /* Notices stand on pages that have little else. */
 #define TEXT_MAX_BYTES (4 * KIB)

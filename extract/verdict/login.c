@@ -1,6 +1,6 @@
 /* A login form in the place of the content, rather than beside it. */
 #include "base/alloc.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
 #include "extract/verdict/verdict.h"
 
 #define FORM_PAGE_MAX_BYTES (8 * KIB) /* of its Markdown */

@@ -1,5 +1,5 @@
 /* What a page shows where its scripts will put the content. */
-#include "extract/text.h"
+#include "extract/common/text.h"
 #include "extract/verdict/verdict.h"
 
 #define NOTICE_MAX_BYTES 60

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
-#include "extract/links.h"
+#include "extract/common/text.h"
+#include "extract/html/links.h"
 #include "extract/markdown/inline.h"
-#include "extract/text.h"
 
 #define AT_ONCE_S 1
 #define TIMEOUT_S 60

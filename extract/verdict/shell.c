@@ -1,4 +1,4 @@
-#include "extract/text.h"
+#include "extract/common/text.h"
 #include "extract/verdict/verdict.h"
 
 #define LITTLE_PROSE_BYTES 200

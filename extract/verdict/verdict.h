@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "extract/html_page.h"
+#include "extract/page/html_page.h"
 #include "extract/verdict/glance.h"
 #include "extract/verdict/substance.h"
 

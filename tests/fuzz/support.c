@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include "extract/extract.h"
+#include "extract/markdown/trim.h"
 #include "ipc/parse.h"
 #include "tests/fuzz/fuzz.h"
 #include "workers/extract/handlers.h"

@@ -1,5 +1,5 @@
 /* Prints the tree that ketch builds from the HTML on stdin, as markup with every tag written. */
-#include "extract/charset.h"
+#include "extract/html/charset.h"
 #include "extract/html/parse.h"
 
 static void print_text(struct span text)

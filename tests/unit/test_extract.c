@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/uri.h"
 #include "extract/extract.h"
+#include "extract/markdown/trim.h"
 
 static void convert(struct document *doc, struct span html)
 {

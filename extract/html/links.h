@@ -3,8 +3,8 @@
 
 #include "base/document.h"
 #include "base/uri.h"
-#include "extract/arena.h"
-#include "extract/span_map.h"
+#include "extract/common/arena.h"
+#include "extract/common/span_map.h"
 
 bool links_is_web_url(const char *url);
 

@@ -3,9 +3,9 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/facts.h"
+#include "extract/common/text.h"
 #include "extract/html/entities.h"
-#include "extract/text.h"
+#include "extract/page/facts.h"
 
 #define JSON_MAX_BYTES (256 * KIB)
 #define AUTHORS_MAX 16

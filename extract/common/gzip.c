@@ -1,4 +1,4 @@
-#include "extract/gzip.h"
+#include "extract/common/gzip.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

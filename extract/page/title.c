@@ -1,9 +1,9 @@
-#include "extract/title.h"
+#include "extract/page/title.h"
 
 #include <unicode/uchar.h>
 
 #include "base/utf8.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 #define HEADLINE_MAX_BYTES 400
 #define HEADINGS_MAX 32

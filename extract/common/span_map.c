@@ -1,4 +1,4 @@
-#include "extract/span_map.h"
+#include "extract/common/span_map.h"
 
 #include "base/alloc.h"
 

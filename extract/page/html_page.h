@@ -1,7 +1,7 @@
 /* An HTML page, read and made ready for content selection. */
 #pragma once
 
-#include "extract/facts.h"
+#include "extract/page/facts.h"
 
 struct html_page {
 	struct span source;	   /* as UTF-8 */

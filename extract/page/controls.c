@@ -1,10 +1,10 @@
-#include "extract/controls.h"
+#include "extract/page/controls.h"
 
 #include <unicode/uchar.h>
 
 #include "base/utf8.h"
-#include "extract/span_map.h"
-#include "extract/text.h"
+#include "extract/common/span_map.h"
+#include "extract/common/text.h"
 
 /* A label has at most four words, or twelve characters of a script that has no spaces. */
 #define WORD_WEIGHT 3

@@ -1,7 +1,7 @@
 /* Tells a page's headline from the name of its site. */
 #pragma once
 
-#include "extract/facts.h"
+#include "extract/page/facts.h"
 
 /* Returns the owned title or NULL, and the heading that shows it or NULL. */
 char *title_choose(const struct tree *tree, const struct facts *facts, struct node **headline);

@@ -1,9 +1,9 @@
-#include "extract/links.h"
+#include "extract/html/links.h"
 
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "extract/charset.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
+#include "extract/html/charset.h"
 
 /* With a long base URL, short links could otherwise fill the memory. */
 #define LIST_MAX_BYTES (32 * MIB)

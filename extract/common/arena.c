@@ -1,4 +1,4 @@
-#include "extract/arena.h"
+#include "extract/common/arena.h"
 
 #include "base/alloc.h"
 

@@ -1,4 +1,4 @@
-#include "extract/charset.h"
+#include "extract/html/charset.h"
 
 #include <unicode/ucnv.h>
 

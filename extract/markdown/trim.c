@@ -1,9 +1,10 @@
 /* Takes inline markup out of Markdown, a paragraph at a time. Code and math stay as they are. */
+#include "extract/markdown/trim.h"
+
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/extract.h"
+#include "extract/common/text.h"
 #include "extract/markdown/fences.h"
-#include "extract/text.h"
 
 /* Openers past this many, not yet closed, are taken for text. */
 #define OPENERS_MAX 32

@@ -1,6 +1,6 @@
-#include "extract/facts.h"
+#include "extract/page/facts.h"
 
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 #define SCRIPTS_MAX 16
 /* An element with more text than this is an author's biography, not a name. */

@@ -1,9 +1,9 @@
-#include "extract/anchors.h"
+#include "extract/page/anchors.h"
 
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/utf8.h"
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 #define ID_MAX_BYTES 200
 #define HEADING_MAX_BYTES 1000

@@ -1,10 +1,10 @@
-#include "extract/html_page.h"
+#include "extract/page/html_page.h"
 
-#include "extract/charset.h"
-#include "extract/embeds.h"
+#include "extract/html/charset.h"
+#include "extract/html/embeds.h"
 #include "extract/html/parse.h"
 #include "extract/marks/marks.h"
-#include "extract/title.h"
+#include "extract/page/title.h"
 
 void html_page_parse(struct html_page *page, struct span body, const char *content_type)
 {

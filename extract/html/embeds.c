@@ -1,7 +1,7 @@
-#include "extract/embeds.h"
+#include "extract/html/embeds.h"
 
+#include "extract/common/text.h"
 #include "extract/html/parse.h"
-#include "extract/text.h"
 
 #define SPECK_MAX_PX 2
 #define NAMES_MAX_BYTES 160

@@ -1,11 +1,11 @@
-#include "extract/text.h"
+#include "extract/common/text.h"
 
 #include <ctype.h>
 #include <unicode/uchar.h>
 
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "extract/scan.h"
+#include "extract/common/scan.h"
 
 #define BLACK_FLAG 0x1F3F4
 #define TAG_CHARACTERS 0xE0000
