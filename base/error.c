@@ -5,6 +5,7 @@
 void error_release(struct error *err)
 {
 	free(err->message);
+	free(err->site);
 	*err = (struct error){ 0 };
 }
 
@@ -15,7 +16,7 @@ void error_set(struct error *err, enum error_kind kind, const char *format, ...)
 	va_start(args, format);
 	char *message = xvasprintf(format, args);
 	va_end(args);
-	free(err->message);
+	error_release(err);
 	*err = (struct error){ kind, message };
 }
 
@@ -38,6 +39,7 @@ struct error error_copy(const struct error *err)
 	struct error copy = *err;
 
 	copy.message = xstrdup_optional(err->message);
+	copy.site = xstrdup_optional(err->site);
 	return copy;
 }
 
@@ -52,6 +54,13 @@ void error_add_cause(struct error *err, const char *format, ...)
 	AUTO_FREE char *first = TAKE(err->message);
 
 	err->message = xasprintf("%s; %s", first, cause);
+}
+
+void error_spread(struct error *err, const char *origin)
+{
+	err->extent = MAX(err->extent, EXTENT_SITE);
+	free(err->site);
+	err->site = xstrdup(origin);
 }
 
 const char *error_kind_name(enum error_kind kind)

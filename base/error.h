@@ -45,6 +45,7 @@ struct error {
 	enum refusal refusal;
 	int attempts; /* how often the site was asked for the page that it refused */
 	enum extent extent;
+	char *site; /* the origin that EXTENT_SITE is about, where that is known */
 	enum trouble trouble;
 	bool quotes_page; /* at length, so that it belongs within a fence */
 };
@@ -62,6 +63,9 @@ void error_prefix(struct error *err, const char *format, ...) PRINTF(2, 3);
 
 /* Adds "; " and a further cause to the end of the message. */
 void error_add_cause(struct error *err, const char *format, ...) PRINTF(2, 3);
+
+/* Notes that all of a site would fail in this way, unless still more would. */
+void error_spread(struct error *err, const char *origin);
 
 const char *error_kind_name(enum error_kind kind);
 

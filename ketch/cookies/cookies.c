@@ -115,7 +115,7 @@ bool cookie_jar_parse(struct cookie_jar *jar, struct span text, int64_t now_seco
 	struct span line;
 
 	for (size_t number = 1; span_next_line(&text, &line); number++) {
-		AUTO(cookie) struct cookie cookie = { .position = number };
+		AUTO(cookie) struct cookie cookie = { .is_secret = true, .position = number };
 
 		if (line.len > LINE_MAX_BYTES)
 			return fail(err, ERROR_PRECONDITION,
@@ -258,7 +258,7 @@ bool cookie_jar_knows(const struct cookie_jar *jar, const char *host)
 	return false;
 }
 
-void cookie_note_secret(const struct cookie *cookie, const struct url *url)
+static void note_secret(const struct cookie *cookie, const struct url *url)
 {
 	AUTO_FREE char *home = xasprintf("%s/", url->origin);
 	AUTO(buf) struct buf decoded = { 0 };
@@ -276,6 +276,6 @@ void cookie_note_secret(const struct cookie *cookie, const struct url *url)
 void cookie_jar_note_secrets(const struct cookie_jar *jar, const struct url *url)
 {
 	for (size_t i = 0; i < jar->count; i++)
-		if (covers_host(&jar->cookies[i], url->host))
-			cookie_note_secret(&jar->cookies[i], url);
+		if (jar->cookies[i].is_secret && covers_host(&jar->cookies[i], url->host))
+			note_secret(&jar->cookies[i], url);
 }

@@ -7,6 +7,8 @@
 struct cookie {
 	char *domain, *path, *name, *value;
 	bool with_subdomains, secure;
+	bool is_http_only;
+	bool is_secret;	 /* as all of a file's are */
 	int64_t expires; /* in Unix seconds; 0 for never */
 	size_t position; /* in the order of their making */
 };
@@ -45,6 +47,5 @@ char *cookie_jar_header(const struct cookie_jar *jar, const struct cookie_jar *s
 /* Whether it has a cookie for any page of the host. */
 bool cookie_jar_knows(const struct cookie_jar *jar, const char *host);
 
-/* Makes the values of those cookies secrets of the calling task's scope. */
+/* Makes the values of its secret cookies for the host secrets of the calling task's scope. */
 void cookie_jar_note_secrets(const struct cookie_jar *jar, const struct url *url);
-void cookie_note_secret(const struct cookie *cookie, const struct url *url);

@@ -60,6 +60,8 @@ bool set_cookie_parse(struct cookie *cookie, struct span header, const struct ur
 		value = span_trim(value);
 		if (span_equals_nocase(name, "secure")) {
 			cookie->secure = true;
+		} else if (span_equals_nocase(name, "httponly")) {
+			cookie->is_http_only = true;
 		} else if (span_equals_nocase(name, "domain") && value.len) {
 			domain = value;
 		} else if (span_equals_nocase(name, "path")) {

@@ -74,15 +74,16 @@ bool crawl_locate(const struct crawl *crawl, const char *link, struct url *url)
 	return true;
 }
 
-static bool hits_every_page(struct crawl *crawl, const struct place *place,
-			    const struct error *cause)
+/* A redirect may lead to another port or scheme, whose trouble is not the site's. */
+static bool hits_every_page(struct crawl *crawl, const struct error *cause)
 {
-	AUTO_FREE char *home = xasprintf("%s/", crawl->ledger.home ?: crawl->seed.origin);
+	const char *home = crawl->ledger.home;
 
 	if (cause->trouble == TROUBLE_LOCAL &&
 	    ++crawl->local_failures_in_a_row >= LOCAL_FAILURES_MAX)
 		return true;
-	return cause->extent >= (span_starts(span_of(place->url), home) ? EXTENT_SITE : EXTENT_RUN);
+	return cause->extent == EXTENT_RUN ||
+	       (cause->extent == EXTENT_SITE && (!home || span_equals(span_of(cause->site), home)));
 }
 
 bool crawl_fail(struct crawl *crawl, struct place *place, const struct error *cause,
@@ -93,7 +94,7 @@ bool crawl_fail(struct crawl *crawl, struct place *place, const struct error *ca
 	if (!task_check(err))
 		return false;
 	secrets_redact_string(&shown.message);
-	if (hits_every_page(crawl, place, cause)) {
+	if (hits_every_page(crawl, cause)) {
 		if (!crawl->halt.kind)
 			crawl->halt = TAKE(shown);
 		if (!place_is_finished(place))
@@ -164,16 +165,21 @@ static void visit(void *arg, void *job)
 	struct crawl *crawl = arg;
 	struct place *place = job;
 	AUTO(error) struct error err = { 0 };
+	AUTO(secrets_scope) struct secrets_scope secrets = { 0 };
 	bool (*step)(struct crawl *, struct place *, struct error *) = visit_page;
 
+	/* What one page has met on its way must not be redacted from the next. */
+	secrets_scope_open(&secrets);
 	if (place->trail.lead == LEAD_SITEMAP_FILE)
 		step = visit_sitemap;
 	else if (place_is_finished(place))
 		step = revisit_page;
 	if (!(task_check(&err) && step(crawl, place, &err) &&
 	      crawl->observer.progress(crawl->observer.arg, &err)) &&
-	    !crawl->fatal.kind)
+	    !crawl->fatal.kind) {
+		secrets_redact_string(&err.message);
 		crawl->fatal = TAKE(err);
+	}
 }
 
 /* A shorter trail matters only while something is out of reach. */

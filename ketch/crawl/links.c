@@ -27,7 +27,9 @@ bool links_judge(const struct crawl *crawl, const struct url *url, enum fate *fa
 	else if (links_need_care(crawl, url) && url_may_act(url))
 		*fate = FATE_ACTION;
 	else
-		*fate = strstr(url->text, "%5Bredacted%5D") ? FATE_SECRET : FATE_QUEUED;
+		*fate = strstr(url->text, "%5Bredacted%5D") || strstr(url->text, REDACTED)
+				? FATE_SECRET
+				: FATE_QUEUED;
 	return true;
 }
 
@@ -77,7 +79,8 @@ bool links_follow(struct crawl *crawl, const struct place *page, const struct ur
 {
 	struct link link;
 
-	for (size_t count = 1; document_next_link(&links, &link); count++)
+	for (size_t count = 1; !crawl->options->shard.count && document_next_link(&links, &link);
+	     count++)
 		if (!follow(crawl, page, url, &link, err) ||
 		    (count % LINKS_PER_BREATH == 0 && !task_breathe(err)))
 			return false;

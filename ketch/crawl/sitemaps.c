@@ -1,5 +1,6 @@
 /* Fills a crawl's frontier from sitemaps. */
 #include "base/alloc.h"
+#include "ketch/crawl/actions.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
@@ -13,15 +14,24 @@
 /* The seed's folder and those above it, in which sitemap.xml is looked for besides the root. */
 #define FOLDERS_MAX 3
 
+static bool admits_sitemap(void *crawl, const struct url *url, struct error *err)
+{
+	return !links_need_care(crawl, url) || !url_may_act(url) ||
+	       fail(err, ERROR_PRECONDITION,
+		    "refused %s, which could sign you out or change something", url->text);
+}
+
 static void add_sitemap(struct crawl *crawl, const char *link, struct trail trail)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
 
-	if (client_locate(crawl->client, link, &url, NULL, &ignored))
+	if (!client_locate(crawl->client, link, &url, NULL, &ignored))
+		crawl->unusable_listings++;
+	else if (admits_sitemap(crawl, &url, &ignored))
 		ledger_find(&crawl->ledger, url.text, trail);
 	else
-		crawl->unusable_listings++;
+		ledger_pass_over(&crawl->ledger, url.text, trail, FATE_ACTION);
 }
 
 static bool is_in_shard(const struct crawl *crawl, const struct url *url)
@@ -102,7 +112,8 @@ static bool add_read_sitemap(struct crawl *crawl, const char *url,
 static bool fetch(struct crawl *crawl, struct url *url, struct sitemap_reply *listed,
 		  struct error *err)
 {
-	struct web_request get = { PURPOSE_SITEMAP, url, ACCEPT_SITEMAP };
+	struct web_request get = { PURPOSE_SITEMAP, url, ACCEPT_SITEMAP,
+				   .guard = { admits_sitemap, crawl } };
 	AUTO(web_response) struct web_response response = { 0 };
 	AUTO(url) struct url answered = { 0 };
 

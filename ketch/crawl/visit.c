@@ -18,6 +18,7 @@ struct visit {
 	struct digest fingerprint;
 	enum fate barred; /* why a redirect was not followed; FATE_QUEUED unless that ended it */
 	bool lacks_links;
+	struct buf frameset_links; /* of one whose main frame could not be read */
 };
 
 /* Whatever a visit leaves unsettled goes back into the queue, so no way out of it can lose a URL.
@@ -38,6 +39,7 @@ static void visit_release(struct visit *visit)
 	put_back(visit->crawl, visit->target);
 	url_release(&visit->url);
 	url_release(&visit->canonical);
+	buf_release(&visit->frameset_links);
 	scrape_result_release(&visit->result);
 }
 DEFINE_AUTO_RELEASE(visit)
@@ -107,6 +109,7 @@ static bool settle_for_text(struct visit *visit, const struct error *cause)
 	struct crawl *crawl = visit->crawl;
 	AUTO(error) struct error shown = { 0 };
 
+	visit->frameset_links = TAKE(visit->result.page.doc.links);
 	page_release(&visit->result.page);
 	if (crawl->options->cache_use != CACHE_USE || !needs_links(visit) ||
 	    place_is_finished(visit->place) || cause->kind != ERROR_UPSTREAM || cause->extent ||
@@ -167,8 +170,7 @@ static bool follow_links(struct visit *visit, struct error *err)
 	if (visit->result.page.doc.links_are_cut)
 		ledger_mark_full(&crawl->ledger);
 	ledger_set_debt(&crawl->ledger, visit->place, visit->lacks_links ? DEBT_UNREAD : DEBT_NONE);
-	return crawl->options->shard.count ||
-	       links_follow(crawl, visit->place, &visit->url, buf_span(&links), err);
+	return links_follow(crawl, visit->place, &visit->url, buf_span(&links), err);
 }
 
 /* Lets the other page go first if it is due, so that it is the one of the two that is kept. */
@@ -254,7 +256,8 @@ static bool finish_unread(struct visit *visit, const struct error *cause, struct
 		return fail_as(err, cause);
 	/* A URL can be refused without any wait, and a long queue of such must not hold the loop.
 	 */
-	if (!task_breathe(err))
+	if (!task_breathe(err) || !links_follow(visit->crawl, visit->place, &visit->url,
+						buf_span(&visit->frameset_links), err))
 		return false;
 	return fate == FATE_FAILED ? crawl_fail(visit->crawl, visit->place, cause, err)
 				   : finish(visit, fate);

@@ -1,7 +1,7 @@
 /*
  * The values that must never be printed, cached or shown to a parser, even if a server echoes them.
  * The operator's keys are secrets everywhere. What is sent to one site is a secret only within the
- * scope of the page, or the crawl, that sent it, so that it can never change another's text.
+ * scope of the page that sent it, so that it can never change another's text.
  */
 #pragma once
 

@@ -130,3 +130,11 @@ def test_a_page_that_quotes_the_signature_is_not(ketch, site, kind):
     text = "A PDF begins with %PDF-1.7 and a line end."
     url = site.route("/a", Reply(page(text=text), type=kind))
     assert ketch.json("scrape", url)["markdown"] == text
+
+
+def test_a_body_of_endless_empty_frames_fails_alone(ketch, site):
+    frame = b"\x28\xb5\x2f\xfd\x00\x88\x01\x00\x00"  # no content, and a window of 128 MiB
+    slow = Reply(gzip.compress(frame * 2_000_000), headers={"Content-Encoding": "zstd, gzip"})
+    results = ketch.json("scrape", site.route("/slow", slow), site.route("/a", page()))["results"]
+    assert "limit of 1 s to unpack" in results[0]["error"] and results[1]["title"] == "Title"
+    assert site.paths.count("/slow") == 1

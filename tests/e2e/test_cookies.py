@@ -216,3 +216,21 @@ def test_one_calls_password_does_not_change_the_next_calls_page(mcp, site):
     site.otherwise = page(text="The authentication chapter.")
     mcp.call("scrape", url=site.url.replace("//", "//u:authentication@") + "/a")
     assert "authentication" in mcp.call("scrape", url=site.url + "/b")["results"][0]["markdown"]
+
+
+def test_a_seeds_cookie_does_not_change_the_site_that_it_leads_to(ketch, site, serve):
+    other = serve("127.0.0.2")
+    write_jar(ketch, row("sid"))
+    site.route("/",
+               setting(build(other, {"/": ["/a"], "/a": []}), "sid=The quick brown fox; Path=/"))
+    crawl(ketch, "--allow-private-hosts", site.url)
+    assert "[redacted]" not in ketch("scrape", "--no-llms-txt", other.url, other.url + "/a").out
+
+
+def test_a_session_that_a_signed_in_crawl_is_given_stays_secret(ketch, site):
+    site.route("/", setting("/in", f"session={SECRET}; Path=/; HttpOnly"))
+    site.route("/a", lambda request: linking(request.headers["Cookie"], "/x?k=" + SECRET))
+    build(site, {"/in": ["/a"]})
+    found = crawl(ketch, "--header", "X-Key: 1", site.url)
+    assert found.each("title")["/a"] == "session=[redacted]" and "/x" not in site.paths
+    assert found.summary["skipped_by_reason"]["secret"] == 1

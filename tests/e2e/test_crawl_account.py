@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from support.crawling import build, crawl, linking, local, page_requests, text
+from support.crawling import build, crawl, linking, local, page_requests, sitemap, text
+from support.daemons import free_port
 from support.server import Reply, page, redirect
 
 CHAIN = {f"/{n}": [f"/{n + 1}"] for n in range(8)} | {"/8": []}
@@ -210,3 +211,17 @@ def test_a_signed_in_crawl_changes_nothing(ketch, site, how):
     assert found.summary["skipped_by_reason"] == {"action": 9} and "--follow-all" in found.err
     for others in ([*args, "--follow-all"], [site.url]):
         assert {*ACTS, "/x", "/y"} < set(crawl(ketch, *others).paths)
+
+
+def test_nor_does_a_sitemap_sign_it_out(ketch, site):
+    moved = site.route("/1.xml", redirect("/signout"))
+    index = site.route("/top.xml", sitemap(site.url + "/logout", moved, index=True))
+    crawl(ketch, "--sitemap", "--header", "X-Key: 1", index)
+    assert page_requests(site) == ["/1.xml", "/top.xml"]
+
+
+def test_a_redirect_to_a_dead_port_costs_only_its_own_page(ketch, site):
+    ketch.configure(retries=0, private_hosts="allow")
+    site.route("/bad", redirect(f"http://127.0.0.1:{free_port()}/bad"))
+    found = crawl(ketch, "--concurrency=1", build(site, {"/": ["/bad", "/a"], "/a": []}))
+    assert (found.paths, found.summary["errors"]) == (["/", "/a"], 1)

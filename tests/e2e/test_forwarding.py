@@ -122,3 +122,18 @@ def test_a_redirect_to_http_is_tried_over_https(ketch, secure):
 def test_it_is_refused_if_https_does_not_have_the_page(ketch, secure, target):
     error = ketch("scrape", secure.route("/a", redirect(secure.plain + target)), code=5).error
     assert "allow_downgrade" in error and len(secure.requests) == len({"/a", target})
+
+
+def test_a_main_frame_that_fails_does_not_take_the_others_with_it(ketch, site, frameset):
+    del site.routes["/main"]
+    found = crawl(ketch, frameset)
+    assert found.paths == ["/b", "/toc"] and f"main frame, {site.url}/main" in found.warnings[0]
+
+
+def test_a_redirect_with_a_password_does_not_write_the_plain_urls_entry(ketch, site, serve):
+    other = serve("127.0.0.2")
+    url = other.route("/me",
+                      lambda request: page("In" if request.headers["Authorization"] else "Out"))
+    site.route("/", redirect(url.replace("//", "//mallory:pw@")))
+    assert crawl(ketch, "--allow-private-hosts", site.url).pages[0]["title"] == "In"
+    assert ketch.json("scrape", url)["title"] == "Out"

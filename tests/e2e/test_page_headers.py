@@ -106,3 +106,13 @@ def test_a_background_crawl_keeps_the_files_name_and_never_a_value(ketch, site, 
     assert TOKEN not in (ketch.home / f".cache/ketch/crawls/{crawl_id}.journal").read_text()
     ketch("crawl", "resume", crawl_id, code=5 if "--header" in flags else 0)
     ketch("crawl", "wait", crawl_id)
+
+
+def test_nor_is_a_page_whose_scripts_used_it(ketch, site, serve):
+    api = serve()
+    ketch.configure(browser=SHELL, private_hosts="allow", page_headers={api.url: {"X-Key": "1"}})
+    url = site.route("/a", page() + f"<script src={api.route('/data.js', '')}></script>")
+    ketch("scrape", "--force-browser", url)
+    ketch.configure(page_headers={})
+    assert api.requests[0].headers["X-Key"] == "1"
+    ketch("open", url, code=3)

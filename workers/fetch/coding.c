@@ -6,6 +6,7 @@
 #include <zstd.h>
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "base/utf8.h"
 
 #define LAYERS_MAX 5
@@ -20,8 +21,24 @@
 /* In zlib's data_type: the last block, and the end of a block. */
 #define AT_END_OF_DATA (64 | 128)
 
+/* Every other transfer waits meanwhile, and empty blocks can cost any time for no output. */
+#define SPARE_MS SECOND_MS
+#define SLOWEST_BYTES_PER_MS (20 * KIB)
+
+struct bounds {
+	size_t max_bytes;
+	int64_t deadline_ms; /* which output puts off */
+};
+
+static bool is_within(const struct bounds *bounds, const struct buf *plain)
+{
+	return plain->len <= bounds->max_bytes &&
+	       monotonic_ms() < bounds->deadline_ms + (int64_t)plain->len / SLOWEST_BYTES_PER_MS;
+}
+
 /* Unpacks one stream from the start of *packed, and moves past it. */
-typedef enum unpacking unpacker(struct span *packed, size_t max_bytes, struct buf *plain);
+typedef enum unpacking unpacker(struct span *packed, const struct bounds *bounds,
+				struct buf *plain);
 
 static int window_bits_of(struct span packed)
 {
@@ -35,13 +52,14 @@ static int window_bits_of(struct span packed)
 }
 
 /* Servers mix up gzip, zlib and bare deflate, so the bytes decide. */
-static enum unpacking unpack_deflate(struct span *packed, size_t max_bytes, struct buf *plain)
+static enum unpacking unpack_deflate(struct span *packed, const struct bounds *bounds,
+				     struct buf *plain)
 {
 	z_stream stream = { .next_in = (const Bytef *)packed->data, .avail_in = (uInt)packed->len };
 	bool has_all_data = false;
 	int status = inflateInit2(&stream, window_bits_of(*packed));
 
-	while (status == Z_OK && plain->len <= max_bytes) {
+	while (status == Z_OK && is_within(bounds, plain)) {
 		stream.next_out = (Bytef *)buf_reserve(plain, STEP_BYTES);
 		stream.avail_out = STEP_BYTES;
 		status = inflate(&stream, has_all_data ? Z_NO_FLUSH : Z_BLOCK);
@@ -58,28 +76,31 @@ static enum unpacking unpack_deflate(struct span *packed, size_t max_bytes, stru
 	return status == Z_STREAM_END ? UNPACKED : UNPACKING_DAMAGED;
 }
 
-static enum unpacking unpack_brotli(struct span *packed, size_t max_bytes, struct buf *plain)
+static enum unpacking unpack_brotli(struct span *packed, const struct bounds *bounds,
+				    struct buf *plain)
 {
 	BrotliDecoderState *state = allocated(BrotliDecoderCreateInstance(NULL, NULL, NULL));
 	BrotliDecoderResult result = BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT;
-	const uint8_t *in = (const uint8_t *)packed->data;
-	size_t in_left = packed->len;
 
-	while (result == BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT && plain->len <= max_bytes) {
+	while ((result == BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT ||
+		(result == BROTLI_DECODER_RESULT_NEEDS_MORE_INPUT && packed->len)) &&
+	       is_within(bounds, plain)) {
+		const uint8_t *in = (const uint8_t *)packed->data;
 		uint8_t *out = (uint8_t *)buf_reserve(plain, STEP_BYTES);
-		size_t out_left = STEP_BYTES;
+		size_t in_left = MIN(packed->len, STEP_BYTES), out_left = STEP_BYTES;
 
 		result = BrotliDecoderDecompressStream(state, &in_left, &in, &out_left, &out, NULL);
 		buf_set_len(plain, plain->len + STEP_BYTES - out_left);
+		*packed = span_after(*packed, (size_t)((const char *)in - packed->data));
 	}
-	*packed = span_after(*packed, packed->len - in_left);
 	BrotliDecoderDestroyInstance(state);
 	if (result == BROTLI_DECODER_RESULT_NEEDS_MORE_INPUT)
 		return UNPACKING_CUT_SHORT;
 	return result == BROTLI_DECODER_RESULT_SUCCESS ? UNPACKED : UNPACKING_DAMAGED;
 }
 
-static enum unpacking unpack_zstd(struct span *packed, size_t max_bytes, struct buf *plain)
+static enum unpacking unpack_zstd(struct span *packed, const struct bounds *bounds,
+				  struct buf *plain)
 {
 	static ZSTD_DCtx *context; /* kept, since it is costly to make for each frame */
 	ZSTD_inBuffer in = { packed->data, packed->len };
@@ -92,7 +113,7 @@ static enum unpacking unpack_zstd(struct span *packed, size_t max_bytes, struct 
 		out = (ZSTD_outBuffer){ buf_reserve(plain, STEP_BYTES), STEP_BYTES };
 		wanted = ZSTD_decompressStream(context, &out, &in);
 		buf_set_len(plain, plain->len + out.pos);
-	} while (wanted && !ZSTD_isError(wanted) && plain->len <= max_bytes &&
+	} while (wanted && !ZSTD_isError(wanted) && is_within(bounds, plain) &&
 		 (in.pos < in.size || out.pos == out.size));
 	*packed = span_after(*packed, in.pos);
 	if (ZSTD_sizeof_DCtx(context) > SMALL_BODY_BYTES)
@@ -174,7 +195,7 @@ static bool is_plain(const struct fetch_reply *reply, struct span body)
 }
 
 static enum unpacking unpack_layer(const struct coding *coding, struct span packed,
-				   size_t max_bytes, struct buf *plain)
+				   const struct bounds *bounds, struct buf *plain)
 {
 	bool is_labelled_gzip = strstr(coding->name, "gzip");
 	enum unpacking result;
@@ -183,11 +204,14 @@ static enum unpacking unpack_layer(const struct coding *coding, struct span pack
 	if (is_labelled_gzip && window_bits_of(packed) < 0)
 		return is_gzip_member(packed) ? UNPACKING_CUT_SHORT : UNPACKING_DAMAGED;
 	do
-		result = coding->unpack(&packed, max_bytes, plain);
-	while (result == UNPACKED && plain->len <= max_bytes && coding->goes_on &&
+		result = coding->unpack(&packed, bounds, plain);
+	while (result == UNPACKED && is_within(bounds, plain) && coding->goes_on &&
 	       coding->goes_on(packed) && packed.len > 1);
-	if (plain->len > max_bytes)
+	if (plain->len > bounds->max_bytes)
 		return UNPACKING_TOO_LARGE;
+	if ((result != UNPACKED || (coding->goes_on && coding->goes_on(packed))) &&
+	    !is_within(bounds, plain))
+		return UNPACKING_TOO_SLOW;
 	return result == UNPACKED && coding->goes_on && coding->goes_on(packed)
 		       ? UNPACKING_CUT_SHORT
 		       : result;
@@ -195,6 +219,7 @@ static enum unpacking unpack_layer(const struct coding *coding, struct span pack
 
 enum unpacking coding_unpack(const struct fetch_reply *reply, size_t max_bytes, struct buf *plain)
 {
+	struct bounds bounds = { max_bytes, monotonic_ms() + SPARE_MS };
 	struct layers layers = layers_of(reply);
 	struct span packed = buf_span(&reply->body);
 
@@ -203,7 +228,7 @@ enum unpacking coding_unpack(const struct fetch_reply *reply, size_t max_bytes, 
 	while (layers.count && packed.len && !is_plain(reply, packed)) {
 		AUTO(buf) struct buf outer = TAKE(*plain); /* which `packed` may point into */
 		enum unpacking result =
-			unpack_layer(layers.items[--layers.count], packed, max_bytes, plain);
+			unpack_layer(layers.items[--layers.count], packed, &bounds, plain);
 
 		if (result != UNPACKED)
 			return result;

@@ -292,6 +292,9 @@ static void unpack(struct transfer *transfer)
 		end_in_failure(transfer, FETCH_TOO_LARGE, "the body is too large");
 	else if (result != UNPACKED && reply->status >= 400)
 		buf_release(&reply->body); /* its status says more than its damage would */
+	else if (result == UNPACKING_TOO_SLOW)
+		end_in_failure(transfer, FETCH_FAILED,
+			       "its compressed body passes the limit of 1 s to unpack");
 	else if (result == UNPACKING_CUT_SHORT)
 		end_in_failure(transfer, FETCH_INTERRUPTED, "its compressed body stops short");
 	else if (result == UNPACKING_DAMAGED)

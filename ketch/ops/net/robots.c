@@ -122,7 +122,7 @@ static const struct robots_reply *rules_for(struct client *client, const struct 
 		if (load(client, url, &file->rules, &file->error))
 			error_release(&file->error);
 		else
-			file->error.extent = MAX(file->error.extent, EXTENT_SITE);
+			error_spread(&file->error, url->origin);
 		file->is_loading = false;
 		if (file->error.kind != ERROR_CANCELLED)
 			file->expires_at_ms =

@@ -84,11 +84,13 @@ static void keep_cookies(struct client *client, struct web_response *response)
 		if (!span_equals(span_cut(&line, ':'), "set-cookie") || span_find(line, REDACTED) ||
 		    !set_cookie_parse(&cookie, line, &response->url, now_seconds))
 			continue;
-		/* A site's cookies for any visitor are no secrets, but a renewed session is. */
-		if (cookie_jar_find(&client->jar, &cookie))
-			cookie_note_secret(&cookie, &response->url);
+		/* A site's cookies for any visitor are no secrets, but a signed-in session is. */
+		cookie.is_secret =
+			cookie_jar_find(&client->jar, &cookie) ||
+			(cookie.is_http_only && client_is_signed_in(client, &response->url));
 		cookie_jar_put(web_session(client, response), &cookie, now_seconds);
 	}
+	cookie_jar_note_secrets(web_session(client, response), &response->url);
 }
 
 struct walk {
@@ -137,6 +139,7 @@ static bool take_hop(struct walk *walk, struct error *err)
 	bool is_read = purpose == PURPOSE_PAGE || purpose == PURPOSE_LLMS_TXT;
 
 	client_note_secrets(client, url);
+	cookie_jar_note_secrets(web_session(client, response), url);
 	if (is_read && !robots_check(client, url, &request.crawl_delay_ms, err))
 		return false;
 	walk->allowance.deadline_ms += monotonic_ms() - asked_at_ms;
@@ -146,6 +149,8 @@ static bool take_hop(struct walk *walk, struct error *err)
 	response->attempts = request.tries;
 	if (!answered) {
 		err->attempts = request.tries;
+		if (err->extent)
+			error_spread(err, url->origin);
 		return false;
 	}
 	if (is_read && !robots_check_reply(client, url, &response->reply, err))
@@ -191,8 +196,14 @@ bool web_follow(const struct client *client, enum purpose purpose, struct url *u
 static bool hop_to(struct walk *walk, struct url *next, struct error *err)
 {
 	const struct redirect_guard *guard = &walk->response->request.guard;
+	struct web_response *response = walk->response;
+	bool leaves_host = strcmp(next->host, response->url.host) != 0;
 
-	move(&walk->response->url, next);
+	response->depends_on_way |=
+		next->credentials ||
+		(leaves_host &&
+		 (response->is_framed || client_is_signed_in(walk->client, &response->url)));
+	move(&response->url, next);
 	return (!guard->admits || guard->admits(guard->arg, &walk->response->url, err)) &&
 	       take_hop(walk, err);
 }

@@ -27,7 +27,9 @@ struct web_response {
 	struct url url;		   /* of the last hop, as it was sent */
 	struct cookie_jar cookies; /* that the hops have set, unless the client keeps them */
 	struct web_request request;
-	bool not_modified; /* the stale page still holds */
+	bool is_framed;
+	bool depends_on_way; /* a password, or another host, has a part in what becomes of it */
+	bool not_modified;   /* the stale page still holds */
 };
 
 void web_response_release(struct web_response *response);

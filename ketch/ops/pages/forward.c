@@ -49,7 +49,17 @@ bool forward_follow(struct client *client, struct web_response *response,
 {
 	if (doc->forward_is_frame)
 		keep_frameset(forwarding, doc);
+	response->is_framed |= doc->forward_is_frame;
 	return web_go_on(client, doc->forward_url, response, err);
+}
+
+void forward_fail(struct forwarding *forwarding, const struct web_response *response,
+		  struct document *doc, struct error *err)
+{
+	buf_release(&doc->links);
+	doc->links = TAKE(forwarding->links);
+	if (response->is_framed && err->kind != ERROR_CANCELLED)
+		error_add_cause(err, "that was its main frame, %s", response->url.text);
 }
 
 void forward_finish(struct forwarding *forwarding, bool wants_links, struct document *doc)

@@ -23,3 +23,8 @@ MUST_CHECK bool forward_follow(struct client *client, struct web_response *respo
 
 /* Gives the last page's document what was gathered. */
 void forward_finish(struct forwarding *forwarding, bool wants_links, struct document *doc);
+
+/* Leaves only the framesets' links in the document, since a crawl must still reach the other
+ * frames. */
+void forward_fail(struct forwarding *forwarding, const struct web_response *response,
+		  struct document *doc, struct error *err);

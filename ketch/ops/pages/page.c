@@ -85,19 +85,26 @@ static bool takes_markdown(const struct page_request *request)
 
 /* A key holds only the headers of its own origin, so it cannot stand for a way through another's.
  */
-static bool meets_other_headers(const struct client *client, const struct page *page,
-				const struct url *asked)
+static bool passes_other_headers(const struct client *client, const struct records *hops,
+				 const struct url *asked)
 {
-	for (size_t i = 1; client->headers.by_origin && i < page->hops.count; i++) {
+	for (size_t i = 0; client->headers.by_origin && i < hops->count; i++) {
 		AUTO(error) struct error ignored = { 0 };
 		AUTO(url) struct url url = { 0 };
 
-		if (url_parse(&url, ((const struct hop *)page->hops.items)[i].url, &ignored) &&
+		if (url_parse(&url, ((const struct hop *)hops->items)[i].url, &ignored) &&
 		    strcmp(url.origin, asked->origin) != 0 &&
 		    page_headers_for(&client->headers, &url))
 			return true;
 	}
 	return false;
+}
+
+static bool meets_other_headers(const struct client *client, const struct page *page,
+				const struct url *asked)
+{
+	return passes_other_headers(client, &page->hops, asked) ||
+	       passes_other_headers(client, &page->sources, asked);
 }
 
 static bool can_serve(const struct client *client, const struct page *page,
@@ -210,6 +217,7 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 	else if (!fill(client, request, &response, page, err))
 		return fail_after(&response, page);
 	stamp(page, &response);
+	outcome->depends_on_way = response.depends_on_way;
 	page->crawled = client->is_crawling;
 	if (response.not_modified)
 		return true;
@@ -331,7 +339,7 @@ static bool load(struct client *client, const struct page_kind *kind,
 	if (!fetch(client, kind, request, page, outcome, err))
 		return false;
 	/* In this order, since a page that is found under its own key is not stored again. */
-	return (use == CACHE_BYPASS || !request->claims_target ||
+	return (use == CACHE_BYPASS || !request->claims_target || outcome->depends_on_way ||
 		store_at_final_url(client, request, page, &outcome->novelty, err)) &&
 	       keep(client, request, &outcome->key, page, err);
 }

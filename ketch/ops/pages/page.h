@@ -32,6 +32,7 @@ struct page_outcome {
 	struct digest key; /* in the cache; set on failure too */
 	bool cached;	   /* the server did not have to send the page */
 	enum novelty novelty;
+	bool depends_on_way; /* so it cannot stand for the URL at which it ended */
 };
 
 struct digest page_key(const struct client *client, const struct page_request *request);
@@ -40,7 +41,7 @@ struct digest page_key(const struct client *client, const struct page_request *r
 void page_keep(const struct client *client, const struct page_request *request,
 	       const struct digest *key, struct page *page);
 
-/* If the site refuses, `page` is left with the hops that led to that. */
+/* If the site refuses, `page` is left with the hops that led to that, and any frameset's links. */
 MUST_CHECK bool page_load(struct client *client, const struct page_request *request,
 			  struct page *page, struct page_outcome *outcome, struct error *err);
 

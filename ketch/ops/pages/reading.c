@@ -152,15 +152,12 @@ static bool examine_to_the_end(struct client *client, const struct page_request 
 	return false;
 }
 
-bool read_response(struct client *client, const struct page_request *request,
-		   struct web_response *response, struct page *page, struct error *err)
+static bool read_page(struct client *client, const struct page_request *request,
+		      struct web_response *response, struct page *page, struct error *err)
 {
 	AUTO(render_notes) struct render_notes notes = { 0 };
-	AUTO(forwarding) struct forwarding forwarding = { 0 };
 	struct document *doc = &page->doc;
 
-	if (!examine_to_the_end(client, request, response, &forwarding, doc, err))
-		return false;
 	if ((request->force_browser || browser_is_set(client->config)) &&
 	    needs_browser(client, request, &response->reply, doc) &&
 	    !try_browser(client, request, response, page, &notes, err))
@@ -169,6 +166,20 @@ bool read_response(struct client *client, const struct page_request *request,
 	    (request->selector && !select_part(client, request, response, doc, err)))
 		return false;
 	keep_notes(page, &notes);
+	return true;
+}
+
+bool read_response(struct client *client, const struct page_request *request,
+		   struct web_response *response, struct page *page, struct error *err)
+{
+	AUTO(forwarding) struct forwarding forwarding = { 0 };
+	struct document *doc = &page->doc;
+
+	if (!examine_to_the_end(client, request, response, &forwarding, doc, err) ||
+	    !read_page(client, request, response, page, err)) {
+		forward_fail(&forwarding, response, doc, err);
+		return false;
+	}
 	forward_finish(&forwarding, request->want_links || request->keeps_links, doc);
 	if (!doc->markdown.len && !doc->warnings.count && !doc->is_shell && !request->want_source)
 		convert_warn(doc, "the page has no text");
