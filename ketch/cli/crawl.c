@@ -41,11 +41,25 @@ static const struct flag flag_out = { "out", FLAG_STRING, "DIR",
 static const struct flag flag_background = { "background",
 					     .help = "Go on in the background, and print an id" };
 
+/* The comma of a pattern's {1,4} parts nothing. */
+static size_t unquoted_len(struct span record)
+{
+	size_t len = 0;
+
+	for (bool in_braces = false; len < record.len && (in_braces || record.data[len] != ',');
+	     len++)
+		in_braces = record.data[len] == '{' ||
+			    (in_braces &&
+			     (ascii_is_digit(record.data[len]) || record.data[len] == ','));
+	return len;
+}
+
 /* Takes one field of an RFC 4180 record. False for a quote out of place. */
 static bool take_field(struct span *record, struct buf *field)
 {
 	if (!span_starts(*record, "\"")) {
-		buf_add_span(field, span_cut(record, ','));
+		buf_add_span(field, span_first(*record, unquoted_len(*record)));
+		*record = span_after(*record, field->len + 1);
 		return true;
 	}
 	for (;;) {

@@ -13,6 +13,8 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/scrape/page_json.h"
 
+#define EXAMPLES_MAX 10
+
 void crawl_output_release(struct crawl_output *output)
 {
 	descriptor_cleanup(&output->mirror);
@@ -163,14 +165,20 @@ void crawl_output_add_account(struct buf *out, json_object *account)
 
 void crawl_output_advise(struct crawl_output *output)
 {
-	int64_t actions = output->crawl->ledger.frontier.counts[FATE_ACTION];
-	AUTO_FREE char *advice = xasprintf(
-		"skipped %" PRId64
-		" link(s) that could sign you out or change something; --follow-all follows them too",
-		actions);
+	const struct frontier *frontier = &output->crawl->ledger.frontier;
+	const struct place *place = TAILQ_FIRST(&frontier->actions);
+	AUTO(buf) struct buf advice = { 0 };
 
-	if (actions)
-		on_warning(output, advice);
+	if (!place)
+		return;
+	buf_addf(&advice,
+		 "skipped %" PRId64 " link(s) that could sign you out or change something, such as",
+		 frontier->counts[FATE_ACTION]);
+	for (int i = 0; place && i < EXAMPLES_MAX; i++, place = TAILQ_NEXT(place, link))
+		buf_addf(&advice, " %s", place->url);
+	buf_add_string(&advice,
+		       "; --follow-all follows them too, except for those that --deny matches");
+	on_warning(output, advice.data);
 }
 
 void crawl_output_summary(const struct crawl_output *output, int64_t duration_ms)

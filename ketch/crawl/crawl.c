@@ -7,6 +7,7 @@
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/cache/cache.h"
+#include "ketch/ops/pages/handle.h"
 #include "ketch/secrets/secrets.h"
 
 /* One page may be too much for this machine. So many in a row show that the machine is at fault. */
@@ -122,11 +123,25 @@ static bool seed_from_link(struct crawl *crawl, struct error *err)
 	return true;
 }
 
+/* To clear the cache is the obvious cure for a full disk. Eviction would spare the newest page. */
+static bool has_lost_its_pages(const struct crawl *crawl)
+{
+	const struct place *last = crawl->ledger.last_read;
+	AUTO_FREE char *handle = last ? handle_of(last->url) : NULL;
+
+	return handle && crawl->options->cache_use != CACHE_BYPASS && handle_is_missing(handle);
+}
+
 /* A crawl that is resumed gives its failures another try. */
 static bool seed(struct crawl *crawl, struct error *err)
 {
 	struct ledger *ledger = &crawl->ledger;
 
+	if (has_lost_its_pages(crawl)) {
+		crawl->observer.warning(crawl->observer.arg,
+					"the cache had been cleared, so the crawl started again");
+		ledger_start_again(ledger);
+	}
 	while (!TAILQ_EMPTY(&ledger->frontier.failed))
 		ledger_reopen(ledger, TAILQ_FIRST(&ledger->frontier.failed));
 	if (!ledger->is_seeded) {

@@ -27,6 +27,7 @@ void frontier_init(struct frontier *frontier, int max_depth)
 	*frontier = (struct frontier){ .max_depth = max_depth };
 	TAILQ_INIT(&frontier->sitemaps);
 	TAILQ_INIT(&frontier->failed);
+	TAILQ_INIT(&frontier->actions);
 }
 
 static void place_free(void *place)
@@ -79,6 +80,8 @@ static struct places *list_of(struct frontier *frontier, const struct place *pla
 		return &frontier->sitemaps;
 	if (place->fate == FATE_QUEUED)
 		return queue_at(frontier, (size_t)place->trail.depth);
+	if (place->fate == FATE_ACTION)
+		return &frontier->actions;
 	return place->fate == FATE_FAILED ? &frontier->failed : NULL;
 }
 

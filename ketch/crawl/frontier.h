@@ -82,7 +82,7 @@ struct frontier {
 	int max_depth;
 	struct places **by_depth; /* what is queued */
 	size_t depths, depths_capacity, least_depth;
-	struct places sitemaps, failed;
+	struct places sitemaps, failed, actions;
 	int64_t counts[FATE_COUNT];
 	int64_t count, bytes;
 };

@@ -81,6 +81,8 @@ void ledger_finish(struct ledger *ledger, struct place *place, enum fate fate,
 		   const char *fingerprint)
 {
 	frontier_move(&ledger->frontier, place, fate);
+	if (fate < FATE_FAILED)
+		ledger->last_read = place;
 	/* On the same line, or a page that was cut short could be taken for its own duplicate. */
 	NOTE(ledger, "done %s %s%s%s\n", place->url, fate_names[fate], fingerprint ? " " : "",
 	     fingerprint ?: "");
@@ -130,6 +132,19 @@ void ledger_move_home(struct ledger *ledger, const struct url *url)
 	free(ledger->home);
 	ledger->home = xstrdup(url->origin);
 	NOTE(ledger, "home %s\n", url->origin);
+}
+
+void ledger_start_again(struct ledger *ledger)
+{
+	struct ledger fresh = { .scope = TAKE(ledger->scope),
+				.keeps_journal = ledger->keeps_journal,
+				.unsaved = TAKE(ledger->unsaved) };
+	int max_depth = ledger->frontier.max_depth;
+
+	ledger_release(ledger);
+	*ledger = fresh;
+	frontier_init(&ledger->frontier, max_depth);
+	NOTE(ledger, "afresh\n");
 }
 
 void ledger_mark_seeded(struct ledger *ledger)

@@ -21,6 +21,7 @@ struct ledger {
 	int64_t lacking_links; /* how many of them were read without their links */
 
 	int64_t passed_over; /* URLs that were skipped on sight, and have a limit of their own */
+	const struct place *last_read;
 	bool is_seeded;
 	bool is_full;	     /* a URL that was to be visited had to be left out */
 	bool has_lost_count; /* of those that were not */
@@ -53,6 +54,9 @@ void ledger_adopt(struct ledger *ledger, struct place *place, struct trail trail
 void ledger_set_debt(struct ledger *ledger, struct place *place, enum link_debt debt);
 
 void ledger_move_home(struct ledger *ledger, const struct url *url);
+/* Forgets every URL. */
+void ledger_start_again(struct ledger *ledger);
+
 void ledger_mark_seeded(struct ledger *ledger);
 void ledger_mark_full(struct ledger *ledger);
 

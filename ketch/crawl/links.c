@@ -1,9 +1,9 @@
 /* Which links of a page a crawl follows, and why it skips the others. */
 #include "base/alloc.h"
-#include "ketch/crawl/actions.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
+#include "ketch/policy/actions.h"
 
 #define LINKS_PER_BREATH 1000
 

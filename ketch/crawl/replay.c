@@ -142,6 +142,8 @@ bool replay_line(struct ledger *ledger, struct span line)
 	}
 	if (span_equals(verb, "seeded"))
 		ledger_mark_seeded(ledger);
+	else if (span_equals(verb, "afresh"))
+		ledger_start_again(ledger);
 	else if (span_equals(verb, "full"))
 		ledger_mark_full(ledger);
 	else if (span_equals(verb, "from"))

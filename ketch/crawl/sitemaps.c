@@ -1,11 +1,11 @@
 /* Fills a crawl's frontier from sitemaps. */
 #include "base/alloc.h"
-#include "ketch/crawl/actions.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/robots.h"
+#include "ketch/policy/actions.h"
 #include "ketch/supervisor/parser.h"
 
 #define ACCEPT_SITEMAP "application/xml, text/xml, text/plain;q=0.9, */*;q=0.1"

@@ -1,12 +1,12 @@
 /* One page of a crawl: its loading, whether it is another page over again, and its delivery. */
 #include "base/alloc.h"
-#include "ketch/crawl/actions.h"
 #include "ketch/crawl/fingerprint.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/net/robots.h"
 #include "ketch/ops/pages/handle.h"
+#include "ketch/policy/actions.h"
 
 struct visit {
 	struct crawl *crawl;

@@ -225,3 +225,27 @@ def test_a_redirect_to_a_dead_port_costs_only_its_own_page(ketch, site):
     site.route("/bad", redirect(f"http://127.0.0.1:{free_port()}/bad"))
     found = crawl(ketch, "--concurrency=1", build(site, {"/": ["/bad", "/a"], "/a": []}))
     assert (found.paths, found.summary["errors"]) == (["/", "/a"], 1)
+
+
+def test_a_manual_about_deleting_is_read_and_a_refresh_signs_nobody_out(ketch, site):
+    build(site, {"/": ["/sql-delete.html", "/idle"], "/sql-delete.html": []})
+    site.route("/idle", '<meta http-equiv=refresh content="0; url=/logout"><p>Goodbye')
+    found = crawl(ketch, "--header", "X-Key: 1", site.url)
+    assert found.paths == page_requests(site) == ["/", "/idle", "/sql-delete.html"]
+    assert f"such as {site.url}/logout;" in found.err
+
+
+def test_a_comma_in_braces_does_not_part_a_pattern(ketch, site):
+    url = build(site, {"/": ["/aa", "/b", "/c"], "/c": []})
+    assert crawl(ketch, "--deny", "/a{1,2}$,/b", url).paths == ["/", "/c"]
+
+
+def test_a_crawl_whose_cache_was_cleared_starts_again(ketch, site):
+    url = build(site, {"/": ["/a", "/late"], "/a": []})
+    status = in_background(ketch, url)
+    ketch("cache", "clear")
+    build(site, {"/late": []})
+    end = resumed(ketch, status)
+    assert (end["pages_read"], end["urls"]) == (3, 3) and "cleared" in end["warnings"][0]
+    ketch("open", "--fail", url, site.url + "/a")
+    assert ketch.json("crawl", "status", end["id"], "--failures")["failures"] == []

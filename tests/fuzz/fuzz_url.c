@@ -1,10 +1,10 @@
 /* URLs, hosts and addresses. An input is a line with a URL, and then a reference from it. */
 #include "base/address.h"
 #include "base/url.h"
-#include "ketch/crawl/actions.h"
 #include "ketch/crawl/fingerprint.h"
 #include "ketch/crawl/mirror.h"
 #include "ketch/crawl/spelling.h"
+#include "ketch/policy/actions.h"
 #include "ketch/policy/proxy.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -112,17 +112,19 @@ static bool has_time(const struct retry *retry, int64_t pause_ms)
 }
 
 /*
- * The first refusal is taken at its word, and holds the whole host. Further ones do so only if the
- * host is known to limit us: else the fault is this page's, and the others go on.
+ * A page's first refusal is taken at its word, and holds the whole host. If the same page alone is
+ * refused again, the fault is its own. A host that is known to limit us, and names no pause, is
+ * better served by a wider gap.
  */
 static bool holds_host(const struct retry *retry, const struct setback *setback)
 {
-	bool asks_for_pause = setback->retry_after_ms > 0 ||
-			      (setback->status == 429 && setback->retry_after_ms < 0);
-
-	return is_turned_away(setback) && asks_for_pause &&
-	       (retry->request->failures == 1 || is_limiting(retry->host) ||
-		setback->retry_after_ms > PACE_WAIT_MAX_MS);
+	if (!is_turned_away(setback))
+		return false;
+	if (is_limiting(retry->host) || setback->retry_after_ms > PACE_WAIT_MAX_MS)
+		return setback->retry_after_ms > 0;
+	return retry->request->failures == 1 &&
+	       (setback->retry_after_ms > 0 ||
+		(setback->status == 429 && setback->retry_after_ms < 0));
 }
 
 static bool probe(const struct retry *retry, const char *text)

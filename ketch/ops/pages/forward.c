@@ -4,6 +4,7 @@
 #include "ketch/ops/browser/relay_headers.h"
 #include "ketch/ops/convert/convert.h"
 #include "ketch/ops/net/replies.h"
+#include "ketch/policy/actions.h"
 
 void forwarding_release(struct forwarding *forwarding)
 {
@@ -24,10 +25,22 @@ static bool may_read_frame(const struct web_response *response, const char *fram
 	       (!guard->admits || guard->admits(guard->arg, &url, &ignored));
 }
 
-bool forward_is_due(const struct web_response *response, const struct document *doc)
+/* A session's time-out is often a refresh that signs out. */
+static bool could_act(const struct client *client, const char *target)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	return url_parse(&url, target, &ignored) && client_is_signed_in(client, &url) &&
+	       url_may_act(&url);
+}
+
+bool forward_is_due(const struct client *client, const struct web_response *response,
+		    const struct document *doc)
 {
 	if (!doc->forward_url || doc->refusal == REFUSAL_CHALLENGE ||
-	    !reply_is_success(&response->reply) || reply_declares_challenge(&response->reply))
+	    !reply_is_success(&response->reply) || reply_declares_challenge(&response->reply) ||
+	    could_act(client, doc->forward_url))
 		return false;
 	return !doc->forward_is_frame || may_read_frame(response, doc->forward_url);
 }

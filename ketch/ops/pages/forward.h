@@ -14,7 +14,8 @@ void forwarding_release(struct forwarding *forwarding);
 DEFINE_AUTO_RELEASE(forwarding)
 
 /* Whether the document that was made of the response is such a page. */
-bool forward_is_due(const struct web_response *response, const struct document *doc);
+bool forward_is_due(const struct client *client, const struct web_response *response,
+		    const struct document *doc);
 
 /* Replaces the response, with a hop that is under every rule. */
 MUST_CHECK bool forward_follow(struct client *client, struct web_response *response,

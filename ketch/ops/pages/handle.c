@@ -74,6 +74,16 @@ bool is_handle(const char *text)
 	       strspn(tilde + 1, "0123456789abcdefABCDEF") == HANDLE_DIGITS;
 }
 
+bool handle_is_missing(const char *handle)
+{
+	struct page_get wanted = { strchr(handle, '~') + 1, .is_prefix = true };
+	AUTO(error) struct error err = { 0 };
+	AUTO(page) struct page page = { 0 };
+
+	return !cache_call(&page_get_type, &wanted, &page_type, &page, &err) &&
+	       err.kind == ERROR_NOT_FOUND;
+}
+
 char *handle_resolve(const char *handle, struct error *err)
 {
 	AUTO_FREE char *wanted = span_dup_lower(span_of(handle));

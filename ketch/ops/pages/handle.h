@@ -19,6 +19,9 @@ struct digest handle_mark_key(struct digest key, const char *url);
 
 bool is_handle(const char *text);
 
+/* True only if the cache can be read, or is not there, and has no page with the handle. */
+bool handle_is_missing(const char *handle);
+
 /* The URL, with the rewrites applied. NULL, with ERROR_NOT_FOUND, unless a page of it is cached. */
 char *handle_resolve(const char *handle, struct error *err);
 

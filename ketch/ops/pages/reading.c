@@ -141,7 +141,7 @@ static bool examine_to_the_end(struct client *client, const struct page_request 
 
 	with_links.keeps_links = true;
 	while (examine(client, request, response, doc, err)) {
-		if (!forward_is_due(response, doc) ||
+		if (!forward_is_due(client, response, doc) ||
 		    (doc->is_shell && browser_is_set(client->config)))
 			return true;
 		if ((doc->forward_is_frame && !doc->links.len &&

@@ -13,7 +13,7 @@ static const struct refusal_kind {
 	[REFUSAL_CHALLENGE] = { "captcha_or_challenge", "the site answered with a bot check",
 				"trying again will not help, so use another source or the site's API" },
 	[REFUSAL_LOGIN] = { "login_required", "the site asks for a login",
-			    "trying again helps only with a signed-in session's cookies, in config cookie_file" },
+			    "trying again helps only with a signed-in session's cookies, in config cookie_file, or with a token in config page_headers" },
 	[REFUSAL_PAYWALL] = { "paywall", "the page is behind a paywall",
 			      "trying again helps only with a subscriber's cookies, in config cookie_file" },
 	[REFUSAL_FORBIDDEN] = { "forbidden", "the site forbids access",

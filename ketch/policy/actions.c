@@ -1,4 +1,4 @@
-#include "ketch/crawl/actions.h"
+#include "ketch/policy/actions.h"
 
 #include "base/alloc.h"
 #include "base/buf.h"
@@ -39,7 +39,7 @@ static struct strlist words_of(struct span name)
 	return words;
 }
 
-static bool names_action(struct span name)
+static bool names_action(struct span name, bool is_file)
 {
 	static const char *const leaving[] = { "abmelden",    "ausloggen",  "cerrarsesion",
 					       "deconnexion", "endsession", "logoff",
@@ -56,7 +56,7 @@ static bool names_action(struct span name)
 	FOR_EACH(word, leaving)
 		if (strstr(joined, *word))
 			return true;
-	for (size_t i = 0; i < words.count && words.count <= CONTROL_MAX_WORDS; i++)
+	for (size_t i = 0; i < words.count && words.count <= CONTROL_MAX_WORDS && !is_file; i++)
 		if (is_one_of(words.items[i], verbs))
 			return true;
 	return false;
@@ -74,13 +74,13 @@ static bool names_token(struct span name)
 	return is_one_of(lower, names);
 }
 
-static bool has_action(struct span escaped)
+static bool has_action(struct span escaped, bool is_file)
 {
 	AUTO(buf) struct buf plain = { 0 };
 
 	uri_add_unescaped(&plain, escaped);
 	for (struct span rest = buf_span(&plain); rest.len;)
-		if (names_action(span_cut(&rest, '/')))
+		if (names_action(span_cut(&rest, '/'), is_file))
 			return true;
 	return false;
 }
@@ -90,8 +90,10 @@ bool url_may_act(const struct url *url)
 	for (struct span rest = span_of(url->query); rest.len;) {
 		struct span value = span_cut(&rest, '&'), name = span_cut(&value, '=');
 
-		if (names_token(name) || has_action(name) || has_action(value))
+		if (names_token(name) || has_action(name, false) || has_action(value, false))
 			return true;
 	}
-	return has_action(span_of(url->path));
+	/* A manual has pages such as sql-delete.html. */
+	return has_action(span_of(url->path),
+			  !url->query && span_ends_nocase(span_of(url->path), ".html"));
 }
