@@ -5,6 +5,7 @@
 #include "extract/common/text.h"
 #include "extract/content/marks.h"
 #include "extract/content/text.h"
+#include "extract/feed.h"
 #include "extract/formats.h"
 #include "extract/frontmatter.h"
 #include "extract/html/charset.h"
@@ -15,6 +16,7 @@
 #include "extract/page/facts.h"
 #include "extract/replies/gfm.h"
 #include "extract/selector/selector.h"
+#include "extract/sniff.h"
 #include "extract/verdict/refresh.h"
 
 void extract_init(void)
@@ -65,6 +67,17 @@ static char *title_of_text(struct span text)
 	return text_to_fact(span_after(span_cut(&text, '\n'), 2));
 }
 
+/* Other XML is shown as it is, and needs no parser. */
+static bool read_feed(struct span text, const struct extract_options *options, struct document *doc)
+{
+	AUTO(xml) struct xml xml = { 0 };
+
+	if (!looks_like_feed(text) && !span_find(text, "<channel") && !span_find(text, "<feed"))
+		return false;
+	xml_parse(&xml, text);
+	return feed_to_document(&xml, options, doc);
+}
+
 static void text_to_document(struct span body, enum format format,
 			     const struct extract_options *options, struct document *doc)
 {
@@ -81,7 +94,7 @@ static void text_to_document(struct span body, enum format format,
 			doc->title = title_of_text(buf_span(&doc->markdown));
 	} else if (format == FORMAT_TEXT) {
 		doc->hidden_chars = add_plain_text(&doc->markdown, text);
-	} else if (format == FORMAT_JSON || !feed_to_document(text, options, doc)) {
+	} else if (format == FORMAT_JSON || !read_feed(text, options, doc)) {
 		add_fenced(doc, format == FORMAT_JSON ? SPAN("json") : SPAN("xml"), text);
 	}
 }
@@ -104,6 +117,15 @@ static bool note_refresh(const struct extract_options *options, struct document 
 	return true;
 }
 
+/* As "feed.xml.gz" is, whatever its type. Other archives are not read. */
+static bool is_packed_feed(struct span body)
+{
+	AUTO(buf) struct buf start = { 0 }, decoded = { 0 };
+
+	gzip_peek(body, &start);
+	return looks_like_feed(charset_decode(buf_span(&start), NULL, CHARSET_TEXT, &decoded));
+}
+
 bool extract_document(struct span body, const struct extract_options *options, struct document *doc,
 		      struct error *err)
 {
@@ -115,7 +137,7 @@ bool extract_document(struct span body, const struct extract_options *options, s
 	enum format format;
 
 	/* A server may pack a page and not say so, or pack it twice. */
-	if (format_is_declared(options->content_type) &&
+	if ((format_is_declared(options->content_type) || is_packed_feed(body)) &&
 	    !gzip_unpack(&body, options->max_bytes ?: BODY_MAX_BYTES, &unpacked, err))
 		return false;
 	if (!format_detect(body, options, &format, err)) {

@@ -10,7 +10,8 @@ struct extract_options {
 	const char *refresh;	  /* the value of a Refresh header; may be NULL */
 	const char *selector;	  /* convert what this matches, and skip content selection */
 	enum extract_mode mode;
-	size_t max_bytes; /* of a packed body, unpacked; 0 for BODY_MAX_BYTES */
+	size_t max_bytes;    /* of a packed body, unpacked; 0 for BODY_MAX_BYTES */
+	bool type_is_chosen; /* by the user, so that it holds even for a feed */
 	bool want_source;
 	bool want_links;
 	bool want_controls; /* marked among those, which is costly */

@@ -1,17 +1,16 @@
-/* RSS and Atom, as a list: each entry's linked title and date, then its summary. */
+#include "extract/feed.h"
+
 #include "extract/common/text.h"
-#include "extract/formats.h"
 #include "extract/html/embeds.h"
 #include "extract/html/links.h"
 #include "extract/html/parse.h"
-#include "extract/html/xml.h"
 #include "extract/markdown/markdown.h"
 #include "extract/marks/marks.h"
+#include "extract/xml/xhtml.h"
 
 struct feed {
 	struct document *doc;
 	struct writer writer;
-	struct uri base;
 	struct link_list links;
 	bool is_atom;
 };
@@ -19,7 +18,6 @@ struct feed {
 static void feed_release(struct feed *feed)
 {
 	writer_release(&feed->writer);
-	uri_release(&feed->base);
 	link_list_release(&feed->links);
 }
 DEFINE_AUTO_RELEASE(feed)
@@ -37,37 +35,17 @@ static const struct node *find_field(const struct node *parent, const char *name
 	return NULL;
 }
 
-static void add_escaped(struct buf *html, struct span text)
+/* The base of the links in an element: `outer`, unless xml:base gives one for `storage`. */
+static const struct uri *base_within(const struct node *element, const struct uri *outer,
+				     struct uri *storage)
 {
-	for (size_t i = 0; i < text.len; i++)
-		if (text.data[i] == '<' || text.data[i] == '&' || text.data[i] == '"')
-			buf_addf(html, "&#%d;", text.data[i]);
-		else
-			buf_add_char(html, text.data[i]);
-}
+	AUTO_FREE char *declared =
+		element ? text_to_fact(node_attribute_named(element, "xml:base")) : NULL;
 
-static void add_markup(struct buf *html, const struct node *parent, bool text_is_html)
-{
-	FOR_EACH_CHILD(child, parent) {
-		if (node_is_text(child)) {
-			(text_is_html ? buf_add_span : add_escaped)(html, node_text(child));
-			continue;
-		}
-
-		struct span name = node_name(child);
-
-		buf_addf(html, "<%.*s", SPAN_ARGS(name));
-		for (size_t i = 0; i < child->attribute_count; i++) {
-			buf_addf(html, " %.*s=\"",
-				 SPAN_ARGS(attribute_name(&child->attributes[i])));
-			add_escaped(html, attribute_value(&child->attributes[i]));
-			buf_add_char(html, '"');
-		}
-		buf_add_char(html, '>');
-		add_markup(html, child, false);
-		if (!(tag_traits[tag_find(name)] & IS_VOID))
-			buf_addf(html, "</%.*s>", SPAN_ARGS(name));
-	}
+	if (!declared)
+		return outer;
+	links_set_base(storage, outer->text, declared);
+	return storage;
 }
 
 /* A field is plain text, escaped HTML or inline XHTML. All three are read as HTML. */
@@ -77,8 +55,8 @@ static void read_field(struct feed *feed, const struct node *field, bool html_by
 	AUTO(buf) struct buf html = { 0 };
 	struct span type = node_attribute(field, ATTR_TYPE);
 
-	add_markup(&html, field,
-		   type.len ? text_is_one_of(type, "html text/html") : html_by_default);
+	xhtml_add_content(&html, field,
+			  type.len ? text_is_one_of(type, "html text/html") : html_by_default);
 	html_parse(tree, arena_copy(&tree->arena, buf_span(&html)));
 	feed->doc->hidden_chars += marks_apply(tree, false).hidden_chars;
 }
@@ -98,7 +76,15 @@ static char *line_of(struct feed *feed, const struct node *parent, const char *n
 	return text_to_fact(buf_span(&text));
 }
 
-static char *link_of(struct feed *feed, const struct node *entry)
+static char *resolve_within(const struct node *element, const struct uri *outer,
+			    struct span reference)
+{
+	AUTO(uri) struct uri storage = { 0 };
+
+	return links_resolve(base_within(element, outer, &storage), reference);
+}
+
+static char *link_of(struct feed *feed, const struct node *entry, const struct uri *base)
 {
 	FOR_EACH_CHILD(child, entry) {
 		struct span relation = node_attribute(child, ATTR_REL),
@@ -106,23 +92,24 @@ static char *link_of(struct feed *feed, const struct node *entry)
 
 		if (href.len && node_is_named(child, "link") &&
 		    (!relation.len || span_equals(relation, "alternate")))
-			return links_resolve(&feed->base, href);
+			return resolve_within(child, base, href);
 	}
 
 	AUTO_FREE char *link = line_of(feed, entry, "link");
 	AUTO_FREE char *id = line_of(feed, entry, "guid");
 
-	if (!link && !span_starts(span_of(id), "http"))
-		return NULL;
-	return links_resolve(&feed->base, span_of(link ? link : id));
+	if (link)
+		return resolve_within(find_field(entry, "link"), base, span_of(link));
+	return span_starts(span_of(id), "http") ? links_resolve(base, span_of(id)) : NULL;
 }
 
-static void add_entry_line(struct feed *feed, const struct node *entry)
+static void add_entry_line(struct feed *feed, const struct node *entry, const struct uri *base)
 {
 	struct inline_text *text = &feed->writer.text;
-	AUTO_FREE char *title = line_of(feed, entry, "title");
-	AUTO_FREE char *date = line_of(feed, entry, "published pubDate dc:date updated");
-	AUTO_FREE char *url = link_of(feed, entry);
+	AUTO_FREE char *title = line_of(feed, entry, "title dc:title");
+	AUTO_FREE char *date =
+		line_of(feed, entry, "published pubDate dc:date updated atom:updated");
+	AUTO_FREE char *url = link_of(feed, entry, base);
 
 	inline_begin_style(text, STYLE_LINK);
 	text->link_target = url;
@@ -135,42 +122,68 @@ static void add_entry_line(struct feed *feed, const struct node *entry)
 	}
 	writer_end_block(&feed->writer);
 	if (url && feed->links.out)
-		link_list_add(&feed->links, &feed->base, span_of(url));
+		link_list_add(&feed->links, base, span_of(url));
 }
 
-static void add_entries(struct feed *feed, const struct node *parent)
-{
-	FOR_EACH_CHILD(entry, parent) {
-		if (!node_is_named(entry, feed->is_atom ? "entry" : "item"))
-			continue;
-
-		const struct node *summary =
-			find_field(entry, "summary description content content:encoded");
-		AUTO(tree) struct tree tree = { 0 };
-
-		writer_open(&feed->writer, &(struct container){ "- ", 2, LATER_ITEM });
-		add_entry_line(feed, entry);
-		if (summary) {
-			read_field(feed, summary, !feed->is_atom, &tree);
-			embeds_link(&tree);
-			markdown_convert(&feed->writer, tree.body, &feed->base);
-		}
-		writer_close(&feed->writer);
-	}
-}
-
-bool feed_to_document(struct span xml, const struct extract_options *options, struct document *doc)
+static void add_summary(struct feed *feed, const struct node *summary, const struct uri *base)
 {
 	AUTO(tree) struct tree tree = { 0 };
+	AUTO(uri) struct uri of_summary = { 0 }, of_wrapper = { 0 };
 
-	if (!span_find(xml, "<channel") && !span_find(xml, "<feed"))
-		return false;
-	xml_parse(&tree, xml);
+	base = base_within(summary, base, &of_summary);
+	base = base_within(xml_child(summary, "div"), base, &of_wrapper);
+	read_field(feed, summary, !feed->is_atom, &tree);
+	embeds_link(&tree);
+	markdown_convert(&feed->writer, tree.body, base);
+}
 
-	const struct node *atom = xml_child(tree.root, "feed"),
-			  *rdf = xml_child(tree.root, "rdf:RDF");
-	const struct node *channel =
-		atom ? atom : xml_child(rdf ? rdf : xml_child(tree.root, "rss"), "channel");
+static void add_entry(struct feed *feed, const struct node *entry, const struct uri *base)
+{
+	const struct node *summary =
+		find_field(entry, "summary description content content:encoded dc:description");
+
+	writer_open(&feed->writer, &(struct container){ "- ", 2, LATER_ITEM });
+	add_entry_line(feed, entry, base);
+	if (summary)
+		add_summary(feed, summary, base);
+	writer_close(&feed->writer);
+}
+
+/* Entries lie in the channel or beside it, or in an entry whose end tag is missing. */
+static void add_entries(struct feed *feed, const struct node *element, const struct uri *outer)
+{
+	const char *entry_name = feed->is_atom ? "entry" : "item";
+	AUTO(uri) struct uri storage = { 0 };
+	const struct uri *base = base_within(element, outer, &storage);
+
+	if (node_is_named(element, entry_name))
+		add_entry(feed, element, base);
+	FOR_EACH_CHILD(child, element)
+		if (node_is_named(child, entry_name) || node_is_named(child, "channel"))
+			add_entries(feed, child, base);
+}
+
+static void note_faults(const struct xml *xml, struct document *doc)
+{
+	doc->hidden_chars += xml->control_chars;
+	if (xml->is_cut)
+		document_warn(doc, "the feed is cut off, so its last entries may be missing");
+	if (xml->has_stray_tags)
+		document_warn(
+			doc,
+			"the feed's tags do not pair up, so some text may be misplaced or missing");
+	if (xml->tree.flattened)
+		document_warn(doc, HTML_FLATTENED_WARNING, HTML_MAX_DEPTH);
+	if (xml->has_unread_entities)
+		document_warn(doc, XML_ENTITIES_WARNING);
+}
+
+bool feed_to_document(const struct xml *xml, const struct extract_options *options,
+		      struct document *doc)
+{
+	const struct node *root = xml->tree.root, *atom = xml_child(root, "feed");
+	const struct node *top = atom ?: xml_child(root, "rss") ?: xml_child(root, "RDF");
+	const struct node *channel = atom ?: xml_child(top, "channel");
 
 	if (!channel)
 		return false;
@@ -182,16 +195,18 @@ bool feed_to_document(struct span xml, const struct extract_options *options, st
 		.links.out = options->want_links ? &doc->links : NULL,
 		.is_atom = atom,
 	};
-	AUTO_FREE char *declared_base = text_to_fact(node_attribute_named(channel, "xml:base"));
+	AUTO(uri) struct uri base = { 0 };
 
-	links_set_base(&feed.base, options->url, declared_base);
-	doc->title = line_of(&feed, channel, "title");
-	doc->description = line_of(&feed, channel, "subtitle description");
-	doc->author = line_of(&feed, xml_child(channel, "author"), "name");
+	links_set_base(&base, options->url, NULL);
+	doc->title = line_of(&feed, channel, "title dc:title");
+	doc->description = line_of(&feed, channel, "subtitle description dc:description");
+	doc->author = line_of(&feed, xml_child(channel, "author"), "name")
+			      ?: line_of(&feed, channel, "dc:creator");
 	doc->updated = line_of(&feed, channel, "updated lastBuildDate dc:date");
 	doc->language = line_of(&feed, channel, "language dc:language");
-	add_entries(&feed, rdf && !atom ? rdf : channel);
+	add_entries(&feed, top, &base);
 	if (options->want_links)
 		link_list_finish(&feed.links, doc);
+	note_faults(xml, doc);
 	return true;
 }

@@ -116,6 +116,11 @@ bool format_detect(struct span body, const struct extract_options *options, enum
 
 	if (signed_as)
 		return refuse(err, span_of(signed_as));
+	/* Servers give feeds every type there is. */
+	if (looks_like_feed(text) && !options->type_is_chosen && !options->selector) {
+		*format = FORMAT_XML;
+		return true;
+	}
 	if (!type.len) {
 		*format = format_by_look(text, options->selector || looks_like_html(text));
 		return !looks_like_noise(body) || refuse(err, SPAN("application/octet-stream"));
@@ -126,7 +131,7 @@ bool format_detect(struct span body, const struct extract_options *options, enum
 		return fail(err, ERROR_VALIDATION,
 			    "it is labelled %.*s, but holds binary data, which ketch cannot read",
 			    SPAN_ARGS(utf8_first(type, 100)));
-	if (*format == FORMAT_XML && text_mentions(span_first(body, SNIFF_BYTES), "<html"))
+	if (*format == FORMAT_XML && !looks_like_feed(text) && looks_like_xhtml(text))
 		*format = FORMAT_HTML;
 	/* Hosts of source code serve every file as plain text. */
 	if (*format == FORMAT_TEXT && format_of_url(options->url, &named) &&

@@ -14,6 +14,3 @@ MUST_CHECK bool format_detect(struct span body, const struct extract_options *op
 
 MUST_CHECK bool html_to_document(struct span body, const struct extract_options *options,
 				 struct document *doc, struct error *err);
-
-/* Takes decoded text. False, with nothing changed, unless it is RSS or Atom. */
-bool feed_to_document(struct span xml, const struct extract_options *options, struct document *doc);

@@ -14,6 +14,7 @@
 #include "extract/selector/selector.h"
 #include "extract/verdict/refresh.h"
 #include "extract/verdict/verdict.h"
+#include "extract/xml/xml.h"
 
 static bool is_link(const struct node *node)
 {
@@ -69,9 +70,9 @@ static void describe(struct html_page *page, const struct uri *base, struct docu
 			doc,
 			"the whole page is hidden until a script runs; its hidden text was kept");
 	if (page->tree.flattened)
-		document_warn(doc,
-			      "elements nested deeper than %d were flattened; their text was kept",
-			      HTML_MAX_DEPTH);
+		document_warn(doc, HTML_FLATTENED_WARNING, HTML_MAX_DEPTH);
+	if (page->has_unread_entities)
+		document_warn(doc, XML_ENTITIES_WARNING);
 	if (page->folded_frames)
 		document_warn(
 			doc,

@@ -1,7 +1,9 @@
 #include "extract/sniff.h"
 
 #include "extract/common/text.h"
+#include "extract/html/charset.h"
 #include "extract/html/names.h"
+#include "extract/xml/prolog.h"
 
 /* Text with fewer tags than one in this many lines only quotes them. */
 #define LINES_PER_TAG 4
@@ -37,11 +39,6 @@ const char *sniff_signature(struct span body)
 		    memcmp(body.data, signature->bytes, signature->len) == 0)
 			return signature->type;
 	return NULL;
-}
-
-bool is_utf16(struct span body)
-{
-	return span_starts(body, "\xFF\xFE") || span_starts(body, "\xFE\xFF");
 }
 
 /* Terminals' logs have bells, backspaces and escapes. */
@@ -83,14 +80,27 @@ bool looks_like_json(struct span text)
 	       (!rest.len || span_starts(rest, "{") || span_starts(rest, "\""));
 }
 
+bool looks_like_feed(struct span text)
+{
+	struct span top = xml_top_name(text), start = span_first(text, SAMPLE_BYTES);
+
+	if (span_equals(top, "RDF"))
+		return span_find(start, "<channel") || span_find(start, ":channel");
+	return span_equals(top, "rss") || span_equals(top, "feed");
+}
+
+bool looks_like_xhtml(struct span text)
+{
+	return span_equals(xml_top_name(text), "html") ||
+	       text_mentions(span_first(text, SNIFF_BYTES), "<html");
+}
+
 bool looks_like_xml(struct span text)
 {
-	struct span start = span_first(text, SNIFF_BYTES);
-
-	if (span_starts(start, "<?xml"))
-		return !text_mentions(start, "<html") && !span_find(start, "DOCTYPE html");
-	return span_starts(start, "<rss") || span_starts(start, "<feed ") ||
-	       span_starts(start, "<feed>") || span_starts(start, "<rdf:RDF");
+	if (looks_like_feed(text) || span_starts(text, "<rdf:RDF"))
+		return true;
+	return span_starts(text, "<?xml") && !looks_like_xhtml(text) &&
+	       !span_find(span_first(text, SNIFF_BYTES), "DOCTYPE html");
 }
 
 /* Takes a tag's name, or nothing if what follows could not follow one. */

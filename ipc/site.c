@@ -37,5 +37,6 @@ static const struct field sitemap_reply_fields[] = {
 	FIELD_BOOL(struct sitemap_reply, is_index),
 	FIELD_TEXT(struct sitemap_reply, links, .max = SITEMAP_MAX_BYTES),
 	FIELD_BOOL(struct sitemap_reply, is_cut),
+	FIELD_BOOL(struct sitemap_reply, ends_early),
 };
 DEFINE_RECORD(sitemap_reply);

@@ -31,5 +31,6 @@ struct sitemap_reply {
 	bool is_index;	  /* so the links lead to sitemaps */
 	struct buf links; /* URLs, each ended by LF */
 	bool is_cut;	  /* it lists more than LINKS_MAX, and these are the first */
+	bool ends_early;  /* the file is cut off, and may have listed more */
 };
 DECLARE_RECORD(sitemap_reply)

@@ -62,7 +62,8 @@ $(FRONT): $(call archives,ketch ipc base)
 $(BUILD)/libexec/ketch/ketch-%: $$(call objects,workers/$$*) $(call archives,workers extract sandbox ipc base)
 	$(call link,$($*_PACKAGES))
 
-$(BUILD)/libexec/ketch/ketch-xml: $(BUILD)/obj/workers/extract/handlers.o
+HANDLERS := $(filter-out %/main.o %/no_xml.o,$(call objects,workers/extract))
+$(BUILD)/libexec/ketch/ketch-xml: $(HANDLERS)
 
 # What workers share lies directly in workers/.
 $(BUILD)/lib/libworkers.a: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard workers/*.c))

@@ -7,7 +7,7 @@ FUZZ ?= $(FUZZ_NAMES)
 FUZZ_BUILD := build/fuzz
 
 $(FUZZ_PROGRAMS): private LINK += -Wl,--wrap=process_spawn,--wrap=parser_call,--wrap=secrets_add
-$(FUZZ_PROGRAMS): $(BUILD)/obj/workers/extract/handlers.o \
+$(FUZZ_PROGRAMS): $(HANDLERS) \
 	$(patsubst %,$(BUILD)/obj/tests/fuzz/%.o,support stand_ins $(if $(LIBFUZZER),,replay))
 
 # Every record that ipc/ defines.

@@ -48,3 +48,11 @@ bool gzip_unpack(struct span *body, size_t max_bytes, struct buf *storage, struc
 	*body = buf_span(storage);
 	return true;
 }
+
+void gzip_peek(struct span body, struct buf *start)
+{
+	AUTO(error) struct error passed_the_limit = { 0 };
+
+	if (is_gzip(body))
+		gunzip(body, 0, start, &passed_the_limit);
+}

@@ -126,6 +126,7 @@ static const char *converter_in_body(struct span start, enum charset_rules rules
 {
 	const char *converter = rules == CHARSET_HTML ? converter_in_html(start) : NULL;
 
+	start = span_trim(start);
 	if (!converter && rules != CHARSET_TEXT && span_starts(start, "<?xml"))
 		converter = converter_after(span_cut(&start, '>'), "encoding");
 	/* What could be read as ASCII is not UTF-16, whatever it says. */
@@ -146,7 +147,14 @@ static const char *take_byte_order_mark(struct span *body)
 			return each->converter;
 		}
 	}
-	return NULL;
+	if (body->len >= 4 && memcmp(body->data, "<\0?\0", 4) == 0)
+		return "UTF-16LE";
+	return body->len >= 4 && memcmp(body->data, "\0<\0?", 4) == 0 ? "UTF-16BE" : NULL;
+}
+
+bool is_utf16(struct span body)
+{
+	return span_starts(span_of(take_byte_order_mark(&body)), "UTF-16");
 }
 
 static UConverter *open_converter(const char *name)
@@ -196,6 +204,19 @@ static bool has_utf8_sequence(struct span text)
 	return false;
 }
 
+/* Feeds often declare the default of the program that wrote them, whatever they hold. */
+static const char *converter_for_feed(struct span body, const char *declared)
+{
+	if (strcmp(declared, WINDOWS_1252) == 0 && has_utf8_sequence(body) && utf8_is_valid(body))
+		return UTF_8;
+	if (strcmp(declared, UTF_8) != 0 || has_utf8_sequence(body) || utf8_is_valid(body))
+		return declared;
+
+	const char *own = converter_in_body(span_first(body, PRESCAN_BYTES), CHARSET_XML);
+
+	return own && strcmp(own, UTF_8) != 0 ? own : WINDOWS_1252;
+}
+
 struct span charset_decode_named(struct span body, const char *content_type,
 				 enum charset_rules rules, struct buf *storage, const char **name)
 {
@@ -206,6 +227,8 @@ struct span charset_decode_named(struct span body, const char *content_type,
 		converter = converter_after(span_of(content_type), "charset");
 	if (!converter)
 		converter = converter_in_body(span_first(body, PRESCAN_BYTES), rules);
+	if (converter && rules == CHARSET_XML)
+		converter = converter_for_feed(body, converter);
 	if (!body.len || ((!converter || strcmp(converter, UTF_8) == 0) && utf8_is_valid(body)))
 		return body;
 	if (!converter && body.len > PRESCAN_BYTES)

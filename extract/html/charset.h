@@ -8,6 +8,9 @@ enum charset_rules { CHARSET_HTML, CHARSET_XML, CHARSET_TEXT };
 
 void charset_init(void);
 
+/* By its byte order mark, or by the "<?" that XML may start with instead. */
+bool is_utf16(struct span body);
+
 /* Returns valid UTF-8 with no byte order mark, held by `body` or else by `storage`. */
 struct span charset_decode(struct span body, const char *content_type, enum charset_rules rules,
 			   struct buf *storage);

@@ -1,7 +1,8 @@
 /*
  * HTML's tree construction. The standard's insertion modes are read off the stack. Departures:
  * there is no quirks mode and no frameset, and a noscript element ends where it does for a
- * browser that runs scripts, while its content is parsed as for one that does not.
+ * browser that runs scripts, while its content is parsed as for one that does not. After
+ * an XML declaration, <script/> and the like are empty, and do not swallow the rest of the page.
  */
 #include "extract/html/parse.h"
 
@@ -16,6 +17,7 @@ struct construction {
 	struct node *form;
 	struct node *noscript; /* while it is open, the lexer's end is that of its content */
 	bool at_start_of_pre;
+	bool is_declared_xml;
 };
 
 static struct node *insert(struct construction *construction, enum tag tag)
@@ -211,7 +213,8 @@ static void open_element(struct construction *construction, enum tag tag)
 
 	if (tag == TAG_FORM)
 		construction->form = element;
-	if (node_is(element, IS_RAW_TEXT))
+	if (node_is(element, IS_RAW_TEXT) &&
+	    !(construction->is_declared_xml && construction->token.self_closing))
 		fill_with_raw_text(construction, element);
 	if (node_is(element, IS_RAW_TEXT | IS_VOID) || (tag == TAG_FORM && between_cells) ||
 	    !builder_push(builder, element))
@@ -408,6 +411,7 @@ void html_parse(struct tree *tree, struct span text)
 	struct construction construction = {
 		.builder = { .tree = tree, .copy_budget = COPY_BUDGET_MIN_BYTES + 4 * text.len },
 		.lexer = lexer_start(text, &tree->arena),
+		.is_declared_xml = span_starts(span_trim(span_first(text, KIB)), "<?xml"),
 	};
 	const char *end = construction.lexer.end;
 

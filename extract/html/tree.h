@@ -14,6 +14,7 @@
 #include "extract/html/names.h"
 
 #define HTML_MAX_DEPTH 512
+#define HTML_FLATTENED_WARNING "elements nested deeper than %d were flattened; their text was kept"
 /* Names are told apart by this much, so that comparing them has a bounded cost. */
 #define NODE_NAME_MAX_BYTES 64
 

@@ -5,12 +5,17 @@
 #include "extract/html/parse.h"
 #include "extract/marks/marks.h"
 #include "extract/page/title.h"
+#include "extract/xml/xhtml.h"
 
 void html_page_parse(struct html_page *page, struct span body, const char *content_type)
 {
 	page->source = charset_decode_named(body, content_type, CHARSET_HTML, &page->decoded,
 					    &page->query_charset);
-	html_parse(&page->tree, page->source);
+
+	bool is_xhtml = xhtml_needs_xml(page->source, content_type) &&
+			xhtml_to_html(&page->rewritten, page->source, &page->has_unread_entities);
+
+	html_parse(&page->tree, is_xhtml ? buf_span(&page->rewritten) : page->source);
 }
 
 void html_page_prepare(struct html_page *page)
@@ -37,6 +42,7 @@ void html_page_release(struct html_page *page)
 	tree_release(&page->tree);
 	facts_release(&page->facts);
 	buf_release(&page->decoded);
+	buf_release(&page->rewritten);
 	free(page->title);
 	*page = (struct html_page){ 0 };
 }

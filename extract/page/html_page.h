@@ -6,6 +6,7 @@
 struct html_page {
 	struct span source;	   /* as UTF-8 */
 	struct buf decoded;	   /* holds the source, if the body was not UTF-8 already */
+	struct buf rewritten;	   /* XHTML as HTML, from which the tree then borrows */
 	const char *query_charset; /* as in struct uri */
 	struct tree tree;	   /* with NODE_HIDDEN and NODE_FURNITURE set */
 
@@ -16,6 +17,7 @@ struct html_page {
 	int64_t hidden_chars;
 	bool was_all_hidden; /* and was therefore kept */
 	bool has_embeds;
+	bool has_unread_entities;
 	size_t folded_frames; /* whose srcdoc was not read */
 };
 

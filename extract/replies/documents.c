@@ -7,7 +7,7 @@
 #include "extract/common/text.h"
 #include "extract/html/charset.h"
 #include "extract/html/parse.h"
-#include "extract/html/xml.h"
+#include "extract/xml/xml.h"
 
 void reply_release(struct reply *reply)
 {
@@ -117,18 +117,12 @@ static json_object *element_to_json(const struct node *element)
 /* The XML parser forgives a missing end tag, but here that means lost results. */
 static bool read_xml(struct reply *reply, struct span text, struct error *err)
 {
-	xml_parse(&reply->tree, text);
+	AUTO(xml) struct xml xml = { 0 };
 
-	const struct node *top = reply->tree.root->first_child;
-
-	while (top && node_is_text(top))
-		top = top->next;
-
-	AUTO_FREE char *end_tag = top ? xasprintf("</%.*s>", SPAN_ARGS(node_name(top))) : NULL;
-
-	if (!top || (top->first_child && !span_ends_nocase(span_trim(text), end_tag)))
+	xml_parse(&xml, text);
+	if (xml.is_cut || !span_starts(span_trim(text), "<") || !xml.tree.root->first_child)
 		return fail(err, ERROR_UPSTREAM, "cut off, or not XML");
-	reply->json = element_to_json(reply->tree.root);
+	reply->json = element_to_json(xml.tree.root);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/quantity.h"
 #include "ipc/channel.h"
+#include "ipc/referral.h"
 #include "ketch/loop/retries.h"
 #include "ketch/loop/task.h"
 #include "ketch/supervisor/process.h"
@@ -24,6 +25,7 @@ struct child {
 	struct parser *parser;
 	enum lane lane;
 	bool was_displaced; /* by quicker ones, and so it failed without an error */
+	bool needs_xml;	    /* and so it failed without an error too */
 	bool was_never_born, fork_failed;
 	int64_t reply_max_bytes;
 };
@@ -77,9 +79,11 @@ static bool fail_as_too_large(const struct child *child, struct error *err)
 static bool await_answer(struct child *child, struct call *fork, struct channel *channel,
 			 const struct record_type *reply_type, void *reply, struct error *err)
 {
-	const struct record_type *const accepted[] = { reply_type, &failure_type, &violation_type,
-						       NULL };
 	struct parser *parser = child->parser;
+	const struct record_type *const accepted[] = { reply_type, &failure_type, &violation_type,
+						       parser == &extract_parser ? &needs_xml_type
+										 : NULL,
+						       NULL };
 	int64_t quick_until_ms = monotonic_ms() + QUICK_MS;
 	int64_t deadline_ms =
 		monotonic_ms() + parser->cpu_seconds * WALL_TIME_PER_CPU_TIME * SECOND_MS;
@@ -116,6 +120,9 @@ static bool await_answer(struct child *child, struct call *fork, struct channel 
 		return fail_as_liar(parser, err->message, err);
 	if (answer.id != 0)
 		return fail_as_liar(parser, "an answer to a request that it was not given", err);
+	child->needs_xml = answer.type == &needs_xml_type;
+	if (child->needs_xml)
+		return false;
 	if (answer_unpack(&answer, reply, err))
 		return true;
 	err->trouble = TROUBLE_LASTING; /* a document gets no second try by asking for one */
@@ -178,6 +185,8 @@ bool parser_call(struct parser *parser, const struct request *request, void *rep
 		slot_give_back(&parser->slots, child.lane);
 		if (answered)
 			return true;
+		if (child.needs_xml)
+			return parser_call(&xml_parser, request, reply, err);
 		if (child.was_displaced)
 			lane = LANE_SLOW;
 		else if (!await_room(&child, &short_since_ms, err) &&

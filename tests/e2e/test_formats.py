@@ -84,7 +84,7 @@ def test_atom(ketch):
                                 "- Two (2020-01-02)\n\n  c  \n  *d* \\<i>")
 
 
-def test_entities_are_never_expanded(ketch, tmp_path):
+def test_a_bomb_and_an_external_entity_stay_as_written(ketch, tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("CANARY")
     bomb = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(12))

@@ -2,6 +2,7 @@
 
 #include "extract/extract.h"
 #include "extract/markdown/trim.h"
+#include "extract/xml/xml.h"
 #include "ipc/parse.h"
 #include "tests/fuzz/fuzz.h"
 #include "workers/extract/handlers.h"
@@ -12,6 +13,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 	clearenv();
 	setenv("PATH", "/dev/null", true);
 	extract_init();
+	xml_init();
 	return 0;
 }
 

@@ -148,12 +148,12 @@ static void a_long_sitemap_says_that_it_is_cut(void **state)
 {
 	AUTO(buf) struct buf text = { 0 }, links = { 0 };
 	AUTO(error) struct error err = { 0 };
-	bool is_index = false, is_cut = false;
+	struct sitemap sitemap = { 0 };
 
 	for (int i = 0; i <= LINKS_MAX; i++)
 		buf_addf(&text, SITE "/%d\n", i);
-	assert_true(sitemap_read(buf_span(&text), SITE, &links, &is_index, &is_cut, &err));
-	assert_true(is_cut && span_ends(buf_span(&links), "/99999\n"));
+	assert_true(sitemap_read(buf_span(&text), SITE, &links, &sitemap, &err));
+	assert_true(sitemap.is_cut && span_ends(buf_span(&links), "/99999\n"));
 }
 
 static void warnings_past_the_limit_are_counted(void **state)

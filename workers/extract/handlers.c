@@ -126,9 +126,14 @@ static bool read_sitemap(void *request, void *reply, struct error *err)
 {
 	const struct sitemap_request *file = request;
 	struct sitemap_reply *read = reply;
+	struct sitemap sitemap = { 0 };
 
-	return sitemap_read(buf_span(&file->body), file->url, &read->links, &read->is_index,
-			    &read->is_cut, err);
+	if (!sitemap_read(buf_span(&file->body), file->url, &read->links, &sitemap, err))
+		return false;
+	read->is_index = sitemap.is_index;
+	read->is_cut = sitemap.is_cut;
+	read->ends_early = sitemap.ends_early;
+	return true;
 }
 
 const struct handler extract_handlers[] = {

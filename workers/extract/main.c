@@ -1,5 +1,5 @@
 /*
- * ketch-extract parses what strangers wrote: HTML, XML, JSON and text. Each document gets a fresh
+ * ketch-extract parses what strangers wrote: HTML, JSON and text. Each document gets a fresh
  * process that can compute, use its two pipes and exit. An attacker who owns that process gets the
  * document, and a say in the reply, which the front checks.
  */

@@ -5,6 +5,7 @@
  * document, and a say in the reply, which the front checks.
  */
 #include "extract/extract.h"
+#include "extract/xml/xml.h"
 #include "workers/extract/handlers.h"
 #include "workers/template.h"
 
@@ -12,5 +13,6 @@ int main(int argc, char **argv)
 {
 	worker_begin(argc, argv);
 	extract_init();
+	xml_init();
 	template_serve(&extract_template_policy, &extract_policy, extract_handlers);
 }
