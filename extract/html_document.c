@@ -36,11 +36,9 @@ static void list_links(const struct html_page *page, const struct refresh *refre
 		struct span href = is_link(at) ? node_attribute(at, ATTR_HREF) : (struct span){ 0 };
 
 		if (href.data)
-			link_list_add_marked(
-				&links, base,
-				(struct link){ href,
-					       .may_act = page->facts.is_nofollow ||
-							  (want_controls && link_is_control(at)) });
+			link_list_add_marked(&links, base,
+					     (struct link){ href, .may_act = want_controls &&
+									     link_is_control(at) });
 	}
 	for (const struct node *at = root; page->has_embeds && (at = embed_next(at, root));)
 		if (embed_is_frame(at))
@@ -183,8 +181,10 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 		convert_content(&page, options, &base, &writer, doc);
 	if (refresh.url && !selector) {
 		struct substance said = substance_of(&page.tree);
+		/* A headline that repeats the title has been dropped, but it is text. */
+		size_t letters = MAX(said.letters + said.linked, page.headline ? 1U : 0U);
 
-		refresh_apply(&refresh, said.letters + said.linked, options->want_verdict, doc);
+		refresh_apply(&refresh, letters, options->want_verdict, doc);
 	}
 	if (selector && !doc->markdown.len && !doc->markdown.overflowed)
 		return fail(

@@ -66,7 +66,6 @@ static void read_meta(struct facts *facts, const struct node *meta)
 		bool is_none = span_equals_nocase(span_trim(wishes), "none");
 
 		facts->is_noindex |= is_none || text_mentions(wishes, "noindex");
-		facts->is_nofollow |= is_none || text_mentions(wishes, "nofollow");
 	}
 	FOR_EACH(name, names)
 		for (size_t i = 0; name->len && i < LENGTH(meta_names); i++)

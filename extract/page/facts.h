@@ -20,7 +20,7 @@ enum fact {
 struct facts {
 	char *values[FACT_COUNT]; /* each as from text_to_fact() */
 	uint8_t ranks[FACT_COUNT];
-	bool is_noindex, is_nofollow; /* as it asks of robots */
+	bool is_noindex; /* as it asks of robots */
 };
 
 void facts_init(void);

@@ -3,8 +3,8 @@
 #include "extract/html/embeds.h"
 #include "extract/verdict/verdict.h"
 
-/* A page with more to say than a title and a caption is a page of its own. */
-#define CAPTION_LETTERS 80
+#define HEADING_MAX_BYTES 80
+#define NOTICE_MAX_BYTES 200
 #define WIDGET_MAX_PX 200
 
 /* The window in which a frameset is laid out. */
@@ -81,6 +81,30 @@ static bool is_widget(const struct node *frame)
 	       (span_to_int(node_attribute(frame, ATTR_HEIGHT), &px) && px <= WIDGET_MAX_PX);
 }
 
+/* Whether there is more beside the frame than one short heading, or a notice about frames. */
+static bool has_own_text(const struct node *body)
+{
+	AUTO(buf) struct buf text = { 0 };
+	bool has_heading = false;
+
+	for (const struct node *at = body; at && text.len <= NOTICE_MAX_BYTES;) {
+		bool is_skipped = node_is_omitted(at) || (at->flags & NODE_EMBED);
+
+		if (!is_skipped && !has_heading && node_is(at, IS_HEADING))
+			is_skipped = has_heading =
+				node_text_size(at, HEADING_MAX_BYTES) < HEADING_MAX_BYTES;
+		if (!is_skipped && node_is_text(at))
+			text_add_line(&text, node_text(at));
+		at = is_skipped ? node_skip(at, body) : node_walk(at, body);
+	}
+
+	struct span said = buf_span(&text);
+	bool is_notice = said.len <= NOTICE_MAX_BYTES && text_mentions(said, "frame") &&
+			 text_mentions(said, "browser support");
+
+	return text_has_alnum(said) && !is_notice;
+}
+
 const struct node *find_main_frame(const struct tree *tree)
 {
 	const struct node *first = embed_next(tree->body, tree->body), *frameset = NULL;
@@ -95,10 +119,7 @@ const struct node *find_main_frame(const struct tree *tree)
 		choose_frame(frameset, WINDOW_WIDTH_PX, WINDOW_HEIGHT_PX, &best);
 		return best.frame;
 	}
-	if (embed_next(first, tree->body) || is_widget(first))
+	if (embed_next(first, tree->body) || is_widget(first) || has_own_text(tree->body))
 		return NULL;
-
-	struct substance substance = substance_of(tree);
-
-	return substance.letters + substance.linked < CAPTION_LETTERS ? first : NULL;
+	return first;
 }

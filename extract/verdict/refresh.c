@@ -8,7 +8,7 @@
 #include "extract/markdown/inline.h"
 
 #define AT_ONCE_S 1
-#define TIMEOUT_S 60
+#define TIMEOUT_S 30
 /* A page says little with a sentence, or with a few if they tell of the move. */
 #define SENTENCE_LETTERS 120
 #define NOTICE_LETTERS 500
@@ -120,9 +120,17 @@ static bool tells_of_move(const struct refresh *refresh, struct span markdown)
 {
 	AUTO_FREE char *seconds = xasprintf(" %" PRId64 " ", refresh->delay_s);
 
-	return !refresh_is_timeout(refresh) &&
-	       (span_find(markdown, refresh->url) || span_find(markdown, seconds) ||
-		text_mentions(markdown, "redirect moved"));
+	return span_find(markdown, refresh->url) || span_find(markdown, seconds) ||
+	       text_mentions(markdown, "redirect moved");
+}
+
+/* Whoever leaves a page up for long means it to be read, however short it is. */
+static bool is_only_a_way_on(const struct refresh *refresh, size_t letters, struct span markdown)
+{
+	if (refresh_is_timeout(refresh))
+		return !letters && !markdown.len;
+	return letters < SENTENCE_LETTERS ||
+	       (letters < NOTICE_LETTERS && tells_of_move(refresh, markdown));
 }
 
 static void add_link(const struct refresh *refresh, struct buf *markdown)
@@ -140,9 +148,7 @@ void refresh_apply(const struct refresh *refresh, size_t letters, bool may_forwa
 	if (!refresh->url)
 		return;
 
-	bool says_little =
-		letters < SENTENCE_LETTERS ||
-		(letters < NOTICE_LETTERS && tells_of_move(refresh, buf_span(&doc->markdown)));
+	bool says_little = is_only_a_way_on(refresh, letters, buf_span(&doc->markdown));
 
 	if (refresh->needs_scripts_off && !says_little)
 		return;

@@ -23,6 +23,36 @@ def test_a_refresh_is_a_hop(ketch, site, reply, flags):
     assert (result["markdown"], result["final_url"]) == (FILLER, site.url + "/b")
 
 
+@pytest.mark.parametrize("delay, body, shown", [
+    (1800, "<h1>Balance</h1><p>You have 42 credits.</p>", "42 credits"),
+    (600, "<table><tr><th>Tea<th>Cake<tr><td>3<td>4</table>", "| 3 | 4 |"),
+    (31, "<title>Gate 42</title><h1>Gate 42</h1>", "[Redirect after 31 s]"),
+    (30, "<p>One moment", FILLER), (600, "", FILLER)])
+def test_a_late_refresh_is_followed_only_from_an_empty_page(ketch, site, delay, body, shown):
+    site.route("/b", page("B"))
+    url = site.route("/a", f'<meta http-equiv=refresh content="{delay}; url=/b">{body}')
+    assert shown in ketch.json("scrape", url)["markdown"]
+    assert ("/b" in site.paths) == (shown == FILLER)
+
+
+@pytest.mark.parametrize("beside, shown", [
+    ("<h1>Contact</h1><p>Call 555-0100. Closed on Monday.</p>", "Call 555-0100"),
+    ("<h1>Contact</h1><p>Picture frames, 9 to 5</p>", "Picture frames"),
+    ("<h1>Map</h1>", FILLER), ("<p>Your browser must support frames.</p>", FILLER)])
+def test_text_beside_an_iframe_stays(ketch, site, beside, shown):
+    target = site.route("/map.html", page("Map"))
+    markdown = ketch.json("scrape", site.route("/a", beside + "<iframe src=map.html></iframe>")
+                          )["markdown"]
+    assert shown in markdown and (target in markdown) == (shown != FILLER)
+
+
+def test_a_signed_in_crawl_goes_on_from_a_page_marked_nofollow(ketch, site):
+    site.route("/b", page("B"))
+    site.route("/a", "<meta name=robots content=noindex,nofollow>" + page("A")
+               + "<a href=/b>Syntax</a><a href=/c>Log out</a>")
+    assert crawl(ketch, site.url + "/a", "--header", "X-Key: 1").paths == ["/a", "/b"]
+
+
 def test_a_refresh_is_under_every_rule(ketch, site, serve):
     other = serve()
     ketch("scrape", site.route("/a", refresh(f"0; url={other.url}/b")), code=5)

@@ -113,7 +113,6 @@ static void controls_are_marked(void **state)
 		"<a href=b data-turbo-method=delete>x</a>",
 		"<a href=b data-confirm=Sure?>x</a>",
 		"<a href=b>x</a><a href=b#c rel='ugc nofollow'>x</a><a href=b>x</a>",
-		"<meta name=ROBOTS content='index, nofollow'><a href=b>x</a>",
 		META("900;url=b") TEXT,
 	};
 
@@ -126,6 +125,7 @@ static void titles_are_not_controls(void **state)
 		"<a href=b>How to delete a branch</a>",
 		"<a href=b>Delete a branch</a>",
 		"<a href=b>How to log out</a>",
+		"<meta name=ROBOTS content='index, nofollow'><a href=b>x</a>",
 		"<a href=b class='editorial credit'>Editors</a>",
 		"<a href=b>Remove stains from wool with salt</a>",
 		"<a href=b>Blog outline</a>",
