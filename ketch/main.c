@@ -9,7 +9,6 @@
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/configure.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
@@ -27,16 +26,18 @@ static int exit_status;
 static bool run_command(struct invocation *invocation, struct error *err)
 {
 	const struct command *command = invocation->command;
-	int64_t timeout_ms = flag_number(invocation, &flag_timeout);
+	AUTO(task_binding) struct task_binding binding = { 0 };
+	int64_t timeout_ms = given_number(&invocation->given, "timeout");
 
-	if (flag_is_on(invocation, &flag_help))
+	if (given_is_on(&invocation->given, "help"))
 		return help_print(invocation, err);
 	if (timeout_ms) {
 		AUTO_FREE char *reason = xasprintf("timed out after %s (--timeout)",
-						   flag_text(invocation, &flag_timeout));
+						   given_text(&invocation->given, "timeout"));
 
 		task_cancel_at(monotonic_ms() + timeout_ms, reason);
 	}
+	given_bind(&binding, &invocation->given);
 	return (command->without_config || invocation_configure(invocation, err)) &&
 	       command->run(invocation, err);
 }

@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/config/settings.h"
 #include "ketch/providers/provider.h"
 
@@ -67,26 +66,22 @@ static void offer_setting_values(struct offers *offers, const char *name)
 
 static void offer_flag_values(struct offers *offers, const struct invocation *line)
 {
-	const struct flag *flag = line->lacks_value;
+	const struct option *flag = line->lacks_value;
 
 	offer_choices(offers, flag->choices);
 	offer_setting_values(offers, flag->setting);
 	offer_paths(offers, flag->value_name);
 	FOR_EACH(backend, backends)
-		if (flag == &flag_backend && line->command == backend->command)
+		if (strcmp(flag->name, "backend") == 0 && line->command == backend->command)
 			offer_backends(offers, backend->kind);
 }
 
 static void offer_flags(struct offers *offers, const struct command *command)
 {
-	const struct flag *const *lists[] = { command->flags, global_flags, policy_flags };
+	const struct option *flag;
 
-	FOR_EACH(list, lists)
-		for (const struct flag *const *flag = *list; flag && *flag; flag++) {
-			AUTO_FREE char *word = xasprintf("--%s", (*flag)->name);
-
-			offer(offers, word, (*flag)->help);
-		}
+	FOR_EACH_OPTION(flag, ALL_OPTIONS(command), ADAPTER_CLI)
+	offer(offers, option_spell(flag, ADAPTER_CLI).text, flag->help);
 }
 
 static void offer_subcommands(struct offers *offers, const struct command *command)

@@ -1,16 +1,10 @@
 #include "ketch/ops/search/code.h"
 
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/listing.h"
 #include "ketch/cli/tagging.h"
-
-static const struct flag flag_lang = { "lang", FLAG_STRING, "NAME",
-				       "Only in this language, such as go" };
-static const struct flag flag_repo = { "repo", FLAG_STRING, "OWNER/NAME",
-				       "Only in exactly this repository" };
-static const struct flag flag_regex = { "regex", .help = "Read the query as a regular expression" };
+#include "ketch/ops/search/options.h"
 
 static void add_match(struct buf *out, json_object *match)
 {
@@ -26,28 +20,28 @@ static void add_match(struct buf *out, json_object *match)
 
 static bool run(struct invocation *invocation, struct error *err)
 {
-	const char *typed_repo = flag_value(invocation, &flag_repo);
 	AUTO_FREE char *text = strlist_join(&invocation->args, " ");
-	AUTO_FREE char *repo = typed_repo ? code_repo_parse(typed_repo, err) : NULL;
-	struct query query = { text, flags_limit(invocation),
-			       .language = flag_value(invocation, &flag_lang), .repo = repo,
-			       .regex = flag_is_on(invocation, &flag_regex) };
+	const struct given *given = &invocation->given;
+	AUTO(client) struct client client = { 0 };
+	AUTO(tagger) struct tagger tagger = { 0 };
+	AUTO(lookup) struct lookup lookup = { given, text, &client, &tagger };
+
+	if (!tagging_open(&tagger, invocation, err) ||
+	    !client_open_for_providers(&client, &invocation->config, err) ||
+	    !lookup_code(&lookup, err))
+		return false;
+
+	AUTO_FREE char *repo = given_value(given, "repo")
+				       ? code_repo_parse(given_value(given, "repo"), err)
+				       : NULL;
 	struct listing listing = {
 		.query = text,
-		.before_backend = { { "lang", query.language }, { "repo", repo } },
+		.before_backend = { { "lang", given_value(given, "lang") }, { "repo", repo } },
 		.add_text = add_match,
 		.columns = { "url", "repo", "snippet" },
 	};
-	AUTO(client) struct client client = { 0 };
-	AUTO(tagger) struct tagger tagger = { 0 };
-	AUTO(findings) struct findings findings = { 0 };
 
-	if ((typed_repo && !repo) || !tagging_open(&tagger, invocation, err) ||
-	    !client_open_for_providers(&client, &invocation->config, err) ||
-	    !code_run(&client, flag_value(invocation, &flag_backend), &query, &findings, err))
-		return false;
-	tagger_note_hits(&tagger, HIT_CODE, findings.results);
-	return listing_print(invocation, &listing, &findings, err);
+	return listing_print(invocation, &listing, &lookup.findings, err);
 }
 
 static void add_backends(struct buf *help)
@@ -61,8 +55,7 @@ const struct command code_command = {
 	.summary = "Search public source code",
 	.examples = EXAMPLES("ketch code --lang go --repo golang/go 'func NewRequest('",
 			     "ketch code -b sourcegraph --regex 'seccomp_(init|load)'"),
-	.flags = FLAGS(&flag_backend, &flag_limit, &flag_lang, &flag_repo, &flag_regex,
-		       &flag_minimal, &flag_tag, FENCE_FLAGS),
+	.options = code_option_table,
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

@@ -1,65 +1,40 @@
 #include "ketch/cli/command.h"
 
 #include "base/alloc.h"
-#include "base/quantity.h"
 #include "base/url.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/url_list.h"
 #include "ketch/cli/url_table.h"
 #include "ketch/common/suggest.h"
+
+const struct option global_options[] = {
+	{ "json", .help = "Print JSON" },
+	{ "timeout", OPTION_DURATION, "DURATION",
+	  "Give up after this long, such as 30s, and exit 6" },
+	{ "help", .help = "Show this help", .letter = 'h' },
+	{ 0 },
+};
+
+const struct option policy_options[] = {
+	{ "allow-domains", OPTION_LIST, "LIST", "Read pages only from these domains",
+	  .setting = "allow_domains" },
+	{ "deny-domains", OPTION_LIST, "LIST", "Send no request to these domains",
+	  .setting = "deny_domains" },
+	{ "polite", .help = "Always obey robots.txt, and ask a host once a second",
+	  .setting = "polite" },
+	{ "audit-log", OPTION_STRING, "FILE",
+	  "Add a line of JSON for each request to a file, or stderr", .setting = "audit_log",
+	  .is_path = true },
+	{ "verbose", .help = "Show each request on stderr" },
+	{ 0 },
+};
 
 void invocation_release(struct invocation *invocation)
 {
 	strlist_release(&invocation->path);
 	strlist_release(&invocation->args);
-	free(invocation->given);
+	given_release(&invocation->given);
 	config_release(&invocation->config);
 	*invocation = (struct invocation){ 0 };
-}
-
-static const struct given_flag *last_given(const struct invocation *invocation,
-					   const struct flag *flag)
-{
-	for (size_t i = invocation->given_count; i-- > 0;)
-		if (invocation->given[i].flag == flag)
-			return &invocation->given[i];
-	return NULL;
-}
-
-const char *flag_text(const struct invocation *invocation, const struct flag *flag)
-{
-	const struct given_flag *given = last_given(invocation, flag);
-
-	return given ? given->text : NULL;
-}
-
-const char *flag_value(const struct invocation *invocation, const struct flag *flag)
-{
-	const char *text = flag_text(invocation, flag);
-
-	return text && *text ? text : NULL;
-}
-
-int64_t flag_number(const struct invocation *invocation, const struct flag *flag)
-{
-	const struct given_flag *given = last_given(invocation, flag);
-
-	return given ? given->number : flag->fallback;
-}
-
-bool flag_is_on(const struct invocation *invocation, const struct flag *flag)
-{
-	return flag_number(invocation, flag) != 0;
-}
-
-struct strlist flag_values(const struct invocation *invocation, const struct flag *flag)
-{
-	struct strlist values = { 0 };
-
-	for (size_t i = 0; i < invocation->given_count; i++)
-		if (invocation->given[i].flag == flag)
-			strlist_add(&values, invocation->given[i].text);
-	return values;
 }
 
 static bool fail_as_unknown(const struct invocation *invocation, const char *kind,
@@ -124,70 +99,20 @@ bool invocation_descend(struct invocation *invocation, const char *name, struct 
 	if (!sub)
 		return fail_as_unknown(invocation, "command", "", &suggestion, err);
 	invocation->command = sub;
+	invocation->given.table = sub->options;
 	strlist_add(&invocation->path, sub->name);
 	return true;
 }
 
-static const struct flag *find_flag(const struct command *command, char letter,
-				    struct suggestion *name)
+static const struct option *find_flag(const struct command *command, char letter,
+				      struct suggestion *name)
 {
-	const struct flag *const *lists[] = { command->flags, global_flags, policy_flags };
+	const struct option *flag;
 
-	FOR_EACH(list, lists)
-		for (const struct flag *const *flag = *list; flag && *flag; flag++)
-			if (suggestion_matches(name, (*flag)->name)
-				    ? !letter
-				    : letter && (*flag)->letter == letter)
-				return *flag;
-	return NULL;
-}
-
-static bool read_choice(struct given_flag *given, struct span text, struct error *err)
-{
-	AUTO(strlist) struct strlist names = { 0 };
-
-	for (const char *const *choice = given->flag->choices; *choice; choice++) {
-		strlist_add(&names, *choice);
-		if (span_equals_nocase(text, *choice)) {
-			given->text = *choice;
-			given->number = (int64_t)names.count;
-			return true;
-		}
-	}
-
-	AUTO_FREE char *valid = strlist_join(&names, ", ");
-
-	return fail(err, ERROR_VALIDATION, "must be one of %s", valid);
-}
-
-static bool read_value(struct given_flag *given, struct error *err)
-{
-	struct span text = span_trim(span_of(given->text));
-	bool on;
-
-	switch (given->flag->type) {
-	case FLAG_SWITCH:
-		if (!span_to_bool(text, &on))
-			return fail(err, ERROR_VALIDATION, "must be true or false");
-		given->number = on;
-		return true;
-	case FLAG_INTEGER:
-		return span_to_int(text, &given->number) ||
-		       fail(err, ERROR_VALIDATION, "must be an integer");
-	case FLAG_COUNT:
-		return (span_to_int(text, &given->number) && given->number >= 1) ||
-		       fail(err, ERROR_VALIDATION, "must be an integer, 1 or more");
-	case FLAG_OFFSET:
-		return (span_to_int(text, &given->number) && given->number >= 0 &&
-			given->number <= INT32_MAX) ||
-		       fail(err, ERROR_VALIDATION, "must be an integer from 0 to %d", INT32_MAX);
-	case FLAG_CHOICE:
-		return read_choice(given, text, err);
-	case FLAG_DURATION:
-		return duration_parse(given->text, &given->number, err);
-	default:
-		return true;
-	}
+	FOR_EACH_OPTION(flag, ALL_OPTIONS(command), ADAPTER_CLI)
+	if (suggestion_matches(name, flag->name) ? !letter : letter && flag->letter == letter)
+		break;
+	return flag;
 }
 
 /* Takes the flag at **argv, and the next argument too if that is its value. */
@@ -196,28 +121,25 @@ static bool take_flag(struct invocation *invocation, char *const **argv, struct 
 	bool is_long = (**argv)[1] == '-';
 	const char *name = **argv + 1 + is_long;
 	struct suggestion typed = { { name, strcspn(name, "=") } };
-	const struct flag *flag = find_flag(invocation->command, is_long ? '\0' : name[0], &typed);
+	const struct option *flag =
+		find_flag(invocation->command, is_long ? '\0' : name[0], &typed);
 
 	if (!flag)
 		return fail_as_unknown(invocation, "flag", is_long ? "--" : "-", &typed, err);
 
 	const char *rest = name + (is_long ? typed.typed.len : 1);
-	struct given_flag given = { flag, rest + (*rest == '=') };
+	const char *text = rest + (*rest == '=');
 
-	if (!*rest && flag->type != FLAG_OPTIONAL)
-		given.text = flag->type == FLAG_SWITCH ? "true" : *++*argv;
-	if (!given.text) {
+	if (!*rest && flag->type != OPTION_OPTIONAL)
+		text = flag->type == OPTION_SWITCH ? "true" : *++*argv;
+	if (!text) {
 		invocation->lacks_value = flag;
 		return fail(err, ERROR_VALIDATION, "--%s needs a value: --%s %s", flag->name,
 			    flag->name, flag->value_name);
 	}
-	if (!read_value(&given, err))
-		return fail(err, ERROR_VALIDATION, "invalid value \"%s\": --%s %s", given.text,
-			    flag->name, err->message);
-	invocation->given = xgrow(invocation->given, &invocation->given_capacity,
-				  invocation->given_count, sizeof(given));
-	invocation->given[invocation->given_count++] = given;
-	return true;
+	return given_add(&invocation->given, flag, text, err) ||
+	       fail(err, ERROR_VALIDATION, "invalid value \"%s\": --%s %s", text, flag->name,
+		    err->message);
 }
 
 static bool is_flag(const struct invocation *invocation, const char *word)
@@ -252,7 +174,7 @@ static bool check_argument_count(const struct invocation *invocation, struct err
 	size_t count = invocation->args.count;
 	AUTO_FREE char *path = strlist_join(&invocation->path, " ");
 
-	return flag_is_on(invocation, &flag_help) ||
+	return given_is_on(&invocation->given, "help") ||
 	       (count >= command->min_args && count <= command->max_args) ||
 	       fail(err, ERROR_VALIDATION, "too %s arguments; the usage is: %s%s%s",
 		    count < command->min_args ? "few" : "many", path,
@@ -263,6 +185,7 @@ bool invocation_parse(struct invocation *invocation, const struct command *root,
 		      struct error *err)
 {
 	invocation->command = root;
+	invocation->given.table = root->options;
 	strlist_add(&invocation->path, root->name);
 	/* So that a mistake anywhere on the line is reported in JSON. */
 	for (char *const *arg = argv; *arg && strcmp(*arg, "--") != 0; arg++)
@@ -274,6 +197,6 @@ bool invocation_parse(struct invocation *invocation, const struct command *root,
 			return false;
 	for (argv += *argv != NULL; *argv; argv++)
 		strlist_add(&invocation->args, *argv);
-	invocation->json = flag_is_on(invocation, &flag_json);
+	invocation->json = given_is_on(&invocation->given, "json");
 	return check_argument_count(invocation, err);
 }

@@ -11,10 +11,6 @@
 #include "ketch/crawl/status.h"
 #include "ketch/log/console.h"
 
-static const struct flag flag_failures = {
-	"failures", .help = "List every page that failed, with the page that links to it"
-};
-
 /* Without its fraction of a second. */
 static char *time_text(json_object *status, const char *key)
 {
@@ -125,7 +121,7 @@ static bool put_failures(json_object *status, struct error *err)
 
 static bool run_status(struct invocation *invocation, struct error *err)
 {
-	bool lists_failures = flag_is_on(invocation, &flag_failures);
+	bool lists_failures = given_is_on(&invocation->given, "failures");
 	AUTO(json) json_object *status = NULL;
 
 	if (!invocation->args.count && lists_failures)
@@ -178,14 +174,17 @@ static bool run_resume(struct invocation *invocation, struct error *err)
 	AUTO(job) struct job job = JOB_INIT;
 	AUTO(strlist) struct strlist args = { 0 };
 	AUTO(invocation) struct invocation first = { 0 };
+	AUTO(task_binding) struct task_binding binding = { 0 };
 
-	for (size_t i = 0; i < invocation->given_count; i++)
-		if (invocation->given[i].flag->setting)
+	for (size_t i = 0; i < invocation->given.count; i++) {
+		const struct option *flag = invocation->given.items[i].option;
+
+		if (flag->setting)
 			return fail(
 				err, ERROR_VALIDATION,
 				"a crawl resumes with its own flags, so --%s would have no effect; set config %s instead",
-				invocation->given[i].flag->name,
-				invocation->given[i].flag->setting);
+				flag->name, flag->setting);
+	}
 	if (!job_reopen(&job, invocation->args.items[0], &args, err))
 		return false;
 	strlist_add_owned(&args, NULL);
@@ -193,6 +192,7 @@ static bool run_resume(struct invocation *invocation, struct error *err)
 	    !invocation_configure(&first, err))
 		return false;
 	first.json = invocation->json;
+	given_bind(&binding, &first.given);
 	return crawl_start(&first, &job, err);
 }
 
@@ -205,7 +205,10 @@ static bool run_resume(struct invocation *invocation, struct error *err)
 									     " c_1a2b3c4d"),       \
 							__VA_ARGS__ }
 
-JOB_COMMAND(status, .args_usage = "[ID]", .flags = FLAGS(&flag_failures),
+JOB_COMMAND(status, .args_usage = "[ID]",
+	    .options = OPTIONS(
+		    { "failures",
+		      .help = "List every page that failed, with the page that links to it" }),
 	    .summary = "Show one background crawl, or list them all");
 JOB_COMMAND(wait, .args_usage = "ID", .min_args = 1,
 	    .summary = "Wait for a background crawl, and exit as it ended");

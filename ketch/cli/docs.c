@@ -1,25 +1,12 @@
 #include "ketch/ops/search/docs.h"
 
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/listing.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
-
-static const struct flag flag_library = {
-	"library", FLAG_STRING, "ID",
-	"Read this library, such as /vercel/next.js; for local, a tag, host or URL prefix"
-};
-static const struct flag flag_tokens = { "tokens", FLAG_COUNT, "N",
-					 "The most tokens of snippets to give",
-					 .fallback = DOCS_DEFAULT_TOKENS };
-static const struct flag flag_resolve = { "resolve",
-					  .help = "List the libraries that match, with their ids" };
-static const struct flag flag_plain = {
-	"trim", .help = "For local: drop emphasis, images and link targets"
-};
+#include "ketch/ops/search/options.h"
 
 static bool print_libraries(const struct invocation *invocation, const char *query,
 			    const struct findings *findings, struct error *err)
@@ -60,43 +47,30 @@ static void add_snippet(struct buf *out, json_object *result)
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO_FREE char *text = strlist_join(&invocation->args, " ");
-	struct docs_request request = {
-		.backend = flag_value(invocation, &flag_backend),
-		.text = text,
-		.library = flag_value(invocation, &flag_library),
-		.resolve = flag_is_on(invocation, &flag_resolve),
-		.tokens = flag_number(invocation, &flag_tokens),
-		.limit = flag_number(invocation, &flag_limit),
-		.trim = flag_is_on(invocation, &flag_plain),
-		.names_hosts = true,
-	};
+	const struct given *given = &invocation->given;
 	AUTO(client) struct client client = { 0 };
 	AUTO(tagger) struct tagger tagger = { 0 };
-	AUTO(findings) struct findings findings = { 0 };
+	AUTO(lookup) struct lookup lookup = { given, text, &client, &tagger };
 
-	if (request.resolve && flag_text(invocation, &flag_tag))
-		return fail(
-			err, ERROR_VALIDATION,
-			"--resolve lists libraries, which have no URL for --tag; use one of them");
 	if (!tagging_open(&tagger, invocation, err) ||
 	    !client_open_for_providers(&client, &invocation->config, err) ||
-	    !docs_run(&client, &request, &findings, err))
+	    !lookup_docs(&lookup, err))
 		return false;
-	if (request.resolve)
-		return print_libraries(invocation, text, &findings, err);
-	tagger_note_hits(&tagger, HIT_DOCS, findings.results);
+	if (given_is_on(given, "resolve"))
+		return print_libraries(invocation, text, &lookup.findings, err);
 
 	struct listing listing = {
 		.query = text,
-		.after_backend = { "library", request.library
-						      ?: json_text(json_object_array_get_idx(
-									   findings.results, 0),
-								   "library") },
+		.after_backend = { "library",
+				   given_value(given, "library")
+					   ?: json_text(json_object_array_get_idx(
+								lookup.findings.results, 0),
+							"library") },
 		.add_text = add_snippet,
 		.columns = { "url", "library", "snippet" },
 	};
 
-	return listing_print(invocation, &listing, &findings, err);
+	return listing_print(invocation, &listing, &lookup.findings, err);
 }
 
 static void add_backends(struct buf *help)
@@ -113,8 +87,7 @@ const struct command docs_command = {
 	.examples = EXAMPLES("ketch docs next.js middleware", "ketch docs --resolve next.js",
 			     "ketch docs --library /vercel/next.js --tokens 2000 redirects",
 			     "ketch docs -b local --library docs.python.org read a file"),
-	.flags = FLAGS(&flag_backend, &flag_limit, &flag_library, &flag_tokens, &flag_resolve,
-		       &flag_plain, &flag_minimal, &flag_tag, FENCE_FLAGS),
+	.options = docs_option_table,
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_backends,

@@ -8,8 +8,6 @@
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 
-static const struct flag flag_quick = { "quick", .help = "Send nothing over the network" };
-
 static json_object *checks_json(const struct checkup *checkup)
 {
 	json_object *rows = json_new_array();
@@ -75,7 +73,7 @@ static bool print_report(const struct invocation *invocation, const struct check
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO(checkup)
-	struct checkup checkup = { &invocation->config, flag_is_on(invocation, &flag_quick) };
+	struct checkup checkup = { &invocation->config, given_is_on(&invocation->given, "quick") };
 
 	if (!checkup_run(&checkup, err) ||
 	    !(invocation->command == &init_command ? output_json(checkup_summary(&checkup), err)
@@ -92,13 +90,16 @@ static bool run(struct invocation *invocation, struct error *err)
 	return true;
 }
 
+static const struct option options[] = { { "quick", .help = "Send nothing over the network" },
+					 { 0 } };
+
 const struct command doctor_command = {
 	.name = "doctor",
 	.summary = "Check the providers, the cache, the cookies and the sandbox",
 	.details =
 		"Exits 5 if something that you chose, or that ketch cannot do without, has a problem.\n",
 	.examples = EXAMPLES("ketch doctor", "ketch doctor --quick --json"),
-	.flags = FLAGS(&flag_quick),
+	.options = options,
 	.run = run,
 };
 
@@ -109,6 +110,6 @@ const struct command init_command = {
 		"Prints {ready, state, capabilities, next_actions}, and changes nothing. The state is\n"
 		"ready, degraded or broken, and the last exits 5.\n",
 	.examples = EXAMPLES("ketch init"),
-	.flags = FLAGS(&flag_quick),
+	.options = options,
 	.run = run,
 };

@@ -2,15 +2,10 @@
 
 #include "base/input_type.h"
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/url_list.h"
-
-static const struct flag flag_url = { "url", FLAG_STRING, "URL",
-				      "Where the document came from; links resolve against it" };
-static const struct flag flag_type = { "type", FLAG_CHOICE, "TYPE",
-				       "What the document is, whatever its name says",
-				       .choices = input_type_names };
+#include "ketch/ops/convert/convert.h"
+#include "ketch/ops/scrape/options.h"
 
 static void get(void *arg, size_t index, struct scrape_result *result)
 {
@@ -18,11 +13,11 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 	const char *path = invocation->args.count ? invocation->args.items[index] : "-";
 	struct extract_request request = {
 		.path = strcmp(path, "-") == 0 ? NULL : path,
-		.url = flag_value(invocation, &flag_url),
-		.type = flag_value(invocation, &flag_type),
-		.selector = flag_value(invocation, &flag_select),
-		.pages = flag_value(invocation, &flag_pages),
-		.shaping = flags_shaping(invocation),
+		.url = given_value(&invocation->given, "url"),
+		.type = given_value(&invocation->given, "type"),
+		.selector = given_value(&invocation->given, "select"),
+		.pages = given_value(&invocation->given, "pages"),
+		.shaping = options_shaping(&invocation->given, &invocation->config),
 	};
 
 	extract_input(&invocation->config, &request, result);
@@ -30,8 +25,8 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 
 static bool run(struct invocation *invocation, struct error *err)
 {
-	const char *url = flag_value(invocation, &flag_url);
-	struct shaping shaping = flags_shaping(invocation);
+	const char *url = given_value(&invocation->given, "url");
+	struct shaping shaping = options_shaping(&invocation->given, &invocation->config);
 	AUTO(url) struct url base = { 0 };
 	struct page_source source = {
 		.count = MAX(invocation->args.count, 1),
@@ -47,8 +42,8 @@ static bool run(struct invocation *invocation, struct error *err)
 	if (url && !url_parse(&base, url, err))
 		return fail_within(err, "--url");
 	return shaping_check(&shaping, false, source.count, err) &&
-	       convert_check(flag_value(invocation, &flag_select),
-			     flag_value(invocation, &flag_pages), err) &&
+	       convert_check(given_value(&invocation->given, "select"),
+			     given_value(&invocation->given, "pages"), err) &&
 	       pages_print(invocation, &source, err);
 }
 
@@ -61,8 +56,7 @@ const struct command extract_command = {
 		"known, its bytes do. Uses neither the network nor the cache.\n",
 	.examples = EXAMPLES("ketch extract --url https://example.com/a < page.html",
 			     "ketch extract --json docs/*.html"),
-	.flags = FLAGS(&flag_url, &flag_type, &flag_select, &flag_pages, READING_FLAGS,
-		       &flag_extract_mode, &flag_quiet, &flag_concurrency, &flag_fail),
+	.options = extract_option_table,
 	.max_args = ANY_NUMBER,
 	.run = run,
 };

@@ -1,15 +1,7 @@
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/listing.h"
 #include "ketch/cli/tagging.h"
-#include "ketch/ops/search/catalogs.h"
-
-static const struct flag flag_language = { "language", FLAG_STRING, "NAME",
-					   "Only in this language, such as rust" };
-static const struct flag flag_sort = { "sort", FLAG_CHOICE, "KEY", "What to sort by",
-				       .choices = github_sorts };
-static const struct flag flag_order = { "order", FLAG_CHOICE, "ORDER", "Which way",
-					.choices = github_orders };
+#include "ketch/ops/search/options.h"
 
 static void add_repository(struct buf *out, json_object *repository)
 {
@@ -28,30 +20,22 @@ static void add_repository(struct buf *out, json_object *repository)
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO_FREE char *text = strlist_join(&invocation->args, " ");
-	struct query query = {
-		.text = text,
-		.limit = flags_limit(invocation),
-		.language = flag_value(invocation, &flag_language),
-		.sort = flag_number(invocation, &flag_sort) > SORT_BEST_MATCH
-				? flag_text(invocation, &flag_sort)
-				: NULL,
-		.ascending = flag_number(invocation, &flag_order) == ORDER_ASCENDING,
-	};
-	struct listing listing = { text,
-				   { { "language", query.language } },
-				   .add_text = add_repository,
-				   .columns = { "url", "full_name", "description" } };
+	const struct given *given = &invocation->given;
 	AUTO(client) struct client client = { 0 };
 	AUTO(tagger) struct tagger tagger = { 0 };
-	AUTO(findings) struct findings findings = { 0 };
+	AUTO(lookup) struct lookup lookup = { given, text, &client, &tagger };
 
 	if (!tagging_open(&tagger, invocation, err) ||
 	    !client_open_for_providers(&client, &invocation->config, err) ||
-	    !findings_ask(&client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
-			  &findings, err))
+	    !lookup_github(&lookup, err))
 		return false;
-	tagger_note_hits(&tagger, HIT_REPOSITORY, findings.results);
-	return listing_print(invocation, &listing, &findings, err);
+
+	struct listing listing = { text,
+				   { { "language", given_value(given, "language") } },
+				   .add_text = add_repository,
+				   .columns = { "url", "full_name", "description" } };
+
+	return listing_print(invocation, &listing, &lookup.findings, err);
 }
 
 const struct command github_command = {
@@ -59,8 +43,7 @@ const struct command github_command = {
 	.args_usage = "QUERY...",
 	.summary = "Search repositories on GitHub",
 	.examples = EXAMPLES("ketch github --language c --sort stars sandbox"),
-	.flags = FLAGS(&flag_limit, &flag_language, &flag_sort, &flag_order, &flag_minimal,
-		       &flag_tag, FENCE_FLAGS),
+	.options = github_option_table,
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,

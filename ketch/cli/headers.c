@@ -7,11 +7,6 @@
 
 #define FILE_MAX_BYTES (128 * KIB)
 
-const struct flag flag_header = { "header", FLAG_STRING, "'NAME: VALUE'",
-				  "Send this header to the URL's origin, and to no other" };
-const struct flag flag_header_file = { "header-file", FLAG_STRING, "FILE",
-				       "The same for each line of a file, which ps cannot show" };
-
 /* What is no URL is left to fail by itself. */
 static bool find_origin(const char *const *urls, size_t count, char **origin, struct error *err)
 {
@@ -58,8 +53,8 @@ static bool add_file(struct page_headers *headers, const char *origin, const cha
 bool headers_apply(const struct invocation *invocation, const char *const *urls, size_t count,
 		   struct client *client, struct error *err)
 {
-	AUTO(strlist) struct strlist files = flag_values(invocation, &flag_header_file);
-	AUTO(strlist) struct strlist lines = flag_values(invocation, &flag_header);
+	AUTO(strlist) struct strlist files = given_list(&invocation->given, "header-file");
+	AUTO(strlist) struct strlist lines = given_list(&invocation->given, "header");
 	const char *policy = locks_file_of(&invocation->config.locks, "page_headers");
 	AUTO_FREE char *origin = NULL;
 

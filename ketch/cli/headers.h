@@ -4,9 +4,6 @@
 #include "ketch/cli/command.h"
 #include "ketch/ops/net/client.h"
 
-extern const struct flag flag_header, flag_header_file;
-#define HEADER_FLAGS &flag_header, &flag_header_file
-
 /* Gives the client those headers, for the one origin that the URLs must share. */
 MUST_CHECK bool headers_apply(const struct invocation *invocation, const char *const *urls,
 			      size_t count, struct client *client, struct error *err);

@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/output.h"
 
 #define TERM_WIDTH 26
@@ -32,17 +31,19 @@ void help_add_backends(struct buf *help, const char *term, enum provider_kind ki
 	buf_addf(help, "%s%s\n", term, list);
 }
 
-static void add_flags(struct buf *help, const struct flag *const *flags)
+static void add_flags(struct buf *help, const struct option *table)
 {
-	for (; flags && *flags; flags++) {
-		const struct flag *flag = *flags;
+	const struct option *flag;
+
+	FOR_EACH_OPTION(flag, table, ADAPTER_CLI)
+	{
 		AUTO(buf) struct buf term = { 0 }, meaning = { 0 };
 
 		if (flag->letter)
 			buf_addf(&term, "-%c, ", flag->letter);
 		buf_addf(&term, "%s--%s", flag->letter ? "" : "    ", flag->name);
 		if (flag->value_name)
-			buf_addf(&term, flag->type == FLAG_OPTIONAL ? "[=%s]" : " %s",
+			buf_addf(&term, flag->type == OPTION_OPTIONAL ? "[=%s]" : " %s",
 				 flag->value_name);
 		buf_add_string(&meaning, flag->help);
 		help_add_choices(&meaning, flag->choices);
@@ -52,16 +53,18 @@ static void add_flags(struct buf *help, const struct flag *const *flags)
 	}
 }
 
-static json_object *flags_json(const struct flag *const *flags)
+static json_object *flags_json(const struct option *table)
 {
 	json_object *list = json_new_array();
+	const struct option *flag;
 
-	for (; flags && *flags; flags++) {
+	FOR_EACH_OPTION(flag, table, ADAPTER_CLI)
+	{
 		json_object *row = json_new_object();
 
-		json_put_string(row, "name", (*flags)->name);
-		json_put_optional(row, "value", (*flags)->value_name);
-		json_put_string(row, "help", (*flags)->help);
+		json_put_string(row, "name", flag->name);
+		json_put_optional(row, "value", flag->value_name);
+		json_put_string(row, "help", flag->help);
 		json_append(list, row);
 	}
 	return list;
@@ -79,7 +82,7 @@ static json_object *command_json(const struct command *command)
 	json_put_string(object, "name", command->name);
 	json_put_optional(object, "arguments", command->args_usage);
 	json_put_string(object, "summary", command->summary);
-	json_put(object, "flags", flags_json(command->flags));
+	json_put(object, "flags", flags_json(command->options));
 	json_put(object, "examples", examples);
 	json_put(object, "commands", subcommands);
 	return object;
@@ -106,11 +109,11 @@ bool help_print(struct invocation *invocation, struct error *err)
 	if (command->add_help)
 		command->add_help(&help);
 	buf_add_string(&help, "\nFlags:\n");
-	add_flags(&help, command->flags);
-	add_flags(&help, global_flags);
+	add_flags(&help, command->options);
+	add_flags(&help, global_options);
 	if (command == &root_command) {
 		buf_add_string(&help, "\nFlags for every command that makes requests:\n");
-		add_flags(&help, policy_flags);
+		add_flags(&help, policy_options);
 	}
 	if (command->examples)
 		buf_add_string(&help, "\nExamples:\n");

@@ -1,11 +1,11 @@
 #include "ketch/cli/listing.h"
 
 #include "base/utf8.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
 #include "ketch/log/console.h"
+#include "ketch/ops/output/options.h"
 #include "ketch/providers/cells.h"
 
 char *listing_join(json_object *array, const char *separator)
@@ -102,20 +102,20 @@ static void add_columns(struct buf *out, const struct listing *listing, json_obj
 
 void listing_fence(struct buf *out, const struct invocation *invocation, size_t start)
 {
-	if (!flags_fence(invocation) || out->len == start)
+	if (!options_fence(&invocation->given, &invocation->config) || out->len == start)
 		return;
 
 	AUTO_FREE char *lines = span_dup(span_trim(span_after(buf_span(out), start)));
 
 	buf_set_len(out, start);
-	fence_add(out, flags_fence(invocation), span_of(lines));
+	fence_add(out, options_fence(&invocation->given, &invocation->config), span_of(lines));
 	buf_add_char(out, '\n');
 }
 
 void listing_add(struct buf *out, const struct invocation *invocation,
 		 const struct listing *listing, const struct findings *findings, size_t first)
 {
-	bool is_minimal = flag_is_on(invocation, &flag_minimal);
+	bool is_minimal = given_is_on(&invocation->given, "minimal");
 
 	if (!is_minimal)
 		add_frontmatter(out, listing, findings, json_length(findings->results) - first);
@@ -141,11 +141,12 @@ bool listing_print(const struct invocation *invocation, const struct listing *li
 
 	listing_warn(invocation, findings);
 	if (invocation->json)
-		return output_json(fence_object(flags_fence(invocation),
-						prints_json_objects(invocation)
-							? findings_json(findings, listing->query)
-							: json_object_get(findings->results)),
-				   err);
+		return output_json(
+			fence_object(options_fence(&invocation->given, &invocation->config),
+				     prints_json_objects(invocation)
+					     ? findings_json(findings, listing->query)
+					     : json_object_get(findings->results)),
+			err);
 	listing_add(&out, invocation, listing, findings, 0);
 	return output_write(buf_span(&out), err);
 }

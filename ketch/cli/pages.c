@@ -2,12 +2,14 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/log/console.h"
 #include "ketch/loop/fanout.h"
+#include "ketch/ops/output/options.h"
 #include "ketch/ops/scrape/page_json.h"
+
+#define CACHE_READS_AT_ONCE 5
 
 struct printing {
 	struct invocation *invocation;
@@ -72,7 +74,8 @@ static void add_page(struct buf *out, const struct printing *printing,
 		     const struct scrape_result *result)
 {
 	bool raw = printing->source->raw;
-	enum fence fence = flags_fence(printing->invocation);
+	enum fence fence =
+		options_fence(&printing->invocation->given, &printing->invocation->config);
 
 	page_warn(result->path ?: result->url ?: "stdin", &result->page.doc);
 	if (printing->invocation->json) {
@@ -84,8 +87,8 @@ static void add_page(struct buf *out, const struct printing *printing,
 
 		buf_add_span(out, json_compact(object));
 	} else {
-		page_add_block(out, result, !raw && !flag_is_on(printing->invocation, &flag_quiet),
-			       fence);
+		page_add_block(out, result,
+			       !raw && !given_is_on(&printing->invocation->given, "quiet"), fence);
 	}
 }
 
@@ -101,7 +104,7 @@ static bool print_one(const struct printing *printing, struct error *err)
 	buf_add_string(&out, printing->invocation->json ? "\n" : "");
 	if (!output_write(buf_span(&out), err))
 		return false;
-	if (!result.tag_error.kind || !flag_is_on(printing->invocation, &flag_fail))
+	if (!result.tag_error.kind || !given_is_on(&printing->invocation->given, "fail"))
 		return true;
 	printing->invocation->error_is_printed = true;
 	return fail_as(err, &result.tag_error);
@@ -151,10 +154,11 @@ static bool print_page(void *arg, size_t index, struct error *err)
 	if (result->error.kind) {
 		console_warn("%s", result->error.message);
 		if (!printing->verdict.kind &&
-		    (result->fails_batch || flag_is_on(invocation, &flag_fail)))
+		    (result->fails_batch || given_is_on(&invocation->given, "fail")))
 			printing->verdict = error_copy(&result->error);
 	}
-	if (result->tag_error.kind && !printing->verdict.kind && flag_is_on(invocation, &flag_fail))
+	if (result->tag_error.kind && !printing->verdict.kind &&
+	    given_is_on(&invocation->given, "fail"))
 		printing->verdict = error_copy(&result->tag_error);
 	if (!result->error.kind || prints_json_objects(invocation)) {
 		if (invocation->json)
@@ -194,7 +198,8 @@ static bool print_batch(struct printing *printing, struct error *err)
 	AUTO(error) struct error cut_short = { 0 };
 	struct fanout batch = {
 		.count = count,
-		.concurrency = flag_number(printing->invocation, &flag_concurrency),
+		.concurrency = given_number(&printing->invocation->given, "concurrency")
+				       ?: CACHE_READS_AT_ONCE,
 		.arg = printing,
 		.run = get_page,
 		.deliver = print_page,

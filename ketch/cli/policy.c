@@ -1,9 +1,9 @@
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
 #include "ketch/ops/net/gate.h"
+#include "ketch/ops/output/options.h"
 #include "ketch/secrets/guard.h"
 #include "ketch/secrets/secrets.h"
 
@@ -56,7 +56,7 @@ static const struct command check_command = {
 	.summary = "Say whether a URL would be fetched, and by which rule",
 	.details = "Nothing is fetched or looked up. A refusal exits 5.\n",
 	.examples = EXAMPLES("ketch policy check https://example.com/a"),
-	.flags = FLAGS(&flag_allow_private_hosts),
+	.options = private_host_options,
 	.min_args = 1,
 	.max_args = 1,
 	.run = check,

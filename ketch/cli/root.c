@@ -2,11 +2,9 @@
 #include "ketch/cli/help.h"
 #include "ketch/cli/output.h"
 
-static const struct flag flag_version = { "version", .help = "Show the version", .letter = 'v' };
-
 static bool run(struct invocation *invocation, struct error *err)
 {
-	if (flag_is_on(invocation, &flag_version))
+	if (given_is_on(&invocation->given, "version"))
 		return output_write(SPAN("ketch " KETCH_VERSION "\n"), err);
 	return help_print(invocation, err);
 }
@@ -24,7 +22,7 @@ const struct command root_command = {
 	.summary = "Search the web and read it as clean Markdown, through sandboxed workers",
 	.examples = EXAMPLES("ketch search 'raft consensus'", "ketch scrape https://example.com",
 			     "ketch extract < page.html", "ketch help scrape"),
-	.flags = FLAGS(&flag_version),
+	.options = OPTIONS({ "version", .help = "Show the version", .letter = 'v' }),
 	.subcommands = SUBCOMMANDS(&search_command, &code_command, &docs_command, &arxiv_command,
 				   &github_command, &scrape_command, &open_command,
 				   &extract_command, &crawl_command, &tag_command, &browser_command,

@@ -1,6 +1,5 @@
 #include "base/alloc.h"
 #include "ketch/cli/commands.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/headers.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
@@ -8,24 +7,9 @@
 #include "ketch/common/shard.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/pages/handle.h"
+#include "ketch/ops/scrape/options.h"
 
 #define NAMED_AHEAD 10000
-
-static const struct flag flag_raw = { "raw", .help = "Print the HTML in place of Markdown" };
-static const struct flag flag_no_llms_txt = {
-	"no-llms-txt", .help = "Read a site's home page, and not its llms.txt"
-};
-static const struct flag flag_force_browser = {
-	"force-browser", .help = "Render every page, and not only those that need it"
-};
-static const struct flag flag_wait_for = { "wait-for", FLAG_STRING, "SELECTOR",
-					   "Render, and wait until an element matches" };
-static const struct flag flag_no_readers = {
-	"no-readers", .help = "Fetch the page itself, and not its site's API"
-};
-static const struct flag flag_archive = {
-	"archive", .help = "Read the Wayback Machine's copy of a page that is gone"
-};
 
 struct scraping {
 	struct client *client;
@@ -86,34 +70,21 @@ static bool run(struct invocation *invocation, struct error *err)
 	AUTO(client) struct client client = { 0 };
 	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(strlist) struct strlist urls = { 0 };
-	struct scraping scraping = {
-		.client = &client,
-		.options.selector = flag_value(invocation, &flag_select),
-		.options.pages = flag_value(invocation, &flag_pages),
-		.options.force_browser = flag_is_on(invocation, &flag_force_browser),
-		.options.wait_for = flag_value(invocation, &flag_wait_for),
-		.options.raw = flag_is_on(invocation, &flag_raw),
-		.options.llms_txt = !flag_is_on(invocation, &flag_no_llms_txt),
-		.options.skips_hash = !invocation->json,
-		.options.no_readers = flag_is_on(invocation, &flag_no_readers),
-		.options.archive = flag_is_on(invocation, &flag_archive),
-		.options.shaping = flags_shaping(invocation),
-		.options.tagger = &tagger,
-		.options.takes_handles = is_open,
-		.options.names_handles = is_open,
-		.urls = &urls,
-	};
+	struct scraping scraping = { &client, .urls = &urls };
 	struct shard shard;
 	bool is_list;
 
 	if (!tagging_open(&tagger, invocation, err) ||
-	    !flags_cache_use(invocation, &scraping.options.cache_use, err) ||
-	    !shard_parse(&shard, flag_text(invocation, &flag_shard), err) ||
+	    !scrape_options_read(&scraping.options, &invocation->given, &invocation->config, err) ||
+	    !shard_parse(&shard, given_text(&invocation->given, "shard"), err) ||
 	    !url_list_read(&invocation->args, &urls, &is_list, err) ||
 	    !scrape_check(&invocation->config, &scraping.options, urls.count, err) ||
 	    !client_open(&client, &invocation->config, err) ||
-	    !headers_apply(invocation, (const char *const *)urls.items, urls.count, &client, err) ||
-	    !check_start(&scraping, err))
+	    !headers_apply(invocation, (const char *const *)urls.items, urls.count, &client, err))
+		return false;
+	scraping.options.tagger = &tagger;
+	scraping.options.takes_handles = scraping.options.names_handles = is_open;
+	if (!check_start(&scraping, err))
 		return false;
 
 	AUTO_FREE size_t *share = xcalloc(urls.count, sizeof(*share));
@@ -152,11 +123,7 @@ const struct command scrape_command = {
 		"ketch scrape --json --max-chars 4000 https://example.com/a https://example.com/b",
 		"ketch scrape --select 'table.prices' https://example.com/plans",
 		"ketch scrape --fail urls.txt"),
-	.flags = FLAGS(&flag_select, &flag_pages, &flag_raw, READING_FLAGS, &flag_extract_mode,
-		       &flag_quiet, &flag_no_llms_txt, &flag_no_readers, &flag_archive,
-		       &flag_force_browser, &flag_wait_for, &flag_no_cache, &flag_offline,
-		       &flag_concurrency, &flag_shard, &flag_fail, &flag_tag, &flag_cookie_file,
-		       HEADER_FLAGS, &flag_user_agent, &flag_allow_private_hosts),
+	.options = scrape_option_table,
 	.max_args = ANY_NUMBER,
 	.run = run,
 };
@@ -169,9 +136,7 @@ const struct command open_command = {
 		"The flags that were part of the scrape, such as --cookie-file, must be the same.\n",
 	.examples = EXAMPLES("ketch open --outline docs.python.org~3a1f9c2b5e6f",
 			     "ketch open --section Install https://example.com/guide"),
-	.flags = FLAGS(READING_FLAGS, &flag_pages, &flag_raw, &flag_extract_mode, &flag_quiet,
-		       &flag_no_llms_txt, &flag_fail, &flag_tag, &flag_cookie_file, HEADER_FLAGS,
-		       &flag_user_agent, &flag_allow_private_hosts),
+	.options = open_option_table,
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.run = run,

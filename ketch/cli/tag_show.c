@@ -1,7 +1,6 @@
 /* tag show and tag list. */
 #include "base/quantity.h"
 #include "base/utf8.h"
-#include "ketch/cli/flags.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
 #include "ketch/cli/tag.h"
@@ -9,10 +8,6 @@
 #include "ketch/ops/tags/tags.h"
 
 #define SHOWING "showing %" PRId64 " of %" PRId64 "; use --limit 0 for all"
-
-static const struct flag flag_newest = { "limit", FLAG_OFFSET, "N",
-					 "How many entries to show, or 0 for all",
-					 .fallback = TAG_DEFAULT_LIMIT };
 
 /* A title must not be able to end its link, or to start another. */
 static void add_link_text(struct buf *out, const char *text)
@@ -64,8 +59,8 @@ static void add_head(struct buf *out, const char *tag, const struct tag_view *vi
 static bool show(struct invocation *invocation, struct error *err)
 {
 	struct tag_request request = { &invocation->config, invocation->args.items[0],
-				       .limit = flag_number(invocation, &flag_newest) };
-	bool is_minimal = flag_is_on(invocation, &flag_minimal);
+				       .limit = given_number(&invocation->given, "limit") };
+	bool is_minimal = given_is_on(&invocation->given, "minimal");
 	AUTO(tag_view) struct tag_view view = { 0 };
 	AUTO(buf) struct buf out = { 0 };
 	struct bookmark bookmark;
@@ -122,7 +117,11 @@ const struct command tag_show_command = {
 	.args_usage = "TAG",
 	.summary = "List a tag's bookmarks, the newest first",
 	.examples = EXAMPLES("ketch tag show raft", "ketch tag show --minimal --limit 0 raft"),
-	.flags = FLAGS(&flag_newest, &flag_minimal),
+	.options = OPTIONS(
+		{ "limit", OPTION_INTEGER, "N", "How many entries to show, or 0 for all",
+		  .fallback = TAG_DEFAULT_LIMIT, .max = INT32_MAX },
+		{ "minimal",
+		  .help = "Print one line for each result, with tabs between its columns" }),
 	.min_args = 1,
 	.max_args = 1,
 	.run = show,

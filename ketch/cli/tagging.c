@@ -2,8 +2,6 @@
 
 #include "ketch/log/console.h"
 
-const struct flag flag_tag = { "tag", FLAG_STRING, "NAME", "Bookmark each URL under this tag" };
-
 void tagging_warn_in_json(const char *code, const char *message, const char *tag, const char *url)
 {
 	AUTO(json) json_object *warning = json_new_object();
@@ -31,7 +29,7 @@ static void report_in_text(const struct tagger *tagger, const char *url, const c
 bool tagging_open(struct tagger *tagger, const struct invocation *invocation, struct error *err)
 {
 	*tagger = (struct tagger){
-		.tag = flag_text(invocation, &flag_tag),
+		.tag = given_text(&invocation->given, "tag"),
 		.config = &invocation->config,
 		.report = invocation->json ? report_in_json : report_in_text,
 	};

@@ -4,8 +4,6 @@
 #include "ketch/cli/command.h"
 #include "ketch/ops/tags/tagger.h"
 
-extern const struct flag flag_tag;
-
 /* Its failures are warned about as they happen. A bad name is ERROR_VALIDATION. */
 MUST_CHECK bool tagging_open(struct tagger *tagger, const struct invocation *invocation,
 			     struct error *err);

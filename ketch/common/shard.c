@@ -11,7 +11,7 @@ bool shard_parse(struct shard *shard, const char *text, struct error *err)
 	       (span_to_int(number, &shard->number) && span_to_int(count, &shard->count) &&
 		shard->number >= 1 && shard->number <= shard->count) ||
 	       fail(err, ERROR_VALIDATION,
-		    "invalid value \"%s\": --shard must be K/N, with K from 1 to N, such as 2/4",
+		    "invalid value \"%s\": a shard must be K/N, with K from 1 to N, such as 2/4",
 		    text);
 }
 

@@ -276,6 +276,26 @@ bool config_override(struct config *config, const char *name, const char *text, 
 	return submit(config, config->flags, setting) || fail_as_locked(config, name, err);
 }
 
+bool config_apply(struct config *config, const struct given *given, struct error *err)
+{
+	for (size_t i = 0; i < given->count; i++) {
+		const struct option *option = given->items[i].option;
+
+		if (!option->setting || (option->sets_to && !given_is_on(given, option->name)))
+			continue;
+
+		AUTO(strlist) struct strlist values = given_list(given, option->name);
+		AUTO_FREE char *all = strlist_join(&values, ",");
+		const char *text =
+			option->type == OPTION_LIST ? all : given_text(given, option->name);
+
+		if (!config_override(config, option->setting, option->sets_to ?: text, err))
+			return fail(err, err->kind, "%s %s",
+				    option_spell(option, given->adapter).text, err->message);
+	}
+	return true;
+}
+
 bool config_permits(const struct config *config, const char *name, const char *text,
 		    struct error *err)
 {

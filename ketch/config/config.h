@@ -6,6 +6,7 @@
 
 #include "ketch/config/locks.h"
 #include "ketch/config/settings.h"
+#include "ketch/options/option.h"
 
 struct config {
 	char *path; /* NULL without a home */
@@ -28,6 +29,9 @@ DEFINE_AUTO_RELEASE(config)
 /* Applies a flag. Empty text restores the default. */
 MUST_CHECK bool config_override(struct config *config, const char *name, const char *text,
 				struct error *err);
+
+/* Applies each given option that stands for a key. */
+MUST_CHECK bool config_apply(struct config *config, const struct given *given, struct error *err);
 
 /* For an argument that stands in for a key, or NULL. A policy's refusal is ERROR_PRECONDITION. */
 MUST_CHECK bool config_permits(const struct config *config, const char *name, const char *text,

@@ -153,7 +153,7 @@ bool cookie_jar_load(struct cookie_jar *jar, const char *path, struct error *err
 	    !cookie_jar_parse(jar, buf_span(&text), wall_clock_ms() / SECOND_MS, err))
 		return fail(
 			err, ERROR_PRECONDITION,
-			"cannot read the cookie file %s: %s; give --cookie-file or config cookie_file the path of a cookies.txt",
+			"cannot read the cookie file %s: %s; config cookie_file, or its flag, must name a cookies.txt",
 			path, err->message);
 	jar->readable_by_others = stat(expanded, &status) == 0 && S_ISREG(status.st_mode) &&
 				  status.st_mode & (S_IRGRP | S_IROTH);

@@ -29,17 +29,35 @@ const struct tool *catalog_find(const struct config *config, const char *name)
 	return NULL;
 }
 
+static json_object *schema_of(const struct member *members)
+{
+	json_object *schema = json_new_object();
+
+	json_put_string(schema, "type", "object");
+
+	json_object *properties = json_put_object(schema, "properties");
+
+	for (const struct member *member = members; member->name; member++) {
+		json_object *property = json_put_object(properties, member->name);
+
+		json_put_string(property, "type", member->type);
+		if (member->members)
+			json_put(property, "items", schema_of(member->members));
+		else if (strcmp(member->type, "array") == 0)
+			json_put_string(json_put_object(property, "items"), "type", "string");
+	}
+	return schema;
+}
+
 static json_object *output_schema(const struct tool *tool)
 {
-	AUTO_FREE char *text =
-		xasprintf("{\"type\":\"object\",\"properties\":{%s," STRINGS("warnings") "," TEXT(
-				  "fence_begin") "," TEXT("fence_end") "}}",
-			  tool->output_properties);
-	struct error impossible = { 0 };
-	json_object *schema;
+	AUTO(json)
+	json_object *common = schema_of(MEMBERS(
+		{ "warnings", "array" }, { "fence_begin", "string" }, { "fence_end", "string" }));
+	json_object *schema = schema_of(tool->output);
 
-	if (!json_parse(span_of(text), &schema, &impossible))
-		abort();
+	json_object_object_foreach(json_member(common, "properties"), name, property)
+		json_put(json_member(schema, "properties"), name, json_object_get(property));
 	return schema;
 }
 

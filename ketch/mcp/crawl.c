@@ -1,4 +1,4 @@
-#include "ketch/crawl/crawl.h"
+#include "ketch/crawl/options.h"
 
 #include "base/alloc.h"
 #include "ketch/crawl/account.h"
@@ -8,11 +8,7 @@
 #include "ketch/ops/pages/refusal.h"
 #include "ketch/ops/scrape/page_json.h"
 
-#define DEPTH_DEFAULT 3
-#define PAGES_DEFAULT 30
-#define PAGES_MAX 100
 #define FAILURES_MAX 100
-#define CONCURRENCY 8
 #define TIME_LIMIT_MS (3 * MINUTE_MS)
 
 struct crawling {
@@ -106,24 +102,18 @@ static void describe(const struct crawling *crawling)
 
 static bool run(struct tool_call *call, struct error *err)
 {
-	AUTO(crawl_options)
-	struct crawl_options options = {
-		.seed = argument_text(call, "url"),
-		.depth = argument_count(call, "depth", DEPTH_DEFAULT, INT32_MAX),
-		.concurrency = CONCURRENCY,
-		.max_pages = argument_count(call, "max_pages", PAGES_DEFAULT, PAGES_MAX),
-		.sitemap = argument_is_on(call, "sitemap"),
-		.allow = argument_list(call, "allow"),
-		.deny = argument_list(call, "deny"),
-		.cache_use = argument_is_on(call, "no_cache") ? CACHE_BYPASS : CACHE_USE,
-		.shaping = pages_shaping(call),
-		.skips_hash = true,
-		.tagger = &call->tagger,
-	};
+	AUTO(crawl_options) struct crawl_options options = { 0 };
+
+	if (!crawl_options_read(&options, &call->given, call->config, err))
+		return false;
+	options.seed = given_text(&call->given, "url");
+	options.tagger = &call->tagger;
+
 	AUTO(crawling)
-	struct crawling crawling = { call,
-				     .pages = { xcalloc(PAGES_MAX, sizeof(struct scrape_result)) },
-				     .failures = json_new_array() };
+	struct crawling crawling = {
+		call, .pages = { xcalloc((size_t)options.max_pages, sizeof(struct scrape_result)) },
+		.failures = json_new_array()
+	};
 	const struct error *outcome = &crawling.outcome;
 
 	if (!crawl_open(&crawling.crawl, &call->client, &options, err))
@@ -146,19 +136,12 @@ const struct tool crawl_tool = {
 	.description =
 		"Read the pages of one site, by its links or its sitemap, for up to 3 minutes. It obeys robots.txt. "
 		"Only http(s) URLs are fetched, and private addresses only if the operator allows them.",
-	.arguments = ARGUMENTS(
-		{ "url", ARGUMENT_STRING, "Where to start", .is_required = true },
-		{ "depth", ARGUMENT_INTEGER, "Links away from there (3)" },
-		{ "max_pages", ARGUMENT_INTEGER, "30, at most 100" },
-		{ "sitemap", ARGUMENT_BOOLEAN, "Start from the site's sitemap" },
-		{ "allow", ARGUMENT_STRINGS, "Keep only paths that contain one of these" },
-		{ "deny", ARGUMENT_STRINGS,
-		  "Leave out URLs that match one of these regular expressions" },
-		MAX_CHARS_ARGUMENT, TRIM_ARGUMENT, { "no_cache", ARGUMENT_BOOLEAN }, TAG_ARGUMENT),
-	.output_properties =
-		LIST_OF("pages", TEXT("url") "," TEXT("title") "," TEXT("markdown") "," EXCERPT_PROPERTIES) "," LIST_OF(
-			"errors",
-			TEXT("url") "," TEXT(
-				"error")) "," COUNT("skipped") "," COUNT("unvisited") "," TEXT("stopped"),
+	.options = crawl_option_table,
+	.output = MEMBERS(
+		{ "pages", "array",
+		  MEMBERS({ "url", "string" }, { "title", "string" }, { "markdown", "string" },
+			  EXCERPT_MEMBERS) },
+		{ "errors", "array", MEMBERS({ "url", "string" }, { "error", "string" }) },
+		{ "skipped", "integer" }, { "unvisited", "integer" }, { "stopped", "string" }),
 	.run = run,
 };

@@ -10,9 +10,9 @@ void tool_put_findings(struct tool_call *call, const struct findings *findings)
 	AUTO_FREE char *message =
 		xasprintf("the limit was lowered to %" PRId64 " by config mcp_max_results", most);
 
-	if (argument_number(call, "limit") > most &&
+	if (given_number(&call->given, "limit") > most &&
 	    (int64_t)json_length(findings->results) >= most)
 		tool_warn(call, ERROR_PRECONDITION, message);
 	json_object_put(call->result);
-	call->result = findings_json(findings, argument_text(call, "query"));
+	call->result = findings_json(findings, given_text(&call->given, "query"));
 }

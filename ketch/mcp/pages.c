@@ -5,21 +5,6 @@
 /* What a page costs besides its text: its fence, and the mark of a cut. */
 #define PAGE_OVERHEAD_CHARS 200
 
-struct shaping pages_shaping(const struct tool_call *call)
-{
-	int64_t fallback = config_number(call->config, "mcp_max_chars");
-
-	return (struct shaping){
-		.trim = argument_is_on(call, "trim"),
-		.max_chars = argument_count(call, "max_chars",
-					    argument_text(call, "focus")
-						    ? MIN(fallback, FOCUS_DEFAULT_CHARS)
-						    : fallback,
-					    INT64_MAX),
-		.fence = fence_of_config(call->config, true),
-	};
-}
-
 static int compare_sizes(const void *a, const void *b)
 {
 	return (*(const size_t *)a > *(const size_t *)b) -
@@ -32,7 +17,7 @@ void pages_share_limit(const struct tool_call *call, struct scrape_result *pages
 	AUTO_FREE size_t *sizes = xcalloc(count, sizeof(*sizes));
 	size_t left = (size_t)config_number(call->config, "mcp_max_chars"), whole = 0;
 
-	if (argument_number(call, "max_chars") > 0)
+	if (given_text(&call->given, "max-chars"))
 		return;
 	left -= MIN(count * PAGE_OVERHEAD_CHARS, left / 2);
 	for (size_t i = 0; i < count; i++)

@@ -8,10 +8,7 @@ static bool show(struct tool_call *call, struct tag_request *request, struct tag
 {
 	AUTO(tag_view) struct tag_view view = { 0 };
 
-	request->limit = json_member(call->arguments, "limit") ? argument_number(call, "limit")
-							       : TAG_DEFAULT_LIMIT;
-	if (request->limit < 0)
-		return fail(err, ERROR_VALIDATION, "limit cannot be negative; 0 gives all");
+	request->limit = given_number(&call->given, "limit");
 	if (!tag_show(request, &view, err))
 		return false;
 	*result = (struct tag_result){ tag_view_json(&view, request->tag), TAKE(view.cache_error) };
@@ -20,14 +17,14 @@ static bool show(struct tool_call *call, struct tag_request *request, struct tag
 
 static bool run(struct tool_call *call, struct error *err)
 {
-	enum operation operation = (enum operation)argument_choice(call, "operation");
-	AUTO(strlist) struct strlist urls = argument_list(call, "urls");
-	struct tag_request request = { call->config, argument_text(call, "tag"), urls };
+	enum operation operation = (enum operation)given_number(&call->given, "operation");
+	AUTO(strlist) struct strlist urls = given_list(&call->given, "urls");
+	struct tag_request request = { call->config, given_text(&call->given, "tag"), urls };
 	AUTO(tag_result) struct tag_result result = { 0 };
 
 	if (operation != LIST && !request.tag)
 		return fail(err, ERROR_VALIDATION, "tag is required, except for list");
-	if (operation != SHOW && json_member(call->arguments, "limit"))
+	if (operation != SHOW && given_text(&call->given, "limit"))
 		return fail(err, ERROR_VALIDATION, "limit is only for show; leave it out");
 	if (operation == ADD && !urls.count)
 		return fail(err, ERROR_VALIDATION, "urls is required for add");
@@ -47,20 +44,25 @@ const struct tool tag_tool = {
 	.name = "tag",
 	.purpose = "keep URLs as bookmarks; show gives the newest 50 unless limit says otherwise",
 	.description = "Keep URLs under a name, across sessions. It never uses the network.",
-	.arguments = ARGUMENTS(
-		{ "operation", ARGUMENT_STRING, .is_required = true,
-		  .choices = (const char *const[]){ "add", "show", "list", "remove", NULL } },
-		{ "tag", ARGUMENT_STRING, "Required, except for list" },
-		{ "urls", ARGUMENT_STRINGS,
-		  "For add and remove. remove without it drops the whole tag" },
-		{ "limit", ARGUMENT_INTEGER, "For show: 50, or 0 for all" }),
-	.output_properties =
-		TEXT("tag") "," STRINGS("tagged") "," STRINGS("not_cached") "," COUNT("entries") "," COUNT("shown") "," COUNT("cached") "," TEXT("cache_status") "," LIST_OF(
-			"pages",
-			TEXT("url") "," TEXT("title") "," TEXT("description") "," TEXT("tagged_at") "," TRUTH(
-				"cached")) "," LIST_OF("tags",
-						       TEXT("name") "," COUNT("entries") "," COUNT(
-							       "cached")) "," COUNT("removed") "," STRINGS("missing"),
+	.options = OPTIONS({ "operation", OPTION_CHOICE,
+			     .choices = CHOICES("add", "show", "list", "remove"),
+			     MCP(.is_required = true) },
+			   { "tag", OPTION_STRING, MCP("Required, except for list") },
+			   { "urls", OPTION_LIST,
+			     MCP("For add and remove. remove without it drops the whole tag") },
+			   { "limit", OPTION_INTEGER, .fallback = TAG_DEFAULT_LIMIT,
+			     MCP("For show: 50, or 0 for all", .takes_zero = true) }),
+	.output = MEMBERS(
+		{ "tag", "string" }, { "tagged", "array" }, { "not_cached", "array" },
+		{ "entries", "integer" }, { "shown", "integer" }, { "cached", "integer" },
+		{ "cache_status", "string" },
+		{ "pages", "array",
+		  MEMBERS({ "url", "string" }, { "title", "string" }, { "description", "string" },
+			  { "tagged_at", "string" }, { "cached", "boolean" }) },
+		{ "tags", "array",
+		  MEMBERS({ "name", "string" }, { "entries", "integer" },
+			  { "cached", "integer" }) },
+		{ "removed", "integer" }, { "missing", "array" }),
 	.is_local = true,
 	.run = run,
 };

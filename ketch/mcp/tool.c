@@ -3,35 +3,6 @@
 #include "base/alloc.h"
 #include "ketch/ops/scrape/page_json.h"
 
-/* The argument that a flag of the command line stands for, or NULL. */
-static const char *argument_for(const struct tool *tool, struct span flag)
-{
-	AUTO_FREE char *name = span_dup(flag);
-
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	for (const struct argument *argument = tool->arguments; argument->name; argument++)
-		if (strcmp(argument->flag ?: argument->name, name) == 0)
-			return argument->name;
-	return NULL;
-}
-
-/* Operations word their hints for the command line. A model needs the names of its arguments. */
-static void add_reworded(struct buf *out, const struct tool *tool, const char *message)
-{
-	for (const char *dashes; (dashes = strstr(message, " --"));) {
-		struct span flag = { dashes + strlen(" --"),
-				     strspn(dashes + strlen(" --"),
-					    "abcdefghijklmnopqrstuvwxyz-") };
-		const char *name = argument_for(tool, flag);
-
-		buf_addf(out, "%.*s%s", (int)((name ? dashes + 1 : flag.data + flag.len) - message),
-			 message, name ?: "");
-		message = flag.data + flag.len;
-	}
-	buf_add_string(out, message);
-}
-
 static json_object *new_result(struct span text, json_object *structured)
 {
 	json_object *result = json_new_object(), *content = json_new_array(),
@@ -51,13 +22,12 @@ json_object *tool_failure(const struct tool_call *call, const struct error *err)
 	enum fence fence = fence_of_config(call->config, true);
 	AUTO(json) json_object *error = error_json(err), *structured = json_new_object();
 	json_object *diagnosis = json_member(error, "diagnosis");
-	AUTO(buf) struct buf text = { 0 }, message = { 0 };
+	AUTO(buf) struct buf text = { 0 };
 
 	fence_pages(fence, error);
-	buf_addf(&message, "[%s] ", json_text(error, "kind"));
-	fence_add(&message, err->quotes_page ? fence : FENCE_OFF,
+	buf_addf(&text, "[%s] ", json_text(error, "kind"));
+	fence_add(&text, err->quotes_page ? fence : FENCE_OFF,
 		  span_of(json_text(error, "message")));
-	add_reworded(&text, call->tool, message.data);
 	if (diagnosis)
 		buf_addf(&text, "\ndiagnosis: %s", json_compact(diagnosis).data);
 	json_put(structured, "error", json_object_get(error));
@@ -70,11 +40,8 @@ json_object *tool_failure(const struct tool_call *call, const struct error *err)
 
 static void add_warning(struct tool_call *call, const char *line)
 {
-	AUTO(buf) struct buf text = { 0 };
-
-	add_reworded(&text, call->tool, line);
-	if (!strlist_contains(&call->warnings, text.data))
-		strlist_add(&call->warnings, text.data);
+	if (!strlist_contains(&call->warnings, line))
+		strlist_add(&call->warnings, line);
 }
 
 void tool_warn(struct tool_call *call, enum error_kind kind, const char *message)
@@ -106,16 +73,25 @@ static json_object *success(struct tool_call *call)
 
 static bool prepare(struct tool_call *call, struct error *err)
 {
-	call->tagger = (struct tagger){ argument_text(call, "tag"), call->config };
-	call->result = json_new_object();
-	return arguments_check(call, err) &&
-	       (call->tool->is_local || (tagger_check(&call->tagger, err) &&
-					 client_open(&call->client, call->config, err)));
+	if (!arguments_read(call, err) || !config_apply(&call->own_config, &call->given, err))
+		return false;
+	call->tagger = (struct tagger){ given_text(&call->given, "tag"), call->config };
+	return call->tool->is_local ||
+	       (tagger_check(&call->tagger, err) && client_open(&call->client, call->config, err));
 }
 
 json_object *tool_run(struct tool_call *call)
 {
+	AUTO(task_binding) struct task_binding binding = { 0 };
 	AUTO(error) struct error err = { 0 };
+
+	call->given = (struct given){ call->tool->options, ADAPTER_MCP };
+	given_bind(&binding, &call->given);
+	call->own_config = *call->config;
+	call->own_config.flags = json_copy_safe(call->config->flags);
+	call->config = &call->own_config;
+	call->result = json_new_object();
+
 	json_object *result = prepare(call, &err) && call->tool->run(call, &err)
 				      ? success(call)
 				      : tool_failure(call, &err);
@@ -123,6 +99,8 @@ json_object *tool_run(struct tool_call *call)
 	client_release(&call->client);
 	tagger_release(&call->tagger);
 	strlist_release(&call->warnings);
+	given_release(&call->given);
+	json_object_put(call->own_config.flags);
 	json_object_put(call->result);
 	return result;
 }

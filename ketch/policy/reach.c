@@ -93,10 +93,14 @@ bool reach_check(const struct reach *reach, const struct url *url, const char *a
 			err, ERROR_PRECONDITION,
 			"refused %s: %s is a link-local or cloud metadata address; only an entry in config private_allow permits it",
 			url->text, text);
+
+	AUTO_FREE char *flag = xasprintf("pass %s, or ", option_name("allow-private-hosts"));
+
 	return fail(
 		err, ERROR_PRECONDITION,
-		"refused %s: %s is a private address, and %s; pass --allow-private-hosts, or add the host to config private_allow",
-		url->text, text, why_not_private(reach, url));
+		"refused %s: %s is a private address, and %s; %sadd the host to config private_allow",
+		url->text, text, why_not_private(reach, url),
+		option_is_offered("allow-private-hosts") ? flag : "");
 }
 
 bool reach_is_inside(const struct reach *reach, const struct url *url)

@@ -41,7 +41,7 @@ bool web_check_hops(const struct client *client, const struct records *hops, str
 		if (!hop->address && !proxy_for(&client->proxies, &client->reach, &url))
 			return fail(
 				err, ERROR_NOT_FOUND,
-				"%s was cached through a proxy, so its address is unknown; scrape it once without --offline",
+				"%s was cached through a proxy, so its address is unknown; scrape its URL once more",
 				url.text);
 		url_release(&previous);
 		previous = TAKE(url);

@@ -8,13 +8,14 @@
 #include "base/utf8.h"
 #include "ipc/parse.h"
 #include "ketch/ops/output/spill.h"
+#include "ketch/options/option.h"
 #include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
 
 #define CUT_MARK "\n\n[truncated]"
 
-static const char *const mode_flags[] = { "",	       "--focus", "--section", "--outline",
-					  "--pattern", "--page",  "--links" };
+static const char *const mode_names[] = { "",	     "focus", "section", "outline",
+					  "pattern", "page",  "links" };
 
 /* It reads KIND.DIGEST.OFFSET, where KIND holds the mode and two bits. */
 struct cursor {
@@ -83,9 +84,8 @@ static bool check_subject(const struct shaping *shaping, const char *flag, struc
 		return fail(err, ERROR_VALIDATION, "%s needs a text in UTF-8, of at most 8 KiB",
 			    flag);
 	if (shaping->pattern && shaping->context_chars > PART_CONTEXT_MAX_CHARS)
-		return fail(err, ERROR_VALIDATION,
-			    "--context-chars passes the limit of %d; lower it",
-			    PART_CONTEXT_MAX_CHARS);
+		return fail(err, ERROR_VALIDATION, "%s passes the limit of %d; lower it",
+			    option_name("context-chars"), PART_CONTEXT_MAX_CHARS);
 	return !shaping->pattern || pattern_compile_for_pages(&pattern, shaping->pattern, err);
 }
 
@@ -94,15 +94,16 @@ static bool check_cursor(const struct shaping *shaping, size_t page_count, struc
 	struct cursor cursor;
 
 	if (!cursor_parse(&cursor, shaping->cursor))
-		return fail(
-			err, ERROR_VALIDATION,
-			"invalid --cursor; give the next_cursor of an earlier result, as it was");
-	if (page_count > 1)
 		return fail(err, ERROR_VALIDATION,
-			    "--cursor belongs to one page; ask for that one alone");
+			    "invalid %s; give the next_cursor of an earlier result, as it was",
+			    option_name("cursor"));
+	if (page_count > 1)
+		return fail(err, ERROR_VALIDATION, "%s belongs to one page; ask for that one alone",
+			    option_name("cursor"));
 	return cursor.kind / CURSOR_MODE_UNIT == next_mode(shaping, PART_WHOLE) ||
 	       fail(err, ERROR_VALIDATION,
-		    "--cursor came from another way of reading the page; repeat the call that gave it");
+		    "%s came from another way of reading the page; repeat the call that gave it",
+		    option_name("cursor"));
 }
 
 bool shaping_check(const struct shaping *shaping, bool is_raw, size_t page_count, struct error *err)
@@ -111,13 +112,15 @@ bool shaping_check(const struct shaping *shaping, bool is_raw, size_t page_count
 
 	if (other)
 		return fail(err, ERROR_VALIDATION,
-			    "%s and %s each choose what to show; use one of them", mode_flags[mode],
-			    mode_flags[other]);
+			    "%s and %s each choose what to show; use one of them",
+			    option_name(mode_names[mode]), option_name(mode_names[other]));
 	if (is_raw && (shaping->trim || (mode && mode != PART_PAGE && mode != PART_PATTERN)))
 		return fail(err, ERROR_VALIDATION,
-			    "%s works on Markdown, not on --raw HTML; use one of them",
-			    shaping->trim ? "--trim" : mode_flags[mode]);
-	return (!subject_of(shaping) || check_subject(shaping, mode_flags[mode], err)) &&
+			    "%s works on Markdown, not on %s HTML; use one of them",
+			    option_name(shaping->trim ? "trim" : mode_names[mode]),
+			    option_name("raw"));
+	return (!subject_of(shaping) ||
+		check_subject(shaping, option_name(mode_names[mode]), err)) &&
 	       (!shaping->cursor || check_cursor(shaping, page_count, err));
 }
 
@@ -184,9 +187,9 @@ static bool skip_to(const struct cursor *cursor, struct buf *text, struct excerp
 	excerpt->digest = digest_short(buf_span(text));
 	if (!span_equals(cursor->digest, excerpt->digest.hex) ||
 	    (size_t)cursor->offset > excerpt->total_chars)
-		return fail(
-			err, ERROR_NOT_FOUND,
-			"the page has changed since --cursor was given; read it again from the start");
+		return fail(err, ERROR_NOT_FOUND,
+			    "the page has changed since %s was given; read it again from the start",
+			    option_name("cursor"));
 
 	struct span rest =
 		span_after(buf_span(text), utf8_first(buf_span(text), (size_t)cursor->offset).len);

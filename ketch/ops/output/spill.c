@@ -9,6 +9,7 @@
 #include "ketch/common/digest.h"
 #include "ketch/common/paths.h"
 #include "ketch/loop/replace.h"
+#include "ketch/options/option.h"
 
 #define LIFETIME_MS DAY_MS
 
@@ -39,7 +40,8 @@ char *spill_write(struct span text, struct error *err)
 
 	if (!folder) {
 		error_set(err, ERROR_PRECONDITION,
-			  "there is no folder for --spill; set HOME or KETCH_CACHE_DIR");
+			  "there is no folder for %s; set HOME or KETCH_CACHE_DIR",
+			  option_name("spill"));
 		return NULL;
 	}
 	if (monotonic_ms() >= next_sweep_ms) {

@@ -1,0 +1,111 @@
+#include "ketch/crawl/options.h"
+
+#include "ketch/ops/output/options.h"
+
+#define CONCURRENCY_DEFAULT 8
+
+const struct option crawl_option_table[] = {
+	{ "url", OPTION_STRING, MCP("Where to start", .is_required = true) },
+	{ "depth", OPTION_INTEGER, "N", "How many links away from the seed to go, or all",
+	  .fallback = 3, .max = DEPTH_ALL, .max_word = "all", MCP("Links away from there (3)") },
+	{ "max-pages", OPTION_INTEGER, "N", "Stop after exactly this many pages", .max = INT32_MAX,
+	  MCP("30, at most 100", .fallback = 30, .max = 100) },
+	{ "sitemap", .help = "Start from the sitemap at the URL, or from those of its site",
+	  MCP("Start from the site's sitemap") },
+	{ "allow", OPTION_LIST, "TEXT,...", "Keep only paths that contain one of these",
+	  MCP("Keep only paths that contain one of these") },
+	{ "deny", OPTION_LIST, "REGEX,...", "Leave out URLs that match one of these",
+	  MCP("Leave out URLs that match one of these regular expressions") },
+	{ .rows = shard_options },
+	{ "concurrency", OPTION_INTEGER, "N", "How many pages to work on at once",
+	  .fallback = CONCURRENCY_DEFAULT, .min = 1 },
+	{ "out", OPTION_STRING, "DIR", "Also write each page as a file under this folder",
+	  .is_path = true },
+	{ "background", .help = "Go on in the background, and print an id" },
+	{ "refresh", .help = "Revalidate cached pages even while they are fresh" },
+	{ "follow-all",
+	  .help = "When signed in, also follow links that may sign out, edit or delete" },
+	{ .rows = length_options },
+	{ .rows = mode_options },
+	{ .rows = fence_options },
+	{ .rows = no_cache_options },
+	{ .rows = tag_options },
+	{ .rows = fail_options },
+	{ .rows = header_options },
+	{ .rows = request_options },
+	{ 0 },
+};
+
+/* The comma of a pattern's {1,4} parts nothing. */
+static size_t unquoted_len(struct span record)
+{
+	size_t len = 0;
+
+	for (bool in_braces = false; len < record.len && (in_braces || record.data[len] != ',');
+	     len++)
+		in_braces = record.data[len] == '{' ||
+			    (in_braces &&
+			     (ascii_is_digit(record.data[len]) || record.data[len] == ','));
+	return len;
+}
+
+/* Takes one field of an RFC 4180 record. False for a quote out of place. */
+static bool take_field(struct span *record, struct buf *field)
+{
+	if (!span_starts(*record, "\"")) {
+		buf_add_span(field, span_first(*record, unquoted_len(*record)));
+		*record = span_after(*record, field->len + 1);
+		return true;
+	}
+	for (;;) {
+		*record = span_after(*record, 1);
+		if (!span_find(*record, "\""))
+			return false;
+		buf_add_span(field, span_cut(record, '"'));
+		if (!span_starts(*record, "\""))
+			return span_cut(record, ',').len == 0;
+		buf_add_char(field, '"');
+	}
+}
+
+/* A flag's value may list several, as a line of CSV. */
+static bool read_filters(const struct given *given, const char *name, struct strlist *filters,
+			 struct error *err)
+{
+	AUTO(strlist) struct strlist records = given_list(given, name);
+
+	if (given->adapter == ADAPTER_MCP)
+		*filters = TAKE(records);
+	for (size_t i = 0; i < records.count; i++)
+		for (struct span rest = span_of(records.items[i]); (rest = span_trim(rest)).len;) {
+			AUTO(buf) struct buf field = { 0 };
+
+			if (!take_field(&rest, &field))
+				return fail(
+					err, ERROR_VALIDATION,
+					"invalid value %s: %s is a line of CSV, in which a quoted value must end with its quote",
+					records.items[i], option_name(name));
+			if (field.len)
+				strlist_add(filters, field.data);
+		}
+	return true;
+}
+
+bool crawl_options_read(struct crawl_options *options, const struct given *given,
+			const struct config *config, struct error *err)
+{
+	*options = (struct crawl_options){
+		.depth = given_number(given, "depth"),
+		.concurrency = given_number(given, "concurrency") ?: CONCURRENCY_DEFAULT,
+		.max_pages = given_number(given, "max-pages"),
+		.sitemap = given_is_on(given, "sitemap"),
+		.follows_all = given_is_on(given, "follow-all"),
+		.must_store = given_is_on(given, "background"),
+		.skips_hash = !given_is_on(given, "json"),
+		.shaping = options_shaping(given, config),
+	};
+	return options_cache_use(given, &options->cache_use, err) &&
+	       shard_parse(&options->shard, given_text(given, "shard"), err) &&
+	       read_filters(given, "allow", &options->allow, err) &&
+	       read_filters(given, "deny", &options->deny, err);
+}

@@ -1,0 +1,143 @@
+#include "ketch/ops/output/options.h"
+
+const struct option length_options[] = {
+	{ "trim", .help = "Drop emphasis, images, link targets and heading marks",
+	  MCP("Drop link targets, images and emphasis") },
+	{ "max-chars", OPTION_INTEGER, "N", "Keep the first N characters of each page",
+	  .min = INT64_MIN,
+	  MCP("For each page. Without it, the pages share a limit that the operator set",
+	      .locked_by = "mcp_max_chars") },
+	{ 0 },
+};
+
+const struct option part_options[] = {
+	{ "focus", OPTION_STRING, "PHRASE", "Show only the sections that best match",
+	  MCP("Only the sections that best match this phrase") },
+	{ "section", OPTION_STRING, "HEADING", "Show only this section, by its text or anchor",
+	  MCP("Only the section with this heading or anchor") },
+	{ "outline", .help = "Show only the headings, with their sizes",
+	  MCP("Only the headings, with their sizes") },
+	{ "pattern", OPTION_STRING, "REGEX", "Show only the matches, with their places",
+	  MCP("Only the matches of this regular expression") },
+	{ "context-chars", OPTION_INTEGER, "N", "Characters on each side of a match",
+	  .fallback = CONTEXT_DEFAULT_CHARS, .max = INT32_MAX,
+	  MCP("Around each match (200)", .max = PART_CONTEXT_MAX_CHARS) },
+	{ "page", OPTION_INTEGER, "N", "Show only the Nth page of the text", .min = 1,
+	  MCP("Only this page of the text, from 1", .max = INT32_MAX) },
+	{ "page-tokens", OPTION_INTEGER, "N", "The size of such a page (default 4000)", .min = 1,
+	  MCP("The size of such a page (4000)", .max = INT32_MAX) },
+	{ "links", .help = "Show only the links", MCP("Only the links") },
+	{ .rows = length_options },
+	{ "cursor", OPTION_STRING, "CURSOR", "Go on from the next_cursor of a text that was cut",
+	  MCP("The next_cursor of a result that was cut, to go on from there") },
+	{ "spill", .help = "Also write the uncut text to a private file",
+	  MCP("Also write the uncut text to a file, and give its path") },
+	{ 0 },
+};
+
+const struct option fence_options[] = {
+	{ "fence", .help = "Put outside text between markers that call it data",
+	  .setting = "fence" },
+	{ "datamark", .help = "The same, and mark the gaps between its words",
+	  .setting = "datamark" },
+	{ 0 },
+};
+
+const struct option mode_options[] = {
+	{ "extract-mode", OPTION_STRING, "MODE", "How much to keep: clean, complete or full",
+	  .setting = "extract_mode" },
+	{ 0 },
+};
+
+const struct option no_cache_options[] = {
+	{ "no-cache", .help = "Neither read nor write the cache", MCP() },
+	{ 0 },
+};
+
+const struct option offline_options[] = {
+	{ .rows = no_cache_options },
+	{ "offline", .help = "Answer only from the cache; a miss exits 3" },
+	{ 0 },
+};
+
+const struct option tag_options[] = {
+	{ "tag", OPTION_STRING, "NAME", "Bookmark each URL under this tag",
+	  MCP("Bookmark the URLs under this name") },
+	{ 0 },
+};
+
+const struct option fail_options[] = {
+	{ "fail", .help = "If any page fails, exit with the first failure's code" },
+	{ 0 },
+};
+
+const struct option shard_options[] = {
+	{ "shard", OPTION_STRING, "K/N", "Take only the Kth of N stable shares of the URLs" },
+	{ 0 },
+};
+
+const struct option private_host_options[] = {
+	{ "allow-private-hosts", .help = "Let any host have a private address",
+	  .setting = "private_hosts", .sets_to = "allow" },
+	{ 0 },
+};
+
+const struct option request_options[] = {
+	{ "cookie-file", OPTION_STRING, "FILE",
+	  "Send cookies from a Netscape cookies.txt; \"\" for none", .setting = "cookie_file",
+	  .is_path = true },
+	{ "user-agent", OPTION_STRING, "TEXT", "The User-Agent header; \"\" for the default",
+	  .setting = "user_agent" },
+	{ .rows = private_host_options },
+	{ 0 },
+};
+
+const struct option header_options[] = {
+	{ "header", OPTION_LIST, "'NAME: VALUE'",
+	  "Send this header to the URL's origin, and to no other" },
+	{ "header-file", OPTION_LIST, "FILE",
+	  "The same for each line of a file, which ps cannot show", .is_path = true },
+	{ 0 },
+};
+
+enum fence options_fence(const struct given *given, const struct config *config)
+{
+	return fence_of_config(config, given->adapter == ADAPTER_MCP);
+}
+
+struct shaping options_shaping(const struct given *given, const struct config *config)
+{
+	struct shaping shaping = {
+		.trim = given_is_on(given, "trim"),
+		.max_chars = given_number(given, "max-chars"),
+		.cursor = given_value(given, "cursor"),
+		.spill = given_is_on(given, "spill"),
+		.fence = options_fence(given, config),
+		.focus = given_text(given, "focus"),
+		.section = given_text(given, "section"),
+		.pattern = given_text(given, "pattern"),
+		.outline = given_is_on(given, "outline"),
+		.links = given_is_on(given, "links"),
+		.page = given_number(given, "page"),
+		.context_chars = given_number(given, "context-chars"),
+		.page_tokens = given_number(given, "page-tokens"),
+	};
+
+	if (given->adapter == ADAPTER_MCP && !shaping.max_chars)
+		shaping.max_chars = MIN(config_number(config, "mcp_max_chars"),
+					shaping.focus ? FOCUS_DEFAULT_CHARS : INT64_MAX);
+	return shaping;
+}
+
+bool options_cache_use(const struct given *given, enum cache_use *use, struct error *err)
+{
+	bool is_offline = given_is_on(given, "offline");
+
+	*use = is_offline ? CACHE_ONLY : given_is_on(given, "refresh") ? CACHE_REFRESH : CACHE_USE;
+	if (!given_is_on(given, "no-cache"))
+		return true;
+	*use = CACHE_BYPASS;
+	return !is_offline || fail(err, ERROR_VALIDATION,
+				   "%s reads only the cache, and %s never does; use one of them",
+				   option_name("offline"), option_name("no-cache"));
+}

@@ -1,0 +1,80 @@
+#include "ketch/ops/scrape/options.h"
+
+#include "base/input_type.h"
+
+static const struct option document_options[] = {
+	{ .rows = part_options },
+	{ "pages", OPTION_STRING, "RANGE", "Read only these pages of a PDF, such as 3-7",
+	  MCP("Such as 3-7", "pdf_pages") },
+	{ .rows = mode_options },
+	{ .rows = fence_options },
+	{ "quiet", .help = "Print the body without frontmatter", .letter = 'q' },
+	{ .rows = fail_options },
+	{ 0 },
+};
+
+/* For pages that are converted now, and not taken as they were cached. */
+static const struct option conversion_options[] = {
+	{ "select", OPTION_STRING, "CSS", "Convert only the elements that match",
+	  MCP("Convert only what matches this CSS", "selector") },
+	{ "concurrency", OPTION_INTEGER, "N", "How many pages to work on at once", .fallback = 5,
+	  .min = 1, MCP("5, at most 16", .max = 16) },
+	{ 0 },
+};
+
+const struct option open_option_table[] = {
+	{ .rows = document_options },
+	{ "raw", .help = "Print the HTML in place of Markdown",
+	  MCP("HTML in place of Markdown", .needs = "mcp_allow_raw") },
+	{ "no-llms-txt", .help = "Read a site's home page, and not its llms.txt",
+	  MCP("Read a home page, and not its llms.txt") },
+	{ .rows = tag_options },
+	{ .rows = header_options },
+	{ .rows = request_options },
+	{ 0 },
+};
+
+const struct option scrape_option_table[] = {
+	{ "url", OPTION_STRING, MCP("A URL, or the handle of a cached page. Give this or urls") },
+	{ "urls", OPTION_LIST, MCP("Several; each may fail alone") },
+	{ .rows = conversion_options },
+	{ "force-browser", .help = "Render every page, and not only those that need it",
+	  MCP("Run the page's scripts") },
+	{ "wait-for", OPTION_STRING, "SELECTOR", "Render, and wait until an element matches",
+	  MCP("Run them until this CSS matches") },
+	{ "no-readers", .help = "Fetch the page itself, and not its site's API",
+	  MCP("Read a GitHub or similar page, and not its API") },
+	{ "archive", .help = "Read the Wayback Machine's copy of a page that is gone",
+	  MCP("If the page is gone, read the Wayback Machine's copy") },
+	{ .rows = offline_options },
+	{ .rows = shard_options },
+	{ .rows = open_option_table },
+	{ 0 },
+};
+
+const struct option extract_option_table[] = {
+	{ "url", OPTION_STRING, "URL", "Where the document came from; links resolve against it" },
+	{ "type", OPTION_CHOICE, "TYPE", "What the document is, whatever its name says",
+	  .choices = input_type_names },
+	{ .rows = conversion_options },
+	{ .rows = document_options },
+	{ 0 },
+};
+
+bool scrape_options_read(struct scrape_options *options, const struct given *given,
+			 const struct config *config, struct error *err)
+{
+	*options = (struct scrape_options){
+		.selector = given_value(given, "select"),
+		.pages = given_value(given, "pages"),
+		.wait_for = given_value(given, "wait-for"),
+		.force_browser = given_is_on(given, "force-browser"),
+		.raw = given_is_on(given, "raw"),
+		.llms_txt = !given_is_on(given, "no-llms-txt"),
+		.no_readers = given_is_on(given, "no-readers"),
+		.archive = given_is_on(given, "archive"),
+		.skips_hash = given->adapter == ADAPTER_CLI && !given_is_on(given, "json"),
+		.shaping = options_shaping(given, config),
+	};
+	return options_cache_use(given, &options->cache_use, err);
+}

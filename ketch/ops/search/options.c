@@ -1,0 +1,281 @@
+#include "ketch/ops/search/options.h"
+
+#include "base/alloc.h"
+#include "ketch/ops/search/code.h"
+#include "ketch/ops/search/docs.h"
+
+/* Places in the lists below, from 1. */
+enum { SORT_BEST_MATCH = 1, ORDER_ASCENDING = 2 };
+
+static const char *const arxiv_fields[] = { "all", "title", "author", "abstract", NULL };
+static const char *const arxiv_sorts[] = { "relevance", "submittedDate", "lastUpdatedDate", NULL };
+static const char *const arxiv_orders[] = { "descending", "ascending", NULL };
+static const char *const github_sorts[] = { "best-match",	  "stars", "forks", "updated",
+					    "help-wanted-issues", NULL };
+static const char *const github_orders[] = { "desc", "asc", NULL };
+
+static const struct option list_options[] = {
+	{ "limit", OPTION_INTEGER, "N", "How many results to give (default: config limit)",
+	  .letter = 'l', .min = 1, .setting = "limit", MCP("How many results") },
+	{ "minimal", .help = "Print one line for each result, with tabs between its columns" },
+	{ .rows = tag_options },
+	{ .rows = fence_options },
+	{ 0 },
+};
+
+const struct option search_option_table[] = {
+	{ "query", OPTION_STRING, MCP(.is_required = true) },
+	{ "backend", OPTION_STRING, "NAME", "The provider to ask", .letter = 'b',
+	  MCP("auto or a provider; usually left out") },
+	{ "multi", OPTION_OPTIONAL, "LIST", "Ask several providers, or all, and fuse their results",
+	  MCP("Providers to ask at once and fuse, or [\"all\"]") },
+	{ "random", OPTION_OPTIONAL, "LIST", "Try several providers, or all, in a random order",
+	  MCP("Providers to try in a random order, or [\"all\"]") },
+	{ "site", OPTION_LIST, "HOST", "Only from this site; may be repeated",
+	  MCP("Only from these hosts") },
+	{ "exclude-site", OPTION_LIST, "HOST", "Not from this site; may be repeated", MCP() },
+	{ "freshness", OPTION_CHOICE, "AGE", "Only from the last", .choices = freshness_names,
+	  MCP() },
+	{ "language", OPTION_STRING, "CODE", "In this language, such as de or pt-BR",
+	  MCP("Such as de or pt-BR") },
+	{ "country", OPTION_STRING, "CODE", "As seen from this country, such as DE",
+	  MCP("Such as DE") },
+	{ "safesearch", OPTION_CHOICE, "LEVEL", "Filter adult content", .choices = safesearch_names,
+	  MCP() },
+	{ "offset", OPTION_INTEGER, "N", "Skip the first N results", .max = INT32_MAX,
+	  MCP("Results to skip") },
+	{ .rows = list_options },
+	{ .rows = offline_options },
+	{ "searxng-url", OPTION_STRING, "URL", "The SearXNG instance, for this call",
+	  MCP("A SearXNG instance for this call") },
+	{ "scrape", .help = "Fetch every hit as Markdown",
+	  MCP("Fill each result's content with its page") },
+	{ "scrape-top", OPTION_INTEGER, "N", "Fetch only the first N hits", .min = 1,
+	  MCP("The same for only the first N") },
+	{ .rows = length_options },
+	{ .rows = request_options },
+	{ 0 },
+};
+
+const struct option code_option_table[] = {
+	{ "query", OPTION_STRING,
+	  MCP("Code as it would be written, not a question", .is_required = true) },
+	{ "backend", OPTION_STRING, "NAME", "The provider to ask", .letter = 'b',
+	  MCP("grepapp|sourcegraph|github") },
+	{ "lang", OPTION_STRING, "NAME", "Only in this language, such as go", MCP("Such as go") },
+	{ "repo", OPTION_STRING, "OWNER/NAME", "Only in exactly this repository",
+	  MCP("owner/name") },
+	{ "regex", .help = "Read the query as a regular expression",
+	  MCP("Not with github", "regexp") },
+	{ .rows = list_options },
+	{ 0 },
+};
+
+const struct option docs_option_table[] = {
+	{ "query", OPTION_STRING,
+	  MCP("Name the library in it, unless library is given", .is_required = true) },
+	{ "backend", OPTION_STRING, "NAME", "The provider to ask", .letter = 'b',
+	  MCP("context7|local") },
+	{ "library", OPTION_STRING, "ID",
+	  "Read this library, such as /vercel/next.js; for local, a tag, host or URL prefix",
+	  MCP("An id such as /vercel/next.js; for local, a host, URL prefix or tag") },
+	{ "tokens", OPTION_INTEGER, "N", "The most tokens of snippets to give",
+	  .fallback = DOCS_DEFAULT_TOKENS, .min = 1, MCP("For all snippets together (4000)") },
+	{ "resolve", .help = "List the libraries that match, with their ids",
+	  MCP("Only list the libraries that match, with their ids") },
+	{ "trim", .help = "For local: drop emphasis, images and link targets",
+	  MCP("Drop link targets, images and emphasis") },
+	{ .rows = list_options },
+	{ 0 },
+};
+
+const struct option arxiv_option_table[] = {
+	{ "query", OPTION_STRING, MCP(.is_required = true) },
+	{ "field", OPTION_CHOICE, "FIELD", "Where to look", .choices = arxiv_fields, MCP() },
+	{ "sort-by", OPTION_CHOICE, "KEY", "What to sort by", .choices = arxiv_sorts, MCP() },
+	{ "sort-order", OPTION_CHOICE, "ORDER", "Which way", .choices = arxiv_orders, MCP() },
+	{ "start", OPTION_INTEGER, "N", "Skip the first N results", .max = INT32_MAX,
+	  MCP("Results to skip") },
+	{ .rows = list_options },
+	{ 0 },
+};
+
+const struct option github_option_table[] = {
+	{ "query", OPTION_STRING, MCP(.is_required = true) },
+	{ "language", OPTION_STRING, "NAME", "Only in this language, such as rust",
+	  MCP("Such as rust") },
+	{ "sort", OPTION_CHOICE, "KEY", "What to sort by", .choices = github_sorts, MCP() },
+	{ "order", OPTION_CHOICE, "ORDER", "Which way", .choices = github_orders, MCP() },
+	{ .rows = list_options },
+	{ 0 },
+};
+
+void lookup_release(struct lookup *lookup)
+{
+	findings_release(&lookup->findings);
+	scrape_results_release(&lookup->pages);
+}
+
+static int64_t limit_of(const struct lookup *lookup)
+{
+	const struct config *config = lookup->client->config;
+
+	return MIN(config_number(config, "limit"),
+		   lookup->given->adapter == ADAPTER_MCP ? config_number(config, "mcp_max_results")
+							 : INT64_MAX);
+}
+
+static bool bookmark(struct lookup *lookup, enum hit_kind kind)
+{
+	tagger_note_hits(lookup->tagger, kind, lookup->findings.results);
+	return true;
+}
+
+static bool read_mode(const struct given *given, struct search_request *request, struct error *err)
+{
+	const char *multi = given_text(given, "multi"), *random = given_text(given, "random");
+
+	request->backend = given_value(given, "backend");
+	request->mode = multi ? SEARCH_MULTI : random ? SEARCH_RANDOM : SEARCH_BACKEND;
+	strlist_add_split(&request->names, span_of(multi ?: random), ',');
+	return !!request->backend + !!multi + !!random <= 1 ||
+	       fail(err, ERROR_VALIDATION,
+		    "%s, %s and %s each choose the providers; use one of them",
+		    option_name("backend"), option_name("multi"), option_name("random"));
+}
+
+static bool read_sites(const struct given *given, const char *name, struct strlist *sites,
+		       struct error *err)
+{
+	AUTO(strlist) struct strlist values = given_list(given, name);
+	AUTO_FREE char *hosts = strlist_join(&values, ",");
+
+	return search_add_sites(sites, hosts, err);
+}
+
+static bool read_filters(const struct given *given, struct filters *filters, struct error *err)
+{
+	filters->freshness = (enum freshness)given_number(given, "freshness");
+	filters->safesearch = (enum safesearch)given_number(given, "safesearch");
+	filters->offset = given_number(given, "offset");
+	return read_sites(given, "site", &filters->sites, err) &&
+	       read_sites(given, "exclude-site", &filters->excluded_sites, err) &&
+	       search_set_language(filters, given_value(given, "language"), err) &&
+	       search_set_country(filters, given_value(given, "country"), err);
+}
+
+/* An instance that a person types may be private. One that a model names may not. */
+static bool trust_instance(const struct lookup *lookup, const char *text, struct error *err)
+{
+	AUTO(url) struct url url = { 0 };
+
+	return !text || lookup->given->adapter == ADAPTER_MCP ||
+	       (url_parse(&url, text, err) && client_trust_host_of(lookup->client, text)) ||
+	       fail_within(err, "%s", option_name("searxng-url"));
+}
+
+int64_t lookup_pages_wanted(const struct given *given)
+{
+	return given_number(given, "scrape-top") ?: given_is_on(given, "scrape") ? INT64_MAX : 0;
+}
+
+bool lookup_web(struct lookup *lookup, struct error *err)
+{
+	const struct given *given = lookup->given;
+	AUTO(search_request)
+	struct search_request request = { .query = { lookup->text, limit_of(lookup) },
+					  .searxng_url = given_value(given, "searxng-url") };
+
+	if (!read_mode(given, &request, err) || !read_filters(given, &request.query.filters, err) ||
+	    !options_cache_use(given, &request.cache_use, err) ||
+	    !trust_instance(lookup, request.searxng_url, err) ||
+	    !search_run(lookup->client, &request, &lookup->findings, err))
+		return false;
+
+	struct scrape_options options = { .cache_use = request.cache_use,
+					  .shaping = options_shaping(given, lookup->client->config),
+					  .tagger = lookup->tagger };
+
+	return bookmark(lookup, HIT_WEB) &&
+	       search_scrape(lookup->client, &options, lookup_pages_wanted(given),
+			     &lookup->findings, &lookup->pages, err);
+}
+
+bool lookup_code(struct lookup *lookup, struct error *err)
+{
+	const struct given *given = lookup->given;
+	const char *typed_repo = given_value(given, "repo");
+	AUTO_FREE char *repo = typed_repo ? code_repo_parse(typed_repo, err) : NULL;
+	struct query query = { lookup->text, limit_of(lookup),
+			       .language = given_value(given, "lang"), .repo = repo,
+			       .regex = given_is_on(given, "regex") };
+
+	return (repo || !typed_repo) &&
+	       code_run(lookup->client, given_value(given, "backend"), &query, &lookup->findings,
+			err) &&
+	       bookmark(lookup, HIT_CODE);
+}
+
+int64_t lookup_tokens(const struct given *given, const struct config *config)
+{
+	int64_t most = MAX(config_number(config, "mcp_max_chars") / BYTES_PER_TOKEN, 1);
+
+	return MIN(given_number(given, "tokens"), given->adapter == ADAPTER_MCP ? most : INT64_MAX);
+}
+
+bool lookup_docs(struct lookup *lookup, struct error *err)
+{
+	const struct given *given = lookup->given;
+	struct docs_request request = {
+		.backend = given_value(given, "backend"),
+		.text = lookup->text,
+		.library = given_value(given, "library"),
+		.resolve = given_is_on(given, "resolve"),
+		.tokens = lookup_tokens(given, lookup->client->config),
+		.trim = given_is_on(given, "trim"),
+		.names_hosts = given->adapter == ADAPTER_CLI,
+	};
+
+	if (given_text(given, "limit") || !request.library || request.resolve)
+		request.limit = limit_of(lookup);
+	if (request.resolve && lookup->tagger->tag)
+		return fail(err, ERROR_VALIDATION,
+			    "%s lists libraries, which have no URL for %s; use one of them",
+			    option_name("resolve"), option_name("tag"));
+	return docs_run(lookup->client, &request, &lookup->findings, err) &&
+	       bookmark(lookup, HIT_DOCS);
+}
+
+bool lookup_arxiv(struct lookup *lookup, struct error *err)
+{
+	const struct given *given = lookup->given;
+	struct query query = {
+		lookup->text,
+		limit_of(lookup),
+		.field = given_text(given, "field"),
+		.sort = given_text(given, "sort-by"),
+		.ascending = given_number(given, "sort-order") == ORDER_ASCENDING,
+		.start = given_number(given, "start"),
+	};
+
+	return findings_ask(lookup->client, provider_find(PROVIDES_PAPERS, "arxiv"), &query,
+			    &lookup->findings, err) &&
+	       bookmark(lookup, HIT_PAPER);
+}
+
+bool lookup_github(struct lookup *lookup, struct error *err)
+{
+	const struct given *given = lookup->given;
+	struct query query = {
+		lookup->text,
+		limit_of(lookup),
+		.language = given_value(given, "language"),
+		.sort = given_number(given, "sort") > SORT_BEST_MATCH ? given_text(given, "sort")
+								      : NULL,
+		.ascending = given_number(given, "order") == ORDER_ASCENDING,
+	};
+
+	return findings_ask(lookup->client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
+			    &lookup->findings, err) &&
+	       bookmark(lookup, HIT_REPOSITORY);
+}
