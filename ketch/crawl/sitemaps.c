@@ -95,17 +95,37 @@ static bool add_listed(struct crawl *crawl, const struct sitemap_reply *listed,
 	return true;
 }
 
+static bool fail_sitemap(struct crawl *crawl, struct place *place, const struct error *cause,
+			 struct error *err)
+{
+	error_release(&crawl->sitemap_failure);
+	crawl->sitemap_failure = error_copy(cause);
+	return crawl_fail(crawl, place, cause, err);
+}
+
+static bool take_sitemap(struct crawl *crawl, struct place *place,
+			 const struct sitemap_reply *listed, struct error *err)
+{
+	AUTO(error)
+	struct error cause = { ERROR_UPSTREAM,
+			       xasprintf("the sitemap %s is cut off, and may list more pages",
+					 place->url) };
+
+	if (!add_listed(crawl, listed, place, err))
+		return false;
+	if (listed->ends_early)
+		return crawl_fail(crawl, place, &cause, err);
+	ledger_finish(&crawl->ledger, place, FATE_SITEMAP_READ, NULL);
+	return true;
+}
+
 /* For one that was read before the ledger knew of it. */
 static bool add_read_sitemap(struct crawl *crawl, const char *url,
 			     const struct sitemap_reply *listed, struct error *err)
 {
 	struct place *place = ledger_find(&crawl->ledger, url, (struct trail){ LEAD_SITEMAP_FILE });
 
-	if (!add_listed(crawl, listed, place, err))
-		return false;
-	if (place)
-		ledger_finish(&crawl->ledger, place, FATE_SITEMAP_READ, NULL);
-	return true;
+	return !place || take_sitemap(crawl, place, listed, err);
 }
 
 /* Moves *url to where it was answered. A web page fails with ERROR_NOT_FOUND. */
@@ -135,7 +155,7 @@ static bool fetch(struct crawl *crawl, struct url *url, struct sitemap_reply *li
 
 	struct sitemap_request file = { url->text, response.reply.body };
 
-	return parser_call(&extract_parser,
+	return parser_call(&xml_parser,
 			   &(struct request){ &sitemap_request_type, &file, &sitemap_reply_type },
 			   listed, err) ||
 	       fail_within(err, "cannot read the sitemap %s", url->text);
@@ -152,14 +172,6 @@ static bool read_sitemap(struct crawl *crawl, const char *text, struct sitemap_r
 	return false;
 }
 
-static bool fail_sitemap(struct crawl *crawl, struct place *place, const struct error *cause,
-			 struct error *err)
-{
-	error_release(&crawl->sitemap_failure);
-	crawl->sitemap_failure = error_copy(cause);
-	return crawl_fail(crawl, place, cause, err);
-}
-
 bool visit_sitemap(struct crawl *crawl, struct place *place, struct error *err)
 {
 	AUTO(sitemap_reply) struct sitemap_reply listed = { 0 };
@@ -170,10 +182,7 @@ bool visit_sitemap(struct crawl *crawl, struct place *place, struct error *err)
 			  NESTING_MAX);
 	if (cause.kind || !read_sitemap(crawl, place->url, &listed, &cause))
 		return fail_sitemap(crawl, place, &cause, err);
-	if (!add_listed(crawl, &listed, place, err))
-		return false;
-	ledger_finish(&crawl->ledger, place, FATE_SITEMAP_READ, NULL);
-	return true;
+	return take_sitemap(crawl, place, &listed, err);
 }
 
 /* That there is none is left in `absence`. Trouble is no such answer, and counts as a failure. */

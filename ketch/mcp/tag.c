@@ -9,6 +9,8 @@ static bool show(struct tool_call *call, struct tag_request *request, struct tag
 	AUTO(tag_view) struct tag_view view = { 0 };
 
 	request->limit = given_number(&call->given, "limit");
+	if (request->limit < 0)
+		return fail(err, ERROR_VALIDATION, "limit cannot be negative; 0 gives all");
 	if (!tag_show(request, &view, err))
 		return false;
 	*result = (struct tag_result){ tag_view_json(&view, request->tag), TAKE(view.cache_error) };
@@ -44,14 +46,14 @@ const struct tool tag_tool = {
 	.name = "tag",
 	.purpose = "keep URLs as bookmarks; show gives the newest 50 unless limit says otherwise",
 	.description = "Keep URLs under a name, across sessions. It never uses the network.",
-	.options = OPTIONS({ "operation", OPTION_CHOICE,
-			     .choices = CHOICES("add", "show", "list", "remove"),
-			     MCP(.is_required = true) },
-			   { "tag", OPTION_STRING, MCP("Required, except for list") },
-			   { "urls", OPTION_LIST,
-			     MCP("For add and remove. remove without it drops the whole tag") },
-			   { "limit", OPTION_INTEGER, .fallback = TAG_DEFAULT_LIMIT,
-			     MCP("For show: 50, or 0 for all", .takes_zero = true) }),
+	.options = OPTIONS(
+		{ "operation", OPTION_CHOICE, .choices = CHOICES("add", "show", "list", "remove"),
+		  MCP(.is_required = true) },
+		{ "tag", OPTION_STRING, MCP("Required, except for list") },
+		{ "urls", OPTION_LIST,
+		  MCP("For add and remove. remove without it drops the whole tag") },
+		{ "limit", OPTION_INTEGER, .fallback = TAG_DEFAULT_LIMIT, .min = INT64_MIN,
+		  MCP("For show: 50, or 0 for all", .takes_zero = true) }),
 	.output = MEMBERS(
 		{ "tag", "string" }, { "tagged", "array" }, { "not_cached", "array" },
 		{ "entries", "integer" }, { "shown", "integer" }, { "cached", "integer" },

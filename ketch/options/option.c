@@ -53,8 +53,8 @@ void given_release(struct given *given)
 	free(given->items);
 }
 
-static bool read_choice(const struct option *option, struct span text, int64_t *place,
-			struct error *err)
+static bool read_choice(const struct option *option, enum adapter adapter, struct span text,
+			int64_t *place, struct error *err)
 {
 	AUTO(strlist) struct strlist names = { 0 };
 
@@ -64,7 +64,7 @@ static bool read_choice(const struct option *option, struct span text, int64_t *
 		strlist_add(&names, option->choices[names.count]);
 	}
 
-	AUTO_FREE char *valid = strlist_join(&names, ", ");
+	AUTO_FREE char *valid = strlist_join(&names, adapter == ADAPTER_MCP ? "|" : ", ");
 
 	return fail(err, ERROR_VALIDATION, "must be one of %s", valid);
 }
@@ -86,8 +86,8 @@ static bool read_integer(const struct option *option, struct span text, int64_t 
 	return fail(err, ERROR_VALIDATION, "must be an integer, %" PRId64 " or more", option->min);
 }
 
-static bool read_number(const struct option *option, const char *text, int64_t *number,
-			struct error *err)
+static bool read_number(const struct option *option, enum adapter adapter, const char *text,
+			int64_t *number, struct error *err)
 {
 	struct span trimmed = span_trim(span_of(text));
 	bool is_on;
@@ -101,7 +101,7 @@ static bool read_number(const struct option *option, const char *text, int64_t *
 	case OPTION_INTEGER:
 		return read_integer(option, trimmed, number, err);
 	case OPTION_CHOICE:
-		return read_choice(option, trimmed, number, err);
+		return read_choice(option, adapter, trimmed, number, err);
 	case OPTION_DURATION:
 		return duration_parse(text, number, err);
 	default:
@@ -114,7 +114,7 @@ bool given_add(struct given *given, const struct option *option, const char *tex
 {
 	int64_t number = 0;
 
-	if (!read_number(option, text, &number, err))
+	if (!read_number(option, given->adapter, text, &number, err))
 		return false;
 	given->items = xgrow(given->items, &given->capacity, given->count, sizeof(*given->items));
 	given->items[given->count++] = (struct given_option){

@@ -151,3 +151,9 @@ def test_trouble_with_the_usual_sitemap_is_not_taken_for_its_absence(ketch, site
     site.route("/sitemap.xml", Reply(status=500))
     found = crawl(ketch, "--sitemap", "--depth=0", site.url)
     assert found.summary["errors"] == 1 and "sitemap.xml: HTTP 500" in found.err
+
+
+def test_a_sitemap_that_is_cut_off_gives_its_whole_urls_and_counts_as_failed(ketch, site, pages):
+    url = site.route("/s.xml", Reply(sitemap(*pages[:2]).body[:-25]))
+    found = crawl(ketch, "--sitemap", "--depth=0", url)
+    assert (found.paths, found.summary["errors"]) == (["/a"], 1) and "cut off" in found.err
