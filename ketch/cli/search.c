@@ -1,15 +1,8 @@
-#include "ketch/ops/search/search.h"
-
-#include "base/utf8.h"
+/* The commands that search: the web, code, docs, papers and repositories. */
 #include "ketch/cli/commands.h"
 #include "ketch/cli/help.h"
 #include "ketch/cli/listing.h"
-#include "ketch/cli/output.h"
-#include "ketch/cli/pages.h"
 #include "ketch/cli/tagging.h"
-#include "ketch/log/console.h"
-#include "ketch/ops/search/options.h"
-#include "ketch/providers/cells.h"
 
 static bool lists_providers(const char *text)
 {
@@ -35,59 +28,6 @@ static bool check_first_word(const struct invocation *invocation, struct error *
 		    flag, first_word);
 }
 
-static void add_hit(struct buf *out, json_object *hit)
-{
-	AUTO_FREE char *backends = listing_join(json_member(hit, "backends"), ", ");
-
-	buf_addf(out, "%s\n", json_text(hit, "title"));
-	listing_add_line(out, "", json_text(hit, "url"));
-	listing_add_line(out, "", json_text(hit, "description"));
-	listing_add_line(out, "found in: ", backends);
-}
-
-static void add_page(struct buf *out, const struct scrape_result *page, bool is_minimal,
-		     enum fence fence)
-{
-	if (is_minimal) {
-		buf_addf(out, "%s\t", page->url);
-		utf8_add_collapsed(out, span_of(page->page.doc.title));
-		buf_add_char(out, '\t');
-		utf8_add_collapsed(out, cell_first_line(buf_span(&page->body)));
-		buf_add_char(out, '\n');
-	} else {
-		buf_add_string(out, out->len ? "\n" : "");
-		page_add_block(out, page, true, fence);
-	}
-}
-
-static bool print_pages(const struct invocation *invocation, const struct listing *listing,
-			struct findings *findings, const struct scrape_results *pages,
-			struct error *err)
-{
-	bool is_minimal = given_is_on(&invocation->given, "minimal");
-	AUTO(buf) struct buf out = { 0 };
-
-	for (size_t i = 0; i < pages->count; i++)
-		if (pages->items[i].error.kind)
-			console_warn("failed to scrape %s: %s", pages->items[i].url,
-				     pages->items[i].error.message);
-		else if (!invocation->json)
-			add_page(&out, &pages->items[i], is_minimal,
-				 options_fence(&invocation->given, &invocation->config));
-	if (invocation->json) {
-		search_account_for_pages(findings, pages);
-		return listing_print(invocation, listing, findings, err);
-	}
-	listing_warn(invocation, findings);
-	if (is_minimal)
-		listing_fence(&out, invocation, 0);
-	if (pages->count < json_length(findings->results)) {
-		buf_add_string(&out, out.len && !is_minimal ? "\n" : "");
-		listing_add(&out, invocation, listing, findings, pages->count);
-	}
-	return output_write(buf_span(&out), err);
-}
-
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO_FREE char *text = strlist_join(&invocation->args, " ");
@@ -96,26 +36,14 @@ static bool run(struct invocation *invocation, struct error *err)
 	AUTO(tagger) struct tagger tagger = { 0 };
 	AUTO(lookup) struct lookup lookup = { given, text, &client, &tagger };
 
-	if (!check_first_word(invocation, err) || !tagging_open(&tagger, invocation, err) ||
-	    !(lookup_pages_wanted(given) ? client_open : client_open_for_providers)(
-		    &client, &invocation->config, err) ||
-	    !lookup_web(&lookup, err))
-		return false;
-
-	bool has_pages = lookup_pages_wanted(given);
-	struct listing listing = {
-		.query = text,
-		.shows_failures = given_text(given, "multi") || given_text(given, "random"),
-		.add_text = add_hit,
-		.columns = { "url", "title", "description",
-			     lookup.findings.is_fused && !has_pages ? "backends" : NULL },
-	};
-
-	return has_pages ? print_pages(invocation, &listing, &lookup.findings, &lookup.pages, err)
-			 : listing_print(invocation, &listing, &lookup.findings, err);
+	return check_first_word(invocation, err) && tagging_open(&tagger, invocation, err) &&
+	       (lookup_pages_wanted(given) ? client_open : client_open_for_providers)(
+		       &client, &invocation->config, err) &&
+	       lookup_run(&lookup, invocation->command->options, err) &&
+	       listing_print(invocation, &lookup, err);
 }
 
-static void add_backends(struct buf *help)
+static void add_web_backends(struct buf *help)
 {
 	help_add_backends(help, "\nBackends: ", PROVIDES_SEARCH);
 }
@@ -134,6 +62,70 @@ const struct command search_command = {
 	.options = search_option_table,
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
-	.add_help = add_backends,
+	.add_help = add_web_backends,
+	.run = run,
+};
+
+static void add_code_backends(struct buf *help)
+{
+	help_add_backends(help, "\nBackends: ", PROVIDES_CODE);
+}
+
+const struct command code_command = {
+	.name = "code",
+	.args_usage = "QUERY...",
+	.summary = "Search public source code",
+	.examples = EXAMPLES("ketch code --lang go --repo golang/go 'func NewRequest('",
+			     "ketch code -b sourcegraph --regex 'seccomp_(init|load)'"),
+	.options = code_option_table,
+	.min_args = 1,
+	.max_args = ANY_NUMBER,
+	.add_help = add_code_backends,
+	.run = run,
+};
+
+static void add_docs_backends(struct buf *help)
+{
+	help_add_backends(help, "\nBackends: ", PROVIDES_DOCS);
+}
+
+const struct command docs_command = {
+	.name = "docs",
+	.args_usage = "QUERY...",
+	.summary = "Search the documentation of libraries",
+	.details =
+		"The backend local searches the pages that you have scraped or crawled, offline.\n",
+	.examples = EXAMPLES("ketch docs next.js middleware", "ketch docs --resolve next.js",
+			     "ketch docs --library /vercel/next.js --tokens 2000 redirects",
+			     "ketch docs -b local --library docs.python.org read a file"),
+	.options = docs_option_table,
+	.min_args = 1,
+	.max_args = ANY_NUMBER,
+	.add_help = add_docs_backends,
+	.run = run,
+};
+
+const struct command arxiv_command = {
+	.name = "arxiv",
+	.args_usage = "QUERY...",
+	.summary = "Search papers on arXiv",
+	.details =
+		"Every word must match. Quoted phrases, AND, OR, ANDNOT and prefixes such as cat: work.\n",
+	.examples = EXAMPLES("ketch arxiv --field title '\"attention is all you need\"'",
+			     "ketch arxiv --sort-by submittedDate cat:cs.CR sandbox"),
+	.options = arxiv_option_table,
+	.min_args = 1,
+	.max_args = ANY_NUMBER,
+	.run = run,
+};
+
+const struct command github_command = {
+	.name = "github",
+	.args_usage = "QUERY...",
+	.summary = "Search repositories on GitHub",
+	.examples = EXAMPLES("ketch github --language c --sort stars sandbox"),
+	.options = github_option_table,
+	.min_args = 1,
+	.max_args = ANY_NUMBER,
 	.run = run,
 };

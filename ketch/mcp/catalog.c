@@ -29,35 +29,51 @@ const struct tool *catalog_find(const struct config *config, const char *name)
 	return NULL;
 }
 
-static json_object *schema_of(const struct member *members)
+static json_object *schema_of(const struct result_type *hits, const struct member *members);
+
+static void put_member(json_object *properties, struct member member)
 {
+	json_object *property = json_put_object(properties, member.name);
+
+	json_put_string(property, "type", member.type);
+	if (member.members || member.hits)
+		json_put(property, "items", schema_of(member.hits, member.members));
+	else if (strcmp(member.type, "array") == 0)
+		json_put_string(json_put_object(property, "items"), "type", "string");
+}
+
+static json_object *schema_of(const struct result_type *hits, const struct member *members)
+{
+	static const char *const types[] = { [AS_LINE] = "string",
+					     [AS_TEXT] = "string",
+					     [AS_LIST] = "array",
+					     [AS_INTEGER] = "integer",
+					     [AS_REAL] = "number" };
 	json_object *schema = json_new_object();
 
 	json_put_string(schema, "type", "object");
 
 	json_object *properties = json_put_object(schema, "properties");
 
-	for (const struct member *member = members; member->name; member++) {
-		json_object *property = json_put_object(properties, member->name);
-
-		json_put_string(property, "type", member->type);
-		if (member->members)
-			json_put(property, "items", schema_of(member->members));
-		else if (strcmp(member->type, "array") == 0)
-			json_put_string(json_put_object(property, "items"), "type", "string");
-	}
+	if (hits)
+		FOR_EACH_RESULT_FIELD(field, hits)
+			if (!field->undeclared)
+				put_member(properties,
+					   (struct member){ field->name, types[field->form] });
+	for (; members && members->name; members++)
+		put_member(properties, *members);
 	return schema;
 }
 
 static json_object *output_schema(const struct tool *tool)
 {
-	AUTO(json)
-	json_object *common = schema_of(MEMBERS(
-		{ "warnings", "array" }, { "fence_begin", "string" }, { "fence_end", "string" }));
-	json_object *schema = schema_of(tool->output);
+	static const struct member common[] = { { "warnings", "array" },
+						{ "fence_begin", "string" },
+						{ "fence_end", "string" } };
+	json_object *schema = schema_of(NULL, tool->output);
 
-	json_object_object_foreach(json_member(common, "properties"), name, property)
-		json_put(json_member(schema, "properties"), name, json_object_get(property));
+	FOR_EACH(member, common)
+		put_member(json_member(schema, "properties"), *member);
 	return schema;
 }
 

@@ -10,6 +10,7 @@
 struct member {
 	const char *name, *type;
 	const struct member *members; /* of an array's objects, ended by zeros; NULL for strings */
+	const struct result_type *hits; /* whose fields those objects have too */
 };
 
 #define MEMBERS(...) ((const struct member[]){ __VA_ARGS__, { 0 } })

@@ -62,24 +62,3 @@ char *cell_date(const char *cell)
 			return xstrndup(iso, strftime(iso, sizeof(iso), "%Y-%m-%d", &date));
 	return NULL;
 }
-
-void result_put_line(json_object *result, const char *key, const char *cell)
-{
-	AUTO_FREE char *line = cell_line(cell);
-
-	json_put_string(result, key, line);
-}
-
-void result_put_lines_as_array(json_object *result, const char *key, const char *cell)
-{
-	AUTO(strlist) struct strlist lines = { 0 };
-
-	strlist_add_split(&lines, span_of(cell), '\n');
-	json_put(result, key, json_new_strings(&lines));
-}
-
-void result_put_positive(json_object *result, const char *key, int64_t number)
-{
-	if (number > 0)
-		json_put_int(result, key, number);
-}

@@ -1,7 +1,7 @@
 /* From the cells of a reply to the fields of a result. */
 #pragma once
 
-#include "base/json.h"
+#include "base/strlist.h"
 
 /* Text on one line, with one space for each run of white space. */
 char *cell_line(const char *cell);
@@ -20,7 +20,3 @@ char *cell_url(const char *cell);
 
 /* An ISO date or time as it is; another absolute date as YYYY-MM-DD; else NULL. */
 char *cell_date(const char *cell);
-
-void result_put_line(json_object *result, const char *key, const char *cell);
-void result_put_lines_as_array(json_object *result, const char *key, const char *cell);
-void result_put_positive(json_object *result, const char *key, int64_t number);

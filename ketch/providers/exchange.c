@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/uri.h"
+#include "ketch/providers/cells.h"
 
 const struct reply_shape any_object = { .proof = "/%" };
 
@@ -22,8 +23,8 @@ void exchange_release(struct exchange *exchange)
 	free(exchange->final_url);
 	tables_reply_release(&exchange->reply);
 	draft_release(&exchange->draft);
-	json_object_put(exchange->results);
-	json_object_put(exchange->warnings);
+	results_release(&exchange->results);
+	warnings_release(&exchange->warnings);
 	*exchange = (struct exchange){ 0 };
 }
 
@@ -133,23 +134,13 @@ const char *exchange_fact(const struct exchange *exchange, enum fact fact)
 	return row_cell(exchange_next_row(exchange, -1, NULL), fact);
 }
 
-void exchange_warn(struct exchange *exchange, const char *code, const char *format, ...)
+void exchange_add(struct exchange *exchange, const struct result_type *type, struct result result)
 {
-	json_object *warning = json_new_object();
-	va_list args;
+	AUTO_FREE char *url = cell_url(result.url);
 
-	va_start(args, format);
-	AUTO_FREE char *message = xvasprintf(format, args);
-	va_end(args);
-	json_put_string(warning, "code", code);
-	json_put_string(warning, "message", message);
-	json_append(exchange->warnings, warning);
-}
-
-json_object *exchange_add_result(struct exchange *exchange)
-{
-	json_object *result = json_new_object();
-
-	json_append(exchange->results, result);
-	return result;
+	result.url = url;
+	if (url || type->may_lack_url)
+		results_add(&exchange->results, type, result);
+	else
+		exchange->unreadable++;
 }

@@ -5,6 +5,8 @@
 #include "ipc/fetch.h"
 #include "ipc/tables.h"
 #include "ketch/providers/query.h"
+#include "ketch/providers/results.h"
+#include "ketch/providers/warnings.h"
 
 /* Paths, selectors and patterns are as in base/reply_format.h. */
 struct table {
@@ -25,6 +27,7 @@ struct reply_shape {
 	const char *note;    /* likewise */
 	const char *error;   /* where a reply says that it failed, if not in a usual place */
 	const char *warning; /* where a good reply says what is wrong with it */
+	size_t description_max_chars; /* of a web hit; 0 for the usual */
 	struct table tables[TABLES_MAX - 1];
 };
 
@@ -72,13 +75,13 @@ struct exchange {
 	struct tables_reply reply;
 	const char *cause; /* a judge may say why, in place of the reply's own message */
 
-	json_object *results;
+	struct results results;
 	int64_t unreadable; /* rows that could not become results */
 	int64_t unwanted;   /* and those that were not what was asked for */
 	struct draft draft;
 	int64_t set_aside_bytes; /* of parts that are to join it later */
 	bool is_private;	 /* the draft may hold what only the key opens */
-	json_object *warnings;	 /* of {code, message} */
+	struct warnings warnings;
 
 	/* Sends the request that has been built since, for a provider that needs a second one. */
 	bool (*send)(struct exchange *exchange, struct error *err);
@@ -120,8 +123,7 @@ const char *exchange_cell(const struct exchange *exchange, size_t column);
 #define FOR_EACH_ROW(each, exchange, table)                                                        \
 	for (const struct row *(each) = NULL; ((each) = exchange_next_row(exchange, table, each));)
 
-void exchange_warn(struct exchange *exchange, const char *code, const char *format, ...)
-	PRINTF(3, 4);
+#define exchange_warn(exchange, ...) warnings_add(&(exchange)->warnings, __VA_ARGS__)
 
-/* Adds an empty result, and returns it. */
-json_object *exchange_add_result(struct exchange *exchange);
+/* Adds a copy of a result, or counts it as unreadable if it needs an http(s) URL and has none. */
+void exchange_add(struct exchange *exchange, const struct result_type *type, struct result result);

@@ -17,27 +17,6 @@ unsigned filters_in(const struct filters *filters)
 	       (filters->offset ? FILTER_OFFSET : 0);
 }
 
-static const char *effect_of_missing(unsigned filter)
-{
-	if (filter & (FILTER_SITES | FILTER_EXCLUDED_SITES))
-		return "its results were sifted afterwards, and may be few";
-	return filter == FILTER_OFFSET ? "these are its first results again" : "it had no effect";
-}
-
-void filters_warn(struct exchange *exchange, const char *provider)
-{
-	static const char *const flags[FILTER_KINDS] = { "site",     "exclude-site", "freshness",
-							 "language", "country",	     "safesearch",
-							 "offset" };
-	unsigned missed = filters_in(&exchange->query->filters) & ~exchange->applied;
-
-	for (size_t i = 0; i < LENGTH(flags); i++)
-		if (missed & 1U << i)
-			exchange_warn(exchange, "filter_not_applied",
-				      "%s cannot apply this --%s, so %s", provider, flags[i],
-				      effect_of_missing(1U << i));
-}
-
 static const char *take(struct exchange *exchange, enum filter filter, const char *value)
 {
 	if (value)

@@ -20,9 +20,6 @@ enum filter {
 /* Those that are set. */
 unsigned filters_in(const struct filters *filters);
 
-/* Adds a warning for each filter that was set and not taken. */
-void filters_warn(struct exchange *exchange, const char *provider);
-
 /* A provider's words for day, week, month and year; and for off, moderate and strict. */
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__ })
 

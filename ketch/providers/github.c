@@ -19,7 +19,7 @@ void github_search(struct exchange *exchange, const char *what, const char *acce
 
 	buf_add_string(&text, query->text);
 	if (query->language && query_has_qualifier(query->text, "language:"))
-		exchange_warn(exchange, "filter_not_applied",
+		exchange_warn(exchange, WARN_FILTER_NOT_APPLIED,
 			      "the query has a language: of its own, so \"%s\" had no effect",
 			      query->language);
 	else if (query->language)
@@ -38,7 +38,7 @@ bool github_check_complete(struct exchange *exchange, struct error *err)
 {
 	if (!*exchange_fact(exchange, FACT_NOTE))
 		return true;
-	exchange_warn(exchange, "partial_results",
+	exchange_warn(exchange, WARN_PARTIAL_RESULTS,
 		      "github ran out of time, so there may be better results");
 	return exchange_next_row(exchange, 0, NULL) ||
 	       fail(err, ERROR_UPSTREAM,

@@ -6,11 +6,13 @@
 #include "ketch/providers/cells.h"
 #include "ketch/secrets/secrets.h"
 
-struct hit hit_of(const struct row *row)
+#define DESCRIPTION_MAX_CHARS 500
+
+struct result hit_of(const struct row *row)
 {
-	return (struct hit){ row_cell(row, HIT_URL), row_cell(row, HIT_TITLE),
-			     row_cell(row, HIT_DESCRIPTION), row_cell(row, HIT_CONTENT),
-			     row_cell(row, HIT_DATE) };
+	return (struct result){ row_cell(row, HIT_URL),
+				.web = { row_cell(row, HIT_TITLE), row_cell(row, HIT_DESCRIPTION),
+					 row_cell(row, HIT_CONTENT), row_cell(row, HIT_DATE) } };
 }
 
 static char *short_line(const char *text, size_t max_chars)
@@ -22,34 +24,21 @@ static char *short_line(const char *text, size_t max_chars)
 	return xasprintf("%.*s…", SPAN_ARGS(span_trim(utf8_first(span_of(line), max_chars - 1))));
 }
 
-void hits_add(struct exchange *exchange, const struct hit *hit, size_t description_max_chars)
+void hits_add(struct exchange *exchange, struct result hit)
 {
-	AUTO_FREE char *url = cell_url(hit->url);
+	size_t max_chars = exchange->request.shape->description_max_chars ?: DESCRIPTION_MAX_CHARS;
+	AUTO_FREE char *description = short_line(hit.web.description, max_chars);
+	AUTO_FREE char *content = span_dup(span_trim(span_of(hit.web.content)));
+	AUTO_FREE char *date = cell_date(hit.web.published);
 
-	if (!url) {
-		exchange->unreadable++;
-		return;
-	}
-
-	AUTO_FREE char *description = short_line(hit->description, description_max_chars);
-	AUTO_FREE char *content = span_dup(span_trim(span_of(hit->content)));
-	AUTO_FREE char *date = cell_date(hit->date);
-	json_object *result = exchange_add_result(exchange);
-
-	result_put_line(result, "title", hit->title);
-	json_put_string(result, "url", url);
-	json_put_optional(result, "description", description);
-	json_put_optional(result, "content", content);
-	json_put_optional(result, "published", date);
+	hit.web = (struct web_hit){ hit.web.title, description, content, date };
+	exchange_add(exchange, &web_hits, hit);
 }
 
 bool hits_read(struct exchange *exchange, struct error *err)
 {
-	FOR_EACH_ROW(row, exchange, 0) {
-		struct hit hit = hit_of(row);
-
-		hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
-	}
+	FOR_EACH_ROW(row, exchange, 0)
+		hits_add(exchange, hit_of(row));
 	return true;
 }
 
@@ -70,7 +59,7 @@ bool hits_read_unless_outage(struct exchange *exchange, struct error *err)
 			    "no results, but its engines failed (%.1000s); check the instance",
 			    list);
 	if (failures.count)
-		exchange_warn(exchange, "partial_results",
+		exchange_warn(exchange, WARN_PARTIAL_RESULTS,
 			      "some of the instance's engines failed (%.1000s)", list);
 	return hits_read(exchange, err);
 }

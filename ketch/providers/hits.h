@@ -6,16 +6,11 @@
 
 enum hit_column { HIT_URL, HIT_TITLE, HIT_DESCRIPTION, HIT_CONTENT, HIT_DATE };
 
-#define DESCRIPTION_MAX_CHARS 500
+/* Its strings are the row's cells, as they came. */
+struct result hit_of(const struct row *row);
 
-struct hit {
-	const char *url, *title, *description, *content, *date;
-};
-
-struct hit hit_of(const struct row *row);
-
-/* Adds a result, or counts it as unreadable if its URL is not http(s). */
-void hits_add(struct exchange *exchange, const struct hit *hit, size_t description_max_chars);
+/* Shortens the description, reads the date, and then does as exchange_add(). */
+void hits_add(struct exchange *exchange, struct result hit);
 
 /* Reads the first table as it stands. */
 bool hits_read(struct exchange *exchange, struct error *err);

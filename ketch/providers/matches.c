@@ -12,27 +12,16 @@ static bool is_repo(const char *name, const char *wanted)
 
 void matches_add(struct exchange *exchange, const char *source, const struct match *match)
 {
-	AUTO_FREE char *url = cell_url(match->url);
+	AUTO_FREE char *snippet = span_dup(span_trim(match->snippet));
+	struct code_hit hit = { match->repo, match->path, snippet,     match->language,
+				source,	     match->line, match->stars };
 
-	if (!url || !*match->repo) {
+	if (!*hit.repo)
 		exchange->unreadable++;
-		return;
-	}
-	if (exchange->query->repo && !is_repo(match->repo, exchange->query->repo)) {
+	else if (exchange->query->repo && !is_repo(hit.repo, exchange->query->repo))
 		exchange->unwanted++;
-		return;
-	}
-
-	json_object *result = exchange_add_result(exchange);
-
-	result_put_line(result, "repo", match->repo);
-	result_put_line(result, "path", match->path);
-	result_put_positive(result, "line", match->line);
-	json_put(result, "snippet", json_new_text(span_trim(match->snippet)));
-	json_put_optional(result, "language", match->language);
-	result_put_positive(result, "stars", match->stars);
-	json_put_string(result, "url", url);
-	json_put_string(result, "source", source);
+	else
+		exchange_add(exchange, &code_hits, (struct result){ match->url, .code = hit });
 }
 
 bool query_has_qualifier(const char *query, const char *qualifier)

@@ -59,7 +59,14 @@ struct provider {
 	/* Without it, `read` sends the first request too. */
 	void (*build)(struct exchange *exchange);
 
-	/* The HTTP status that an error inside the reply stands for, or 0. Optional. */
+	/* Errors that it reports in its own way: by the shape's `code`, or by an odd status. */
+	struct sign {
+		int meaning; /* as an HTTP status */
+		const char *code;
+		int status;
+	} signs[3];
+
+	/* For what those cannot tell: the HTTP status that the reply stands for, or 0. Optional. */
 	int (*judge)(struct exchange *exchange);
 
 	/* Fills exchange->results or ->draft. A search provider may leave this to hits_read(). */

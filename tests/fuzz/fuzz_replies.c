@@ -32,8 +32,6 @@ static void ask(struct server server, const struct query *query)
 		.query = query,
 		.key = "key",
 		.endpoint = "https://example.com",
-		.results = json_new_array(),
-		.warnings = json_new_array(),
 		.send = answer,
 		.sender = &server,
 	};
@@ -45,8 +43,12 @@ static void ask(struct server server, const struct query *query)
 		assert(err.kind > ERROR_INTERNAL);
 		return;
 	}
-	check_json(exchange.results);
-	check_json(exchange.warnings);
+
+	AUTO(json) json_object *results = results_json(&exchange.results);
+	AUTO(json) json_object *warnings = warnings_json(&exchange.warnings);
+
+	check_json(results);
+	check_json(warnings);
 	check_message(&draft_type, &exchange.draft);
 	if (ask_extract(&draft_type, &exchange.draft, &doc, &err))
 		check_document(&doc);

@@ -29,11 +29,11 @@ struct asking {
 
 void answer_release(struct answer *answer)
 {
-	json_object_put(answer->results);
+	results_release(&answer->results);
 	draft_release(&answer->draft);
 	fetch_reply_release(&answer->http);
 	free(answer->final_url);
-	json_object_put(answer->warnings);
+	warnings_release(&answer->warnings);
 	*answer = (struct answer){ 0 };
 }
 
@@ -52,23 +52,30 @@ bool api_lacks_key(const struct config *config, const struct api_call *call)
 	       !api_has_key(config, call);
 }
 
-bool api_check(struct client *client, const struct api_call *call, struct error *err)
+static bool open_checked(struct route *route, struct client *client, const struct api_call *call,
+			 struct error *err)
 {
 	const struct provider *provider = call->provider;
 	AUTO_FREE char *setting = provider_key_setting(provider);
-	AUTO(route) struct route route = { 0 };
 
 	if (!gate_check_backend(client->config, provider->id, err)) {
 		AUTO(error) struct error ignored = { 0 };
 
-		if (route_open(&route, client, provider, call->instance_url, &ignored))
-			audit_refusal(PURPOSE_PROVIDER, &route.endpoint, "allow_backends");
+		if (route_open(route, client, provider, call->instance_url, &ignored))
+			audit_refusal(PURPOSE_PROVIDER, &route->endpoint, "allow_backends");
 		return false;
 	}
 	if (api_lacks_key(client->config, call))
 		return fail(err, ERROR_PRECONDITION, "%s needs a key; run: ketch config set %s KEY",
 			    provider->id, setting);
-	return route_open(&route, client, provider, call->instance_url, err);
+	return route_open(route, client, provider, call->instance_url, err);
+}
+
+bool api_check(struct client *client, const struct api_call *call, struct error *err)
+{
+	AUTO(route) struct route route = { 0 };
+
+	return open_checked(&route, client, call, err);
 }
 
 unsigned api_missed_filters(const struct config *config, const struct api_call *call,
@@ -76,8 +83,7 @@ unsigned api_missed_filters(const struct config *config, const struct api_call *
 {
 	AUTO(exchange)
 	struct exchange rehearsal = { .query = query,
-				      .key = api_has_key(config, call) ? "any" : NULL,
-				      .warnings = json_new_array() };
+				      .key = api_has_key(config, call) ? "any" : NULL };
 
 	call->provider->build(&rehearsal);
 	return filters_in(&query->filters) & ~rehearsal.applied;
@@ -131,10 +137,9 @@ static bool converse(const struct asking *asking, struct exchange *exchange, str
 	if ((provider->build && !send_request(exchange, err)) ||
 	    !(provider->read ?: hits_read)(exchange, err))
 		return false;
-	if (provider->kind == PROVIDES_SEARCH && exchange->unreadable &&
-	    !json_length(exchange->results))
+	if (provider->kind == PROVIDES_SEARCH && exchange->unreadable && !exchange->results.count)
 		return fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
-	api_sift(provider, exchange, answer);
+	api_sift(exchange, answer);
 	answer->draft = TAKE(exchange->draft);
 	answer->is_private = exchange->is_private;
 	answer->http = TAKE(exchange->http);
@@ -151,8 +156,6 @@ static bool try_key(struct asking *asking, const char *key, struct error *err)
 		.key = key,
 		.endpoint = asking->route.base,
 		.retry_after_ms = -1,
-		.results = json_new_array(),
-		.warnings = json_new_array(),
 		.send = send_request,
 		.sender = asking,
 	};
@@ -248,8 +251,7 @@ static bool ask(struct client *client, const struct api_call *call, struct askin
 		struct error *err)
 {
 	struct route *route = &asking.route;
-	bool answered = api_check(client, call, err) &&
-			route_open(route, client, call->provider, call->instance_url, err);
+	bool answered = open_checked(route, client, call, err);
 
 	if (answered) {
 		fetcher_warm(route->is_trusted ? &provider_fetcher : &web_fetcher, client);

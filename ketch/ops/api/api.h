@@ -11,15 +11,23 @@ struct api_call {
 	int64_t timeout_ms;	  /* 0 for config request_timeout, which is the most in any case */
 };
 
+/* Why there are fewer results, or others, than were asked for. */
+struct shortfall {
+	int64_t off_site; /* hits that the site filters left out, since the provider had not */
+	int64_t unreadable;
+	unsigned missed_filters; /* enum filter */
+	bool may_have_more;	 /* the reply was full before the limit was reached */
+};
+
 /* The verdict, and what follows it, is set on failure too. */
 struct answer {
-	json_object *results;
-	int64_t off_site; /* hits that the site filters left out, since the provider had not */
+	struct results results;
+	struct shortfall shortfall;
 	struct draft draft;
 	struct fetch_reply http; /* the last reply */
 	bool is_private;
-	char *final_url;	/* which gave the last reply */
-	json_object *warnings;	/* of {code, message} */
+	char *final_url; /* which gave the last reply */
+	struct warnings warnings;
 	int verdict;		/* as an HTTP status; 0 if there was no reply */
 	int64_t retry_after_ms; /* -1 if unknown */
 	bool met_gateway;	/* something in front of the instance turned down its headers */

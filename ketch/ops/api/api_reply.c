@@ -90,7 +90,7 @@ static bool cut(struct exchange *exchange, const struct fetch_reply *reply, stru
 	struct tables_request with_body = described;
 
 	with_body.body = reply->body;
-	if (!parser_call(&extract_parser,
+	if (!parser_call(described.format == REPLY_XML ? &xml_parser : &extract_parser,
 			 &(struct request){ &tables_request_type, &with_body, &tables_reply_type },
 			 &exchange->reply, err))
 		return false;
@@ -136,6 +136,17 @@ static int status_in_words(const char *message)
 		if (strcasestr(message, sign->words))
 			return sign->status;
 	return 502;
+}
+
+static int judge(const struct provider *provider, struct exchange *exchange)
+{
+	int judged = provider->judge ? provider->judge(exchange) : 0;
+
+	FOR_EACH(sign, provider->signs)
+		if (sign->code ? strcmp(sign->code, exchange_fact(exchange, FACT_CODE)) == 0
+			       : sign->meaning && sign->status == exchange->status)
+			return sign->meaning;
+	return judged;
 }
 
 static int usual_verdict(const struct exchange *exchange)
@@ -216,11 +227,11 @@ static void pass_on_warnings(const struct provider *provider, struct exchange *e
 		exchange_fact(exchange, has_error_beside_hits ? FACT_MESSAGE : FACT_WARNING));
 
 	if (*said)
-		exchange_warn(exchange, "partial_results", "%s says: %.*s", provider->id,
+		exchange_warn(exchange, WARN_PARTIAL_RESULTS, "%s says: %.*s", provider->id,
 			      SPAN_ARGS(utf8_first(span_of(said), QUOTED_MAX_CHARS)));
 	for (int table = 0; table < TABLES_MAX - 1; table++)
 		if (exchange_count_rows(exchange, table) >= ROWS_MAX)
-			exchange_warn(exchange, "partial_results",
+			exchange_warn(exchange, WARN_PARTIAL_RESULTS,
 				      "only the first %d items of a list from %s were read",
 				      ROWS_MAX, provider->id);
 }
@@ -239,7 +250,7 @@ bool api_reply_examine(const struct provider *provider, struct exchange *exchang
 
 	exchange->retry_after_ms = api_wait_ms(exchange);
 
-	int judged = provider->judge ? provider->judge(exchange) : 0;
+	int judged = judge(provider, exchange);
 
 	if (!task_check(err))
 		return false;

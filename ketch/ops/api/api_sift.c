@@ -1,7 +1,5 @@
 #include "ketch/ops/api/api_sift.h"
 
-#include <inttypes.h>
-
 #include "ketch/providers/filters.h"
 
 static bool is_within_any(const char *host, const struct strlist *sites)
@@ -12,55 +10,36 @@ static bool is_within_any(const char *host, const struct strlist *sites)
 	return false;
 }
 
-static bool passes_site_filters(const struct filters *filters, json_object *result)
+static bool passes_site_filters(const struct filters *filters, const char *text)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
 
 	if (!filters->sites.count && !filters->excluded_sites.count)
 		return true;
-	return url_parse(&url, json_text(result, "url"), &ignored) &&
+	return url_parse(&url, text, &ignored) &&
 	       !is_within_any(url.host, &filters->excluded_sites) &&
 	       (!filters->sites.count || is_within_any(url.host, &filters->sites));
 }
 
-static void warn_of_gaps(const struct provider *provider, struct exchange *exchange, int64_t kept)
-{
-	int64_t given =
-		(int64_t)json_length(exchange->results) + exchange->unreadable + exchange->unwanted;
-
-	filters_warn(exchange, provider->id);
-	if (exchange->unreadable)
-		exchange_warn(exchange, "partial_results",
-			      "left out %" PRId64
-			      " result(s) of %s that had no web URL, or could not be read",
-			      exchange->unreadable, provider->id);
-	if (exchange->page_size && given >= exchange->page_size && kept < exchange->query->limit)
-		exchange_warn(exchange, "limit_not_reached",
-			      "one request to %s gave only %" PRId64 " of the %" PRId64
-			      " results wanted, and it may have more; %s",
-			      provider->id, kept, exchange->query->limit,
-			      provider->kind == PROVIDES_SEARCH	  ? "go on with --offset"
-			      : provider->kind == PROVIDES_PAPERS ? "go on with --start"
-								  : "narrow the query");
-}
-
-void api_sift(const struct provider *provider, struct exchange *exchange, struct answer *answer)
+void api_sift(struct exchange *exchange, struct answer *answer)
 {
 	const struct query *query = exchange->query;
-	json_object *kept = json_new_array();
+	struct results *results = &exchange->results;
+	struct shortfall *shortfall = &answer->shortfall;
+	int64_t given = (int64_t)results->count + exchange->unreadable + exchange->unwanted,
+		kept = 0;
 
 	for (size_t i = (size_t)exchange->skip;
-	     i < json_length(exchange->results) &&
-	     (query->keeps_spares || (int64_t)json_length(kept) < query->limit);
-	     i++) {
-		json_object *result = json_object_array_get_idx(exchange->results, i);
-
-		if (passes_site_filters(&query->filters, result))
-			json_append(kept, json_object_get(result));
+	     i < results->count && (query->keeps_spares || kept < query->limit); i++)
+		if (passes_site_filters(&query->filters, results->items[i].url))
+			results->items[kept++] = results->items[i];
 		else
-			answer->off_site++;
-	}
-	answer->results = kept;
-	warn_of_gaps(provider, exchange, (int64_t)json_length(kept));
+			shortfall->off_site++;
+	results->count = (size_t)kept;
+	answer->results = TAKE(*results);
+	shortfall->unreadable = exchange->unreadable;
+	shortfall->missed_filters = filters_in(&query->filters) & ~exchange->applied;
+	shortfall->may_have_more =
+		exchange->page_size && given >= exchange->page_size && kept < query->limit;
 }

@@ -3,5 +3,5 @@
 
 #include "ketch/ops/api/api.h"
 
-/* Fills the answer's results and its count of hits from other sites, and may add warnings. */
-void api_sift(const struct provider *provider, struct exchange *exchange, struct answer *answer);
+/* Fills the answer's results and its shortfall. */
+void api_sift(struct exchange *exchange, struct answer *answer);

@@ -45,21 +45,6 @@ char *handle_of(const char *url)
 	return url && url_parse(&parsed, url, &ignored) ? handle_of_url(&parsed) : NULL;
 }
 
-void handles_put(const struct client *client, json_object *hits)
-{
-	for (size_t i = 0; i < json_length(hits); i++) {
-		json_object *hit = json_object_array_get_idx(hits, i);
-		AUTO(error) struct error ignored = { 0 };
-		AUTO(url) struct url url = { 0 };
-		AUTO_FREE char *handle =
-			client_locate(client, json_text(hit, "url"), &url, NULL, &ignored)
-				? handle_of_url(&url)
-				: NULL;
-
-		json_put_optional(hit, "handle", handle);
-	}
-}
-
 struct digest handle_mark_key(struct digest key, const char *url)
 {
 	memcpy(key.hex, digits_of(url).hex, HANDLE_DIGITS);

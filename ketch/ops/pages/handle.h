@@ -11,9 +11,6 @@
 char *handle_of_url(const struct url *url);
 char *handle_of(const char *url); /* NULL if it is none */
 
-/* Gives each hit that has a URL its `handle`. */
-void handles_put(const struct client *client, json_object *hits);
-
 /* Makes a key start with the digits of the URL's handle. */
 struct digest handle_mark_key(struct digest key, const char *url);
 

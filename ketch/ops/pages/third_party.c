@@ -103,9 +103,8 @@ bool third_party_convert(const struct client *client, const struct page_request 
 	if (answer->draft.parts.count ? !convert_draft(&answer->draft, doc, err)
 				      : !convert_reply(client, request, &answer->http, doc, err))
 		return false;
-	for (size_t i = 0; i < json_length(answer->warnings); i++)
-		convert_warn(doc, "%s",
-			     json_text(json_object_array_get_idx(answer->warnings, i), "message"));
+	for (size_t i = 0; i < answer->warnings.count; i++)
+		convert_warn(doc, "%s", answer->warnings.items[i].message);
 	return true;
 }
 

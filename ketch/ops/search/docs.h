@@ -13,9 +13,9 @@ struct docs_request {
 	int64_t tokens;
 	int64_t limit; /* 0 for config limit, or with a library for none */
 
-	/* For the backend local, as in local_docs.h. */
+	/* For the backend local, whose library is a tag, a host or the start of a URL. */
 	bool trim;
-	bool names_hosts;
+	bool names_hosts; /* the caller could have typed any cached page's URL */
 };
 
 MUST_CHECK bool docs_run(struct client *client, const struct docs_request *request,

@@ -1,142 +1,137 @@
 #include "ketch/ops/search/findings.h"
 
+#include <inttypes.h>
+
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "ketch/ops/scrape/page_json.h"
 #include "ketch/ops/search/search_memory.h"
+#include "ketch/providers/filters.h"
 
 void findings_release(struct findings *findings)
 {
 	strlist_release(&findings->backends);
-	json_object_put(findings->results);
+	results_release(&findings->results);
+	scrape_results_release(&findings->pages);
 	json_object_put(findings->errors);
-	json_object_put(findings->warnings);
+	warnings_release(&findings->warnings);
 	*findings = (struct findings){ 0 };
 }
 
-void findings_warn(struct findings *findings, const char *backend, const char *code,
-		   const char *format, ...)
+static void warn_of_filters(struct warnings *warnings, const char *backend, unsigned missed)
 {
-	json_object *warning = json_new_object();
-	va_list args;
+	static const char sifted[] = "its results were sifted afterwards, and may be few";
+	static const struct {
+		enum filter filter;
+		const char *option, *effect;
+	} filters[] = {
+		{ FILTER_SITES, "site", sifted },
+		{ FILTER_EXCLUDED_SITES, "exclude-site", sifted },
+		{ FILTER_FRESHNESS, "freshness" },
+		{ FILTER_LANGUAGE, "language" },
+		{ FILTER_COUNTRY, "country" },
+		{ FILTER_SAFESEARCH, "safesearch" },
+		{ FILTER_OFFSET, "offset", "these are its first results again" },
+	};
 
-	va_start(args, format);
-	AUTO_FREE char *message = xvasprintf(format, args);
-	va_end(args);
-	json_put_string(warning, "backend", backend);
-	json_put_string(warning, "code", code);
-	json_put_string(warning, "message", message);
-	findings->warnings = findings->warnings ?: json_new_array();
-	json_append(findings->warnings, warning);
+	FOR_EACH(row, filters)
+		if (missed & row->filter)
+			warnings_add(warnings, WARN_FILTER_NOT_APPLIED,
+				     "%s cannot apply this %s, so %s", backend,
+				     option_name(row->option), row->effect ?: "it had no effect");
 }
 
-static bool has_code(const struct findings *findings, size_t index, const char *code)
+/* A shortfall is worded only now, since a command may read what a tool cached, or the reverse. */
+void findings_add_backend(struct findings *findings, const struct provider *provider,
+			  const struct query *query, const struct answer *answer)
 {
-	return strcmp(json_text(json_object_array_get_idx(findings->warnings, index), "code"),
-		      code) == 0;
+	const struct shortfall *shortfall = &answer->shortfall;
+	struct warnings *warnings = &findings->warnings;
+	const char *paging = provider->kind == PROVIDES_SEARCH	 ? "offset"
+			     : provider->kind == PROVIDES_PAPERS ? "start"
+								 : NULL;
+	struct spelling advised = paging ? option_spelling(paging) : (struct spelling){ "" };
+
+	strlist_add(&findings->backends, provider->id);
+	findings->off_site += shortfall->off_site;
+	for (size_t i = 0; i < answer->warnings.count; i++)
+		warnings_add(warnings, answer->warnings.items[i].code, "%s",
+			     answer->warnings.items[i].message);
+	warn_of_filters(warnings, provider->id, shortfall->missed_filters);
+	if (shortfall->unreadable)
+		warnings_add(warnings, WARN_PARTIAL_RESULTS,
+			     "left out %" PRId64
+			     " result(s) of %s that had no web URL, or could not be read",
+			     shortfall->unreadable, provider->id);
+	if (shortfall->may_have_more)
+		warnings_add(warnings, WARN_LIMIT_NOT_REACHED,
+			     "one request to %s gave only %zu of the %" PRId64
+			     " results wanted, and it may have more; %s%s",
+			     provider->id, answer->results.count, query->limit,
+			     paging ? "go on with " : "narrow the query", advised.text);
 }
 
-const char *findings_last_warning(const struct findings *findings, const char *code)
-{
-	for (size_t i = json_length(findings->warnings); i > 0; i--)
-		if (has_code(findings, i - 1, code))
-			return json_text(json_object_array_get_idx(findings->warnings, i - 1),
-					 "message");
-	return NULL;
-}
-
-void findings_withdraw_warnings(struct findings *findings, const char *code)
-{
-	for (size_t i = json_length(findings->warnings); i > 0; i--)
-		if (has_code(findings, i - 1, code))
-			json_object_array_del_idx(findings->warnings, i - 1, 1);
-}
-
-void findings_add_backend(struct findings *findings, const char *backend,
-			  const struct answer *answer)
-{
-	strlist_add(&findings->backends, backend);
-	findings->off_site += answer->off_site;
-	for (size_t i = 0; i < json_length(answer->warnings); i++) {
-		json_object *warning = json_object_array_get_idx(answer->warnings, i);
-
-		findings_warn(findings, backend, json_text(warning, "code"), "%s",
-			      json_text(warning, "message"));
-	}
-}
-
-void findings_add_error(struct findings *findings, const char *backend, const struct error *err)
-{
-	findings->errors = findings->errors ?: json_new_object();
-	json_put_string(findings->errors, backend, err->message);
-}
-
-bool result_is_allowed(json_object *result, const struct domains *domains)
+bool result_is_allowed(const struct result *result, const struct domains *domains)
 {
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url url = { 0 };
 
-	return !url_parse(&url, json_text(result, "url"), &ignored) ||
-	       domains_check(domains, &url, &ignored);
+	return !url_parse(&url, result->url, &ignored) || domains_check(domains, &url, &ignored);
 }
 
 void findings_keep_allowed(struct findings *findings, const struct domains *domains, int64_t limit)
 {
-	AUTO(json) json_object *all = TAKE(findings->results);
+	struct results *results = &findings->results;
+	size_t kept = 0;
 
-	findings->results = json_new_array();
-	for (size_t i = 0; i < json_length(all) && (int64_t)json_length(findings->results) < limit;
-	     i++) {
-		json_object *result = json_object_array_get_idx(all, i);
-
-		if (result_is_allowed(result, domains))
-			json_append(findings->results, json_object_get(result));
+	for (size_t i = 0; i < results->count && (int64_t)kept < limit; i++)
+		if (result_is_allowed(&results->items[i], domains))
+			results->items[kept++] = results->items[i];
 		else
 			findings->filtered++;
-	}
+	results->count = kept;
 	if (findings->filtered)
-		findings_warn(
-			findings, findings->backends.items[0], "outside_domains",
+		warnings_add(
+			&findings->warnings, WARN_OUTSIDE_DOMAINS,
 			"left out %d result(s) that config allow_domains or deny_domains refuses",
 			(int)findings->filtered);
 }
 
-static enum error_kind kind_of(const char *code)
-{
-	static const struct {
-		const char *code;
-		enum error_kind kind;
-	} kinds[] = {
-		{ "literal_qualifier", ERROR_VALIDATION },
-		{ "filter_not_applied", ERROR_VALIDATION },
-		{ "snippet_cut", ERROR_VALIDATION },
-		{ "budget_spent", ERROR_VALIDATION },
-		{ "outside_domains", ERROR_PRECONDITION },
-		{ "results_withheld", ERROR_PRECONDITION },
-		{ "index_incomplete", ERROR_PRECONDITION },
-		{ "backend_skipped", ERROR_PRECONDITION },
-		{ "repo_may_be_unindexed", ERROR_NOT_FOUND },
-		{ "nothing_cached", ERROR_NOT_FOUND },
-	};
-
-	FOR_EACH(row, kinds)
-		if (strcmp(code, row->code) == 0)
-			return row->kind;
-	return ERROR_UPSTREAM;
-}
-
-void findings_put_warnings(const struct findings *findings, json_object *object)
+static void put_warnings(const struct findings *findings, json_object *object)
 {
 	AUTO(strlist) struct strlist lines = { 0 };
 
-	for (size_t i = 0; i < json_length(findings->warnings); i++) {
-		json_object *warning = json_object_array_get_idx(findings->warnings, i);
+	for (size_t i = 0; i < findings->warnings.count; i++) {
+		const struct warning *warning = &findings->warnings.items[i];
 
-		strlist_addf(&lines, "[%s] %s",
-			     error_kind_name(kind_of(json_text(warning, "code"))),
-			     json_text(warning, "message"));
+		strlist_addf(&lines, "[%s] %s", error_kind_name(warning_types[warning->code].kind),
+			     warning->message);
 	}
 	if (lines.count)
 		json_put(object, "warnings", json_new_strings(&lines));
+}
+
+static void put_page(json_object *hit, const struct scrape_result *page)
+{
+	if (page->body.len) {
+		json_put_optional(hit, "fetched_url", page->fetched_url);
+		json_put(hit, "content", json_new_text(buf_span(&page->body)));
+	}
+	if (page->body.len && page->source)
+		excerpt_describe(&page->excerpt, hit, false);
+	if (page->error.kind)
+		json_put(hit, "error", error_json(&page->error));
+	else if (page->page.doc.warnings.count)
+		json_put(hit, "warnings", json_new_strings(&page->page.doc.warnings));
+}
+
+json_object *findings_results_json(const struct findings *findings)
+{
+	json_object *hits = results_json(&findings->results);
+
+	for (size_t i = 0; i < findings->pages.count; i++)
+		put_page(json_object_array_get_idx(hits, i), &findings->pages.items[i]);
+	return hits;
 }
 
 json_object *findings_json(const struct findings *findings, const char *query)
@@ -144,12 +139,17 @@ json_object *findings_json(const struct findings *findings, const char *query)
 	json_object *object = json_new_object();
 
 	json_put_string(object, "query", query);
+	if (findings->lists_libraries) {
+		json_put(object, "matches", findings_results_json(findings));
+		put_warnings(findings, object);
+		return object;
+	}
 	if (findings->is_fused)
 		json_put(object, "backends", json_new_strings(&findings->backends));
 	else
 		json_put_string(object, "backend", findings->backends.items[0]);
-	json_put_int(object, "result_count", (int64_t)json_length(findings->results));
-	json_put(object, "results", json_object_get(findings->results));
+	json_put_int(object, "result_count", (int64_t)findings->results.count);
+	json_put(object, "results", findings_results_json(findings));
 	if (findings->cached)
 		json_put_bool(object, "cached", true);
 	if (findings->filtered)
@@ -158,7 +158,7 @@ json_object *findings_json(const struct findings *findings, const char *query)
 		json_put_int(object, "off_site", findings->off_site);
 	if (findings->errors)
 		json_put(object, "errors", json_object_get(findings->errors));
-	findings_put_warnings(findings, object);
+	put_warnings(findings, object);
 	return object;
 }
 
@@ -191,7 +191,7 @@ bool findings_ask(struct client *client, const struct provider *provider, const 
 	search_end_turn(client->config, &call);
 	if (!answered)
 		return fail_within(err, "%s", provider->id);
-	findings_add_backend(findings, provider->id, &answer);
+	findings_add_backend(findings, provider, query, &answer);
 	findings->results = TAKE(answer.results);
 	findings_keep_allowed(findings, &client->domains, INT64_MAX);
 	return true;

@@ -12,7 +12,7 @@
 struct occurrence {
 	char *key;
 	size_t list, rank;
-	json_object *hit;
+	const struct result *hit;
 };
 
 /* The occurrences of one page, best first. */
@@ -121,36 +121,37 @@ static struct candidate gather(const struct occurrence *first, const struct occu
 	return page;
 }
 
-static json_object *merge(const struct candidate *page)
+/* The best occurrence, with what it lacks filled in from the next best. */
+static void add_merged(struct results *fused, const struct candidate *page)
 {
-	static const char *const filled[] = { "description", "content", "published" };
-	AUTO_FREE char *score = xasprintf("%.9f", page->score);
-	json_object *hit = json_new_object();
+	AUTO_FREE char *backends = strlist_join(&page->backends, "\n");
+	struct result merged = *page->first->hit;
+	struct web_hit *hit = &merged.web;
 
-	json_put_string(hit, "title", json_text(page->first->hit, "title"));
-	json_put_string(hit, "url", json_text(page->first->hit, "url"));
-	FOR_EACH(field, filled)
-		for (const struct occurrence *each = page->first;
-		     each < page->end && !json_member(hit, *field); each++)
-			json_put_optional(hit, *field, json_text(each->hit, *field));
-	json_put(hit, "backends", json_new_strings(&page->backends));
-	json_put(hit, "score", json_object_new_double_s(page->score, score));
-	return hit;
+	for (const struct occurrence *each = page->first; each < page->end; each++) {
+		const struct web_hit *other = &each->hit->web;
+
+		hit->description = *hit->description ? hit->description : other->description;
+		hit->content = *hit->content ? hit->content : other->content;
+		hit->published = *hit->published ? hit->published : other->published;
+	}
+	hit->backends = backends;
+	hit->score = page->score;
+	results_add(fused, &web_hits, merged);
 }
 
-json_object *fuse(json_object *const *lists, const struct strlist *backends)
+struct results fuse(const struct results *lists, const struct strlist *backends)
 {
 	AUTO_FREE struct occurrence *all = NULL;
 	size_t count = 0, capacity = 0, page_count = 0;
-	json_object *fused = json_new_array();
+	struct results fused = { 0 };
 
 	for (size_t list = 0; list < backends->count; list++)
-		for (size_t i = 0; i < json_length(lists[list]); i++) {
-			json_object *hit = json_object_array_get_idx(lists[list], i);
+		for (size_t i = 0; i < lists[list].count; i++) {
+			const struct result *hit = &lists[list].items[i];
 
 			all = xgrow(all, &capacity, count, sizeof(*all));
-			all[count++] = (struct occurrence){ key_of(json_text(hit, "url")), list,
-							    i + 1, hit };
+			all[count++] = (struct occurrence){ key_of(hit->url), list, i + 1, hit };
 		}
 	if (!all)
 		return fused;
@@ -163,7 +164,7 @@ json_object *fuse(json_object *const *lists, const struct strlist *backends)
 		pages[page_count] = gather(next, all + count, backends);
 	sort_array(pages, page_count, sizeof(*pages), compare_candidates);
 	for (size_t i = 0; i < page_count; i++) {
-		json_append(fused, merge(&pages[i]));
+		add_merged(&fused, &pages[i]);
 		strlist_release(&pages[i].backends);
 	}
 	for (size_t i = 0; i < count; i++)

@@ -41,8 +41,8 @@ static bool fail_as_empty(const char *name, struct error *err)
 {
 	return fail(
 		err, ERROR_NOT_FOUND,
-		"no cached page belongs to \"%s\"; give --library a tag, a host or the start of a URL that you have crawled",
-		name);
+		"no cached page belongs to \"%s\"; give %s a tag, a host or the start of a URL that you have crawled",
+		name, option_name("library"));
 }
 
 /* Trouble with the tags is kept for later, since the name may well be a host's. */
@@ -53,7 +53,8 @@ static bool read_library(struct library *library, const char *name, struct error
 	AUTO(error) struct error ignored = { 0 };
 
 	if (strstr(name, "://"))
-		return add_prefix(library, "", name, err) || fail_within(err, "--library");
+		return add_prefix(library, "", name, err) ||
+		       fail_within(err, "%s", option_name("library"));
 	if (tag_name_check(name, &ignored) &&
 	    tag_store_get(&(struct tag_get){ (char *)name }, &tag, tag_trouble) && tag.keys.len) {
 		library->keys = TAKE(tag.keys);
@@ -66,7 +67,7 @@ static bool read_library(struct library *library, const char *name, struct error
 	return tag_trouble->kind ? fail_as(err, tag_trouble) : fail_as_empty(name, err);
 }
 
-static bool rank(const struct client *client, const struct local_query *query,
+static bool rank(const struct client *client, const struct docs_request *query,
 		 struct ranking *ranking, struct findings *findings, struct error *err)
 {
 	AUTO(rank_request) struct rank_request request = { 0 };
@@ -83,7 +84,7 @@ static bool rank(const struct client *client, const struct local_query *query,
 		return fail_as(err, &tag_trouble);
 
 	/* Pages that could not be indexed may well be there, so that is the cause to name. */
-	const char *unindexed = findings_last_warning(findings, "index_incomplete");
+	const char *unindexed = warnings_last(&findings->warnings, WARN_INDEX_INCOMPLETE);
 
 	if (!ranking->pages && query->library)
 		return unindexed ? fail(err, ERROR_PRECONDITION,
@@ -91,12 +92,12 @@ static bool rank(const struct client *client, const struct local_query *query,
 					unindexed)
 				 : fail_as_empty(query->library, err);
 	if (!ranking->pages && !unindexed)
-		findings_warn(findings, LOCAL_BACKEND, "nothing_cached",
-			      "no page is cached yet; fetch some with: ketch crawl URL");
+		warnings_add(&findings->warnings, WARN_NOTHING_CACHED,
+			     "no page is cached yet; fetch some with: ketch crawl URL");
 	return true;
 }
 
-static bool may_show(struct client *client, const struct local_query *query,
+static bool may_show(struct client *client, const struct docs_request *query,
 		     const struct page *page, struct error *refusal)
 {
 	const struct hop *first = page->hops.items;
@@ -106,42 +107,37 @@ static bool may_show(struct client *client, const struct local_query *query,
 	return page_check_reach(client, page, refusal);
 }
 
-static void put_redacted(json_object *result, const char *key, const char *text)
+static void add_passage(struct results *results, struct found_passage *found, const char *library)
 {
-	AUTO_FREE char *copy = xstrdup_optional(text);
-
-	secrets_redact_string(&copy);
-	json_put_string(result, key, copy);
-}
-
-static json_object *result_json(const struct found_passage *found, const char *library)
-{
-	json_object *result = json_new_object();
-	const char *url = page_final_url(&found->page);
+	AUTO_FREE char *url = xstrdup(page_final_url(&found->page));
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(url) struct url parsed = { 0 };
 
-	json_put_string(result, "library",
-			library
-				?: url_parse(&parsed, url, &ignored) ? parsed.host
-								     : "");
-	put_redacted(result, "title", found->page.doc.title ?: url);
-	if (found->path && *found->path)
-		put_redacted(result, "breadcrumb", found->path);
-	json_put(result, "snippet", json_new_text(buf_span(&found->text)));
-	put_redacted(result, "url", url);
-	json_put_string(result, "source", LOCAL_BACKEND);
-	return result;
+	if (!library && url_parse(&parsed, url, &ignored))
+		library = parsed.host;
+	secrets_redact_string(&url);
+	secrets_redact_string(&found->page.doc.title);
+	secrets_redact_string(&found->path);
+
+	struct docs_hit hit = {
+		.library = library,
+		.title = found->page.doc.title ?: url,
+		.breadcrumb = found->path,
+		.snippet = found->text.data,
+		.source = LOCAL_BACKEND,
+	};
+
+	results_add(results, &docs_hits, (struct result){ url, .docs = hit });
 }
 
-static bool add_results(struct client *client, const struct local_query *query, struct span best,
-			struct findings *findings, struct error *err)
+static bool add_results(struct client *client, const struct docs_request *query, int64_t limit,
+			struct span best, struct findings *findings, struct error *err)
 {
 	AUTO(error) struct error refusal = { 0 };
 	struct passage_get wanted;
-	int64_t bytes = 0;
+	int64_t room = MIN(query->tokens, INT32_MAX) * BYTES_PER_TOKEN;
 
-	while ((int64_t)json_length(findings->results) < query->limit && bytes < query->max_bytes &&
+	while ((int64_t)findings->results.count < limit && room > 0 &&
 	       packed_next_number(&best, &wanted.page) &&
 	       packed_next_number(&best, &wanted.number)) {
 		AUTO(found_passage) struct found_passage found = { 0 };
@@ -155,26 +151,30 @@ static bool add_results(struct client *client, const struct local_query *query, 
 			if (!shape(&(struct shaping){ query->trim }, &found.page.doc, &found.text,
 				   &excerpt, err))
 				return false;
-			bytes += (int64_t)found.text.len;
-			json_append(findings->results, result_json(&found, query->library));
+			room -= (int64_t)found.text.len;
+			add_passage(&findings->results, &found, query->library);
 		}
 	}
 	if (refusal.kind) {
 		error_prefix(&refusal, "some results were withheld");
 		secrets_redact_string(&refusal.message);
-		findings_warn(findings, LOCAL_BACKEND, "results_withheld", "%s", refusal.message);
+		warnings_add(&findings->warnings, WARN_RESULTS_WITHHELD, "%s", refusal.message);
 	}
 	return true;
 }
 
-bool local_docs_search(struct client *client, const struct local_query *query,
+bool local_docs_search(struct client *client, const struct docs_request *query, int64_t limit,
 		       struct findings *findings, struct error *err)
 {
 	AUTO(ranking) struct ranking ranking = { 0 };
 
+	if (query->resolve)
+		return fail(
+			err, ERROR_VALIDATION,
+			"the backend local has no list for %s; give %s a tag, a host or the start of a URL",
+			option_name("resolve"), option_name("library"));
 	strlist_add(&findings->backends, LOCAL_BACKEND);
-	findings->results = json_new_array();
 	return query_check(&(struct query){ query->text }, err) &&
 	       rank(client, query, &ranking, findings, err) &&
-	       add_results(client, query, buf_span(&ranking.best), findings, err);
+	       add_results(client, query, limit, buf_span(&ranking.best), findings, err);
 }

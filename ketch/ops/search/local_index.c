@@ -20,7 +20,7 @@ struct indexing {
 
 static void warn(struct findings *findings, const char *what, const char *why)
 {
-	findings_warn(findings, LOCAL_BACKEND, "index_incomplete", "%s: %s", what, why);
+	warnings_add(&findings->warnings, WARN_INDEX_INCOMPLETE, "%s: %s", what, why);
 }
 
 /* A page that defeats the parser is indexed as empty, so that it is not tried for ever. */
@@ -41,7 +41,7 @@ static size_t cut_page(void *arg, size_t index)
 }
 
 static bool index_pages(const struct config *config, const struct records *items,
-			    struct findings *findings, struct eviction *eviction, struct error *err)
+			struct findings *findings, struct eviction *eviction, struct error *err)
 {
 	struct indexing indexing = { findings, items->items };
 	struct index_put put = { config_number(config, "cache_max_size"), *items };

@@ -113,7 +113,7 @@ const struct option github_option_table[] = {
 void lookup_release(struct lookup *lookup)
 {
 	findings_release(&lookup->findings);
-	scrape_results_release(&lookup->pages);
+	free(lookup->repo);
 }
 
 static int64_t limit_of(const struct lookup *lookup)
@@ -123,12 +123,6 @@ static int64_t limit_of(const struct lookup *lookup)
 	return MIN(config_number(config, "limit"),
 		   lookup->given->adapter == ADAPTER_MCP ? config_number(config, "mcp_max_results")
 							 : INT64_MAX);
-}
-
-static bool bookmark(struct lookup *lookup, enum hit_kind kind)
-{
-	tagger_note_hits(lookup->tagger, kind, lookup->findings.results);
-	return true;
 }
 
 static bool read_mode(const struct given *given, struct search_request *request, struct error *err)
@@ -179,41 +173,34 @@ int64_t lookup_pages_wanted(const struct given *given)
 	return given_number(given, "scrape-top") ?: given_is_on(given, "scrape") ? INT64_MAX : 0;
 }
 
-bool lookup_web(struct lookup *lookup, struct error *err)
+static bool lookup_web(struct lookup *lookup, struct error *err)
 {
 	const struct given *given = lookup->given;
 	AUTO(search_request)
 	struct search_request request = { .query = { lookup->text, limit_of(lookup) },
 					  .searxng_url = given_value(given, "searxng-url") };
 
-	if (!read_mode(given, &request, err) || !read_filters(given, &request.query.filters, err) ||
-	    !options_cache_use(given, &request.cache_use, err) ||
-	    !trust_instance(lookup, request.searxng_url, err) ||
-	    !search_run(lookup->client, &request, &lookup->findings, err))
-		return false;
-
-	struct scrape_options options = { .cache_use = request.cache_use,
-					  .shaping = options_shaping(given, lookup->client->config),
-					  .tagger = lookup->tagger };
-
-	return bookmark(lookup, HIT_WEB) &&
-	       search_scrape(lookup->client, &options, lookup_pages_wanted(given),
-			     &lookup->findings, &lookup->pages, err);
+	return read_mode(given, &request, err) &&
+	       read_filters(given, &request.query.filters, err) &&
+	       options_cache_use(given, &request.cache_use, err) &&
+	       trust_instance(lookup, request.searxng_url, err) &&
+	       search_run(lookup->client, &request, &lookup->findings, err);
 }
 
-bool lookup_code(struct lookup *lookup, struct error *err)
+static bool lookup_code(struct lookup *lookup, struct error *err)
 {
 	const struct given *given = lookup->given;
 	const char *typed_repo = given_value(given, "repo");
-	AUTO_FREE char *repo = typed_repo ? code_repo_parse(typed_repo, err) : NULL;
+
+	if (typed_repo && !(lookup->repo = code_repo_parse(typed_repo, err)))
+		return false;
+
 	struct query query = { lookup->text, limit_of(lookup),
-			       .language = given_value(given, "lang"), .repo = repo,
+			       .language = given_value(given, "lang"), .repo = lookup->repo,
 			       .regex = given_is_on(given, "regex") };
 
-	return (repo || !typed_repo) &&
-	       code_run(lookup->client, given_value(given, "backend"), &query, &lookup->findings,
-			err) &&
-	       bookmark(lookup, HIT_CODE);
+	return code_run(lookup->client, given_value(given, "backend"), &query, &lookup->findings,
+			err);
 }
 
 int64_t lookup_tokens(const struct given *given, const struct config *config)
@@ -223,7 +210,7 @@ int64_t lookup_tokens(const struct given *given, const struct config *config)
 	return MIN(given_number(given, "tokens"), given->adapter == ADAPTER_MCP ? most : INT64_MAX);
 }
 
-bool lookup_docs(struct lookup *lookup, struct error *err)
+static bool lookup_docs(struct lookup *lookup, struct error *err)
 {
 	const struct given *given = lookup->given;
 	struct docs_request request = {
@@ -242,11 +229,10 @@ bool lookup_docs(struct lookup *lookup, struct error *err)
 		return fail(err, ERROR_VALIDATION,
 			    "%s lists libraries, which have no URL for %s; use one of them",
 			    option_name("resolve"), option_name("tag"));
-	return docs_run(lookup->client, &request, &lookup->findings, err) &&
-	       bookmark(lookup, HIT_DOCS);
+	return docs_run(lookup->client, &request, &lookup->findings, err);
 }
 
-bool lookup_arxiv(struct lookup *lookup, struct error *err)
+static bool lookup_arxiv(struct lookup *lookup, struct error *err)
 {
 	const struct given *given = lookup->given;
 	struct query query = {
@@ -259,11 +245,10 @@ bool lookup_arxiv(struct lookup *lookup, struct error *err)
 	};
 
 	return findings_ask(lookup->client, provider_find(PROVIDES_PAPERS, "arxiv"), &query,
-			    &lookup->findings, err) &&
-	       bookmark(lookup, HIT_PAPER);
+			    &lookup->findings, err);
 }
 
-bool lookup_github(struct lookup *lookup, struct error *err)
+static bool lookup_github(struct lookup *lookup, struct error *err)
 {
 	const struct given *given = lookup->given;
 	struct query query = {
@@ -276,6 +261,31 @@ bool lookup_github(struct lookup *lookup, struct error *err)
 	};
 
 	return findings_ask(lookup->client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
-			    &lookup->findings, err) &&
-	       bookmark(lookup, HIT_REPOSITORY);
+			    &lookup->findings, err);
+}
+
+bool lookup_run(struct lookup *lookup, const struct option *table, struct error *err)
+{
+	static const struct {
+		const struct option *table;
+		bool (*run)(struct lookup *lookup, struct error *err);
+	} kinds[] = {
+		[PROVIDES_SEARCH] = { search_option_table, lookup_web },
+		[PROVIDES_CODE] = { code_option_table, lookup_code },
+		[PROVIDES_DOCS] = { docs_option_table, lookup_docs },
+		[PROVIDES_PAPERS] = { arxiv_option_table, lookup_arxiv },
+		[PROVIDES_REPOSITORIES] = { github_option_table, lookup_github },
+	};
+	const struct given *given = lookup->given;
+	struct scrape_options options = { .shaping = options_shaping(given, lookup->client->config),
+					  .tagger = lookup->tagger };
+
+	while (kinds[lookup->kind].table != table)
+		lookup->kind++;
+	if (!kinds[lookup->kind].run(lookup, err))
+		return false;
+	tagger_note_hits(lookup->tagger, &lookup->findings.results);
+	return options_cache_use(given, &options.cache_use, err) &&
+	       search_scrape(lookup->client, &options, lookup_pages_wanted(given),
+			     &lookup->findings, err);
 }

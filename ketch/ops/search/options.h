@@ -13,19 +13,18 @@ struct lookup {
 	struct client *client;
 	struct tagger *tagger;
 
+	/* The outcome. */
+	enum provider_kind kind;
+	char *repo; /* of a code search, as owner/name */
 	struct findings findings;
-	struct scrape_results pages; /* of the first hits, if a web search is to fetch any */
 };
 
 void lookup_release(struct lookup *lookup);
 DEFINE_AUTO_RELEASE(lookup)
 
-/* Each searches, and bookmarks what it finds. */
-MUST_CHECK bool lookup_web(struct lookup *lookup, struct error *err);
-MUST_CHECK bool lookup_code(struct lookup *lookup, struct error *err);
-MUST_CHECK bool lookup_docs(struct lookup *lookup, struct error *err);
-MUST_CHECK bool lookup_arxiv(struct lookup *lookup, struct error *err);
-MUST_CHECK bool lookup_github(struct lookup *lookup, struct error *err);
+/* Makes the search that has those options, bookmarks what it finds, and fetches the pages wanted.
+ */
+MUST_CHECK bool lookup_run(struct lookup *lookup, const struct option *table, struct error *err);
 
 /* How many hits a web search is to fetch. */
 int64_t lookup_pages_wanted(const struct given *given);

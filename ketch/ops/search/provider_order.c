@@ -14,9 +14,9 @@ void provider_order_release(struct provider_order *order)
 static struct api_call call_of(const struct provider_order *order, const struct provider *provider,
 			       bool named)
 {
-	return (struct api_call){ provider, named,
-				  strcmp(provider->id, "searxng") == 0 ? order->searxng_url
-								       : NULL };
+	bool is_searxng = provider && strcmp(provider->id, "searxng") == 0;
+
+	return (struct api_call){ provider, named, is_searxng ? order->searxng_url : NULL };
 }
 
 static void add(struct provider_order *order, struct api_call call)
@@ -31,13 +31,10 @@ static void add(struct provider_order *order, struct api_call call)
 bool provider_order_add_named(struct provider_order *order, struct client *client, const char *id,
 			      struct error *err)
 {
-	const struct provider *provider = provider_require(PROVIDES_SEARCH, id, err);
+	struct api_call call = call_of(order, provider_require(PROVIDES_SEARCH, id, err), true);
 
-	if (!provider)
+	if (!call.provider)
 		return false;
-
-	struct api_call call = call_of(order, provider, true);
-
 	add(order, call);
 	return api_check(client, &call, err);
 }
@@ -124,9 +121,7 @@ static void add_own_order(struct provider_order *order, const struct config *con
 
 	for (size_t i = 0; i < json_length(ids); i++) {
 		AUTO_FREE char *id = span_dup_lower(span_of(json_string_at(ids, i)));
-		const struct provider *provider = provider_find(PROVIDES_SEARCH, id);
-		struct api_call call =
-			provider ? call_of(order, provider, true) : (struct api_call){ 0 };
+		struct api_call call = call_of(order, provider_find(PROVIDES_SEARCH, id), true);
 		AUTO_FREE char *obstacle = obstacle_to(config, &call);
 
 		if (obstacle)
@@ -136,14 +131,14 @@ static void add_own_order(struct provider_order *order, const struct config *con
 	}
 }
 
-bool provider_order_has_own_order(const struct config *config)
+static bool has_own_order(const struct config *config)
 {
 	return json_length(config_value(config, "search_order")) > 0;
 }
 
 void provider_order_add_chain(struct provider_order *order, const struct config *config)
 {
-	if (provider_order_has_own_order(config)) {
+	if (has_own_order(config)) {
 		add_own_order(order, config);
 		return;
 	}
@@ -159,15 +154,6 @@ void provider_order_add_chain(struct provider_order *order, const struct config 
 			(void *)config);
 }
 
-static void move_to_end(struct provider_order *order, size_t index)
-{
-	struct api_call moved = order->calls[index];
-
-	memmove(&order->calls[index], &order->calls[index + 1],
-		(order->count - index - 1) * sizeof(moved));
-	order->calls[order->count - 1] = moved;
-}
-
 /*
  * A missed offset is the worst, since it gives a page that the caller already has. It is also the
  * only reason to depart from an order that the user wrote.
@@ -178,7 +164,7 @@ static int shortcoming_of(const struct config *config, const struct api_call *ca
 	unsigned missed = api_missed_filters(config, call, query);
 
 	return (missed & FILTER_OFFSET ? FILTER_KINDS : 0) +
-	       (provider_order_has_own_order(config) ? 0 : __builtin_popcount(missed));
+	       (has_own_order(config) ? 0 : __builtin_popcount(missed));
 }
 
 void provider_order_prefer_able(struct provider_order *order, const struct config *config,
@@ -205,6 +191,11 @@ void provider_order_prefer_able(struct provider_order *order, const struct confi
 
 void provider_order_shuffle(struct provider_order *order)
 {
-	for (size_t left = order->count; left > 0; left--)
-		move_to_end(order, arc4random_uniform((uint32_t)left));
+	for (size_t left = order->count; left > 0; left--) {
+		struct api_call *picked = &order->calls[arc4random_uniform((uint32_t)left)];
+		struct api_call last = order->calls[left - 1];
+
+		order->calls[left - 1] = *picked;
+		*picked = last;
+	}
 }

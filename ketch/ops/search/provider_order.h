@@ -24,8 +24,6 @@ MUST_CHECK bool provider_order_add_list(struct provider_order *order, struct cli
 /* The chain of `auto`: config search_order, or by rank with those that are set up first. */
 void provider_order_add_chain(struct provider_order *order, const struct config *config);
 
-bool provider_order_has_own_order(const struct config *config); /* config search_order is set */
-
 /* Moves those that would miss fewer of the query's filters forward. Equals keep their order. */
 void provider_order_prefer_able(struct provider_order *order, const struct config *config,
 				const struct query *query);

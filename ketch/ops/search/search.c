@@ -17,8 +17,7 @@
 struct attempt {
 	struct answer answer;
 	struct error error;
-	bool cached;
-	bool is_resting;
+	enum { UNANSWERED, RESTING, ANSWERED, RECALLED } state;
 };
 
 struct searching {
@@ -52,11 +51,11 @@ static bool recall(struct searching *searching, size_t index)
 {
 	struct attempt *attempt = &searching->attempts[index];
 
-	attempt->cached = searching->cache_use != CACHE_BYPASS &&
-			  search_recall(searching->client->config, &searching->order.calls[index],
-					&searching->query, searching->cache_use == CACHE_ONLY,
-					&attempt->answer);
-	return attempt->cached;
+	if (searching->cache_use != CACHE_BYPASS &&
+	    search_recall(searching->client->config, &searching->order.calls[index],
+			  &searching->query, searching->cache_use == CACHE_ONLY, &attempt->answer))
+		attempt->state = RECALLED;
+	return attempt->state == RECALLED;
 }
 
 static bool ask(struct searching *searching, size_t index, int64_t timeout_ms)
@@ -77,17 +76,17 @@ static bool ask(struct searching *searching, size_t index, int64_t timeout_ms)
 	}
 	if (searching->cache_use == CACHE_USE)
 		search_remember(config, call, &searching->query, &attempt->answer);
+	attempt->state = ANSWERED;
 	return true;
 }
 
 /* Finding nothing is an answer. Finding only what the filters then took away is a poor one. */
 static bool is_sifted_away(const struct searching *searching, const struct answer *answer)
 {
-	for (size_t i = 0; i < json_length(answer->results); i++)
-		if (result_is_allowed(json_object_array_get_idx(answer->results, i),
-				      &searching->client->domains))
+	FOR_EACH_RESULT(hit, &answer->results)
+		if (result_is_allowed(hit, &searching->client->domains))
 			return false;
-	return answer->off_site || json_length(answer->results);
+	return answer->shortfall.off_site || answer->results.count;
 }
 
 /* Whether an attempt ends the search. The first poor answer is kept, in case none is better. */
@@ -119,17 +118,17 @@ static void walk_chain(struct searching *searching)
 	int64_t deadline_ms = monotonic_ms() + CHAIN_MS;
 
 	for (size_t i = 0; i < order->count; i++) {
-		struct attempt *attempt = &searching->attempts[i];
+		bool is_recalled = recall(searching, i);
 
-		attempt->is_resting =
-			!recall(searching, i) && search_is_resting(config, &order->calls[i]);
-		if (!attempt->is_resting &&
-		    (attempt->cached || ask_in_time(searching, i, deadline_ms)) &&
-		    settle(searching, i))
+		if (!is_recalled && search_is_resting(config, &order->calls[i]))
+			searching->attempts[i].state = RESTING;
+		else if ((is_recalled || ask_in_time(searching, i, deadline_ms)) &&
+			 settle(searching, i))
 			return;
 	}
 	for (size_t i = 0; i < order->count; i++)
-		if (searching->attempts[i].is_resting && ask_in_time(searching, i, deadline_ms)) {
+		if (searching->attempts[i].state == RESTING &&
+		    ask_in_time(searching, i, deadline_ms)) {
 			search_let_rest(config, &order->calls[i], 0);
 			if (settle(searching, i))
 				return;
@@ -159,7 +158,8 @@ static bool fail_as_unanswered(const struct searching *searching, struct error *
 
 	if (searching->cache_use == CACHE_ONLY)
 		return fail(err, ERROR_NOT_FOUND,
-			    "this search is not in the cache; run it once without --offline");
+			    "this search is not in the cache; run it once without %s",
+			    option_name("offline"));
 	for (size_t i = 0; i < order->count; i++) {
 		strlist_addf(&failures, "%s: %s", order->calls[i].provider->id,
 			     attempts[i].error.message);
@@ -176,34 +176,42 @@ static bool fail_as_unanswered(const struct searching *searching, struct error *
 static void warn_of_gaps(const struct searching *searching, struct findings *findings)
 {
 	const struct provider_order *order = &searching->order;
-	const char *backend = findings->backends.items[0];
 	AUTO(strlist) struct strlist missing = { 0 };
 
 	for (size_t i = 0; i < order->skipped.count; i++)
-		findings_warn(findings, backend, "backend_skipped",
-			      "config search_order: skipped %s", order->skipped.items[i]);
+		warnings_add(&findings->warnings, WARN_BACKEND_SKIPPED,
+			     "config search_order: skipped %s", order->skipped.items[i]);
 	for (size_t i = 0; findings->is_fused && i < order->count; i++)
-		if (!searching->attempts[i].answer.results)
+		if (searching->attempts[i].state < ANSWERED)
 			strlist_add(&missing, order->calls[i].provider->id);
 
 	AUTO_FREE char *names = strlist_join(&missing, ", ");
 
 	if (missing.count)
-		findings_warn(findings, backend, "partial_results",
-			      "these results lack those of %s, which %s", names,
-			      searching->cache_use == CACHE_ONLY ? "the cache does not hold"
-								 : "failed");
-	if (order->count > 1 && findings->off_site && !json_length(findings->results))
-		findings_warn(
-			findings, backend, "partial_results",
+		warnings_add(&findings->warnings, WARN_PARTIAL_RESULTS,
+			     "these results lack those of %s, which %s", names,
+			     searching->cache_use == CACHE_ONLY ? "the cache does not hold"
+								: "failed");
+	if (order->count > 1 && findings->off_site && !findings->results.count)
+		warnings_add(
+			&findings->warnings, WARN_PARTIAL_RESULTS,
 			"every hit was from another site, so the providers may have ignored the site filters");
+}
+
+static char *handle_for(const struct client *client, const char *text)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+
+	return client_locate(client, text, &url, NULL, &ignored) ? handle_of_url(&url)
+								 : xstrdup("");
 }
 
 static bool collect(const struct searching *searching, const struct search_request *request,
 		    struct findings *findings, struct error *err)
 {
-	AUTO_FREE json_object **lists = xcalloc(searching->order.count, sizeof(*lists));
-	int64_t skipped = 0;
+	AUTO_FREE struct results *lists = xcalloc(searching->order.count, sizeof(*lists));
+	int64_t rank = 0;
 
 	findings->cached = true;
 	findings->is_fused = request->mode == SEARCH_MULTI;
@@ -211,30 +219,35 @@ static bool collect(const struct searching *searching, const struct search_reque
 		const struct attempt *attempt = &searching->attempts[i];
 		const struct api_call *call = &searching->order.calls[i];
 
-		if (attempt->error.kind)
-			findings_add_error(findings, call->provider->id, &attempt->error);
-		if (findings->is_fused ? !attempt->answer.results : attempt != searching->chosen)
+		if (attempt->error.kind) {
+			findings->errors = findings->errors ?: json_new_object();
+			json_put_string(findings->errors, call->provider->id,
+					attempt->error.message);
+		}
+		if (findings->is_fused ? attempt->state < ANSWERED : attempt != searching->chosen)
 			continue;
 		lists[findings->backends.count] = attempt->answer.results;
-		findings_add_backend(findings, call->provider->id, &attempt->answer);
-		findings->cached &= attempt->cached;
+		findings_add_backend(findings, call->provider, &searching->query, &attempt->answer);
+		findings->cached &= attempt->state == RECALLED;
 		if (request->query.filters.offset &&
 		    !(api_missed_filters(searching->client->config, call, &searching->query) &
 		      FILTER_OFFSET))
-			skipped = request->query.filters.offset;
+			rank = request->query.filters.offset;
 	}
 	if (findings->backends.count == 0)
 		return fail_as_unanswered(searching, err);
-	findings->results =
-		findings->is_fused ? fuse(lists, &findings->backends) : json_object_get(lists[0]);
+	findings->results = findings->is_fused ? fuse(lists, &findings->backends)
+					       : TAKE(searching->chosen->answer.results);
 	findings_keep_allowed(findings, &searching->client->domains, request->query.limit);
 	/* In a fusion, one provider can make up for another. */
-	if ((int64_t)json_length(findings->results) == request->query.limit)
-		findings_withdraw_warnings(findings, "limit_not_reached");
+	if ((int64_t)findings->results.count == request->query.limit)
+		warnings_withdraw(&findings->warnings, WARN_LIMIT_NOT_REACHED);
 	warn_of_gaps(searching, findings);
-	for (size_t i = 0; i < json_length(findings->results); i++)
-		json_put_int(json_object_array_get_idx(findings->results, i), "rank",
-			     skipped + (int64_t)i + 1);
+	FOR_EACH_RESULT(hit, &findings->results) {
+		hit->web.rank = ++rank;
+		hit->web.handle =
+			results_own(&findings->results, handle_for(searching->client, hit->url));
+	}
 	return true;
 }
 
@@ -293,8 +306,5 @@ bool search_run(struct client *client, const struct search_request *request,
 		provider_order_shuffle(order);
 		try_in_turn(&searching, request->mode == SEARCH_RANDOM ? ATTEMPT_MS : 0);
 	}
-	if (!task_check(err) || !collect(&searching, request, findings, err))
-		return false;
-	handles_put(client, findings->results);
-	return true;
+	return task_check(err) && collect(&searching, request, findings, err);
 }

@@ -26,14 +26,9 @@ MUST_CHECK bool search_set_country(struct filters *filters, const char *code, st
 MUST_CHECK bool search_run(struct client *client, const struct search_request *request,
 			   struct findings *findings, struct error *err);
 
-/* Puts a page's text, and what describes its cut, into its hit. */
-void search_put_page(json_object *hit, const struct scrape_result *page);
-
-/* Fetches up to `top` hits side by side, and puts the text of each that succeeds into its
- * `content`. */
+/* Fetches up to `top` hits side by side, into findings->pages. */
 MUST_CHECK bool search_scrape(struct client *client, const struct scrape_options *options,
-			      int64_t top, struct findings *findings, struct scrape_results *pages,
-			      struct error *err);
+			      int64_t top, struct findings *findings, struct error *err);
 
-/* Marks each hit whose page failed or had warnings, and warns of the failures. */
-void search_account_for_pages(struct findings *findings, const struct scrape_results *pages);
+/* For output in which such a page is marked by an `error`. */
+void search_warn_of_failed_pages(struct findings *findings);

@@ -37,16 +37,10 @@ static struct digest search_key(const struct config *config, const struct api_ca
 	return key_of(config, call, "search", subject);
 }
 
-static bool are_hits(json_object *results)
+/* The store is trusted no more than any other worker. */
+static int64_t stored_count(json_object *stored, const char *name)
 {
-	for (size_t i = 0; i < json_length(results); i++) {
-		AUTO_FREE char *url =
-			cell_url(json_text(json_object_array_get_idx(results, i), "url"));
-
-		if (!url)
-			return false;
-	}
-	return json_object_is_type(results, json_type_array);
+	return MIN(MAX(json_object_get_int64(json_member(stored, name)), 0), INT32_MAX);
 }
 
 bool search_recall(const struct config *config, const struct api_call *call,
@@ -55,19 +49,23 @@ bool search_recall(const struct config *config, const struct api_call *call,
 	struct digest key = search_key(config, call, query);
 	AUTO(note) struct note note = { 0 };
 	AUTO(json) json_object *stored = NULL;
+	AUTO(results) struct results hits = { 0 };
 	AUTO(error) struct error ignored = { 0 };
 
 	if (!cache_get_note(&key, &note) ||
 	    !(even_if_stale ||
 	      cache_is_fresh(note.stored_at_ms, config_number(config, "search_cache_ttl"))) ||
 	    !json_parse(buf_span(&note.text), &stored, &ignored) ||
-	    !are_hits(json_member(stored, "results")))
+	    !results_from_json(&hits, &web_hits, json_member(stored, "results")))
 		return false;
-	/* The store is trusted no more than any other worker. */
-	answer->results = json_copy_safe(json_member(stored, "results"));
-	answer->off_site =
-		MIN(MAX(json_object_get_int64(json_member(stored, "off_site")), 0), ROWS_MAX);
-	answer->warnings = json_copy_safe(json_member(stored, "warnings"));
+	answer->results = TAKE(hits);
+	warnings_from_json(&answer->warnings, json_member(stored, "warnings"));
+	answer->shortfall = (struct shortfall){
+		.off_site = MIN(stored_count(stored, "off_site"), ROWS_MAX),
+		.unreadable = stored_count(stored, "unreadable"),
+		.missed_filters = (unsigned)stored_count(stored, "missed_filters"),
+		.may_have_more = stored_count(stored, "may_have_more"),
+	};
 	return true;
 }
 
@@ -77,9 +75,12 @@ void search_remember(const struct config *config, const struct api_call *call,
 	struct digest key = search_key(config, call, query);
 	AUTO(json) json_object *stored = json_new_object();
 
-	json_put(stored, "results", json_object_get(answer->results));
-	json_put(stored, "warnings", json_object_get(answer->warnings));
-	json_put_int(stored, "off_site", answer->off_site);
+	json_put(stored, "results", results_json(&answer->results));
+	json_put(stored, "warnings", warnings_json(&answer->warnings));
+	json_put_int(stored, "off_site", answer->shortfall.off_site);
+	json_put_int(stored, "unreadable", answer->shortfall.unreadable);
+	json_put_int(stored, "missed_filters", answer->shortfall.missed_filters);
+	json_put_int(stored, "may_have_more", answer->shortfall.may_have_more);
 	cache_put_note(config, &key, json_compact(stored));
 }
 

@@ -100,11 +100,10 @@ static bool read_tag(struct tag_import *import, const struct client *client, jso
 		if (!read_page(import, client, tag, json_object_array_get_idx(pages, i), err))
 			return fail_within(err, "entry %zu of the tag \"%s\"", i + 1, tag);
 	if (entries > (int64_t)json_length(pages))
-		strlist_addf(
-			&import->warnings,
-			"only %zu of the %" PRId64
-			" entries of \"%s\" were given; show it with --limit 0, and import that",
-			json_length(pages), entries, tag);
+		strlist_addf(&import->warnings,
+			     "only %zu of the %" PRId64
+			     " entries of \"%s\" were given; show it with %s 0, and import that",
+			     json_length(pages), entries, tag, option_name("limit"));
 	return true;
 }
 

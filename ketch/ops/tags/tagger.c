@@ -63,29 +63,8 @@ bool tagger_note_page(struct tagger *tagger, const char *url, const struct docum
 	return true;
 }
 
-static char *title_of(enum hit_kind kind, json_object *hit)
+void tagger_note_hits(struct tagger *tagger, const struct results *hits)
 {
-	json_object *line = json_member(hit, "line");
-
-	switch (kind) {
-	case HIT_CODE:
-		return xasprintf("%s %s%s%s", json_text(hit, "repo"), json_text(hit, "path"),
-				 line ? ":" : "", line ? json_object_get_string(line) : "");
-	case HIT_DOCS:
-		return xasprintf("%s %s", json_text(hit, "library"), json_text(hit, "title"));
-	case HIT_REPOSITORY:
-		return xstrdup(json_text(hit, "full_name"));
-	default:
-		return xstrdup(json_text(hit, "title"));
-	}
-}
-
-void tagger_note_hits(struct tagger *tagger, enum hit_kind kind, json_object *hits)
-{
-	static const char *const descriptions[] = {
-		[HIT_WEB] = "description", [HIT_CODE] = "snippet",	     [HIT_DOCS] = "snippet",
-		[HIT_PAPER] = "abstract",  [HIT_REPOSITORY] = "description",
-	};
 	AUTO(error) struct error ignored = { 0 };
 	AUTO(client) struct client client = { 0 };
 	AUTO(strset) struct strset seen = { 0 };
@@ -98,18 +77,16 @@ void tagger_note_hits(struct tagger *tagger, enum hit_kind kind, json_object *hi
 	/* Keys depend on the settings for pages, which a search does without. */
 	bool knows_keys = client_open(&client, tagger->config, &ignored);
 
-	for (size_t i = 0; i < json_length(hits); i++) {
-		json_object *hit = json_object_array_get_idx(hits, i);
-		const char *url = json_text(hit, "url");
-		AUTO_FREE char *title = title_of(kind, hit);
+	FOR_EACH_RESULT(hit, hits) {
+		const char *url = hit->url,
+			   *summary = result_column(hits->type, hit, COLUMN_SUMMARY);
+		AUTO_FREE char *title = result_title(hits->type, hit);
 		struct digest key = bookmark_key(knows_keys ? &client : NULL, url);
 
 		/* Of several hits in one page, the best describes it. */
 		if (bookmark_url_check(url, &ignored) && strset_add(&seen, url))
-			bookmarks_add(&packed,
-				      (struct bookmark){ tagger->tag, url, title,
-							 json_text(hit, descriptions[kind]),
-							 key.hex, now });
+			bookmarks_add(&packed, (struct bookmark){ tagger->tag, url, title, summary,
+								  key.hex, now });
 	}
 	store(tagger, buf_span(&packed), &ignored);
 }

@@ -7,6 +7,7 @@
 #include "base/document.h"
 #include "ketch/common/digest.h"
 #include "ketch/config/config.h"
+#include "ketch/providers/results.h"
 
 struct tagger {
 	const char *tag; /* NULL to bookmark nothing */
@@ -29,7 +30,4 @@ MUST_CHECK bool tagger_check(const struct tagger *tagger, struct error *err);
 bool tagger_note_page(struct tagger *tagger, const char *url, const struct document *doc,
 		      const struct digest *key, struct error *err);
 
-enum hit_kind { HIT_WEB, HIT_CODE, HIT_DOCS, HIT_PAPER, HIT_REPOSITORY };
-
-/* `hits` are the results of findings. */
-void tagger_note_hits(struct tagger *tagger, enum hit_kind kind, json_object *hits);
+void tagger_note_hits(struct tagger *tagger, const struct results *hits);

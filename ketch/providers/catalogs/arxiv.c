@@ -62,25 +62,21 @@ static void add_paper(struct exchange *exchange, const struct row *row)
 {
 	const char *path = strstr(row_cell(row, PAPER_ID), "/abs/");
 	const char *id = path ? path + strlen("/abs/") : "";
-	AUTO_FREE char *url = link_to(row, "abs", id) ?: cell_url(row_cell(row, PAPER_ID));
+	AUTO_FREE char *url = link_to(row, "abs", id);
 	AUTO_FREE char *pdf_url = link_to(row, "pdf", id);
+	struct paper_hit paper = {
+		.id = id,
+		.title = row_cell(row, PAPER_TITLE),
+		.authors = row_cell(row, PAPER_AUTHORS),
+		.abstract = row_cell(row, PAPER_ABSTRACT),
+		.categories = row_cell(row, PAPER_CATEGORIES),
+		.published = row_cell(row, PAPER_PUBLISHED),
+		.updated = row_cell(row, PAPER_UPDATED),
+		.pdf_url = pdf_url,
+	};
 
-	if (!url) {
-		exchange->unreadable++;
-		return;
-	}
-
-	json_object *result = exchange_add_result(exchange);
-
-	result_put_line(result, "id", id);
-	result_put_line(result, "title", row_cell(row, PAPER_TITLE));
-	result_put_lines_as_array(result, "authors", row_cell(row, PAPER_AUTHORS));
-	result_put_line(result, "abstract", row_cell(row, PAPER_ABSTRACT));
-	result_put_lines_as_array(result, "categories", row_cell(row, PAPER_CATEGORIES));
-	result_put_line(result, "published", row_cell(row, PAPER_PUBLISHED));
-	result_put_line(result, "updated", row_cell(row, PAPER_UPDATED));
-	json_put_string(result, "url", url);
-	json_put_optional(result, "pdf_url", pdf_url);
+	exchange_add(exchange, &paper_hits,
+		     (struct result){ url ?: row_cell(row, PAPER_ID), .paper = paper });
 }
 
 static bool read_reply(struct exchange *exchange, struct error *err)

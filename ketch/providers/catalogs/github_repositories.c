@@ -1,4 +1,5 @@
 /* GitHub's repository search. */
+#include "ketch/options/option.h"
 #include "ketch/providers/cells.h"
 #include "ketch/providers/github.h"
 
@@ -26,29 +27,24 @@ static void build(struct exchange *exchange)
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
-		AUTO_FREE char *url = cell_url(row_cell(row, URL));
+		struct repository_hit repository = {
+			.full_name = row_cell(row, NAME),
+			.description = row_cell(row, DESCRIPTION),
+			.language = row_cell(row, LANGUAGE),
+			.topics = row_cell(row, TOPICS),
+			.updated_at = row_cell(row, UPDATED),
+			.stars = cell_number(row_cell(row, STARS)),
+			.forks = cell_number(row_cell(row, FORKS)),
+		};
 
-		if (!url) {
-			exchange->unreadable++;
-			continue;
-		}
-
-		json_object *result = exchange_add_result(exchange);
-
-		result_put_line(result, "full_name", row_cell(row, NAME));
-		json_put_string(result, "url", url);
-		result_put_line(result, "description", row_cell(row, DESCRIPTION));
-		json_put_int(result, "stars", cell_number(row_cell(row, STARS)));
-		json_put_int(result, "forks", cell_number(row_cell(row, FORKS)));
-		result_put_line(result, "language", row_cell(row, LANGUAGE));
-		result_put_lines_as_array(result, "topics", row_cell(row, TOPICS));
-		result_put_line(result, "updated_at", row_cell(row, UPDATED));
+		exchange_add(exchange, &repository_hits,
+			     (struct result){ row_cell(row, URL), .repository = repository });
 	}
 	if (!github_check_complete(exchange, err))
 		return false;
 	if (exchange->query->ascending && !exchange->query->sort)
-		exchange_warn(exchange, "filter_not_applied",
-			      "--order has no effect without --sort");
+		exchange_warn(exchange, WARN_FILTER_NOT_APPLIED, "%s has no effect without %s",
+			      option_name("order"), option_name("sort"));
 	return true;
 }
 

@@ -68,7 +68,7 @@ static bool ask_for_stars(struct exchange *exchange, const struct exchange *foun
 		return true;
 	if (err->kind == ERROR_CANCELLED)
 		return false;
-	exchange_warn(exchange, "stars_left_out",
+	exchange_warn(exchange, WARN_STARS_LEFT_OUT,
 		      "the stars are left out: github did not give them");
 	error_release(err);
 	tables_reply_release(&exchange->reply);

@@ -1,6 +1,7 @@
 /* grep.app's hosted MCP server. */
 #include "base/alloc.h"
 #include "base/pattern.h"
+#include "ketch/options/option.h"
 #include "ketch/providers/code/linguist.h"
 #include "ketch/providers/matches.h"
 
@@ -103,11 +104,12 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 		exchange->unreadable += MIN(texts - rows, ROWS_MAX);
 	if (looks_like_qualifier(query->text))
 		exchange_warn(
-			exchange, "literal_qualifier",
-			"grepapp searches for a qualifier such as repo: or lang: as literal text; use --repo and --lang");
-	if (query->repo && json_length(exchange->results) == 0)
+			exchange, WARN_LITERAL_QUALIFIER,
+			"grepapp searches for a qualifier such as repo: or lang: as literal text; use %s and %s",
+			option_name("repo"), option_name("lang"));
+	if (query->repo && exchange->results.count == 0)
 		exchange_warn(
-			exchange, "repo_may_be_unindexed",
+			exchange, WARN_REPO_MAY_BE_UNINDEXED,
 			"grepapp found nothing in %s, which it may not have indexed; try the backend sourcegraph or github",
 			query->repo);
 	return true;

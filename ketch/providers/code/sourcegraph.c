@@ -99,7 +99,7 @@ static bool add_matches(struct exchange *exchange, struct error *err)
 			add_match(exchange, row);
 		else
 			lacks_lines |= strcmp(row_cell(row, TYPE), "content") == 0;
-	return json_length(exchange->results) > 0 || !lacks_lines ||
+	return exchange->results.count > 0 || !lacks_lines ||
 	       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 }
 
@@ -107,9 +107,9 @@ static bool add_matches(struct exchange *exchange, struct error *err)
 static bool report(struct exchange *exchange, const char *what, const char *detail,
 		   struct error *err)
 {
-	if (json_length(exchange->results) == 0)
+	if (exchange->results.count == 0)
 		return fail(err, ERROR_UPSTREAM, "%.200s: %.500s", what, detail);
-	exchange_warn(exchange, "partial_results", "sourcegraph: %.200s: %.500s", what, detail);
+	exchange_warn(exchange, WARN_PARTIAL_RESULTS, "sourcegraph: %.200s: %.500s", what, detail);
 	return true;
 }
 
@@ -133,7 +133,7 @@ static void note_match_limit(struct exchange *exchange)
 	FOR_EACH_ROW(skip, exchange, SKIPS)
 		if (strcmp(row_cell(skip, 0), "display") == 0 ||
 		    span_ends(span_of(row_cell(skip, 0)), "-match-limit"))
-			exchange->page_size = (int64_t)json_length(exchange->results);
+			exchange->page_size = (int64_t)exchange->results.count;
 }
 
 static bool read_reply(struct exchange *exchange, struct error *err)
@@ -147,7 +147,7 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 	    (*error && !report(exchange, "it reported an error", error, err)))
 		return false;
 	FOR_EACH_ROW(alert, exchange, ALERTS) {
-		if (json_length(exchange->results) == 0 && exchange->query->repo &&
+		if (exchange->results.count == 0 && exchange->query->repo &&
 		    strcasestr(row_cell(alert, 0), "No repositories found"))
 			return fail_for_unknown_repo(exchange, "grepapp or github", err);
 		if (!report(exchange, row_cell(alert, 0), row_cell(alert, 1), err))

@@ -72,20 +72,18 @@ static void read_libraries(struct exchange *exchange)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
 		double trust = strtod(row_cell(row, TRUST), NULL);
-		AUTO_FREE char *trust_text = xasprintf("%g", trust > 0 && trust <= 100 ? trust : 0);
+		struct library_hit library = {
+			.id = row_cell(row, ID),
+			.title = row_cell(row, NAME),
+			.description = row_cell(row, ABOUT),
+			.versions = row_cell(row, VERSIONS),
+			.snippets = cell_number(row_cell(row, SNIPPET_COUNT)),
+			.trust = trust > 0 && trust <= 100 ? trust : 0,
+		};
 
-		if (!*row_cell(row, ID))
-			continue;
-
-		json_object *result = exchange_add_result(exchange);
-
-		result_put_line(result, "id", row_cell(row, ID));
-		result_put_line(result, "title", row_cell(row, NAME));
-		result_put_line(result, "description", row_cell(row, ABOUT));
-		json_put_int(result, "totalSnippets", cell_number(row_cell(row, SNIPPET_COUNT)));
-		json_put(result, "trustScore",
-			 json_object_new_double_s(strtod(trust_text, NULL), trust_text));
-		result_put_lines_as_array(result, "versions", row_cell(row, VERSIONS));
+		if (*library.id)
+			exchange_add(exchange, &library_hits,
+				     (struct result){ .library = library });
 	}
 }
 
@@ -117,18 +115,17 @@ static void add_snippet(struct exchange *exchange, const char *library, const st
 	bool described = *description && strcmp(description, text) != 0;
 	AUTO_FREE char *snippet =
 		xasprintf("%s%s%s", described ? description : "", described ? "\n\n" : "", text);
-	AUTO_FREE char *url = cell_url(row_cell(row, URL));
-	json_object *result = exchange_add_result(exchange);
+	struct docs_hit hit = {
+		.library = library,
+		.version = version_of(library),
+		.title = row_cell(row, TITLE),
+		.breadcrumb = row_cell(row, BREADCRUMB),
+		.snippet = snippet,
+		.source = "context7",
+		.tokens = cell_number(row_cell(row, TOKENS)),
+	};
 
-	json_put_string(result, "library", library);
-	json_put_optional(result, "version", version_of(library));
-	result_put_line(result, "title", row_cell(row, TITLE));
-	if (*row_cell(row, BREADCRUMB))
-		result_put_line(result, "breadcrumb", row_cell(row, BREADCRUMB));
-	json_put_string(result, "snippet", snippet);
-	json_put_string(result, "url", url);
-	json_put_string(result, "source", "context7");
-	result_put_positive(result, "tokens", cell_number(row_cell(row, TOKENS)));
+	exchange_add(exchange, &docs_hits, (struct result){ row_cell(row, URL), .docs = hit });
 }
 
 static void read_snippets(struct exchange *exchange, const char *library)
@@ -169,7 +166,7 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 			    "it has no library %s; find the id with: ketch docs --resolve NAME",
 			    library);
 	read_snippets(exchange, library);
-	return json_length(exchange->results) > 0 || !exchange_next_row(exchange, PROSE, NULL) ||
+	return exchange->results.count > 0 || !exchange_next_row(exchange, PROSE, NULL) ||
 	       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 }
 

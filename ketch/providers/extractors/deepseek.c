@@ -10,18 +10,12 @@ static void build(struct exchange *exchange)
 	exchange_bearer(exchange);
 }
 
-/* A 403 refuses the page, and not the key. */
-static int judge(struct exchange *exchange)
-{
-	return exchange->status == 403 ? 422 : 0;
-}
-
 const struct provider deepseek_extractor = {
 	.id = "deepseek",
 	.kind = PROVIDES_EXTRACTION,
 	.endpoint = DEEPSEEK_ENDPOINT,
 	.key_need = KEY_REQUIRED,
 	.build = build,
-	.judge = judge,
+	.signs = { { 422, .status = 403 } }, /* which refuses the page, and not the key */
 	.read = extraction_read,
 };

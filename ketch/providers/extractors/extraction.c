@@ -29,7 +29,7 @@ bool extraction_read(struct exchange *exchange, struct error *err)
 	if (status >= 400)
 		return fail(err, ERROR_UPSTREAM, "the site answered it with HTTP %d", (int)status);
 	if (*exchange_cell(exchange, EXTRACTED_CUT))
-		exchange_warn(exchange, "partial_results", "the extractor cut the text short");
+		exchange_warn(exchange, WARN_PARTIAL_RESULTS, "the extractor cut the text short");
 	draft_add(&exchange->draft, DRAFT_TITLE, exchange_cell(exchange, EXTRACTED_TITLE));
 	draft_add(&exchange->draft, DRAFT_WHOLE, exchange_cell(exchange, EXTRACTED_TEXT));
 	return true;

@@ -15,22 +15,13 @@ static void build(struct exchange *exchange)
 	exchange_parameter(exchange, "url", exchange->query->url->text);
 }
 
-/* These refuse the page, and not the key. */
-static int judge(struct exchange *exchange)
-{
-	const char *code = exchange_fact(exchange, FACT_CODE);
-
-	return strcmp(code, "target_blocked") == 0 || strcmp(code, "private_url_not_allowed") == 0
-		       ? 422
-		       : 0;
-}
-
 const struct provider keenable_extractor = {
 	.id = "keenable",
 	.kind = PROVIDES_EXTRACTION,
 	.endpoint = KEENABLE_ENDPOINT,
 	.key_need = KEY_OPTIONAL,
 	.build = build,
-	.judge = judge,
+	/* These refuse the page, and not the key. */
+	.signs = { { 422, "target_blocked" }, { 422, "private_url_not_allowed" } },
 	.read = extraction_read,
 };

@@ -18,17 +18,14 @@ static void build(struct exchange *exchange)
 	json_put_string(body, "format", "markdown");
 }
 
-static int judge(struct exchange *exchange)
-{
-	return tavily_judge(exchange) ?: extraction_judge(exchange);
-}
-
 const struct provider tavily_extractor = {
 	.id = "tavily",
 	.kind = PROVIDES_EXTRACTION,
 	.endpoint = TAVILY_ENDPOINT,
 	.key_need = KEY_OPTIONAL,
 	.build = build,
-	.judge = judge,
+	/* The limits of a plan, and of paying as you go. */
+	.signs = { { 402, .status = 432 }, { 402, .status = 433 } },
+	.judge = extraction_judge,
 	.read = extraction_read,
 };

@@ -107,7 +107,7 @@ static bool fetch_readme(struct exchange *exchange, const struct strlist *path, 
 	else if (err->kind == ERROR_CANCELLED)
 		return false;
 	else
-		exchange_warn(exchange, "partial_results", "the README is left out: %s",
+		exchange_warn(exchange, WARN_PARTIAL_RESULTS, "the README is left out: %s",
 			      err->message);
 	return true;
 }

@@ -147,7 +147,7 @@ static bool add_answers(struct exchange *exchange, const char *question, struct 
 	}
 	draft_join(&exchange->draft, &others);
 	if (has_more)
-		exchange_warn(exchange, "partial_results", "only the first %d answers are shown",
+		exchange_warn(exchange, WARN_PARTIAL_RESULTS, "only the first %d answers are shown",
 			      PAGES_MAX * PAGE_SIZE);
 	return true;
 }

@@ -29,17 +29,6 @@ static void build(struct exchange *exchange)
 	exchange_parameter(exchange, "safesearch", take_safesearch(exchange, safesearch_names));
 }
 
-/* A bad key comes as 422. */
-static int judge(struct exchange *exchange)
-{
-	const char *code = exchange_fact(exchange, FACT_CODE);
-
-	if (strcmp(code, "SUBSCRIPTION_TOKEN_INVALID") == 0 ||
-	    strcmp(code, "OPTION_NOT_IN_PLAN") == 0)
-		return 401;
-	return 0;
-}
-
 /* `web` may be missing from an empty reply, but if it is there it must hold the list. */
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
@@ -54,6 +43,7 @@ const struct provider brave_provider = {
 	.rank = 30,
 	.key_need = KEY_REQUIRED,
 	.build = build,
-	.judge = judge,
+	/* A bad key comes as 422. */
+	.signs = { { 401, "SUBSCRIPTION_TOKEN_INVALID" }, { 401, "OPTION_NOT_IN_PLAN" } },
 	.read = read_reply,
 };

@@ -86,23 +86,23 @@ static int judge(struct exchange *exchange)
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
-		struct hit hit = hit_of(row);
+		struct result hit = hit_of(row);
 		struct span link = span_of(hit.url);
 		bool is_wrapped = span_starts(link, "/l/?") ||
 				  span_starts(link, "//duckduckgo.com/l/?") ||
 				  span_starts(link, "https://duckduckgo.com/l/?");
 		AUTO_FREE char *target =
 			is_wrapped ? hit_url_parameter(hit.url, "uddg") : xstrdup(hit.url);
-		AUTO_FREE char *day = span_dup(
-			span_first(span_of(strpbrk(hit.date, "12")), strlen("YYYY-MM-DD")));
+		AUTO_FREE char *day = span_dup(span_first(span_of(strpbrk(hit.web.published, "12")),
+							  strlen("YYYY-MM-DD")));
 
 		hit.url = target ?: "";
-		hit.date = day;
+		hit.web.published = day;
 		if (!span_starts(span_of(target), "https://duckduckgo.com/y.js")) /* an ad */
-			hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
+			hits_add(exchange, hit);
 	}
 	/* Hits of which none leads anywhere mean that it wraps its links in a new way. */
-	return json_length(exchange->results) > 0 || *exchange_fact(exchange, FACT_PROOF) ||
+	return exchange->results.count > 0 || *exchange_fact(exchange, FACT_PROOF) ||
 	       fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 }
 

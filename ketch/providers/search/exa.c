@@ -92,12 +92,13 @@ int exa_judge(struct exchange *exchange)
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
-		struct hit hit = hit_of(row);
-		AUTO_FREE char *first_line = span_dup(cell_first_line(span_of(hit.description)));
+		struct result hit = hit_of(row);
+		AUTO_FREE char *first_line =
+			span_dup(cell_first_line(span_of(hit.web.description)));
 
-		hit.title = strcmp(hit.title, "N/A") == 0 ? "" : hit.title;
-		hit.description = first_line;
-		hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
+		hit.web.title = strcmp(hit.web.title, "N/A") == 0 ? "" : hit.web.title;
+		hit.web.description = first_line;
+		hits_add(exchange, hit);
 	}
 	return true;
 }

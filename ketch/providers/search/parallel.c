@@ -2,19 +2,19 @@
 #include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
-#define COLUMNS                                                                                    \
-	{                                                                                          \
-		"/url", "/title", "/excerpts/0", "/excerpts/*", "/publish_date"                    \
-	}
+#define COLUMNS "/url", "/title", "/excerpts/0", "/excerpts/*", "/publish_date"
 #define REST_FILTERS (FILTER_SITES | FILTER_EXCLUDED_SITES | FILTER_FRESHNESS | FILTER_COUNTRY)
 #define USUAL_COUNT 10
+#define EXCERPT_CHARS 300
 
 static const struct reply_shape tool = {
 	REPLY_RPC, .warning = "/result/content/*/text/!/warnings/*/message",
-	.tables = { { "/result/content/*/text/!/results/*", COLUMNS } }
+	.description_max_chars = EXCERPT_CHARS,
+	.tables = { { "/result/content/*/text/!/results/*", { COLUMNS } } }
 };
 static const struct reply_shape rest = { .warning = "/warnings/*/message",
-					 .tables = { { "/results/*", COLUMNS } } };
+					 .description_max_chars = EXCERPT_CHARS,
+					 .tables = { { "/results/*", { COLUMNS } } } };
 
 static void put_query(json_object *object, const char *text)
 {
@@ -49,16 +49,6 @@ static void build(struct exchange *exchange)
 	exchange_bearer(exchange);
 }
 
-static bool read_reply(struct exchange *exchange, struct error *err)
-{
-	FOR_EACH_ROW(row, exchange, 0) {
-		struct hit hit = hit_of(row);
-
-		hits_add(exchange, &hit, 300);
-	}
-	return true;
-}
-
 static enum probe_plan probe(struct exchange *exchange)
 {
 	exchange_list_tools(exchange, "/mcp");
@@ -72,6 +62,5 @@ const struct provider parallel_provider = {
 	.rank = 100,
 	.key_need = KEY_OPTIONAL,
 	.build = build,
-	.read = read_reply,
 	.probe = probe,
 };

@@ -38,17 +38,11 @@ static void build(struct exchange *exchange)
 		json_put(body, "search_language_filter", json_new_list_of(take_language(exchange)));
 }
 
-/* Spent credit comes as 401, like a bad key. */
-static int judge(struct exchange *exchange)
-{
-	return strcmp(exchange_fact(exchange, FACT_CODE), "insufficient_quota") == 0 ? 402 : 0;
-}
-
 const struct provider perplexity_provider = {
 	.id = "perplexity",
 	.endpoint = "https://api.perplexity.ai",
 	.rank = 80,
 	.key_need = KEY_REQUIRED,
 	.build = build,
-	.judge = judge,
+	.signs = { { 402, "insufficient_quota" } }, /* which comes as 401, like a bad key */
 };

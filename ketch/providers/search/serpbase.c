@@ -1,8 +1,6 @@
 /* SerpBase's Google search. */
 #include "ketch/providers/hits.h"
 
-#include "ketch/providers/cells.h"
-
 static const struct reply_shape shape = {
 	.proof = "/status",
 	.code = "/status",
@@ -30,16 +28,7 @@ static int judge(struct exchange *exchange)
 {
 	const char *code = exchange_fact(exchange, FACT_CODE);
 
-	switch (cell_number(code)) {
-	case 1001:
-		return 401;
-	case 1020:
-		return 402;
-	case 1029:
-		return 429;
-	default:
-		return exchange->status == 200 && *code && strcmp(code, "0") != 0 ? 502 : 0;
-	}
+	return exchange->status == 200 && *code && strcmp(code, "0") != 0 ? 502 : 0;
 }
 
 const struct provider serpbase_provider = {
@@ -49,5 +38,6 @@ const struct provider serpbase_provider = {
 	.key_need = KEY_REQUIRED,
 	.is_slow = true,
 	.build = build,
+	.signs = { { 401, "1001" }, { 402, "1020" }, { 429, "1029" } },
 	.judge = judge,
 };

@@ -32,12 +32,6 @@ static void build(struct exchange *exchange)
 	}
 }
 
-/* The limits of a plan, and of paying as you go. */
-int tavily_judge(struct exchange *exchange)
-{
-	return exchange->status == 432 || exchange->status == 433 ? 402 : 0;
-}
-
 static enum probe_plan probe(struct exchange *exchange)
 {
 	exchange_get(exchange, "/usage", &any_object);
@@ -51,6 +45,7 @@ const struct provider tavily_provider = {
 	.rank = 40,
 	.key_need = KEY_UNLESS_NAMED,
 	.build = build,
-	.judge = tavily_judge,
+	/* The limits of a plan, and of paying as you go. */
+	.signs = { { 402, .status = 432 }, { 402, .status = 433 } },
 	.probe = probe,
 };

@@ -4,4 +4,3 @@
 #include "ketch/providers/provider.h"
 
 void tavily_add_headers(struct exchange *exchange);
-int tavily_judge(struct exchange *exchange);

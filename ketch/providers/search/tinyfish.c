@@ -25,13 +25,13 @@ static void build(struct exchange *exchange)
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
-		struct hit hit = hit_of(row);
+		struct result hit = hit_of(row);
 		AUTO_FREE char *target = span_starts(span_of(hit.url), "/url?")
 						 ? hit_url_parameter(hit.url, "q")
 						 : NULL;
 
 		hit.url = target ?: hit.url;
-		hits_add(exchange, &hit, DESCRIPTION_MAX_CHARS);
+		hits_add(exchange, hit);
 	}
 	return true;
 }

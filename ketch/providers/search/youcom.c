@@ -5,19 +5,16 @@
 #include "base/alloc.h"
 
 #define COLUMNS                                                                                    \
-	{                                                                                          \
-		"/url", "/title", "/description|/snippets/0", "/snippets/*|/description",          \
-			"/page_age"                                                                \
-	}
+	"/url", "/title", "/description|/snippets/0", "/snippets/*|/description", "/page_age"
 #define REST_FILTERS (FILTER_LANGUAGE | FILTER_COUNTRY | FILTER_SAFESEARCH | FILTER_OFFSET)
 
 static const struct reply_shape tool = {
 	.format = REPLY_RPC,
 	.proof = "/result/content/*/text/!/results/%",
-	.tables = { { "/result/content/*/text/!/results/web/*", COLUMNS } },
+	.tables = { { "/result/content/*/text/!/results/web/*", { COLUMNS } } },
 };
 static const struct reply_shape rest = { .proof = "/results/%",
-					 .tables = { { "/results/web/*", COLUMNS } } };
+					 .tables = { { "/results/web/*", { COLUMNS } } } };
 
 static const char *tool_path(const struct exchange *exchange)
 {

@@ -94,7 +94,7 @@ static void add_folder(const struct visit *visit)
 		count++;
 	}
 	if (count >= FOLDER_MAX_ENTRIES)
-		exchange_warn(visit->exchange, "partial_results",
+		exchange_warn(visit->exchange, WARN_PARTIAL_RESULTS,
 			      "GitHub lists only the first %d entries of a folder",
 			      FOLDER_MAX_ENTRIES);
 }

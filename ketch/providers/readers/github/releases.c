@@ -8,15 +8,12 @@ enum { RELEASES, ASSETS };
 enum { TAG, NAME, NOTES, PUBLISHED, PRERELEASE, DRAFT };
 enum { ASSET_NAME, ASSET_SIZE, ASSET_URL };
 
-#define COLUMNS                                                                                    \
-	{                                                                                          \
-		"/tag_name", "/name|/tag_name", "/body", "/published_at", "/prerelease", "/draft"  \
-	}
+#define COLUMNS "/tag_name", "/name|/tag_name", "/body", "/published_at", "/prerelease", "/draft"
 
-static const struct reply_shape list = { .tables = { { "/*", COLUMNS } } };
+static const struct reply_shape list = { .tables = { { "/*", { COLUMNS } } } };
 static const struct reply_shape one = {
 	.tables = {
-		[RELEASES] = { "", COLUMNS },
+		[RELEASES] = { "", { COLUMNS } },
 		[ASSETS] = { "/assets/*", { "/name", "/size", "/browser_download_url" } },
 	},
 };
@@ -47,7 +44,7 @@ bool github_read_releases(const struct visit *visit, struct error *err)
 	if (!count)
 		draft_add(visit->draft, DRAFT_PARAGRAPH, "There are no releases.");
 	if (visit_has_next_page(visit))
-		exchange_warn(visit->exchange, "partial_results",
+		exchange_warn(visit->exchange, WARN_PARTIAL_RESULTS,
 			      "only the newest %d releases are shown", LISTED_MAX);
 	return true;
 }

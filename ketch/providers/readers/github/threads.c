@@ -168,7 +168,7 @@ bool github_read_diff(const struct visit *visit, struct error *err)
 	bool is_reviewed = may_have(pull, REVIEW_COMMENTS);
 
 	if (cell_number(row_cell(pull, FILES)) > DIFF_MAX_FILES)
-		exchange_warn(visit->exchange, "partial_results",
+		exchange_warn(visit->exchange, WARN_PARTIAL_RESULTS,
 			      "GitHub lists only the first %d files of a diff", DIFF_MAX_FILES);
 	return add_list(visit, "pulls", "files", &files, add_file, err) &&
 	       (!is_reviewed || add_review(visit, err));

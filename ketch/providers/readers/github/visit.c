@@ -43,7 +43,7 @@ bool visit_list(const struct visit *visit, const char *below, const struct reply
 		if (!visit_has_next_page(visit))
 			return true;
 	}
-	exchange_warn(visit->exchange, "partial_results", "only the first %d %s are shown",
+	exchange_warn(visit->exchange, WARN_PARTIAL_RESULTS, "only the first %d %s are shown",
 		      PAGES_MAX * PAGE_SIZE, strrchr(below, '/') + 1);
 	return true;
 }
