@@ -123,6 +123,12 @@ def locked_workers(front):
     return pids
 
 
+def test_the_xml_parser_is_locked_down(mcp, site):
+    mcp.call("scrape", url=site.route("/a", "<feed><entry><title>A</title></entry></feed>"))
+    status = status_of(worker(mcp.process.pid, "ketch-xml"))
+    assert (status["Seccomp"], status["NoNewPrivs"], int(status["CapEff"], 16)) == ("2", "1", 0)
+
+
 def test_real_workers_are_locked_down(ketch, site):
     front = ketch.start("scrape", site.route("/a", site.held(page())))
     for name, pid in locked_workers(front).items():
@@ -273,7 +279,10 @@ def test_the_front_links_no_parser_and_the_parser_no_network():
     front = dynamic_section(BUILD / "bin/ketch")
     assert "libjson-c" in front
     assert not any(name in front for name in ("libcurl", "libxml2", "libsqlite3", "poppler"))
-    assert "libcurl" not in dynamic_section(BUILD / "libexec/ketch/ketch-extract")
+    extract, xml = (dynamic_section(BUILD / f"libexec/ketch/ketch-{name}")
+                    for name in ("extract", "xml"))
+    assert "libcurl" not in extract + xml
+    assert "libxml2" in xml and "libxml2" not in extract
 
 
 def test_programs_are_hardened():
