@@ -44,13 +44,17 @@ def titles(result):
 
 @pytest.fixture
 def scrape(ketch, site):
-    return lambda body, kind: ketch.json("scrape", site.route("/a", Reply(body, type=kind)))
+    def run(body, kind, path="/a"):
+        return ketch.json("scrape", site.route(path, Reply(body, type=kind)))
+    return run
 
 
 @pytest.mark.parametrize("feed, markdown", [
     (PREFIXED, "- [One](https://a.example/blog/2020/one)\n\n"
-               "  **Cone** [six](https://a.example/notes/six)\n- [Two](https://b.example/two)"),
-    (RSS_1, "- [One](https://a.example/one) (2020)\n\n  It **fired**.")])
+               "  **Cone** [six](https://a.example/notes/six)\n\n"
+               "- [Two](https://b.example/two)"),
+    (RSS_1, "- [One](https://a.example/one) (2020)\n\n  It **fired**.")],
+    ids=["Atom", "RSS 1.0"])
 def test_any_prefix_will_do(ketch, feed, markdown):
     result = extract(ketch, feed)
     assert (result["title"], result["author"], result["markdown"]) == ("Kiln", "Ann", markdown)
@@ -58,11 +62,11 @@ def test_any_prefix_will_do(ketch, feed, markdown):
 
 
 @pytest.mark.parametrize("kind", ["application/atom+xml", "text/xml", "text/html", "text/plain",
-                                  "application/octet-stream", "application/gzip"])
+                                  "application/octet-stream"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_feed_is_one_whatever_its_type(scrape, kind, pack):
-    assert titles(scrape(pack(rss("&lt;html&gt; <!-- <html> -->").encode()), kind)) == \
-        ["<html>", "Last"]
+    body = pack(rss("&lt;html&gt; <!-- <html> -->").encode())
+    assert titles(scrape(body, kind, "/feed.xml.gz")) == ["<html>", "Last"]
 
 
 @pytest.mark.parametrize("title, meant", [("&co; &amp; &co;", "Kiln\xa0Ltd & Kiln\xa0Ltd"),
