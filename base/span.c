@@ -42,6 +42,17 @@ bool span_ends_nocase(struct span text, const char *suffix)
 	return span_equals_nocase(span_last(text, strlen(suffix)), suffix);
 }
 
+bool span_is_among(struct span text, const char *words)
+{
+	for (struct span rest = span_of(words); rest.len;) {
+		struct span word = span_cut(&rest, ' ');
+
+		if (word.len == text.len && memcmp(word.data, text.data, text.len) == 0)
+			return true;
+	}
+	return false;
+}
+
 const char *span_find(struct span text, const char *needle)
 {
 	return text.len ? memmem(text.data, text.len, needle, strlen(needle)) : NULL;

@@ -66,6 +66,7 @@ bool span_starts(struct span text, const char *prefix);
 bool span_starts_nocase(struct span text, const char *prefix);
 bool span_ends(struct span text, const char *suffix);
 bool span_ends_nocase(struct span text, const char *suffix);
+bool span_is_among(struct span text, const char *words); /* with one space between them */
 const char *span_find(struct span text, const char *needle);
 struct span span_trim(struct span text);
 

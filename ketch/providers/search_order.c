@@ -1,18 +1,9 @@
 #include "ketch/providers/search_order.h"
 
-#include "base/alloc.h"
 #include "ketch/common/suggest.h"
 #include "ketch/providers/provider.h"
 
-static bool is_browser_engine(const char *id)
-{
-	static const char *const engines[] = { "google", "google_ai", "ddg_lite" };
-
-	FOR_EACH(engine, engines)
-		if (strcmp(id, *engine) == 0)
-			return true;
-	return false;
-}
+#define BROWSER_ENGINES "google google_ai ddg_lite"
 
 static bool fail_as_unknown(const char *id, struct error *err)
 {
@@ -35,7 +26,8 @@ bool search_order_check(json_object *ids, struct error *err)
 	for (size_t i = 0; i < json_length(ids); i++) {
 		AUTO_FREE char *id = span_dup_lower(span_of(json_string_at(ids, i)));
 
-		if (!provider_find(PROVIDES_SEARCH, id) && !is_browser_engine(id))
+		if (!provider_find(PROVIDES_SEARCH, id) &&
+		    !span_is_among(span_of(id), BROWSER_ENGINES))
 			return fail_as_unknown(id, err);
 		if (strlist_contains(&seen, id))
 			return fail(err, ERROR_VALIDATION, "must list %s only once", id);

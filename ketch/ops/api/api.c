@@ -1,6 +1,5 @@
 #include "ketch/ops/api/api.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/config/keys.h"
 #include "ketch/loop/task.h"

@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/ops/net/retry_after.h"
 

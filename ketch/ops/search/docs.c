@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "base/part.h"
-#include "base/utf8.h"
 #include "ketch/ops/search/local_docs.h"
 
 #define CUT_MARK "\n[truncated]"

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/alloc.h"
 #include "base/utf8.h"
 #include "ketch/ops/scrape/page_json.h"
 #include "ketch/ops/search/search_memory.h"
@@ -21,24 +20,25 @@ void findings_release(struct findings *findings)
 static void warn_of_filters(struct warnings *warnings, const char *backend, unsigned missed)
 {
 	static const char sifted[] = "its results were sifted afterwards, and may be few";
-	static const struct {
+	const struct {
 		enum filter filter;
-		const char *option, *effect;
+		struct spelling option;
+		const char *effect;
 	} filters[] = {
-		{ FILTER_SITES, "site", sifted },
-		{ FILTER_EXCLUDED_SITES, "exclude-site", sifted },
-		{ FILTER_FRESHNESS, "freshness" },
-		{ FILTER_LANGUAGE, "language" },
-		{ FILTER_COUNTRY, "country" },
-		{ FILTER_SAFESEARCH, "safesearch" },
-		{ FILTER_OFFSET, "offset", "these are its first results again" },
+		{ FILTER_SITES, option_spelling("site"), sifted },
+		{ FILTER_EXCLUDED_SITES, option_spelling("exclude-site"), sifted },
+		{ FILTER_FRESHNESS, option_spelling("freshness") },
+		{ FILTER_LANGUAGE, option_spelling("language") },
+		{ FILTER_COUNTRY, option_spelling("country") },
+		{ FILTER_SAFESEARCH, option_spelling("safesearch") },
+		{ FILTER_OFFSET, option_spelling("offset"), "these are its first results again" },
 	};
 
 	FOR_EACH(row, filters)
 		if (missed & row->filter)
 			warnings_add(warnings, WARN_FILTER_NOT_APPLIED,
-				     "%s cannot apply this %s, so %s", backend,
-				     option_name(row->option), row->effect ?: "it had no effect");
+				     "%s cannot apply this %s, so %s", backend, row->option.text,
+				     row->effect ?: "it had no effect");
 }
 
 /* A shortfall is worded only now, since a command may read what a tool cached, or the reverse. */
@@ -47,10 +47,9 @@ void findings_add_backend(struct findings *findings, const struct provider *prov
 {
 	const struct shortfall *shortfall = &answer->shortfall;
 	struct warnings *warnings = &findings->warnings;
-	const char *paging = provider->kind == PROVIDES_SEARCH	 ? "offset"
-			     : provider->kind == PROVIDES_PAPERS ? "start"
-								 : NULL;
-	struct spelling advised = paging ? option_spelling(paging) : (struct spelling){ "" };
+	bool can_page = provider->kind == PROVIDES_SEARCH || provider->kind == PROVIDES_PAPERS;
+	struct spelling paging = provider->kind == PROVIDES_PAPERS ? option_spelling("start")
+								   : option_spelling("offset");
 
 	strlist_add(&findings->backends, provider->id);
 	findings->off_site += shortfall->off_site;
@@ -68,7 +67,8 @@ void findings_add_backend(struct findings *findings, const struct provider *prov
 			     "one request to %s gave only %zu of the %" PRId64
 			     " results wanted, and it may have more; %s%s",
 			     provider->id, answer->results.count, query->limit,
-			     paging ? "go on with " : "narrow the query", advised.text);
+			     can_page ? "go on with " : "narrow the query",
+			     can_page ? paging.text : "");
 }
 
 bool result_is_allowed(const struct result *result, const struct domains *domains)
@@ -141,15 +141,14 @@ json_object *findings_json(const struct findings *findings, const char *query)
 	json_put_string(object, "query", query);
 	if (findings->lists_libraries) {
 		json_put(object, "matches", findings_results_json(findings));
-		put_warnings(findings, object);
-		return object;
+	} else {
+		if (findings->is_fused)
+			json_put(object, "backends", json_new_strings(&findings->backends));
+		else
+			json_put_string(object, "backend", findings->backends.items[0]);
+		json_put_int(object, "result_count", (int64_t)findings->results.count);
+		json_put(object, "results", findings_results_json(findings));
 	}
-	if (findings->is_fused)
-		json_put(object, "backends", json_new_strings(&findings->backends));
-	else
-		json_put_string(object, "backend", findings->backends.items[0]);
-	json_put_int(object, "result_count", (int64_t)findings->results.count);
-	json_put(object, "results", findings_results_json(findings));
 	if (findings->cached)
 		json_put_bool(object, "cached", true);
 	if (findings->filtered)

@@ -24,14 +24,9 @@ struct candidate {
 
 static bool is_tracking(struct span name)
 {
-	static const char *const names[] = { "fbclid",	"gclid",  "gbraid", "wbraid", "dclid",
-					     "msclkid", "yclid",  "twclid", "igshid", "mc_cid",
-					     "mc_eid",	"_hsenc", "_hsmi",  "mkt_tok" };
-
-	FOR_EACH(known, names)
-		if (span_equals(name, *known))
-			return true;
-	return span_starts(name, "utm_");
+	return span_starts(name, "utm_") ||
+	       span_is_among(name, "fbclid gclid gbraid wbraid dclid msclkid yclid twclid "
+				   "igshid mc_cid mc_eid _hsenc _hsmi mkt_tok");
 }
 
 static void add_in_one_spelling(struct buf *out, struct span text, char space)

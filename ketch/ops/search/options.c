@@ -1,6 +1,5 @@
 #include "ketch/ops/search/options.h"
 
-#include "base/alloc.h"
 #include "ketch/ops/search/code.h"
 #include "ketch/ops/search/docs.h"
 
@@ -173,12 +172,11 @@ int64_t lookup_pages_wanted(const struct given *given)
 	return given_number(given, "scrape-top") ?: given_is_on(given, "scrape") ? INT64_MAX : 0;
 }
 
-static bool lookup_web(struct lookup *lookup, struct error *err)
+static bool lookup_web(struct lookup *lookup, struct query query, struct error *err)
 {
 	const struct given *given = lookup->given;
 	AUTO(search_request)
-	struct search_request request = { .query = { lookup->text, limit_of(lookup) },
-					  .searxng_url = given_value(given, "searxng-url") };
+	struct search_request request = { query, .searxng_url = given_value(given, "searxng-url") };
 
 	return read_mode(given, &request, err) &&
 	       read_filters(given, &request.query.filters, err) &&
@@ -187,18 +185,16 @@ static bool lookup_web(struct lookup *lookup, struct error *err)
 	       search_run(lookup->client, &request, &lookup->findings, err);
 }
 
-static bool lookup_code(struct lookup *lookup, struct error *err)
+static bool lookup_code(struct lookup *lookup, struct query query, struct error *err)
 {
 	const struct given *given = lookup->given;
 	const char *typed_repo = given_value(given, "repo");
 
 	if (typed_repo && !(lookup->repo = code_repo_parse(typed_repo, err)))
 		return false;
-
-	struct query query = { lookup->text, limit_of(lookup),
-			       .language = given_value(given, "lang"), .repo = lookup->repo,
-			       .regex = given_is_on(given, "regex") };
-
+	query.repo = lookup->repo;
+	query.language = given_value(given, "lang");
+	query.regex = given_is_on(given, "regex");
 	return code_run(lookup->client, given_value(given, "backend"), &query, &lookup->findings,
 			err);
 }
@@ -210,7 +206,7 @@ int64_t lookup_tokens(const struct given *given, const struct config *config)
 	return MIN(given_number(given, "tokens"), given->adapter == ADAPTER_MCP ? most : INT64_MAX);
 }
 
-static bool lookup_docs(struct lookup *lookup, struct error *err)
+static bool lookup_docs(struct lookup *lookup, struct query query, struct error *err)
 {
 	const struct given *given = lookup->given;
 	struct docs_request request = {
@@ -224,7 +220,7 @@ static bool lookup_docs(struct lookup *lookup, struct error *err)
 	};
 
 	if (given_text(given, "limit") || !request.library || request.resolve)
-		request.limit = limit_of(lookup);
+		request.limit = query.limit;
 	if (request.resolve && lookup->tagger->tag)
 		return fail(err, ERROR_VALIDATION,
 			    "%s lists libraries, which have no URL for %s; use one of them",
@@ -232,34 +228,22 @@ static bool lookup_docs(struct lookup *lookup, struct error *err)
 	return docs_run(lookup->client, &request, &lookup->findings, err);
 }
 
-static bool lookup_arxiv(struct lookup *lookup, struct error *err)
+static bool lookup_arxiv(struct lookup *lookup, struct query query, struct error *err)
 {
-	const struct given *given = lookup->given;
-	struct query query = {
-		lookup->text,
-		limit_of(lookup),
-		.field = given_text(given, "field"),
-		.sort = given_text(given, "sort-by"),
-		.ascending = given_number(given, "sort-order") == ORDER_ASCENDING,
-		.start = given_number(given, "start"),
-	};
-
+	query.field = given_text(lookup->given, "field");
+	query.sort = given_text(lookup->given, "sort-by");
+	query.ascending = given_number(lookup->given, "sort-order") == ORDER_ASCENDING;
+	query.start = given_number(lookup->given, "start");
 	return findings_ask(lookup->client, provider_find(PROVIDES_PAPERS, "arxiv"), &query,
 			    &lookup->findings, err);
 }
 
-static bool lookup_github(struct lookup *lookup, struct error *err)
+static bool lookup_github(struct lookup *lookup, struct query query, struct error *err)
 {
-	const struct given *given = lookup->given;
-	struct query query = {
-		lookup->text,
-		limit_of(lookup),
-		.language = given_value(given, "language"),
-		.sort = given_number(given, "sort") > SORT_BEST_MATCH ? given_text(given, "sort")
-								      : NULL,
-		.ascending = given_number(given, "order") == ORDER_ASCENDING,
-	};
-
+	query.language = given_value(lookup->given, "language");
+	if (given_number(lookup->given, "sort") > SORT_BEST_MATCH)
+		query.sort = given_text(lookup->given, "sort");
+	query.ascending = given_number(lookup->given, "order") == ORDER_ASCENDING;
 	return findings_ask(lookup->client, provider_find(PROVIDES_REPOSITORIES, "github"), &query,
 			    &lookup->findings, err);
 }
@@ -268,7 +252,7 @@ bool lookup_run(struct lookup *lookup, const struct option *table, struct error 
 {
 	static const struct {
 		const struct option *table;
-		bool (*run)(struct lookup *lookup, struct error *err);
+		bool (*run)(struct lookup *lookup, struct query query, struct error *err);
 	} kinds[] = {
 		[PROVIDES_SEARCH] = { search_option_table, lookup_web },
 		[PROVIDES_CODE] = { code_option_table, lookup_code },
@@ -282,7 +266,7 @@ bool lookup_run(struct lookup *lookup, const struct option *table, struct error 
 
 	while (kinds[lookup->kind].table != table)
 		lookup->kind++;
-	if (!kinds[lookup->kind].run(lookup, err))
+	if (!kinds[lookup->kind].run(lookup, (struct query){ lookup->text, limit_of(lookup) }, err))
 		return false;
 	tagger_note_hits(lookup->tagger, &lookup->findings.results);
 	return options_cache_use(given, &options.cache_use, err) &&

@@ -17,7 +17,7 @@
 struct attempt {
 	struct answer answer;
 	struct error error;
-	enum { UNANSWERED, RESTING, ANSWERED, RECALLED } state;
+	enum { UNANSWERED, RESTING, ANSWERED, RECALLED } state; /* the last two have an answer */
 };
 
 struct searching {

@@ -1,4 +1,3 @@
-#include "base/alloc.h"
 #include "ketch/ops/search/search.h"
 
 #define SITES_MAX 1000

@@ -1,6 +1,5 @@
 #include "ketch/ops/tags/bookmarks.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/utf8.h"
 #include "ketch/ops/pages/page.h"

@@ -1,6 +1,5 @@
 #include "ketch/ops/tags/tagger.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/loop/crew.h"
 #include "ketch/ops/tags/bookmarks.h"

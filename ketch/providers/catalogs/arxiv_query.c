@@ -123,8 +123,7 @@ static void add_token(struct writer *writer, struct span token)
 		writer->unwritten++;
 	} else if (span_equals(token, ")")) {
 		close_group(writer);
-	} else if (span_equals(token, "AND") || span_equals(token, "OR") ||
-		   span_equals(token, "ANDNOT")) {
+	} else if (span_is_among(token, "AND OR ANDNOT")) {
 		add_operator(writer, token);
 	} else if (prefix && span_equals(token, prefix)) {
 		writer->prefix = prefix;

@@ -1,7 +1,6 @@
 /* Sourcegraph's streaming search. */
 #include <inttypes.h>
 
-#include "base/alloc.h"
 #include "base/uri.h"
 #include "ketch/providers/matches.h"
 

@@ -10,15 +10,12 @@ static bool is_short_link(const struct url *url)
 /* Other paths, such as /settings, are the instance's own. */
 static bool claims(const struct url *url)
 {
-	static const char *const hosts[] = { "reddit.com",     "www.reddit.com", "old.reddit.com",
-					     "new.reddit.com", "np.reddit.com",	 "m.reddit.com" };
+	static const char hosts[] = "reddit.com www.reddit.com old.reddit.com new.reddit.com "
+				    "np.reddit.com m.reddit.com";
 	AUTO(strlist) struct strlist path = segments_of(url);
 
-	FOR_EACH(host, hosts)
-		if (strcmp(url->host, *host) == 0)
-			return path.count > 1 &&
-			       (segment_is(&path, 0, "r") || segment_is(&path, 0, "u") ||
-				segment_is(&path, 0, "user") || segment_is(&path, 0, "comments"));
+	if (span_is_among(span_of(url->host), hosts))
+		return path.count > 1 && segment_is(&path, 0, "r u user comments");
 	return is_short_link(url) && path.count == 1;
 }
 

@@ -43,9 +43,9 @@ const char *segment(const struct strlist *segments, size_t index)
 	return index < segments->count ? segments->items[index] : "";
 }
 
-bool segment_is(const struct strlist *segments, size_t index, const char *text)
+bool segment_is(const struct strlist *segments, size_t index, const char *words)
 {
-	return strcmp(segment(segments, index), text) == 0;
+	return span_is_among(span_of(segment(segments, index)), words);
 }
 
 bool segment_is_number(const struct strlist *segments, size_t index)

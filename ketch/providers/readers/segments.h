@@ -15,7 +15,7 @@ struct strlist segments_at(const struct url *url, const char *host);
 
 /* Empty past the end. */
 const char *segment(const struct strlist *segments, size_t index);
-bool segment_is(const struct strlist *segments, size_t index, const char *text);
+bool segment_is(const struct strlist *segments, size_t index, const char *words); /* any of them */
 bool segment_is_number(const struct strlist *segments, size_t index);
 
 /* Those from `first` up to `end`, as they are, with slashes between them. */

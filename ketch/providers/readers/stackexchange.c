@@ -40,15 +40,13 @@ static const struct reply_shape posts = {
 /* The API's name for the site at a host, or NULL. */
 static char *site_of(const char *host)
 {
-	static const char *const own_domains[] = { "stackoverflow", "superuser", "serverfault",
-						   "askubuntu" };
 	struct span rest = span_of(host), label = span_cut(&rest, '.');
 
 	if (span_equals(label, "www"))
 		label = span_cut(&rest, '.');
-	FOR_EACH(name, own_domains)
-		if (span_equals(label, *name) && span_equals(rest, "com"))
-			return span_dup(label);
+	if (span_is_among(label, "stackoverflow superuser serverfault askubuntu") &&
+	    span_equals(rest, "com"))
+		return span_dup(label);
 	return span_equals(rest, "stackexchange.com") ? span_dup(label) : NULL;
 }
 
@@ -57,9 +55,7 @@ static bool claims(const struct url *url)
 	AUTO_FREE char *site = site_of(url->host);
 	AUTO(strlist) struct strlist path = segments_of(url);
 
-	return site && segment_is_number(&path, 1) &&
-	       (segment_is(&path, 0, "questions") || segment_is(&path, 0, "q") ||
-		segment_is(&path, 0, "a"));
+	return site && segment_is_number(&path, 1) && segment_is(&path, 0, "questions q a");
 }
 
 static void get(struct exchange *exchange, const char *kind, const char *id, const char *below)

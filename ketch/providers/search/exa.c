@@ -4,7 +4,6 @@
 #include "ketch/providers/endpoints.h"
 #include "ketch/providers/hits.h"
 
-#include "base/alloc.h"
 #include "base/utf8.h"
 #include "ketch/providers/cells.h"
 

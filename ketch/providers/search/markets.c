@@ -1,19 +1,13 @@
 #include "ketch/providers/search/markets.h"
 
-static bool is_among(const char *word, const char *words)
-{
-	for (struct span rest = span_of(words); rest.len;)
-		if (span_equals(span_cut(&rest, ' '), word))
-			return true;
-	return false;
-}
-
 const char *take_market_country(struct exchange *exchange)
 {
 	static const char countries[] = "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN "
 					"IT JP KR MX MY NL NO NZ PH PL PT RU SA SE TR TW US ZA";
 
-	return is_among(exchange->query->filters.country, countries) ? take_country(exchange) : "";
+	return span_is_among(span_of(exchange->query->filters.country), countries)
+		       ? take_country(exchange)
+		       : "";
 }
 
 const char *take_market_language(struct exchange *exchange, const char *extra)
@@ -36,7 +30,8 @@ const char *take_market_language(struct exchange *exchange, const char *extra)
 			take_language(exchange);
 			return (*pair)[1];
 		}
-	return is_among(filters->language, languages) || is_among(filters->language, extra)
+	return span_is_among(span_of(filters->language), languages) ||
+			       span_is_among(span_of(filters->language), extra)
 		       ? take_language(exchange)
 		       : "";
 }

@@ -2,8 +2,6 @@
 #include "ketch/providers/hits.h"
 #include "ketch/providers/search/markets.h"
 
-#include "base/alloc.h"
-
 #define COLUMNS                                                                                    \
 	"/url", "/title", "/description|/snippets/0", "/snippets/*|/description", "/page_age"
 #define REST_FILTERS (FILTER_LANGUAGE | FILTER_COUNTRY | FILTER_SAFESEARCH | FILTER_OFFSET)

@@ -83,17 +83,14 @@ bool github_add_readme(const struct visit *visit, struct error *err)
 
 static void add_folder(const struct visit *visit)
 {
-	size_t count = 0;
-
 	FOR_EACH_ROW(entry, visit->exchange, ENTRIES) {
 		AUTO_FREE char *name =
 			xasprintf("%s%s", row_cell(entry, NAME),
 				  strcmp(row_cell(entry, TYPE), "dir") == 0 ? "/" : "");
 
 		draft_add_link(visit->draft, NULL, name, row_cell(entry, URL));
-		count++;
 	}
-	if (count >= FOLDER_MAX_ENTRIES)
+	if (exchange_count_rows(visit->exchange, ENTRIES) >= FOLDER_MAX_ENTRIES)
 		exchange_warn(visit->exchange, WARN_PARTIAL_RESULTS,
 			      "GitHub lists only the first %d entries of a folder",
 			      FOLDER_MAX_ENTRIES);

@@ -85,22 +85,14 @@ static bool matches(const struct strlist *path, struct span pattern)
 
 static bool is_owner(const char *name)
 {
-	static const char *const sections[] = {
-		"about",	 "account",	  "advisories", "apps",
-		"codespaces",	 "collections",	  "contact",	"customer-stories",
-		"enterprise",	 "enterprises",	  "events",	"explore",
-		"features",	 "issues",	  "login",	"marketplace",
-		"notifications", "organizations", "orgs",	"pulls",
-		"readme",	 "resources",	  "search",	"security",
-		"settings",	 "site",	  "solutions",	"sponsors",
-		"stars",	 "topics",	  "trending",	"user-attachments",
-		"users",
-	};
+	static const char sections[] =
+		"about account advisories apps codespaces collections contact customer-stories "
+		"enterprise enterprises events explore features issues login marketplace "
+		"notifications organizations orgs pulls readme resources search security settings "
+		"site solutions sponsors stars topics trending user-attachments users";
+	AUTO_FREE char *lower = span_dup_lower(span_of(name));
 
-	FOR_EACH(section, sections)
-		if (strcasecmp(name, *section) == 0)
-			return false;
-	return github_is_name(span_of(name));
+	return !span_is_among(span_of(lower), sections) && github_is_name(span_of(name));
 }
 
 static const struct page *page_at(const struct url *url)
