@@ -13,7 +13,12 @@ DATA_FILES = man/ketch.1:share/man/man1/ketch.1 \
 
 RELEASE := ketch-$(VERSION)
 
-.PHONY: install uninstall dist deb check-install
+.PHONY: man install uninstall dist deb check-install
+
+# The page is kept in the tree, since a cross build cannot run the program that it is made from.
+man: all
+	tools/make_man.py $(FRONT) packaging/man/ketch.1 >$(BUILD)/ketch.1
+	cp $(BUILD)/ketch.1 packaging/man/ketch.1
 
 install: all
 	install -D -m 755 -t '$(TARGET)/libexec/ketch' $(WORKERS)

@@ -53,6 +53,15 @@ static void add_flags(struct buf *help, const struct option *table)
 	}
 }
 
+static json_object *texts_json(const char *const *texts)
+{
+	json_object *list = json_new_array();
+
+	for (; texts && *texts; texts++)
+		json_append(list, json_new_text(span_of(*texts)));
+	return list;
+}
+
 static json_object *flags_json(const struct option *table)
 {
 	json_object *list = json_new_array();
@@ -65,6 +74,14 @@ static json_object *flags_json(const struct option *table)
 		json_put_string(row, "name", flag->name);
 		json_put_optional(row, "value", flag->value_name);
 		json_put_string(row, "help", flag->help);
+		if (flag->type == OPTION_OPTIONAL)
+			json_put_bool(row, "value_is_optional", true);
+		if (flag->letter)
+			json_put_string(row, "letter", (char[]){ flag->letter, 0 });
+		if (flag->choices)
+			json_put(row, "choices", texts_json(flag->choices));
+		if (flag->fallback)
+			json_put_int(row, "default", flag->fallback);
 		json_append(list, row);
 	}
 	return list;
@@ -72,18 +89,19 @@ static json_object *flags_json(const struct option *table)
 
 static json_object *command_json(const struct command *command)
 {
-	json_object *object = json_new_object(), *subcommands = json_new_array(),
-		    *examples = json_new_array();
+	json_object *object = json_new_object(), *subcommands = json_new_array();
 
 	for (const struct command *const *sub = command->subcommands; sub && *sub; sub++)
 		json_append(subcommands, command_json(*sub));
-	for (const char *const *example = command->examples; example && *example; example++)
-		json_append(examples, json_new_text(span_of(*example)));
 	json_put_string(object, "name", command->name);
 	json_put_optional(object, "arguments", command->args_usage);
 	json_put_string(object, "summary", command->summary);
 	json_put(object, "flags", flags_json(command->options));
-	json_put(object, "examples", examples);
+	if (command == &root_command)
+		json_put(object, "global_flags",
+			 flags_json(
+				 OPTIONS({ .rows = global_options }, { .rows = policy_options })));
+	json_put(object, "examples", texts_json(command->examples));
 	json_put(object, "commands", subcommands);
 	return object;
 }

@@ -13,7 +13,8 @@ static const struct record_type *const replies[] = { &done_type, &failure_type, 
 /* Workers of their own, since each is killed. */
 static struct service fetch = { "ketch-fetch", replies };
 static struct service store = { "ketch-store", replies }, tags = { "ketch-store", replies };
-static struct parser extract = PARSER("ketch-extract", 1), pdf = PARSER("ketch-pdf", 1);
+static struct parser extract = PARSER("ketch-extract", 1), xml = PARSER("ketch-xml", 1),
+		     pdf = PARSER("ketch-pdf", 1);
 
 static const struct suspect {
 	struct service *service;
@@ -24,6 +25,7 @@ static const struct suspect {
 } suspects[] = {
 	{ &fetch, .opens_files = true },
 	{ &extract.template, &extract },
+	{ &xml.template, &xml },
 	{ &pdf.template, &pdf, .opens_files = true },
 	{ &store, .argument = "/nonexistent", .opens_files = true },
 	{ &tags, .argument = TAGS_ARGUMENT "/nonexistent", .opens_files = true,

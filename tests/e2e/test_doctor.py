@@ -9,7 +9,8 @@ from support.program import BUILD
 from support.providers import hits
 from support.server import Reply
 
-WORKERS = ["ketch-fetch", "ketch-extract", "ketch-pdf", "ketch-store", "ketch-store (tags)"]
+WORKERS = ["ketch-fetch", "ketch-extract", "ketch-xml", "ketch-pdf", "ketch-store",
+           "ketch-store (tags)"]
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
-"""The man pages are written by hand, and must say what the tables do."""
+"""The man pages must say what the tables do."""
 
 import re
 import shlex
 import subprocess
 
 from support.contracts import serve_every_kind
-from support.program import ROOT, all_commands
+from support.program import BUILD, ROOT, all_commands, man_page_of
 
 FOLDER = ROOT / "packaging/man"
 COMMANDS = (FOLDER / "ketch.1").read_text()
@@ -18,23 +18,9 @@ def parts(text, heading):
     return dict(zip(pieces[1::2], pieces[2::2]))
 
 
-def flags_in(text):
-    return set(re.findall(r"\bFl -([a-z-]+)", text))
-
-
-def flags_described(text):
-    return flags_in("\n".join(re.findall(r"^\.It Fl .*", text, re.M)))
-
-
 def offered(ketch, *words):
     lines = ketch("completion", "words", "--", *words).out.splitlines()
     return {line.split("\t")[0].removeprefix("--") for line in lines}
-
-
-def command_entries():
-    text = re.sub(r"^\.Ss .*\n", "", parts(COMMANDS, ".Sh")["COMMANDS"], flags=re.M)
-    return {tuple(re.match(r"[a-z ]+", head)[0].split()): body
-            for head, body in parts(text, ".It Cm").items()}
 
 
 def test_they_are_valid_mdoc():
@@ -44,31 +30,20 @@ def test_they_are_valid_mdoc():
     assert (run.returncode, run.stdout + run.stderr) == (0, "")
 
 
-def test_each_command_is_there_with_exactly_its_flags(ketch):
-    entries, tree = command_entries(), dict(all_commands(ketch.json("help")))
-    groups = parts(parts(COMMANDS, ".Sh")["FLAGS"], ".Ss")
-    assert {path for path in tree if not tree[path]["commands"]} <= set(entries) <= set(tree)
-    assert flags_described(groups["Every command"]) == offered(ketch, "version", "--")
-    shared = flags_described("".join(groups.values()))
-    used = flags_described(groups["Every command"])
-    for path, body in entries.items():
-        named = flags_in(body).union(*(flags_described(groups[name])
-                                       for name in re.findall(r"^\.Sx (\w+)", body, re.M)))
-        assert named == {flag["name"] for flag in tree[path]["flags"]}, path
-        assert named <= shared | flags_described(body), path
-        used |= named
-    assert shared <= used
+def test_each_command_is_there(ketch):
+    entries = {tuple(path.split()) for path in re.findall(r"^\.It Cm ([a-z ]+)", COMMANDS, re.M)}
+    tree = dict(all_commands(ketch.json("help")))
+    assert {path for path in tree if not tree[path]["commands"]} <= entries
+    assert entries <= set(tree)
 
 
-def test_letters_and_choices(ketch):
-    letters = set()
-    for path, _ in all_commands(ketch.json("help")):
-        letters |= set(re.findall(r"^  -(\w), --(\S+)", ketch("help", *path).out, re.M))
-    assert letters == set(re.findall(r"Fl (\w) [,|] Fl -(\S+)", COMMANDS))
+def test_the_flags_are_those_of_the_tables():
+    assert man_page_of(BUILD / "bin/ketch") == COMMANDS, "run `make man`"
+    assert ".It Fl l , Fl -limit Ar" in COMMANDS
+    assert "the last: day, week, month, year." in COMMANDS
 
-    for path, body in command_entries().items():
-        for flag, choices in re.findall(r"^\.It Fl -(\S+) Cm (.*)", body, re.M):
-            assert set(choices.split(" | ")) == offered(ketch, *path, f"--{flag}", "")
+
+def test_the_choices_of_keys(ketch):
     for key, choices in re.findall(r"^\.It Ic (\w+) Cm (.*) Pq", CONFIG, re.M):
         assert set(choices.split(" | ")) == offered(ketch, "config", "set", key, "")
 

@@ -140,3 +140,9 @@ def worker(front, name):
         named = [p for p in children(front) if status_of(p).get("Name") == name and is_alive(p)]
         return named and named[0]
     return wait_until(find)
+
+
+def man_page_of(program):
+    """ketch.1, with the flags that this build has."""
+    return subprocess.check_output(
+        [ROOT / "tools/make_man.py", program, ROOT / "packaging/man/ketch.1"], text=True)
