@@ -15,6 +15,7 @@ struct mender {
 	struct span open[HTML_MAX_DEPTH];
 	size_t depth;
 	size_t flattened; /* start tags past that depth, not yet ended */
+	struct buf scratch;
 };
 
 struct start_tag {
@@ -46,18 +47,20 @@ static struct span take_until(struct span *rest, const char *end)
 
 static bool is_same_name(struct span a, struct span b)
 {
-	return a.len == b.len && strncasecmp(a.data, b.data, a.len) == 0;
+	return a.len == b.len && ascii_lower(*a.data) == ascii_lower(*b.data) &&
+	       strncasecmp(a.data, b.data, a.len) == 0;
 }
 
 static void add_literal(struct mender *mender, struct span text)
 {
+	static const char *const escapes[] = { ['<'] = "&lt;",	 ['>'] = "&gt;", ['&'] = "&amp;",
+					       ['"'] = "&quot;", ['\v'] = " ",	 ['\f'] = " " };
+
 	while (text.len) {
 		uint32_t c = utf8_next(&text);
 
-		if (c == '<' || c == '>' || c == '&' || c == '"')
-			buf_addf(mender->out, "&#%u;", c);
-		else if (c == '\v' || c == '\f')
-			buf_add_char(mender->out, ' ');
+		if (c < LENGTH(escapes) && escapes[c])
+			buf_add_string(mender->out, escapes[c]);
 		else if ((c < ' ' && !ascii_is_space((int)c)) || c == 0xFFFE || c == 0xFFFF)
 			mender->xml->control_chars++;
 		else
@@ -68,7 +71,7 @@ static void add_literal(struct mender *mender, struct span text)
 /* References are read as in an attribute of HTML, so "&copy=2" stays part of its URL. */
 static void add_text(struct mender *mender, struct span text)
 {
-	AUTO(buf) struct buf decoded = { 0 };
+	struct buf *decoded = &mender->scratch;
 
 	add_literal(mender, take_until(&text, "&"));
 	while (take(&text, "&")) {
@@ -81,9 +84,9 @@ static void add_text(struct mender *mender, struct span text)
 			add_literal(mender, after);
 			continue;
 		}
-		buf_set_len(&decoded, 0);
-		entities_decode(&decoded, (struct span){ piece.data - 1, piece.len + 1 }, true);
-		add_literal(mender, buf_span(&decoded));
+		buf_set_len(decoded, 0);
+		entities_decode(decoded, (struct span){ piece.data - 1, piece.len + 1 }, true);
+		add_literal(mender, buf_span(decoded));
 	}
 }
 
@@ -258,4 +261,5 @@ void xml_mend(struct buf *out, struct span text, bool keep_entities, struct xml 
 	xml->is_cut = mender.depth > 0;
 	close_down_to(&mender, 0);
 	buf_add_string(out, "</mended>");
+	buf_release(&mender.scratch);
 }

@@ -51,16 +51,27 @@ struct span xml_take_declaration(struct span *rest)
 static bool is_name_char(char c, bool is_first)
 {
 	return ascii_is_alpha(c) || c == '_' ||
-	       (!is_first && (ascii_is_digit(c) || c == '-' || c == '.' || c == ':'));
+	       (!is_first && (ascii_is_digit(c) || c == '-' || c == '.'));
+}
+
+/* Of a prefix, or of what follows one. */
+static size_t part_length(struct span text)
+{
+	size_t len = 0;
+
+	while (len < text.len && is_name_char(text.data[len], len == 0))
+		len++;
+	return len;
 }
 
 struct span xml_take_name(struct span *rest)
 {
-	size_t len = 0;
+	struct span after = span_after(*rest, part_length(*rest));
+	size_t local_len = span_starts(after, ":") ? part_length(span_after(after, 1)) : 0;
 
-	while (len < rest->len && is_name_char(rest->data[len], len == 0))
-		len++;
-	return take_up_to(rest, span_after(*rest, len));
+	if (after.len < rest->len && local_len)
+		after = span_after(after, 1 + local_len);
+	return take_up_to(rest, after);
 }
 
 void xml_skip_blanks(struct span *rest)

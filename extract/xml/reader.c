@@ -16,8 +16,11 @@
 #define GROWTH_FACTOR 4
 /* libxml2 starts a parser for each reference, which takes as long as reading this many bytes. */
 #define REFERENCE_COST_BYTES 64
-/* libxml2 compares each of a tag's attributes with all the others. */
+/* libxml2's time grows with the square of each of these. No real document comes near them. */
 #define EQUALS_SIGNS_PER_TAG_MAX 1000
+#define DEFAULT_ATTRIBUTES_MAX 100
+#define NAMESPACES_IN_SCOPE_MAX 500
+#define NAMES_MAX 50000
 
 static const struct {
 	const char *uri, *prefix;
@@ -39,11 +42,13 @@ struct reader {
 	xmlDoc *entities; /* holds nothing else */
 	struct span unread;
 	size_t equals_signs; /* since the last "<" */
+	size_t default_attributes;
 	int64_t budget_bytes;
 	bool is_mended, has_given_up;
 
 	struct node *current;
 	size_t depth;
+	int namespaces_in_scope[HTML_MAX_DEPTH + 2]; /* at each depth */
 	char *own_uri, *own_prefix; /* of the top element, or of a feed's channel */
 	struct buf text;	    /* that is not yet in the tree */
 	struct buf scratch;
@@ -86,7 +91,10 @@ static int give_input(void *context, char *out, int room)
 		/* A NUL could make libxml2 guess at another encoding. */
 		reader->has_given_up |= !c || reader->equals_signs > EQUALS_SIGNS_PER_TAG_MAX;
 	}
-	if (reader->has_given_up || (reader->parser && !reader->parser->wellFormed))
+	if (reader->parser)
+		reader->has_given_up |= !reader->parser->wellFormed ||
+					xmlDictSize(reader->parser->dict) > NAMES_MAX;
+	if (reader->has_given_up)
 		return 0;
 	memcpy(out, piece.data, piece.len);
 	reader->unread = span_after(reader->unread, piece.len);
@@ -123,6 +131,16 @@ static void declare_entity(void *context, const xmlChar *name, int type, const x
 	} else {
 		reader->xml->has_unread_entities = true;
 	}
+}
+
+static void declare_attribute(void *context, const xmlChar *element, const xmlChar *name, int type,
+			      int presence, const xmlChar *default_value, xmlEnumeration *choices)
+{
+	struct reader *reader = context;
+
+	reader->default_attributes += default_value != NULL;
+	reader->has_given_up |= reader->default_attributes > DEFAULT_ATTRIBUTES_MAX;
+	xmlFreeEnumeration(choices);
 }
 
 static xmlEntity *pay_for(struct reader *reader, xmlEntity *entity)
@@ -241,8 +259,10 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 {
 	struct reader *reader = context;
 	struct tree *tree = &reader->xml->tree;
+	int in_scope = reader->namespaces_in_scope[reader->depth] + namespace_count;
 
-	reader->has_given_up |= reader->depth > HTML_MAX_DEPTH;
+	reader->has_given_up |=
+		reader->depth > HTML_MAX_DEPTH || in_scope > NAMESPACES_IN_SCOPE_MAX;
 	if (reader->has_given_up)
 		return;
 	end_text(reader);
@@ -269,7 +289,7 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 	else
 		tree->root = element;
 	reader->current = element;
-	reader->depth++;
+	reader->namespaces_in_scope[++reader->depth] = in_scope;
 }
 
 static void end_element(void *context, const xmlChar *name, const xmlChar *prefix,
@@ -290,6 +310,7 @@ static bool read_tree(struct xml *xml, struct span text, bool is_mended)
 	xmlSAXHandler handlers = {
 		.initialized = XML_SAX2_MAGIC,
 		.entityDecl = declare_entity,
+		.attributeDecl = declare_attribute,
 		.getEntity = find_entity,
 		.getParameterEntity = find_parameter_entity,
 		.startElementNs = start_element,
@@ -345,6 +366,7 @@ void xml_parse(struct xml *xml, struct span text)
 	if (read_tree(xml, span_trim(text), false) ||
 	    (declares_entities && read_mended(xml, text, true)))
 		return;
+	/* It is well formed now, so only a limit can stop the parser. */
 	if (!read_mended(xml, text, false))
 		xml->is_cut = true;
 	xml->has_unread_entities = declares_entities;

@@ -16,8 +16,8 @@ struct xml {
 	struct tree tree;
 
 	/* What was wrong with the text. */
-	bool is_cut;		  /* it ends inside an element */
-	bool has_stray_tags;	  /* start and end tags do not pair up */
+	bool is_cut;	     /* it ends inside an element, or has too many names to be read whole */
+	bool has_stray_tags; /* start and end tags do not pair up */
 	bool has_unread_entities; /* external, or too large; references to them stay as written */
 	int64_t control_chars;	  /* which XML forbids, and which were left out */
 };

@@ -106,8 +106,9 @@ def test_an_undeclared_prefix_is_taken_as_it_stands(ketch):
 @pytest.mark.parametrize("feed, meant, warning", [
     (rss("A").partition("st<")[0], ["A", "La"], "cut off"),
     (rss("A").replace("</item>", ""), ["A", "Last"], "do not pair up"),
-    (rss("<a>" * 100_000 + "A" + "</a>" * 100_000), ["A", "Last"], "flattened")],
-    ids=["cut", "unclosed", "deep"])
+    (rss("<a>" * 100_000 + "A" + "</a>" * 100_000), ["A", "Last"], "flattened"),
+    (rss("A</title>" + "".join(f"<a{i}/>" for i in range(60_000)) + "<title>"), ["A"], "cut off")],
+    ids=["cut", "unclosed", "deep", "too many names"])
 def test_damage_is_reported(ketch, feed, meant, warning):
     result = extract(ketch, feed)
     assert titles(result) == meant and warning in result["warnings"][0]
