@@ -232,3 +232,8 @@ bool url_parse(struct url *url, const char *text, struct error *err)
 {
 	return url_resolve(url, NULL, text, err);
 }
+
+bool starts_as_url(struct span text)
+{
+	return span_starts_nocase(text, "https://") || span_starts_nocase(text, "http://");
+}

@@ -37,3 +37,5 @@ char *host_normalize(struct span host);
 
 /* The same for a domain as people write it in a list: "https://example.com/", "*.example.com". */
 char *domain_normalize(struct span text);
+
+bool starts_as_url(struct span text);

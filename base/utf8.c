@@ -193,3 +193,19 @@ void utf8_add_collapsed(struct buf *out, struct span text)
 		after_space = space;
 	}
 }
+
+static bool is_padding(struct span character)
+{
+	uint32_t c = utf8_next(&character);
+
+	return utf8_is_space(c) || c == 0xFEFF || c == 0x200B;
+}
+
+struct span utf8_trim(struct span text)
+{
+	while (text.len && is_padding(text))
+		utf8_next(&text);
+	while (text.len && is_padding(utf8_last(text)))
+		text.len -= utf8_last(text).len;
+	return text;
+}

@@ -34,3 +34,6 @@ void utf8_add_safe_line(struct buf *out, struct span text);
 
 /* As a safe line, trimmed, with one space for each run of white space. */
 void utf8_add_collapsed(struct buf *out, struct span text);
+
+/* Also of a BOM or a no-break space, which text that is pasted or joined can have anywhere. */
+struct span utf8_trim(struct span text);

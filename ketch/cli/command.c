@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/url.h"
 #include "ketch/cli/url_list.h"
-#include "ketch/cli/url_table.h"
 #include "ketch/common/suggest.h"
 
 const struct option global_options[] = {

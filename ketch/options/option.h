@@ -23,13 +23,13 @@ struct option {
 	const char *name;
 	enum option_type type;
 	const char *value_name;
-	const char *help; /* without it, there is no flag */
-	char letter;
+	const char *help;	    /* without it, there is no flag */
 	const char *const *choices; /* ended by NULL; any letter case is taken */
 	int64_t fallback, min, max; /* of an integer; a max of 0 is none */
 	const char *max_word;	    /* that may be typed for the max */
 	const char *setting;	    /* the config key that it overrides */
 	const char *sets_to;	    /* for a switch, the value that it gives that key */
+	char letter;
 	bool is_path;
 
 	/* A model gets only what is offered here. To it, an integer of 0 or less means the default.

@@ -1,7 +1,9 @@
 #include "workers/extract/handlers.h"
 
 #include "base/limits.h"
+#include "base/packed.h"
 #include "extract/extract.h"
+#include "extract/lists/url_list.h"
 #include "extract/markdown/lead.h"
 #include "extract/markdown/passages.h"
 #include "extract/parts/parts.h"
@@ -14,6 +16,7 @@
 #include "ipc/passages.h"
 #include "ipc/site.h"
 #include "ipc/tables.h"
+#include "ipc/url_list.h"
 
 static bool convert(void *request, void *reply, struct error *err)
 {
@@ -136,7 +139,25 @@ static bool read_sitemap(void *request, void *reply, struct error *err)
 	return true;
 }
 
+static bool read_url_list(void *request, void *reply, struct error *err)
+{
+	const struct url_list_request *file = request;
+	struct url_list_reply *read = reply;
+	struct span bytes = buf_span(&file->body);
+	struct listed list = { 0 };
+	bool is_read = file->is_argument ? url_list_parse_json(bytes, &list.urls, err)
+					 : url_list_parse(bytes, file->path,
+							  file->is_named_as_document, &list, err);
+
+	for (size_t i = 0; i < list.urls.count; i++)
+		packed_add(&read->urls, list.urls.items[i]);
+	strlist_release(&list.urls);
+	read->warnings = list.warnings;
+	return is_read;
+}
+
 const struct handler extract_handlers[] = {
+	{ &url_list_request_type, &url_list_reply_type, read_url_list },
 	{ &robots_request_type, &robots_reply_type, read_robots },
 	{ &sitemap_request_type, &sitemap_reply_type, read_sitemap },
 	{ &convert_request_type, &document_type, convert },

@@ -1,4 +1,4 @@
-#include "ketch/cli/cells.h"
+#include "extract/lists/cells.h"
 
 #include "base/alloc.h"
 #include "base/utf8.h"
@@ -6,22 +6,6 @@
 void row_release(struct row *row)
 {
 	free(row->cells);
-}
-
-static bool is_padding(struct span character)
-{
-	uint32_t c = utf8_next(&character);
-
-	return utf8_is_space(c) || c == 0xFEFF || c == 0x200B;
-}
-
-struct span cell_trim(struct span text)
-{
-	while (text.len && is_padding(text))
-		utf8_next(&text);
-	while (text.len && is_padding(utf8_last(text)))
-		text.len -= utf8_last(text).len;
-	return text;
 }
 
 char *cell_dup(const struct cell *cell)
@@ -59,7 +43,7 @@ static size_t closing_quote(struct span text)
 static struct cell take_cell(struct span *rest, char separator)
 {
 	size_t len = bare_length(*rest, separator);
-	struct span bare = cell_trim(span_first(*rest, len));
+	struct span bare = utf8_trim(span_first(*rest, len));
 	struct span opened = span_after(*rest, (size_t)(bare.data - rest->data));
 	size_t close = span_starts(bare, "\"") ? closing_quote(opened) : 0;
 
@@ -67,9 +51,9 @@ static struct cell take_cell(struct span *rest, char separator)
 		struct span after = span_after(opened, close + 1);
 		size_t padding = bare_length(after, separator);
 
-		if (cell_trim(span_first(after, padding)).len == 0) {
+		if (utf8_trim(span_first(after, padding)).len == 0) {
 			*rest = span_after(after, padding);
-			return (struct cell){ cell_trim(span_after(span_first(opened, close), 1)),
+			return (struct cell){ utf8_trim(span_after(span_first(opened, close), 1)),
 					      true };
 		}
 	}

@@ -21,6 +21,3 @@ DEFINE_AUTO_RELEASE(row)
 bool row_next(struct row *row, struct span *rest, char separator);
 
 char *cell_dup(const struct cell *cell);
-
-/* Lists are pasted from pages and joined from files, so a BOM or no-break space can be anywhere. */
-struct span cell_trim(struct span text);

@@ -1,10 +1,13 @@
-#include "ketch/cli/url_table.h"
+#include "extract/lists/url_table.h"
 
-#include "ketch/cli/cells.h"
-#include "ketch/log/console.h"
+#include "base/alloc.h"
+#include "base/url.h"
+#include "base/utf8.h"
+#include "extract/lists/cells.h"
 
 /* Exports put a title, a date or "sep=;" above their header. */
 #define HEADER_MAX_LINES 20
+#define HEADING_SHOWN_BYTES 200
 #define NO_COLUMN SIZE_MAX
 
 static const char separators[] = { '\t', ';', ',' };
@@ -21,11 +24,6 @@ struct remark {
 	size_t count;
 	const char *first;
 };
-
-bool starts_as_url(struct span text)
-{
-	return span_starts_nocase(text, "https://") || span_starts_nocase(text, "http://");
-}
 
 static bool names_urls(struct span heading)
 {
@@ -70,7 +68,7 @@ static void remark_on(struct remark *remark, struct span row)
 	remark->first = remark->count++ ? remark->first : row.data;
 }
 
-static void warn_of(const struct remark *remark, struct span text, const char *name,
+static void warn_of(const struct remark *remark, struct span text, struct listed *list,
 		    const char *what)
 {
 	struct span before = text, line;
@@ -80,11 +78,11 @@ static void warn_of(const struct remark *remark, struct span text, const char *n
 		return;
 	for (before.len = (size_t)(remark->first - text.data); span_next_line(&before, &line);)
 		number++;
-	if (remark->count == 1)
-		console_warn("%s, line %zu: %s", name, number, what);
-	else
-		console_warn("%s, line %zu and %zu more: %s", name, number, remark->count - 1,
-			     what);
+	strlist_add_owned(&list->warnings,
+			  remark->count == 1
+				  ? xasprintf("%s, line %zu: %s", list->name, number, what)
+				  : xasprintf("%s, line %zu and %zu more: %s", list->name, number,
+					      remark->count - 1, what));
 }
 
 /* A header that calls a column "url" or the like. */
@@ -108,7 +106,7 @@ static bool read_named_header(struct span text, char separator, struct table *ta
 }
 
 /* A header in other words, which is known by being as wide as the first row, and having no URL. */
-static bool read_other_header(struct span text, char separator, const char *name,
+static bool read_other_header(struct span text, char separator, struct listed *list,
 			      struct table *table)
 {
 	AUTO(row) struct row header = { 0 }, first = { 0 };
@@ -130,21 +128,23 @@ static bool read_other_header(struct span text, char separator, const char *name
 	if (has_byte(heading, '.') || has_byte(heading, '/'))
 		return false;
 	if (find_column(&first, column + 1, starts_as_url) != NO_COLUMN)
-		console_warn(
-			"%s has several columns of URLs, and \"%.*s\" is read; to choose, name one \"url\"",
-			name, SPAN_ARGS(heading));
+		strlist_add_owned(
+			&list->warnings,
+			xasprintf(
+				"%s has several columns of URLs, and \"%.*s\" is read; to choose, name one \"url\"",
+				list->name, SPAN_ARGS(span_first(heading, HEADING_SHOWN_BYTES))));
 	*table = (struct table){ text, separator, header.count, column, heading };
 	return true;
 }
 
-static bool find_header(struct span text, const char *name, struct table *table)
+static bool find_header(struct span text, struct listed *list, struct table *table)
 {
 	struct span starts[HEADER_MAX_LINES], line;
 	size_t count = 0;
 
 	for (struct span here = text; count < LENGTH(starts) && span_next_line(&text, &line);
 	     here = text) {
-		if (span_starts(cell_trim(line), "# "))
+		if (span_starts(utf8_trim(line), "# "))
 			continue;
 		if (span_find(line, "://"))
 			break;
@@ -155,7 +155,7 @@ static bool find_header(struct span text, const char *name, struct table *table)
 	}
 	for (size_t i = 0; i < count; i++)
 		FOR_EACH(separator, separators)
-			if (read_other_header(starts[i], *separator, name, table))
+			if (read_other_header(starts[i], *separator, list, table))
 				return true;
 	return false;
 }
@@ -189,9 +189,9 @@ static bool find_quoted_table(struct span text, char separator, struct table *ta
 	return has_quotes;
 }
 
-static bool find_table(struct span text, const char *name, struct table *table)
+static bool find_table(struct span text, struct listed *list, struct table *table)
 {
-	if (find_header(text, name, table))
+	if (find_header(text, list, table))
 		return true;
 	FOR_EACH(separator, separators)
 		if (has_byte(text, '"') && find_quoted_table(text, *separator, table))
@@ -205,7 +205,7 @@ static struct span without_note(struct span text)
 	for (const char *mark = text.data, *end = mark + text.len;
 	     (mark = memchr(mark, '#', (size_t)(end - mark))); mark++)
 		if (mark > text.data && ascii_is_space(mark[-1]))
-			return cell_trim(span_first(text, (size_t)(mark - text.data)));
+			return utf8_trim(span_first(text, (size_t)(mark - text.data)));
 	return text;
 }
 
@@ -215,8 +215,7 @@ static void add_cell(struct strlist *urls, struct cell cell)
 	strlist_add_owned(urls, cell_dup(&cell));
 }
 
-static void read_rows(const struct table *table, struct span text, const char *name,
-		      struct strlist *urls)
+static void read_rows(const struct table *table, struct span text, struct listed *list)
 {
 	AUTO(row) struct row row = { 0 };
 	struct remark empty = { 0 }, wide = { 0 };
@@ -239,10 +238,10 @@ static void read_rows(const struct table *table, struct span text, const char *n
 		if (table->separator != '\t' && !cell.is_quoted &&
 		    find_column(&row, table->width, is_filled) != NO_COLUMN)
 			remark_on(&wide, here);
-		add_cell(urls, cell);
+		add_cell(&list->urls, cell);
 	}
-	warn_of(&empty, text, name, "the cell for the URL is empty, so the row is left out");
-	warn_of(&wide, text, name,
+	warn_of(&empty, text, list, "the cell for the URL is empty, so the row is left out");
+	warn_of(&wide, text, list,
 		"there are more cells than headings, so the URL may be cut short; put it in quotes");
 }
 
@@ -265,13 +264,13 @@ static bool find_cell(struct span line, struct row *row, struct cell *cell)
 	return false;
 }
 
-static void read_lines(struct span text, const char *name, struct strlist *urls)
+static void read_lines(struct span text, struct listed *list)
 {
 	AUTO(row) struct row row = { 0 };
 	struct remark doubtful = { 0 };
 
 	for (struct span rest = text, whole; span_next_line(&rest, &whole);) {
-		struct span line = cell_trim(whole);
+		struct span line = utf8_trim(whole);
 		struct cell cell = { without_note(line) };
 
 		if (is_blank_or_comment(line))
@@ -281,18 +280,18 @@ static void read_lines(struct span text, const char *name, struct strlist *urls)
 		    starts_as_url(line) && has_byte(cell.text, ' ') &&
 		    (has_byte(cell.text, ',') || has_byte(cell.text, ';')))
 			remark_on(&doubtful, whole);
-		add_cell(urls, cell);
+		add_cell(&list->urls, cell);
 	}
-	warn_of(&doubtful, text, name,
+	warn_of(&doubtful, text, list,
 		"the whole line is taken as one URL; if it has columns, add a header row such as: url,title");
 }
 
-void url_table_read(struct span text, const char *name, struct strlist *urls)
+void url_table_read(struct span text, struct listed *list)
 {
 	struct table table;
 
-	if (find_table(text, name, &table))
-		read_rows(&table, text, name, urls);
+	if (find_table(text, list, &table))
+		read_rows(&table, text, list);
 	else
-		read_lines(text, name, urls);
+		read_lines(text, list);
 }
