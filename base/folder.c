@@ -1,13 +1,14 @@
 #include "base/folder.h"
 
 #include <ftw.h>
-#include <stdio.h>
+#include <unistd.h>
 
 #define OPEN_FOLDERS_MAX 16
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-	remove(path);
+	/* Not remove(), which gives up on a folder if Landlock refuses its first try, an unlink. */
+	(void)(type == FTW_DP || type == FTW_DNR ? rmdir(path) : unlink(path));
 	return 0;
 }
 

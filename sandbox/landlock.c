@@ -35,7 +35,7 @@ int landlock_version(void)
 	return (int)MAX(abi, 0);
 }
 
-static struct ruleset ruleset_for(int abi, bool connects)
+static struct ruleset ruleset_for(int abi, bool connects, bool signals)
 {
 	struct ruleset handled = { .files = ACCESS_FS_OF_ABI_1 };
 
@@ -48,7 +48,7 @@ static struct ruleset ruleset_for(int abi, bool connects)
 	if (abi >= 5)
 		handled.files |= ACCESS_FS_IOCTL_DEV;
 	if (abi >= 6)
-		handled.scopes = SCOPE_ABSTRACT_UNIX_SOCKET | SCOPE_SIGNAL;
+		handled.scopes = SCOPE_ABSTRACT_UNIX_SOCKET | (signals ? 0 : SCOPE_SIGNAL);
 	return handled;
 }
 
@@ -56,6 +56,7 @@ static uint64_t rights_for(enum path_access access, bool folder)
 {
 	static const uint64_t rights[] = {
 		[PATH_LIST] = LANDLOCK_ACCESS_FS_READ_DIR,
+		[PATH_PRUNE] = LANDLOCK_ACCESS_FS_REMOVE_DIR,
 		[PATH_READ] = READING,
 		[PATH_RUN] = READING | LANDLOCK_ACCESS_FS_EXECUTE,
 		[PATH_OWN] = OWNING,
@@ -92,9 +93,9 @@ static bool add_paths(int ruleset, uint64_t handled, const struct path_rule *rul
 }
 
 bool landlock_confine(int abi, const struct path_rule *fixed, const struct path_rule *own,
-		      bool connects, struct error *err)
+		      bool connects, bool signals, struct error *err)
 {
-	struct ruleset handled = ruleset_for(abi, connects);
+	struct ruleset handled = ruleset_for(abi, connects, signals);
 	AUTO_CLOSE int ruleset =
 		(int)syscall(SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
 

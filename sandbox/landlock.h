@@ -4,7 +4,8 @@
 #include "base/error.h"
 
 enum path_access {
-	PATH_LIST, /* see names, and no more */
+	PATH_LIST,  /* see names, and no more */
+	PATH_PRUNE, /* remove empty folders, and no more */
 	PATH_READ,
 	PATH_RUN,     /* read and execute */
 	PATH_OWN,     /* read and write, and make and remove regular files, but no links */
@@ -23,7 +24,8 @@ int landlock_version(void);
 
 /*
  * Forbids all but the paths of both tables, either of which may be NULL. Newer kernels also forbid
- * signals to outsiders, abstract sockets, listening and, unless `connects`, TCP.
+ * abstract sockets, listening, TCP unless `connects`, and signals to outsiders unless `signals`.
  */
 MUST_CHECK bool landlock_confine(int abi, const struct path_rule *fixed,
-				 const struct path_rule *own, bool connects, struct error *err);
+				 const struct path_rule *own, bool connects, bool signals,
+				 struct error *err);

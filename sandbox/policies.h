@@ -25,6 +25,9 @@ extern const struct sandbox_policy pdf_template_policy, pdf_policy;
 /* For the operator's PDF converter, which is not our code. */
 extern const struct sandbox_policy converter_policy;
 
+/* For the parent of the converter or the browser, once it has started them. */
+extern const struct sandbox_policy keeper_policy;
+
 /* For our side of the DevTools pipes, and for the browser under each config browser_sandbox. */
 extern const struct sandbox_policy driver_policy;
 extern const struct sandbox_policy namespaced_browser_policy, filtered_browser_policy;

@@ -54,8 +54,9 @@ bool sandbox_enter(const struct sandbox_policy *policy, const struct path_rule *
 	       lower_limit(RLIMIT_CORE, 0, 0, err) &&
 	       (policy->writes_files || lower_limit(RLIMIT_FSIZE, 0, 0, err)) &&
 	       limit_work(policy, err) &&
-	       (*landlock_abi == 0 ||
-		landlock_confine(*landlock_abi, policy->paths, own_paths, policy->connects, err)) &&
+	       (*landlock_abi == 0 || policy->skips_landlock ||
+		landlock_confine(*landlock_abi, policy->paths, own_paths, policy->connects,
+				 policy->signals, err)) &&
 	       filter_load(&filter, err);
 }
 

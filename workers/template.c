@@ -177,7 +177,8 @@ void template_serve(const struct sandbox_policy *template_policy,
 			{ template.child_signals, POLLIN },
 		};
 
-		poll(fds, LENGTH(fds), -1);
+		if (!worker_poll(fds, LENGTH(fds), -1, &err))
+			break;
 		if (fds[1].revents)
 			reap_children(&template);
 		if (fds[0].revents && !serve_request(&template))

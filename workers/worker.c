@@ -119,6 +119,13 @@ bool worker_receive(const struct record_type *const *accepted, struct message *m
 	return status == CHANNEL_MESSAGE;
 }
 
+bool worker_poll(struct pollfd *fds, size_t count, int timeout_ms, struct error *err)
+{
+	return poll(fds, count, timeout_ms) >= 0 || errno == EINTR ||
+	       fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL, "%s cannot wait: %m",
+			    program_invocation_short_name);
+}
+
 bool worker_serve_one(const struct handler *handlers)
 {
 	const struct record_type *accepted[HANDLERS_MAX + 2] = { &trespass_type };

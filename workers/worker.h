@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <poll.h>
+
 #include "ipc/channel.h"
 #include "ipc/control.h"
 #include "sandbox/policies.h"
@@ -35,6 +37,9 @@ void worker_trespass(int64_t id);
 
 /* For a worker with a poll loop. False while no whole message has come; exits if none can. */
 bool worker_receive(const struct record_type *const *accepted, struct message *message);
+
+/* A signal only ends the wait early. */
+MUST_CHECK bool worker_poll(struct pollfd *fds, size_t count, int timeout_ms, struct error *err);
 
 /* Waits for one request and answers it. False at the end of input. */
 bool worker_serve_one(const struct handler *handlers);

@@ -15,6 +15,7 @@ static const struct sandbox_policy *const policies[] = {
 	&pdf_template_policy,
 	&pdf_policy,
 	&converter_policy,
+	&keeper_policy,
 	&driver_policy,
 	&namespaced_browser_policy,
 	&filtered_browser_policy,
@@ -25,6 +26,7 @@ static const char *const successors[][2] = {
 	{ "access", "faccessat" },    { "chmod", "fchmodat" },	   { "chown", "fchownat" },
 	{ "lchown", "fchownat" },     { "open", "openat" },	   { "poll", "ppoll" },
 	{ "readlink", "readlinkat" }, { "time", "clock_gettime" }, { "unlink", "unlinkat" },
+	{ "rmdir", "unlinkat" },
 };
 
 static bool has_rule(const struct syscall_rule *rules, const char *call, uint32_t action)

@@ -176,7 +176,8 @@ void driver_run(int commands, int replies)
 		};
 
 		devtools_watch(fds + 2);
-		poll(fds, LENGTH(fds), timeout_ms);
+		if (!worker_poll(fds, LENGTH(fds), timeout_ms, &(struct error){ 0 }))
+			worker_exit(EXIT_FAILURE);
 		channel_flush(&worker_channel);
 		take_front_messages();
 		if (!devtools_exchange(take_browser_message))

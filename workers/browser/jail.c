@@ -175,8 +175,9 @@ static bool await_answer(const struct jail *jail, const char *program, int compl
 	static const char question[] = "{\"id\":0,\"method\":\"Browser.getVersion\"}";
 	struct pollfd fds[] = { { jail->replies, POLLIN }, { worker_channel.in } };
 
-	if (write(jail->commands, question, sizeof(question)) > 0)
-		poll(fds, LENGTH(fds), BROWSER_START_TIMEOUT_MS);
+	if (write(jail->commands, question, sizeof(question)) > 0 &&
+	    !worker_poll(fds, LENGTH(fds), BROWSER_START_TIMEOUT_MS, err))
+		return false;
 	return (fds[0].revents & POLLIN) || fail_as_it_said(program, complaints, err);
 }
 

@@ -1,6 +1,6 @@
 /*
- * ketch-browser is three things. This process starts the other two, reads nothing that a page has
- * touched, and limits and cleans up after them. Chromium runs in a jail. The driver talks to it and
+ * ketch-browser is three things. This process starts the other two, confines itself, and limits
+ * and cleans up after them. Chromium runs in a jail. The driver talks to it and
  * to the front, and can do nothing else. An attacker who owns Chromium or the driver gets the pages
  * being rendered, and can make requests in their names, which the front judges.
  *
@@ -16,6 +16,7 @@
 #include "workers/browser/jail.h"
 #include "workers/browser/memory.h"
 #include "workers/footprint.h"
+#include "workers/keeper.h"
 #include "workers/worker.h"
 
 static bool read_setup(const char *argument, struct browser_setup *setup, struct error *err)
@@ -27,20 +28,32 @@ static bool read_setup(const char *argument, struct browser_setup *setup, struct
 	       record_decode(&browser_setup_type, setup, object, &none, err);
 }
 
-static int keep_watch(const struct jail *jail, pid_t driver)
+static bool keep_watch(const struct jail *jail, const char *scratch, pid_t driver, int *status,
+		       struct error *err)
 {
 	AUTO_CLOSE int its_end = (int)syscall(SYS_pidfd_open, driver, 0);
-	int status = 0;
 
+	/* Before Linux 5.3 the driver's end is only seen a little later. */
+	if (its_end < 0 && errno != ENOSYS)
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
+				    "cannot watch the browser: %m");
+	if (!keeper_confine(scratch, err))
+		return false;
 	/* The browser's orphans come to us. */
-	for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) != driver;)
-		if (ended <= 0 &&
-		    poll(&(struct pollfd){ its_end, POLLIN }, 1, FOOTPRINT_EVERY_MS) == 0)
+	for (pid_t ended; (ended = waitpid(-1, status, WNOHANG)) != driver;) {
+		struct pollfd watched = { its_end, POLLIN };
+
+		if (ended > 0)
+			continue;
+		if (!worker_poll(&watched, 1, FOOTPRINT_EVERY_MS, err))
+			return false;
+		if (!watched.revents)
 			memory_enforce(jail->pid);
-	return status;
+	}
+	return true;
 }
 
-static bool run_driver(const struct jail *jail, int *status, struct error *err)
+static bool run_driver(const struct jail *jail, const char *scratch, int *status, struct error *err)
 {
 	memory_share_count();
 
@@ -53,8 +66,10 @@ static bool run_driver(const struct jail *jail, int *status, struct error *err)
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		driver_run(jail->commands, jail->replies);
 	}
-	*status = keep_watch(jail, driver);
-	return true;
+	if (keep_watch(jail, scratch, driver, status, err))
+		return true;
+	kill(driver, SIGKILL);
+	return false;
 }
 
 int main(int argc, char **argv)
@@ -70,7 +85,8 @@ int main(int argc, char **argv)
 	prctl(PR_SET_PDEATHSIG, 0);
 
 	bool ran = read_setup(argument, &setup, &err) && profile_make(&profile, &setup, &err) &&
-		   jail_start(&jail, &setup, &profile, &err) && run_driver(&jail, &status, &err);
+		   jail_start(&jail, &setup, &profile, &err) &&
+		   run_driver(&jail, profile.folder, &status, &err);
 
 	jail_stop(&jail);
 	profile_release(&profile);

@@ -1,5 +1,5 @@
 /*
- * ketch-converter runs the operator's own PDF converter on one file. It stays outside the sandbox
+ * ketch-converter runs the operator's own PDF converter on one file. It then confines itself, stays
  * to clean up, and looks into neither the PDF nor the output. The converter has no network and no
  * secrets, can write only a scratch folder, and cannot read the paths that the front hides.
  */

@@ -13,6 +13,7 @@
 #include "base/utf8.h"
 #include "sandbox/hiding.h"
 #include "workers/footprint.h"
+#include "workers/keeper.h"
 #include "workers/worker.h"
 
 #define QUOTED_MAX_BYTES (4 * KIB)
@@ -117,7 +118,8 @@ static bool watch(const struct run *run, struct pollfd fds[WATCHED], struct buf 
 	int64_t check_at_ms = monotonic_ms() + FOOTPRINT_EVERY_MS;
 
 	while (monotonic_ms() < deadline_ms) {
-		poll(fds, WATCHED, FOOTPRINT_EVERY_MS);
+		if (!worker_poll(fds, WATCHED, FOOTPRINT_EVERY_MS, err))
+			return false;
 		if (fds[FRONT].revents)
 			return fail(err, ERROR_INTERNAL, "the PDF converter is no longer wanted");
 
@@ -181,7 +183,11 @@ bool converter_run(const struct converter_request *request, const char *scratch,
 		[CONVERTER_END] = { (int)syscall(SYS_pidfd_open, pid, 0), POLLIN },
 		[FRONT] = { worker_channel.in, POLLIN },
 	};
-	bool ended = watch(&(struct run){ request, scratch, pid }, fds, output, &complaints, err);
+	bool is_watched =
+		fds[CONVERTER_END].fd >= 0 || fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
+							   "cannot watch the PDF converter: %m");
+	bool ended = is_watched && keeper_confine(scratch, err) &&
+		     watch(&(struct run){ request, scratch, pid }, fds, output, &complaints, err);
 
 	kill(-pid, SIGKILL);
 	waitpid(pid, &status, 0);
