@@ -6,8 +6,6 @@
 
 /* Results wait for slower jobs before them, and for the reader. Past this, new jobs wait too. */
 #define HELD_MAX_BYTES (16 * MIB)
-/* Jobs that never wait, such as URLs that are refused, must not keep a time-out from being seen. */
-#define JOBS_PER_BREATH 256
 
 struct progress {
 	const struct fanout *fanout;
@@ -27,10 +25,8 @@ static void run_job(void *arg, void *job)
 	task_announce(held_bytes);
 }
 
-static bool await_room(struct progress *progress, size_t index, struct error *err)
+static bool await_room(struct progress *progress, struct error *err)
 {
-	if (index % JOBS_PER_BREATH == JOBS_PER_BREATH - 1 && !task_breathe(err))
-		return false;
 	while (!crew_has_room(&progress->crew) || progress->held_total > HELD_MAX_BYTES)
 		if (!task_wait((struct wait){ .topic = &progress->crew }, err))
 			return false;
@@ -42,7 +38,7 @@ static void start_jobs(void *arg)
 	struct progress *progress = arg;
 	AUTO(error) struct error cancelled = { 0 };
 
-	for (size_t i = 0; i < progress->fanout->count && await_room(progress, i, &cancelled); i++)
+	for (size_t i = 0; i < progress->fanout->count && await_room(progress, &cancelled); i++)
 		crew_start(&progress->crew, run_job, progress, &progress->held_bytes[i]);
 	while (task_wait((struct wait){ .topic = progress }, &cancelled))
 		;
@@ -57,7 +53,8 @@ static bool deliver_in_order(struct progress *progress, struct error *err)
 		while (!progress->held_bytes[i])
 			if (!task_wait((struct wait){ .topic = &progress->held_bytes[i] }, err))
 				return false;
-		if (!task_check(err) || (fanout->deliver && !fanout->deliver(fanout->arg, i, err)))
+		if (!task_breathe(err) ||
+		    (fanout->deliver && !fanout->deliver(fanout->arg, i, err)))
 			return false;
 		if (progress->held_total > HELD_MAX_BYTES)
 			task_announce(&progress->crew);

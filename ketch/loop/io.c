@@ -16,7 +16,8 @@ static bool await_ready(int fd, short events, struct error *err)
 {
 	struct pollfd watched = { fd, events };
 
-	poll(&watched, 1, 0);
+	if (poll(&watched, 1, 0) > 0)
+		return true;
 	while (!watched.revents)
 		if (!task_wait((struct wait){ .fds = &watched, .fd_count = 1 }, err))
 			return false;

@@ -7,6 +7,11 @@
 #include "ketch/loop/signals.h"
 #include "ketch/loop/stack.h"
 
+/* How long a task keeps its turn once it offers to give way, and how long the loop goes unpolled.
+ */
+#define TURN_MS 2
+#define ROUND_MS 5
+
 struct task {
 	struct stack stack;
 	void (*run)(void *arg);
@@ -23,7 +28,8 @@ struct task {
 /* Every task but the current one is in one of these. */
 static TAILQ_HEAD(, task) ready = TAILQ_HEAD_INITIALIZER(ready);
 static TAILQ_HEAD(, task) waiting = TAILQ_HEAD_INITIALIZER(waiting);
-static struct task *current;
+static struct task *current, *first;
+static int64_t turn_ends_ms;
 
 static void run_current(void)
 {
@@ -72,10 +78,13 @@ static void wake_if(bool (*is_due)(const struct task *task, const void *arg), co
 {
 	for (struct task *task = TAILQ_FIRST(&waiting), *next; task; task = next) {
 		next = TAILQ_NEXT(task, link);
-		if (is_due(task, arg)) {
-			TAILQ_REMOVE(&waiting, task, link);
+		if (!is_due(task, arg))
+			continue;
+		TAILQ_REMOVE(&waiting, task, link);
+		if (task == first)
+			TAILQ_INSERT_HEAD(&ready, task, link);
+		else
 			TAILQ_INSERT_TAIL(&ready, task, link);
-		}
 	}
 }
 
@@ -163,9 +172,16 @@ bool task_sleep_until(int64_t deadline_ms, struct error *err)
 	return true;
 }
 
+void task_give_way(void)
+{
+	if (current && monotonic_ms() >= turn_ends_ms)
+		task_suspend((struct wait){ .deadline_ms = turn_ends_ms });
+}
+
 bool task_breathe(struct error *err)
 {
-	return task_wait((struct wait){ .deadline_ms = monotonic_ms() }, err);
+	task_give_way();
+	return task_check(err);
 }
 
 void task_bind(struct task_binding *binding, const void *key, void *value)
@@ -196,14 +212,21 @@ struct task *task_current(void)
 	return current;
 }
 
-static void run_ready_tasks(void)
+/* Tasks that keep waking each other would never let the loop poll, so a round has an end. */
+static void run_round(void)
 {
-	while ((current = TAILQ_FIRST(&ready))) {
+	int64_t ends_ms = monotonic_ms() + ROUND_MS;
+	bool is_over = false;
+
+	while (!is_over && (current = TAILQ_FIRST(&ready))) {
 		TAILQ_REMOVE(&ready, current, link);
+		turn_ends_ms = monotonic_ms() + TURN_MS;
 		stack_resume(&current->stack);
+		is_over = current != first && monotonic_ms() >= ends_ms;
 		if (current->finished && current->detached)
 			task_free(current);
 	}
+	current = NULL;
 }
 
 static bool wait_is_over(const struct task *task, const void *now_ms)
@@ -227,7 +250,7 @@ static struct task *first_overdue(int64_t now_ms)
 /* Polls for all that the tasks wait for, and for `signals`. True if that is readable. */
 static bool poll_for_tasks(int signals)
 {
-	int64_t deadline_ms = NO_DEADLINE;
+	int64_t deadline_ms = TAILQ_EMPTY(&ready) ? NO_DEADLINE : 0;
 	size_t count = 1;
 	struct task *task;
 
@@ -244,7 +267,12 @@ static bool poll_for_tasks(int signals)
 	TAILQ_FOREACH(task, &waiting, link)
 		for (size_t i = 0; i < task->wait.fd_count; i++)
 			*next++ = (struct pollfd){ task->wait.fds[i].fd, task->wait.fds[i].events };
-	poll(fds, count, (int)MAX(MIN(timeout_ms, INT_MAX), 0));
+	if (poll(fds, count, (int)MAX(MIN(timeout_ms, INT_MAX), 0)) < 0 && errno != EINTR) {
+		/* No wait could end, so no task could report this. */
+		fprintf(stderr, "Error: cannot wait for %zu descriptors: %m; raise ulimit -n\n",
+			count);
+		_exit(ERROR_INTERNAL);
+	}
 	next = fds + 1;
 	TAILQ_FOREACH(task, &waiting, link)
 		for (size_t i = 0; i < task->wait.fd_count; i++)
@@ -255,9 +283,9 @@ static bool poll_for_tasks(int signals)
 void loop_run(void (*run)(void *arg), void *arg)
 {
 	AUTO_CLOSE int signals = signals_watch();
-	struct task *first = task_start(run, arg);
 
-	for (run_ready_tasks(); !TAILQ_EMPTY(&waiting); run_ready_tasks()) {
+	first = task_start(run, arg);
+	for (run_round(); !TAILQ_EMPTY(&waiting) || !TAILQ_EMPTY(&ready); run_round()) {
 		if (poll_for_tasks(first->cancelled ? -1 : signals))
 			task_cancel(first, "interrupted");
 
@@ -269,5 +297,5 @@ void loop_run(void (*run)(void *arg), void *arg)
 		}
 		wake_if(wait_is_over, &now_ms);
 	}
-	task_free(first);
+	task_free(TAKE(first));
 }

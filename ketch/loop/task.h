@@ -20,7 +20,10 @@ struct wait {
 	int64_t deadline_ms;
 };
 
-/* Runs the first task, and all that it starts, to their end. SIGINT and SIGTERM cancel it. */
+/*
+ * Runs the first task, and all that it starts, to their end. SIGINT and SIGTERM cancel it. It is
+ * the one that answers the user, so whenever it wakes it goes ahead of the rest.
+ */
 void loop_run(void (*run)(void *arg), void *arg);
 
 /* Starts a child, which is cancelled along with the caller, and which the caller must join. */
@@ -52,7 +55,20 @@ void task_suspend(struct wait wait);
 
 MUST_CHECK bool task_sleep_until(int64_t deadline_ms, struct error *err);
 
-/* Lets the loop poll once, in the middle of long work that has nothing to wait for. */
+/*
+ * For each step of long work that has nothing to wait for. Lets other tasks run if the caller has
+ * had its turn, and otherwise costs a look at the clock.
+ */
+void task_give_way(void);
+
+/* The same for each byte of a text. A short one is never interrupted. */
+static inline void task_give_way_at(size_t offset)
+{
+	if ((offset + 1) % (256 * KIB) == 0)
+		task_give_way();
+}
+
+/* Gives way, and then does task_check(). */
 MUST_CHECK bool task_breathe(struct error *err);
 
 /* Wakes every task that waits on the topic, in the order in which they began to. */

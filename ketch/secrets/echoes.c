@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "ketch/loop/task.h"
 
 /* After a longer near miss the search skips ahead, or a text full of them would be quadratic. */
 #define RETRACED_MAX_BYTES 64
@@ -76,11 +77,13 @@ static struct buf unescape(struct span text)
 	char *out = buf_reserve(&plain, text.len);
 	size_t len = 0;
 
-	for (size_t i = 0; i < text.len; len++)
+	for (size_t i = 0; i < text.len; len++) {
+		task_give_way_at(len);
 		if (text.data[i] == '%' || text.data[i] == '&' || text.data[i] == '\\')
 			i += byte_at(span_after(text, i), &out[len]);
 		else
 			out[len] = text.data[i++];
+	}
 	buf_set_len(&plain, len);
 	return plain;
 }
@@ -154,6 +157,7 @@ static size_t find(const struct echoes *echoes, struct span text, size_t *at)
 		uint32_t bit = filter_bit(text.data + start), node = 0;
 		size_t depth = 0, len = 0;
 
+		task_give_way_at(start);
 		if (!(echoes->filter[bit / 8] & 1 << bit % 8))
 			continue;
 		while (start + depth < text.len &&
