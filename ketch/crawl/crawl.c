@@ -8,6 +8,7 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/cache/cache.h"
 #include "ketch/ops/pages/handle.h"
+#include "ketch/options/option.h"
 #include "ketch/secrets/secrets.h"
 
 /* One page may be too much for this machine. So many in a row show that the machine is at fault. */
@@ -29,7 +30,8 @@ bool crawl_open(struct crawl *crawl, struct client *client, const struct crawl_o
 	if (options->shard.count && !options->sitemap)
 		return fail(
 			err, ERROR_VALIDATION,
-			"--shard divides the URLs of a sitemap, since shards cannot share the links that they find; add --sitemap");
+			"%s divides the URLs of a sitemap, since shards cannot share the links that they find; add %s",
+			option_name("shard"), option_name("sitemap"));
 	if (!client_locate(client, options->seed, &crawl->seed, NULL, err))
 		return false;
 	client_note_secrets(client, &crawl->seed);
@@ -280,9 +282,10 @@ static struct strlist shortfalls(const struct crawl *crawl, int64_t started_at_m
 			" link(s) that hold a cookie's value or another secret; remove that cookie from the file if it is no secret",
 			counts[FATE_SECRET]);
 	if (ledger->is_full)
-		strlist_add(
+		strlist_addf(
 			&notes,
-			"the crawl met more than the limit of 1,000,000 URLs or 256 MiB of them, or of 100,000 in one page or sitemap, and left out the rest; narrow it with --allow or --deny");
+			"the crawl met more than the limit of 1,000,000 URLs or 256 MiB of them, or of 100,000 in one page or sitemap, and left out the rest; narrow it with %s or %s",
+			option_name("allow"), option_name("deny"));
 	if (ledger->has_lost_count)
 		strlist_add(&notes,
 			    "more URLs were skipped than the limit of 250,000 that are counted");

@@ -12,6 +12,7 @@
 #include "ketch/loop/replace.h"
 #include "ketch/loop/task.h"
 #include "ketch/secrets/secrets.h"
+#include "ketch/supervisor/service.h"
 
 #define STATUS_INTERVAL_MS 100
 #define LAST_ERRORS_MAX 10
@@ -106,6 +107,8 @@ bool job_detach(struct job *job, struct crawl *crawl, bool *is_child, struct err
 {
 	AUTO_FREE char *seed = url_without_password(crawl->options->seed);
 
+	/* The parser that checked the patterns would not be the new process's child. */
+	services_stop();
 	job->crawl = crawl;
 	crawl->ledger.keeps_journal = true;
 	json_put_string(job->status, "id", job->id);

@@ -9,6 +9,7 @@
 #include "ketch/crawl/status.h"
 #include "ketch/loop/io.h"
 #include "ketch/loop/task.h"
+#include "ketch/options/option.h"
 
 #define FORMAT_LINE "ketch crawl journal 1"
 
@@ -115,7 +116,8 @@ bool journal_read_args(struct journal *journal, struct strlist *args, struct err
 	}
 	return args->count ||
 	       fail(err, ERROR_PRECONDITION,
-		    "it was given a password or --header, which are never stored; start the crawl again, and cached pages will not be fetched twice");
+		    "it was given a password or %s, which are never stored; start the crawl again, and cached pages will not be fetched twice",
+		    option_name("header"));
 }
 
 /* Leaves in `rest` a last line that was cut short. */

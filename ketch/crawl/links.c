@@ -5,7 +5,8 @@
 #include "ketch/loop/task.h"
 #include "ketch/policy/actions.h"
 
-#define LINKS_PER_BREATH 1000
+/* Few pages have more, and one parser has time for so many even under a slow pattern. */
+#define SCREENED_MAX_BYTES (128 * KIB)
 
 bool links_need_care(const struct crawl *crawl, const struct url *url)
 {
@@ -13,24 +14,29 @@ bool links_need_care(const struct crawl *crawl, const struct url *url)
 						client_is_signed_in(crawl->client, url));
 }
 
+enum fate links_fate(const struct crawl *crawl, const struct url *url, const struct strset *passed)
+{
+	const struct scope *scope = &crawl->ledger.scope;
+
+	if ((scope->deny->count && !strset_contains(passed, url->text)) ||
+	    !scope_allows(scope, url))
+		return FATE_FILTERED;
+	if (url_names_media(url))
+		return FATE_NO_TEXT;
+	if (links_need_care(crawl, url) && url_may_act(url))
+		return FATE_ACTION;
+	return strstr(url->text, "%5Bredacted%5D") || strstr(url->text, REDACTED) ? FATE_SECRET
+										  : FATE_QUEUED;
+}
+
 bool links_judge(const struct crawl *crawl, const struct url *url, enum fate *fate,
 		 struct error *err)
 {
-	bool is_denied;
+	AUTO(strset) struct strset passed = { 0 };
+	bool is_screened = links_screen(crawl, NULL, span_of(url->text), &passed, err);
 
-	if (!scope_test_deny(&crawl->ledger.scope, url, &is_denied, err))
-		return false;
-	if (is_denied || !scope_allows(&crawl->ledger.scope, url))
-		*fate = FATE_FILTERED;
-	else if (url_names_media(url))
-		*fate = FATE_NO_TEXT;
-	else if (links_need_care(crawl, url) && url_may_act(url))
-		*fate = FATE_ACTION;
-	else
-		*fate = strstr(url->text, "%5Bredacted%5D") || strstr(url->text, REDACTED)
-				? FATE_SECRET
-				: FATE_QUEUED;
-	return true;
+	*fate = links_fate(crawl, url, &passed);
+	return is_screened;
 }
 
 /* These two depend on the way to a URL, so another link to it may be followed after all. */
@@ -39,51 +45,79 @@ static bool was_skipped_for_its_link(const struct place *place)
 	return place->fate == FATE_TRAP || place->fate == FATE_ACTION;
 }
 
-static bool follow(struct crawl *crawl, const struct place *page, const struct url *from,
-		   const struct link *link, struct error *err)
+/* False for a link that leads off the site, or that can tell the ledger nothing new. */
+static bool locate_if_new(const struct crawl *crawl, const struct place *page,
+			  const struct link *link, struct url *url)
 {
-	struct ledger *ledger = &crawl->ledger;
 	AUTO_FREE char *text = span_dup(link->url);
-	struct place *place = frontier_find(&ledger->frontier, text);
-	AUTO(url) struct url url = { 0 };
-	struct trail trail;
-	enum fate fate;
+	const struct place *place = page ? frontier_find(&crawl->ledger.frontier, text) : NULL;
 
 	/* Most links are the site's menus, and need not be parsed again. */
-	if ((place && place->trail.depth <= page->trail.depth + 1 &&
-	     !was_skipped_for_its_link(place)) ||
-	    !crawl_locate(crawl, text, &url) || !scope_has_host(&ledger->scope, &url))
-		return true;
-	if (!links_judge(crawl, &url, &fate, err))
+	if (place && place->trail.depth <= page->trail.depth + 1 &&
+	    !was_skipped_for_its_link(place))
 		return false;
+	return crawl_locate(crawl, text, url) && scope_has_host(&crawl->ledger.scope, url);
+}
 
+bool links_screen(const struct crawl *crawl, const struct place *page, struct span links,
+		  struct strset *passed, struct error *err)
+{
+	while (crawl->ledger.scope.deny->count && links.len) {
+		AUTO(buf) struct buf urls = { 0 };
+
+		for (struct link link;
+		     urls.len < SCREENED_MAX_BYTES && document_next_link(&links, &link);) {
+			AUTO(url) struct url url = { 0 };
+
+			if (locate_if_new(crawl, page, &link, &url))
+				buf_addf(&urls, "%s\n", url.text);
+			task_give_way();
+		}
+		if (!scope_screen(&crawl->ledger.scope, &urls, passed, err))
+			return false;
+	}
+	return true;
+}
+
+static void follow(struct crawl *crawl, const struct place *page, const struct url *from,
+		   const struct link *link, const struct strset *passed)
+{
+	struct ledger *ledger = &crawl->ledger;
+	AUTO(url) struct url url = { 0 };
+	struct trail trail;
+
+	if (!locate_if_new(crawl, page, link, &url))
+		return;
+
+	enum fate fate = links_fate(crawl, &url, passed);
 	bool is_trap = !trail_extend(page, &url, &trail);
+	struct place *place = frontier_find(&ledger->frontier, url.text);
 
 	if (fate == FATE_QUEUED && link->may_act &&
 	    (links_need_care(crawl, &url) || links_need_care(crawl, from)))
 		fate = FATE_ACTION;
-	if (fate != FATE_QUEUED || is_trap) {
+	if (fate != FATE_QUEUED || is_trap)
 		ledger_pass_over(ledger, url.text, trail, fate == FATE_QUEUED ? FATE_TRAP : fate);
-		return true;
-	}
-	place = frontier_find(&ledger->frontier, url.text);
-	if (place && was_skipped_for_its_link(place))
+	else if (place && was_skipped_for_its_link(place))
 		ledger_adopt(ledger, place, trail);
 	else
 		ledger_find(ledger, url.text, trail);
-	return true;
 }
 
 bool links_follow(struct crawl *crawl, const struct place *page, const struct url *url,
 		  struct span links, struct error *err)
 {
-	struct link link;
+	AUTO(strset) struct strset passed = { 0 };
 
-	for (size_t count = 1; !crawl->options->shard.count && document_next_link(&links, &link);
-	     count++)
-		if (!follow(crawl, page, url, &link, err) ||
-		    (count % LINKS_PER_BREATH == 0 && !task_breathe(err)))
+	if (crawl->options->shard.count)
+		return true;
+	if (!links_screen(crawl, page, links, &passed, err))
+		return false;
+	for (struct link link; document_next_link(&links, &link);) {
+		follow(crawl, page, url, &link, &passed);
+		if (!task_breathe(err))
 			return false;
+	}
 	task_announce(&crawl->crew);
 	return true;
 }

@@ -10,6 +10,7 @@
 #include "ketch/common/paths.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/loop/replace.h"
+#include "ketch/options/option.h"
 
 #define NAME_MAX_BYTES 200
 #define HINT_MAX_CHARS 50
@@ -24,7 +25,8 @@ int mirror_open(const char *folder, struct error *err)
 
 	if (fd < 0)
 		error_set(err, ERROR_VALIDATION,
-			  "cannot use %s for --out: %m; name a folder that you can write", folder);
+			  "cannot use %s for %s: %m; name a folder that you can write", folder,
+			  option_name("out"));
 	return fd;
 }
 
@@ -130,5 +132,5 @@ static bool write_below(int mirror, struct span path, struct span text, struct e
 bool mirror_write(int mirror, const char *path, struct span text, struct error *err)
 {
 	return write_below(mirror, span_of(path), text, err) ||
-	       fail_within(err, "cannot write %s under --out", path);
+	       fail_within(err, "cannot write %s under %s", path, option_name("out"));
 }

@@ -2,25 +2,24 @@
 
 #include "base/alloc.h"
 #include "base/uri.h"
+#include "ketch/loop/task.h"
+#include "ketch/ops/convert/matching.h"
+#include "ketch/options/option.h"
 
 bool scope_init(struct scope *scope, const char *host, const struct strlist *allow,
 		const struct strlist *deny, struct error *err)
 {
-	*scope = (struct scope){ .allow = allow,
-				 .deny_sources = deny,
-				 .deny = xcalloc(deny->count, sizeof(*scope->deny)) };
+	AUTO(match_reply) struct match_reply reply = { 0 };
+
+	*scope = (struct scope){ .allow = allow, .deny = deny };
 	scope_move(scope, host);
-	for (size_t i = 0; i < deny->count; i++)
-		if (!pattern_compile(&scope->deny[scope->deny_count++], deny->items[i], err))
-			return fail_within(err, "invalid deny pattern \"%s\"", deny->items[i]);
-	return true;
+	if (!deny->count || matching_try(deny, &(struct buf){ 0 }, &reply, err))
+		return true;
+	return err->kind == ERROR_VALIDATION && fail_within(err, "invalid deny pattern");
 }
 
 void scope_release(struct scope *scope)
 {
-	for (size_t i = 0; i < scope->deny_count; i++)
-		pattern_release(&scope->deny[i]);
-	free(scope->deny);
 	free(scope->host);
 	*scope = (struct scope){ 0 };
 }
@@ -41,23 +40,46 @@ bool scope_has_host(const struct scope *scope, const struct url *url)
 	return strcmp(without_www(url->host), scope->host) == 0;
 }
 
+bool scope_screen(const struct scope *scope, const struct buf *urls, struct strset *passed,
+		  struct error *err)
+{
+	AUTO(match_reply) struct match_reply reply = { 0 };
+	struct span rest = buf_span(urls), line;
+
+	if (urls->len && !matching_try(scope->deny, urls, &reply, err)) {
+		err->extent = EXTENT_RUN;
+		return fail_within(err, "cannot try the patterns of %s", option_name("deny"));
+	}
+	for (size_t i = 0; span_next_line(&rest, &line); i++) {
+		AUTO_FREE char *url = span_dup(line);
+
+		if (i == reply.found.len)
+			return fail_widely(
+				err, EXTENT_RUN, ERROR_VALIDATION,
+				"the pattern \"%s\" of %s passed its match limit on %s; simplify it, above all where a repeat holds another",
+				scope->deny->items[MIN((size_t)reply.too_slow,
+						       scope->deny->count - 1)],
+				option_name("deny"), url);
+		if (!reply.found.data[i])
+			strset_add(passed, url);
+		task_give_way();
+	}
+	return true;
+}
+
 bool scope_test_deny(const struct scope *scope, const struct url *url, bool *is_denied,
 		     struct error *err)
 {
-	const char *too_slow = NULL;
+	AUTO(strset) struct strset passed = { 0 };
+	AUTO(buf) struct buf line = { 0 };
 
-	*is_denied = false;
-	for (size_t i = 0; i < scope->deny_count && !*is_denied; i++) {
-		enum pattern_result result = pattern_find(&scope->deny[i], span_of(url->text), 0);
+	if (scope->deny->count)
+		buf_add_string(&line, url->text);
 
-		*is_denied = result == PATTERN_FOUND;
-		too_slow = result == PATTERN_GAVE_UP ? scope->deny_sources->items[i] : too_slow;
-	}
-	return *is_denied || !too_slow ||
-	       fail_widely(
-		       err, EXTENT_RUN, ERROR_VALIDATION,
-		       "the pattern \"%s\" of --deny passed its match limit on %s; simplify it, above all where a repeat holds another",
-		       too_slow, url->text);
+	bool is_known = scope_screen(scope, &line, &passed, err);
+
+	*is_denied = line.len && !passed.count;
+	return is_known;
 }
 
 /* People type /café, and the URL has /caf%C3%A9. */

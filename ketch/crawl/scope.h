@@ -1,16 +1,15 @@
 /* Which URLs belong to a crawl. */
 #pragma once
 
-#include "base/pattern.h"
+#include "base/buf.h"
 #include "base/strlist.h"
+#include "base/strset.h"
 #include "base/url.h"
 
 struct scope {
 	char *host;		     /* without "www.", which makes no difference */
 	const struct strlist *allow; /* a path must contain one of them, if there are any */
-	const struct strlist *deny_sources;
-	struct pattern *deny;
-	size_t deny_count;
+	const struct strlist *deny;  /* patterns, none of which may be found in a URL */
 };
 
 /* The lists must outlive the scope. A bad pattern is ERROR_VALIDATION. */
@@ -24,8 +23,15 @@ void scope_move(struct scope *scope, const char *host);
 bool scope_has_host(const struct scope *scope, const struct url *url);
 bool scope_allows(const struct scope *scope, const struct url *url);
 
-/* Fails with ERROR_VALIDATION if a pattern is too slow to tell, since either guess could be wrong.
+/*
+ * Adds to `passed` those of the URLs, a line each, that no pattern denies. It takes one call to a
+ * parser. Fails with ERROR_VALIDATION if a pattern is too slow to tell: either guess could be
+ * wrong.
  */
+MUST_CHECK bool scope_screen(const struct scope *scope, const struct buf *urls,
+			     struct strset *passed, struct error *err);
+
+/* The same for one URL. */
 MUST_CHECK bool scope_test_deny(const struct scope *scope, const struct url *url, bool *is_denied,
 				struct error *err);
 

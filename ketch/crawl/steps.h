@@ -17,7 +17,14 @@ MUST_CHECK bool seed_from_sitemaps(struct crawl *crawl, struct error *err);
 MUST_CHECK bool links_follow(struct crawl *crawl, const struct place *page, const struct url *url,
 			     struct span links, struct error *err);
 
-/* Why a URL of the site is not to be visited, or else FATE_QUEUED. */
+/* Finds which links of a page, or of a sitemap given NULL, pass the deny patterns. */
+MUST_CHECK bool links_screen(const struct crawl *crawl, const struct place *page, struct span links,
+			     struct strset *passed, struct error *err);
+
+/* Why a screened URL of the site is not to be visited, or else FATE_QUEUED. */
+enum fate links_fate(const struct crawl *crawl, const struct url *url, const struct strset *passed);
+
+/* Both in one, for a single URL. */
 MUST_CHECK bool links_judge(const struct crawl *crawl, const struct url *url, enum fate *fate,
 			    struct error *err);
 

@@ -254,10 +254,8 @@ static bool finish_unread(struct visit *visit, const struct error *cause, struct
 	/* Then there is no crawl. */
 	if (cause->kind == ERROR_PRECONDITION && visit->barred == FATE_QUEUED && is_seed(visit))
 		return fail_as(err, cause);
-	/* A URL can be refused without any wait, and a long queue of such must not hold the loop.
-	 */
-	if (!task_breathe(err) || !links_follow(visit->crawl, visit->place, &visit->url,
-						buf_span(&visit->frameset_links), err))
+	if (!task_check(err) || !links_follow(visit->crawl, visit->place, &visit->url,
+					      buf_span(&visit->frameset_links), err))
 		return false;
 	return fate == FATE_FAILED ? crawl_fail(visit->crawl, visit->place, cause, err)
 				   : finish(visit, fate);

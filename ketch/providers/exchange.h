@@ -86,6 +86,9 @@ struct exchange {
 	/* Sends the request that has been built since, for a provider that needs a second one. */
 	bool (*send)(struct exchange *exchange, struct error *err);
 	void *sender;
+
+	/* Has a parser find the first line that holds a pattern. Counts from 0, or gives -1. */
+	int64_t (*find_line)(const char *pattern, struct span lines);
 };
 
 void exchange_release(struct exchange *exchange);

@@ -1,7 +1,9 @@
-"""The MCP server: its start, a cached scrape, and 10,000 mixed calls, 32 at a time."""
+"""The MCP server: its worst ping under load, its start, a cached scrape, and 10,000 mixed calls."""
 
 import json
 import os
+import select
+import subprocess
 import time
 from statistics import median
 
@@ -9,6 +11,7 @@ from bench_scrape import sample_page
 from measure import family, family_mib, stage
 from support.mcp import Session
 from support.providers import hits
+from support.server import page
 
 CALLS, AT_ONCE = 10_000, 32
 
@@ -60,7 +63,69 @@ def run_mixed(session, base):
     assert failed == len(range(3, CALLS, 7)), failed
 
 
+def worst_ping_ms(ketch, name, arguments):
+    """Pings until the call's reply begins. One that is on its way must be read before any other."""
+    session = Session(ketch)
+    session.ask("ping")
+    number, worst = session.send("tools/call", name=name, arguments=arguments), 0
+    while True:
+        start = time.perf_counter()
+        session.send("ping")
+        select.select([session.process.stdout], [], [])
+        worst = max(worst, time.perf_counter() - start)
+        if (response := session.read())["id"] == number:
+            break
+        time.sleep(0.002)
+    session.close()
+    return worst * 1000, response["result"]
+
+
+def heavy_calls(ketch, nginx):
+    """Each with what its reply must hold, so that a quick refusal cannot pass for speed."""
+    base, root = nginx.http, nginx.root
+
+    def links(paths):
+        return page(text="".join(f"<a href={path}>x</a> " for path in paths))
+
+    (root / "links.html").write_text(links(f"/links.html?{n}" for n in range(100_000)))
+    crawl = {"url": base + "/links.html", "max_pages": 4, "max_chars": 100}
+    yield "pages of 100,000 links", "crawl", crawl, "max_pages"
+    yield "the same with deny", "crawl", crawl | {"deny": ["7$"]}, "filtered"
+    (root / "slow.html").write_text(links(f"/{'a' * 16}-{n}" for n in range(1000)))
+    yield "a slow deny pattern", "crawl", {
+        "url": base + "/slow.html", "deny": ["(a+)+$|-"], "max_chars": 100}, "filtered"
+    (root / "map.xml").write_text("<urlset>%s</urlset>" % "".join(
+        f"<url><loc>{base}/page.html?{n}</loc></url>" for n in range(100_000)))
+    yield "a sitemap of 100,000", "crawl", {
+        "url": base + "/map.xml", "sitemap": True, "max_pages": 4}, "max_pages"
+    (root / "big.html").write_text(page(text="Some words &amp; more of them.</p><p>" * 560_000))
+    big = {"url": base + "/big.html"}
+    yield "a page of 20 MiB", "scrape", big, "Some"
+    urls = [f"{base}/page.html?{n}" for n in range(1000)]
+    yield "1,000 urls", "scrape", {"urls": urls, "concurrency": 16}, "markdown"
+    subprocess.run([*ketch.command, "scrape", "--tag=big", "--concurrency=16"], env=ketch.env,
+                   input="\n".join(f"{base}/small.html?{n}" for n in range(2000)), text=True,
+                   stdout=subprocess.DEVNULL, check=True)
+    yield "a tag of 2,000", "tag", {"operation": "show", "tag": "big", "limit": 2000}, "small.html"
+    (root / "robots.txt").write_text("User-agent: *\nDisallow: /a\n" + "".join(
+        f"Disallow: /*a*a*a*b{n}\n" for n in range(20_000)))
+    yield "80,000 wildcards in robots.txt", "crawl", {
+        "url": base + "/slow.html", "no_cache": True, "max_chars": 100}, "robots"
+
+
+def pings():
+    with stage() as (ketch, nginx):
+        (nginx.root / "page.html").write_text(sample_page())
+        (nginx.root / "small.html").write_text(page())
+        ketch.configure(brave_api_key="a-key-that-pages-are-searched-for", datamark=True)
+        for title, name, arguments, proof in heavy_calls(ketch, nginx):
+            worst, result = worst_ping_ms(ketch, name, arguments)
+            assert proof in json.dumps(result), json.dumps(result)[:500]
+            print(f"worst ping beside {title}: {worst:.0f} ms", flush=True)
+
+
 def main():
+    pings()
     with stage() as (ketch, nginx):
         (nginx.root / "page.html").write_text(sample_page())
         (nginx.root / "search").write_text(json.dumps(hits("https://example.com/")))

@@ -17,6 +17,7 @@
 #include "ipc/site.h"
 #include "ipc/tables.h"
 #include "ipc/url_list.h"
+#include "workers/match.h"
 
 static bool convert(void *request, void *reply, struct error *err)
 {
@@ -166,5 +167,6 @@ const struct handler extract_handlers[] = {
 	{ &passages_request_type, &passage_list_type, cut_passages },
 	{ &part_request_type, &part_type, take_part },
 	{ &draft_type, &document_type, compose },
+	{ &match_request_type, &match_reply_type, match_lines },
 	{ 0 },
 };

@@ -1,4 +1,5 @@
 #include "ketch/ops/api/api.h"
+#include "ketch/ops/convert/matching.h"
 
 #include "base/clock.h"
 #include "ketch/config/keys.h"
@@ -157,6 +158,7 @@ static bool try_key(struct asking *asking, const char *key, struct error *err)
 		.retry_after_ms = -1,
 		.send = send_request,
 		.sender = asking,
+		.find_line = matching_find_line,
 	};
 	bool answered = converse(asking, &exchange, err);
 

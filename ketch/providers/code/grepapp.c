@@ -39,27 +39,31 @@ static void build(struct exchange *exchange)
 		json_put_bool(arguments, "useRegexp", true);
 }
 
-/* Without a compiled pattern, the text is looked for as it is. */
-static bool is_wanted(struct span line, const char *text, const struct pattern *pattern)
+static bool holds(struct span line, const char *text)
 {
 	AUTO_FREE char *copy = span_dup(line);
 
-	return pattern->code ? pattern_find(pattern, line, 0) == PATTERN_FOUND
-			     : strcasestr(copy, text) != NULL;
+	return strcasestr(copy, text) != NULL;
 }
 
-/* A snippet starts with context, so the line that matched must be looked for. */
-static void find_line(struct match *match, const char *text, const struct pattern *pattern,
-		      struct span lines)
+/*
+ * A snippet starts with context, so the line that matched must be looked for. The server's dialect
+ * of patterns may differ from ours; then the first line must do.
+ */
+static void find_line(const struct exchange *exchange, struct match *match, struct span lines)
 {
-	int64_t number = match->line;
+	const struct query *query = exchange->query;
+	AUTO_FREE char *pattern = xasprintf("(?i)%s", query->text);
+	int64_t first = match->line,
+		wanted = query->regex ? exchange->find_line(pattern, lines) : -1;
 	struct span line;
+	bool found = false;
 
-	for (bool found = false; !found && span_next_line(&lines, &line); number++) {
-		found = is_wanted(line, text, pattern);
+	for (int64_t i = 0; !found && span_next_line(&lines, &line); i++) {
+		found = wanted >= 0 ? i == wanted : holds(line, query->text);
 		if (found || (!match->snippet.len && span_trim(line).len)) {
 			match->snippet = line;
-			match->line = number;
+			match->line = first + i;
 		}
 	}
 }
@@ -79,14 +83,9 @@ static bool looks_like_qualifier(const char *query)
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	const struct query *query = exchange->query;
-	AUTO_FREE char *source = xasprintf("(?i)%s", query->text);
-	AUTO(pattern) struct pattern wanted = { 0 };
 	int64_t rows = exchange_count_rows(exchange, 0),
 		texts = cell_number(exchange_fact(exchange, FACT_NOTE));
 
-	/* The server's dialect may differ from ours; then a snippet's first line must do. */
-	if (query->regex && !pattern_compile(&wanted, source, err))
-		error_release(err);
 	FOR_EACH_ROW(row, exchange, 0) {
 		struct match match = {
 			.repo = row_cell(row, REPO),
@@ -96,7 +95,7 @@ static bool read_reply(struct exchange *exchange, struct error *err)
 			.line = MIN(cell_number(row_cell(row, FIRST_LINE)), INT32_MAX),
 		};
 
-		find_line(&match, query->text, &wanted, span_of(row_cell(row, LINES)));
+		find_line(exchange, &match, span_of(row_cell(row, LINES)));
 		matches_add(exchange, "grepapp", &match);
 	}
 	/* Each text is one file, so one that gave no row is a file that was lost. */
