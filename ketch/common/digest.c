@@ -3,12 +3,24 @@
 #include <sha2.h>
 
 #include "base/buf.h"
+#include "ketch/loop/task.h"
+
+/* A key or a URL fits in one step, and so is never interrupted. */
+#define STEP_BYTES (16 * KIB)
 
 struct digest digest_of(struct span bytes)
 {
 	struct digest digest;
+	SHA2_CTX state;
 
-	SHA256Data((const uint8_t *)bytes.data, bytes.len, digest.hex);
+	SHA256Init(&state);
+	for (size_t at = 0; at < bytes.len; at += STEP_BYTES) {
+		if (at)
+			task_give_way();
+		SHA256Update(&state, (const uint8_t *)bytes.data + at,
+			     MIN(bytes.len - at, STEP_BYTES));
+	}
+	SHA256End(&state, digest.hex);
 	return digest;
 }
 

@@ -63,21 +63,28 @@ def run_mixed(session, base):
     assert failed == len(range(3, CALLS, 7)), failed
 
 
+def clocks_ms(pid):
+    """The time, and how long a process has run, which other programs cannot inflate."""
+    with open(f"/proc/{pid}/schedstat") as stat:
+        return time.perf_counter() * 1000, int(stat.read().split()[0]) / 1e6
+
+
 def worst_ping_ms(ketch, name, arguments):
     """Pings until the call's reply begins. One that is on its way must be read before any other."""
     session = Session(ketch)
     session.ask("ping")
-    number, worst = session.send("tools/call", name=name, arguments=arguments), 0
+    number, worst = session.send("tools/call", name=name, arguments=arguments), (0, 0)
     while True:
-        start = time.perf_counter()
+        start = clocks_ms(session.process.pid)
         session.send("ping")
         select.select([session.process.stdout], [], [])
-        worst = max(worst, time.perf_counter() - start)
+        end = clocks_ms(session.process.pid)
+        worst = [max(worst[i], end[i] - start[i]) for i in range(2)]
         if (response := session.read())["id"] == number:
             break
         time.sleep(0.002)
     session.close()
-    return worst * 1000, response["result"]
+    return worst, response["result"]
 
 
 def heavy_calls(ketch, nginx):
@@ -117,11 +124,12 @@ def pings():
     with stage() as (ketch, nginx):
         (nginx.root / "page.html").write_text(sample_page())
         (nginx.root / "small.html").write_text(page())
-        ketch.configure(brave_api_key="a-key-that-pages-are-searched-for", datamark=True)
+        ketch.configure(brave_api_key="a-key-that-pages-are-searched-for", datamark=True,
+                        private_allow=["localhost"])
         for title, name, arguments, proof in heavy_calls(ketch, nginx):
             worst, result = worst_ping_ms(ketch, name, arguments)
             assert proof in json.dumps(result), json.dumps(result)[:500]
-            print(f"worst ping beside {title}: {worst:.0f} ms", flush=True)
+            print(f"worst ping beside {title}: {worst[0]:.0f} ms, {worst[1]:.0f} of CPU")
 
 
 def main():
@@ -129,7 +137,7 @@ def main():
     with stage() as (ketch, nginx):
         (nginx.root / "page.html").write_text(sample_page())
         (nginx.root / "search").write_text(json.dumps(hits("https://example.com/")))
-        ketch.configure(searxng_url=nginx.http)
+        ketch.configure(searxng_url=nginx.http, private_allow=["localhost"])
         print(f"exec to initialize: {median(start_up(ketch) for _ in range(100)):.1f} ms")
         session = Session(ketch)
 
