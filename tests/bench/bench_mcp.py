@@ -9,9 +9,10 @@ from statistics import median
 
 from bench_scrape import sample_page
 from measure import family, family_mib, stage
+from support.contracts import tool_reply
 from support.mcp import Session
-from support.providers import hits
-from support.server import page
+from support.providers import Providers, hits
+from support.server import Server, page
 
 CALLS, AT_ONCE = 10_000, 32
 
@@ -101,6 +102,13 @@ def heavy_calls(ketch, nginx):
     (root / "slow.html").write_text(links(f"/{'a' * 16}-{n}" for n in range(1000)))
     yield "a slow deny pattern", "crawl", {
         "url": base + "/slow.html", "deny": ["(a+)+$|-"], "max_chars": 100}, "filtered"
+    snippet = ("Repository: a/b\nPath: c\nURL: https://github.com/a/b\n"
+               "--- Snippet 1 (Line 1) ---\n" + f"{'a' * 16}-\n" * 200)
+    stand_in = Server("127.0.0.1")
+    Providers(ketch, stand_in).route("grepapp", "/", tool_reply(*[snippet] * 10))
+    yield "a slow code regex", "code", {
+        "query": "(a+)+$", "regexp": True, "backend": "grepapp"}, "github.com/a/b"
+    stand_in.stop()
     (root / "map.xml").write_text("<urlset>%s</urlset>" % "".join(
         f"<url><loc>{base}/page.html?{n}</loc></url>" for n in range(100_000)))
     yield "a sitemap of 100,000", "crawl", {

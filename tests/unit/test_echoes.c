@@ -76,8 +76,8 @@ static void it_agrees_with_a_plain_search(void **state)
 
 		add_random(&secret, "aaab", 8 + below(6));
 		add_random(&text, "aaab", 1 + below(400));
-		for (const char *at = text.data; *at;) {
-			bool is_echo = strncmp(at, secret.data, secret.len) == 0;
+		for (const char *at = buf_string(&text); *at;) {
+			bool is_echo = strncmp(at, buf_string(&secret), secret.len) == 0;
 
 			buf_add(&expected, is_echo ? "*" : at, 1);
 			at += is_echo ? secret.len : 1;
