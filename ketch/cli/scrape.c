@@ -58,7 +58,7 @@ static bool find_share(const struct strlist *urls, const struct shard *shard, si
 	for (size_t i = 0; i < urls->count; i++) {
 		if (shard_holds(shard, urls->items[i]))
 			share[(*count)++] = i;
-		if (shard->count && i % NAMED_AHEAD == NAMED_AHEAD - 1 && !task_breathe(err))
+		if (shard->count && !task_breathe(err))
 			return false;
 	}
 	return true;

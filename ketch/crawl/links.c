@@ -29,16 +29,6 @@ enum fate links_fate(const struct crawl *crawl, const struct url *url, const str
 										  : FATE_QUEUED;
 }
 
-bool links_judge(const struct crawl *crawl, const struct url *url, enum fate *fate,
-		 struct error *err)
-{
-	AUTO(strset) struct strset passed = { 0 };
-	bool is_screened = links_screen(crawl, NULL, span_of(url->text), &passed, err);
-
-	*fate = links_fate(crawl, url, &passed);
-	return is_screened;
-}
-
 /* These two depend on the way to a URL, so another link to it may be followed after all. */
 static bool was_skipped_for_its_link(const struct place *place)
 {

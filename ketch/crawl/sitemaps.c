@@ -10,7 +10,6 @@
 
 #define ACCEPT_SITEMAP "application/xml, text/xml, text/plain;q=0.9, */*;q=0.1"
 #define NESTING_MAX 8
-#define LISTINGS_PER_BREATH 1000
 /* The seed's folder and those above it, in which sitemap.xml is looked for besides the root. */
 #define FOLDERS_MAX 3
 
@@ -50,24 +49,24 @@ static void add_to_shard(struct crawl *crawl, const struct url *url, struct trai
 		ledger_finish(&crawl->ledger, place, FATE_OTHER_SHARD, NULL);
 }
 
-static bool add_page(struct crawl *crawl, const char *link, struct trail trail, struct error *err)
+static void add_page(struct crawl *crawl, const char *link, struct trail trail,
+		     const struct strset *passed)
 {
 	AUTO(url) struct url url = { 0 };
 	enum fate fate = FATE_OFF_SITE;
 
 	if (!crawl_locate(crawl, link, &url)) {
 		crawl->unusable_listings++;
-		return true;
+		return;
 	}
 	if (!scope_has_host(&crawl->ledger.scope, &url))
 		crawl->strays++;
-	else if (!links_judge(crawl, &url, &fate, err))
-		return false;
+	else
+		fate = links_fate(crawl, &url, passed);
 	if (fate == FATE_QUEUED)
 		add_to_shard(crawl, &url, trail);
 	else
 		ledger_pass_over(&crawl->ledger, url.text, trail, fate);
-	return true;
 }
 
 /* `sitemap` is NULL for robots.txt. */
@@ -78,18 +77,21 @@ static bool add_listed(struct crawl *crawl, const struct sitemap_reply *listed,
 				.streak = sitemap ? sitemap->trail.streak + 1 : 1,
 				.from = sitemap };
 	struct span rest = buf_span(&listed->links), line;
+	AUTO(strset) struct strset passed = { 0 };
 
+	if (!listed->is_index && !links_screen(crawl, NULL, rest, &passed, err))
+		return false;
 	if (listed->is_cut)
 		ledger_mark_full(&crawl->ledger);
-	for (size_t count = 1; span_next_line(&rest, &line); count++) {
+	while (span_next_line(&rest, &line)) {
 		AUTO_FREE char *link = span_dup(line);
 
 		if (listed->is_index)
 			add_sitemap(crawl, link, nested);
-		else if (!add_page(crawl, link, (struct trail){ LEAD_SITEMAP, .from = sitemap },
-				   err))
-			return false;
-		if (count % LISTINGS_PER_BREATH == 0 && !task_breathe(err))
+		else
+			add_page(crawl, link, (struct trail){ LEAD_SITEMAP, .from = sitemap },
+				 &passed);
+		if (!task_breathe(err))
 			return false;
 	}
 	return true;

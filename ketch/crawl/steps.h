@@ -24,10 +24,6 @@ MUST_CHECK bool links_screen(const struct crawl *crawl, const struct place *page
 /* Why a screened URL of the site is not to be visited, or else FATE_QUEUED. */
 enum fate links_fate(const struct crawl *crawl, const struct url *url, const struct strset *passed);
 
-/* Both in one, for a single URL. */
-MUST_CHECK bool links_judge(const struct crawl *crawl, const struct url *url, enum fate *fate,
-			    struct error *err);
-
 /* Whether a request for the URL would be made in a signed-in user's name, and must not act. */
 bool links_need_care(const struct crawl *crawl, const struct url *url);
 

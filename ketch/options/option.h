@@ -19,6 +19,7 @@ enum option_type {
 	OPTION_OPTIONAL, /* a comma list that only "=" can give, and an array in MCP */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of a row. */
 struct option {
 	const char *name;
 	enum option_type type;

@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/packed.h"
-#include "base/pattern.h"
 #include "base/utf8.h"
 #include "ipc/parse.h"
+#include "ketch/ops/convert/matching.h"
 #include "ketch/ops/output/spill.h"
 #include "ketch/options/option.h"
 #include "ketch/secrets/secrets.h"
@@ -78,7 +78,6 @@ static const char *subject_of(const struct shaping *shaping)
 static bool check_subject(const struct shaping *shaping, const char *flag, struct error *err)
 {
 	struct span subject = span_of(subject_of(shaping));
-	AUTO(pattern) struct pattern pattern = { 0 };
 
 	if (!subject.len || subject.len > PART_SUBJECT_MAX_BYTES || !utf8_is_valid(subject))
 		return fail(err, ERROR_VALIDATION, "%s needs a text in UTF-8, of at most 8 KiB",
@@ -86,7 +85,7 @@ static bool check_subject(const struct shaping *shaping, const char *flag, struc
 	if (shaping->pattern && shaping->context_chars > PART_CONTEXT_MAX_CHARS)
 		return fail(err, ERROR_VALIDATION, "%s passes the limit of %d; lower it",
 			    option_name("context-chars"), PART_CONTEXT_MAX_CHARS);
-	return !shaping->pattern || pattern_compile_for_pages(&pattern, shaping->pattern, err);
+	return !shaping->pattern || matching_check(shaping->pattern, err);
 }
 
 static bool check_cursor(const struct shaping *shaping, size_t page_count, struct error *err)
