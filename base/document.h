@@ -28,9 +28,9 @@ struct document {
 	char *anchors;
 
 	int64_t hidden_chars; /* dropped because no reader would see them */
-	int64_t page_count;   /* of a PDF */
+	int64_t page_count;   /* in a format that has pages */
 	bool is_html;
-	bool is_pdf; /* set by the front, even if converting fails */
+	bool fails_batch; /* as its format says; set by the front, even if converting fails */
 	struct strlist warnings;
 
 	/* On request: what stands in the place of the content. */

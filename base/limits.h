@@ -5,7 +5,6 @@
 
 #define URL_MAX_BYTES (8 * KIB)
 #define SELECTOR_MAX_BYTES (8 * KIB)
-#define PDF_MAX_BYTES (50 * MIB)
 #define URL_LIST_MAX_BYTES (64 * MIB)
 #define SITEMAP_MAX_BYTES (50 * MIB)
 #define ROBOTS_MAX_BYTES (500 * KIB) /* the rest is ignored, as RFC 9309 allows */

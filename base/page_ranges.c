@@ -24,7 +24,7 @@ bool page_ranges_check(const char *ranges, struct error *err)
 		valid = take_range(&rest, &first, &last);
 	return valid ||
 	       fail(err, ERROR_VALIDATION,
-		    "--pages must be page numbers from 1, as in 3, 3-7, 12- or 1,4-6, in at most 256 bytes");
+		    "the pages must be numbers from 1, as in 3, 3-7, 12- or 1,4-6, in at most 256 bytes");
 }
 
 bool page_ranges_contain(const char *ranges, int64_t page)

@@ -4,10 +4,6 @@
 
 #include "base/address.h"
 #include "base/limits.h"
-#include "base/utf8.h"
-
-/* How much of a body is looked at to tell its kind. */
-#define SNIFFED_BYTES (8 * KIB)
 
 /* Two to hear from a resolver thread, two of the thread's own, and an idle connection. */
 #define DESCRIPTORS_PER_TRANSFER 5
@@ -25,7 +21,6 @@ static const struct field fetch_request_fields[] = {
 	FIELD_STRINGS(struct fetch_request, ranges, .max = 256, .max_count = SIZE_MAX),
 	FIELD_INT(struct fetch_request, timeout_ms, .min = 1, .max = INT64_MAX),
 	FIELD_INT(struct fetch_request, max_bytes, .min = 1, .max = BODY_MAX_BYTES),
-	FIELD_INT(struct fetch_request, max_pdf_bytes, .min = 1, .max = BODY_MAX_BYTES),
 	FIELD_BOOL(struct fetch_request, keeps_cookies),
 	FIELD_BOOL(struct fetch_request, skips_media),
 	FIELD_BOOL(struct fetch_request, has_room),
@@ -71,56 +66,15 @@ bool fetch_reply_is_redirect(const struct fetch_reply *reply)
 	       fetch_reply_header(reply, "location");
 }
 
-bool body_is_text(struct span body)
+const struct document_format *fetch_reply_format(const struct fetch_reply *reply, const char *url)
 {
-	if (span_starts(body, "\xff\xfe") || span_starts(body, "\xfe\xff"))
-		return true;
-	body = span_first(body, SNIFFED_BYTES);
-	for (size_t i = 0; i < body.len; i++)
-		if ((uint8_t)body.data[i] < ' ' && !ascii_is_space(body.data[i]) &&
-		    body.data[i] != '\033')
-			return false;
-	return true;
-}
-
-/* The comment of high bytes that most PDFs have as their second line. */
-static bool has_binary_mark(struct span document)
-{
-	struct span version, mark;
-
-	return span_next_line(&document, &version) && span_next_line(&document, &mark) &&
-	       span_starts(mark, "%") && !utf8_is_valid(mark);
-}
-
-/* A script may print a warning before the PDF that it serves, but a page may also quote "%PDF-". */
-bool body_is_pdf(const char *content_type, struct span body)
-{
-	struct span start = span_first(body, SNIFFED_BYTES);
-	const char *signature = span_find(start, "%PDF-");
-	bool is_declared = span_starts_nocase(span_of(content_type), "application/pdf");
-
-	if (!signature)
-		return is_declared && (body.len == 0 || !body_is_text(body));
-
-	struct span junk = span_first(start, (size_t)(signature - start.data));
-	struct span document = span_after(body, junk.len);
-
-	if (span_trim(utf8_skip_bom(junk)).len == 0)
-		return true;
-	if (is_declared)
-		return !body_is_text(document) || span_find(span_first(document, KIB), " obj");
-	/* Junk that is binary is the head of an archive. */
-	return body_is_text(junk) && (!body_is_text(document) || has_binary_mark(document));
-}
-
-bool fetch_reply_is_pdf(const struct fetch_reply *reply)
-{
-	return body_is_pdf(fetch_reply_header(reply, "content-type"), buf_span(&reply->body));
+	return format_recognise(fetch_reply_header(reply, "content-type"), url,
+				buf_span(&reply->body));
 }
 
 int64_t fetch_size_limit(const struct fetch_request *request, const struct fetch_reply *reply)
 {
-	return fetch_reply_is_pdf(reply) ? request->max_pdf_bytes : request->max_bytes;
+	return format_size_limit(fetch_reply_format(reply, request->url), request->max_bytes);
 }
 
 int64_t fetch_capacity(void)

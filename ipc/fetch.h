@@ -1,6 +1,7 @@
 /* Messages of ketch-fetch: one HTTP exchange, with no redirect followed. */
 #pragma once
 
+#include "base/format.h"
 #include "ipc/record.h"
 
 #define HEADERS_MAX 256
@@ -31,8 +32,7 @@ struct fetch_request {
 	struct strlist ranges; /* besides these */
 
 	int64_t timeout_ms;
-	int64_t max_bytes;
-	int64_t max_pdf_bytes;
+	int64_t max_bytes;  /* unless the body's format allows more */
 	bool keeps_cookies; /* leave Set-Cookie in the reply */
 	bool skips_media;   /* leave out a body that is declared an image, a film or an archive */
 
@@ -85,17 +85,11 @@ DECLARE_RECORD(fetch_reply)
 const char *fetch_reply_header(const struct fetch_reply *reply, const char *name);
 
 bool fetch_reply_is_redirect(const struct fetch_reply *reply);
-bool fetch_reply_is_pdf(const struct fetch_reply *reply);
+const struct document_format *fetch_reply_format(const struct fetch_reply *reply, const char *url);
 
-/* Of the two in the request, the one that applies to this reply. */
+/* The request's, or that of the reply's format. */
 int64_t fetch_size_limit(const struct fetch_request *request, const struct fetch_reply *reply);
 
 /* How many transfers at once a fetcher has descriptors for, up to FETCH_CAPACITY_AMPLE. */
 #define FETCH_CAPACITY_AMPLE 4096
 int64_t fetch_capacity(void);
-
-/* By signature, or by declared type, which may be NULL, unless the body is plainly text. */
-bool body_is_pdf(const char *content_type, struct span body);
-
-/* Whether its start is free of the control characters that only binary data has. */
-bool body_is_text(struct span body);

@@ -13,10 +13,13 @@ static const struct field child_end_fields[] = {
 DEFINE_RECORD(child_end);
 
 static const struct field convert_request_fields[] = {
+	FIELD_STRING(struct convert_request, format, .max = 64),
 	FIELD_STRING(struct convert_request, url, .max = URL_MAX_BYTES),
 	FIELD_STRING(struct convert_request, content_type, .max = MIB),
+	FIELD_BOOL(struct convert_request, type_is_chosen),
 	FIELD_STRING(struct convert_request, refresh, .max = MIB),
 	FIELD_STRING(struct convert_request, selector, .max = SELECTOR_MAX_BYTES),
+	FIELD_STRING(struct convert_request, pages, .max = PAGE_RANGES_MAX_BYTES),
 	FIELD_INT(struct convert_request, mode, .max = EXTRACT_FULL),
 	FIELD_INT(struct convert_request, max_bytes, .max = BODY_MAX_BYTES),
 	FIELD_BOOL(struct convert_request, want_source),
@@ -27,12 +30,6 @@ static const struct field convert_request_fields[] = {
 	FIELD_BYTES(struct convert_request, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(convert_request);
-
-static const struct field pdf_request_fields[] = {
-	FIELD_STRING(struct pdf_request, pages, .max = PAGE_RANGES_MAX_BYTES),
-	FIELD_BYTES(struct pdf_request, body, .max = BODY_MAX_BYTES),
-};
-DEFINE_RECORD(pdf_request);
 
 static const struct field document_fields[] = {
 	FIELD_STRING(struct document, title, .max = FACT_MAX_BYTES),
@@ -47,7 +44,8 @@ static const struct field document_fields[] = {
 	FIELD_INT(struct document, hidden_chars, .max = INT64_MAX),
 	FIELD_INT(struct document, page_count, .max = INT32_MAX),
 	FIELD_BOOL(struct document, is_html),
-	FIELD_BOOL(struct document, is_pdf),
+	FIELD_NAMED("is_pdf", struct document, fails_batch, bool,
+		    KIND_BOOL), /* as caches have it */
 	FIELD_INT(struct document, refusal, .max = REFUSAL_RATE_LIMIT),
 	FIELD_BOOL(struct document, is_shell),
 	FIELD_STRING(struct document, forward_url, .max = URL_MAX_BYTES),

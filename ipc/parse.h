@@ -15,12 +15,15 @@ struct child_end {
 };
 DECLARE_RECORD(child_end)
 
-/* Answered with a document. */
+/* Answered with a document, by the program of any format. */
 struct convert_request {
+	char *format; /* the name of its row */
 	char *url;
 	char *content_type;
+	bool type_is_chosen; /* by the user, so the look of the text does not overrule it */
 	char *refresh;
 	char *selector;
+	char *pages;  /* as in base/page_ranges.h */
 	int64_t mode; /* enum extract_mode */
 	int64_t max_bytes;
 	bool want_source;
@@ -31,13 +34,6 @@ struct convert_request {
 	struct buf body;
 };
 DECLARE_RECORD(convert_request)
-
-/* Likewise, by ketch-pdf. */
-struct pdf_request {
-	char *pages; /* as in base/page_ranges.h */
-	struct buf body;
-};
-DECLARE_RECORD(pdf_request)
 
 extern const struct record_type document_type;
 

@@ -41,13 +41,14 @@ struct records {
 };
 
 /* Does not compile unless the member has the type that its kind expects. */
-#define FIELD(owner, member, c_type, field_kind, ...)                                              \
+#define FIELD_NAMED(key, owner, member, c_type, field_kind, ...)                                   \
 	{                                                                                          \
-		.name = #member,                                                                   \
+		.name = (key),                                                                     \
 		.offset = _Generic(((owner *)0)->member, c_type                                    \
 				   : offsetof(owner, member)),                                     \
 		.kind = (field_kind), __VA_ARGS__                                                  \
 	}
+#define FIELD(owner, member, ...) FIELD_NAMED(#member, owner, member, __VA_ARGS__)
 #define FIELD_BOOL(owner, member) FIELD(owner, member, bool, KIND_BOOL)
 #define FIELD_INT(owner, member, ...) FIELD(owner, member, int64_t, KIND_INT, __VA_ARGS__)
 #define FIELD_STRING(owner, member, ...) FIELD(owner, member, char *, KIND_STRING, __VA_ARGS__)

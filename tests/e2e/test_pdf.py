@@ -45,7 +45,7 @@ def test_pages(ketch, site):
     assert "only 9 pages" in ketch("extract", "--pages=10", stdin=pdf, code=3).error
     for pages in ("0", "5-3", "-2", "x", "1,,2"):
         assert "3-7" in ketch("extract", "--pages", pages, stdin=pdf, code=2).error
-    assert "only to PDFs" in ketch("extract", "--pages=2", stdin=page()).err
+    assert "no pages to choose from, so all" in ketch("extract", "--pages=2", stdin=page()).err
 
 
 def test_structure(ketch):

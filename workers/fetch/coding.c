@@ -187,7 +187,7 @@ bool coding_is_declared(const struct fetch_reply *reply)
 /* As when a proxy has unpacked a body and left its label, or two servers have each labelled it. */
 static bool is_plain(const struct fetch_reply *reply, struct span body)
 {
-	if (span_starts(body, "%PDF-"))
+	if (format_has_signature(body))
 		return true;
 	return body.len >= TEXT_MIN_BYTES && body_is_text(body) &&
 	       (span_starts(span_trim(body), "<") ||

@@ -79,7 +79,7 @@ bool headers_add_line(struct header_reader *reader, struct fetch_reply *reply, s
 	       (!reader->last || strlen(*reader->last) <= HEADERS_MAX_BYTES);
 }
 
-bool headers_declare_media(const struct fetch_reply *reply)
+bool headers_declare_media(const struct fetch_reply *reply, const char *url)
 {
 	static const char *const types[] = { "image/",
 					     "audio/",
@@ -93,9 +93,10 @@ bool headers_declare_media(const struct fetch_reply *reply)
 					     "application/x-bzip",
 					     "application/x-7z",
 					     "application/zstd" };
+	const char *declared = fetch_reply_header(reply, "content-type");
 
 	FOR_EACH(type, types)
-		if (span_starts_nocase(span_of(fetch_reply_header(reply, "content-type")), *type))
-			return true;
+		if (span_starts_nocase(span_of(declared), *type))
+			return !format_expected(declared, url);
 	return false;
 }

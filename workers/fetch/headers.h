@@ -14,4 +14,4 @@ MUST_CHECK bool headers_add_line(struct header_reader *reader, struct fetch_repl
 				 struct span line);
 
 /* Whether the body is declared to be an image, a film or an archive. */
-bool headers_declare_media(const struct fetch_reply *reply);
+bool headers_declare_media(const struct fetch_reply *reply, const char *url);

@@ -90,7 +90,8 @@ static void end_headers(struct transfer *transfer)
 	transfer->has_headers = true;
 	transfer->is_packed = coding_is_declared(reply);
 	transfer->skips_body = fetch_reply_is_redirect(reply) ||
-			       (transfer->request.skips_media && headers_declare_media(reply));
+			       (transfer->request.skips_media &&
+				headers_declare_media(reply, transfer->request.url));
 }
 
 static size_t on_header(char *data, size_t size, size_t len, void *arg)
@@ -110,7 +111,7 @@ static size_t on_header(char *data, size_t size, size_t len, void *arg)
 	return len;
 }
 
-/* Until it is unpacked, a body that is not declared to be text could be a PDF. */
+/* Until it is unpacked, a body that is not declared to be text could be of any format. */
 static int64_t size_limit(const struct transfer *transfer)
 {
 	const struct fetch_request *request = &transfer->request;
@@ -119,7 +120,7 @@ static int64_t size_limit(const struct transfer *transfer)
 	if (!transfer->is_packed)
 		return fetch_size_limit(request, &transfer->reply);
 	return span_starts_nocase(type, "text/") ? request->max_bytes
-						 : MAX(request->max_bytes, request->max_pdf_bytes);
+						 : format_size_limit(NULL, request->max_bytes);
 }
 
 static bool check_size(struct transfer *transfer)

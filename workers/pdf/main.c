@@ -11,11 +11,9 @@
 #include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/markdown/lead.h"
 #include "extract/pdf/layout.h"
-#include "ipc/parse.h"
+#include "workers/format.h"
 #include "workers/pdf/reader.h"
-#include "workers/template.h"
 
 DEFINE_AUTO_FREE(reader, struct reader *, reader_close)
 
@@ -86,8 +84,8 @@ static bool check_reading(const struct reading *reading, int page_count, struct 
 {
 	if (page_count > 0 && reading->count == 0)
 		return fail(err, ERROR_NOT_FOUND,
-			    "the PDF has only %d page%s; give --pages a number up to that",
-			    page_count, page_count == 1 ? "" : "s");
+			    "the PDF has only %d page%s; ask for a page up to that", page_count,
+			    page_count == 1 ? "" : "s");
 	if (reading->damaged == reading->count)
 		return fail(
 			err, ERROR_UPSTREAM,
@@ -97,10 +95,8 @@ static bool check_reading(const struct reading *reading, int page_count, struct 
 		    "the PDF has no text, so it may be a scan; to read it, set config external_pdf_to_md_converter_command to an OCR program");
 }
 
-static bool convert(void *request, void *reply, struct error *err)
+static bool read_pdf(const struct convert_request *pdf, struct document *doc, struct error *err)
 {
-	const struct pdf_request *pdf = request;
-	struct document *doc = reply;
 	AUTO(reader) struct reader *reader = reader_open(buf_string(&pdf->body), pdf->body.len);
 	AUTO(reading) struct reading reading = { 0 };
 
@@ -130,20 +126,13 @@ static bool convert(void *request, void *reply, struct error *err)
 	doc->description = fact_of(reader, "Subject");
 	doc->page_count = reader_page_count(reader);
 	pdf_layout(&reading.lines, reading.pages, reading.count, &doc->markdown);
-	doc->lead = markdown_lead(buf_span(&doc->markdown));
-	return !doc->markdown.overflowed ||
-	       fail(err, ERROR_UPSTREAM,
-		    "the PDF's text passes the limit of 256 MiB; read a part of it with --pages");
+	return true;
 }
-
-static const struct handler handlers[] = {
-	{ &pdf_request_type, &document_type, convert },
-	{ 0 },
-};
 
 int main(int argc, char **argv)
 {
 	worker_begin(argc, argv);
 	reader_init(out_of_memory);
-	template_serve(&pdf_template_policy, &pdf_policy, handlers);
+	format_serve(&(struct format_worker){ "ketch-pdf", read_pdf, &pdf_template_policy,
+					      &pdf_policy });
 }

@@ -97,7 +97,7 @@ static bool select_newest(int64_t tag, int64_t limit, struct buf *bookmarks, str
 	return statement_finish(row, err) &&
 	       (bookmarks->len <= TAGS_LIST_MAX_BYTES ||
 		fail(err, ERROR_VALIDATION,
-		     "the tag's entries pass the limit of 256 MiB; ask for fewer with --limit"));
+		     "the tag's entries pass the limit of 256 MiB; ask for fewer of them"));
 }
 
 static bool select_contents(const void *request, void *reply, struct error *err)

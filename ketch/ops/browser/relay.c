@@ -139,12 +139,13 @@ static bool check_move(const struct relay *relay, const struct url *to, struct e
 	       (!guard->admits || guard->admits(guard->arg, to, err));
 }
 
-static bool can_be_shown(const struct fetch_reply *reply)
+static bool can_be_shown(const struct fetch_reply *reply, const struct url *url)
 {
 	const char *type = fetch_reply_header(reply, "content-type");
 
-	return fetch_reply_is_redirect(reply) || (reply->body.len && !fetch_reply_is_pdf(reply) &&
-						  (!type || strcasestr(type, "html")));
+	return fetch_reply_is_redirect(reply) ||
+	       (reply->body.len && fetch_reply_format(reply, url->text)->is_web_text &&
+		(!type || strcasestr(type, "html")));
 }
 
 static bool serve_first(struct relay *relay, const struct want *want, struct supply *supply)
@@ -183,7 +184,7 @@ static bool serve_document(struct relay *relay, const struct want *want, struct 
 	if (is_move)
 		add_hop(&relay->hops, url->text, reply.address);
 	relay->has_left |= !hosts_are_same_site(url->host, relay->home.host);
-	relay->is_final = !can_be_shown(&reply);
+	relay->is_final = !can_be_shown(&reply, url);
 	if (!relay->is_final)
 		hand_over(supply, &reply);
 	url_release(&relay->document);

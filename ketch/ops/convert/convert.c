@@ -1,10 +1,10 @@
 #include "ketch/ops/convert/convert.h"
 
 #include "base/alloc.h"
+#include "base/format.h"
 #include "base/limits.h"
 #include "base/page_ranges.h"
 #include "base/utf8.h"
-#include "ipc/fetch.h"
 #include "ketch/ops/convert/converter.h"
 #include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
@@ -46,57 +46,74 @@ static void redact(struct document *doc)
 	secrets_redact(&doc->links);
 }
 
-static bool convert_text(const struct config *config, const struct conversion *conversion,
-			 const struct buf *body, struct document *doc, struct error *err)
+/* Formats that name one program share its template and its slots. */
+static struct parser *parser_of(const struct document_format *format)
+{
+	static struct parser *parsers[FORMATS_MAX] = { &extract_parser, &xml_parser };
+	struct parser **parser = parsers;
+
+	while (*parser && strcmp((*parser)->template.program, format->program) != 0)
+		parser++;
+	if (!*parser) {
+		*parser = xcalloc(1, sizeof(**parser));
+		**parser =
+			(struct parser)PARSER(format->program, format_cpu_seconds(format->program));
+	}
+	return *parser;
+}
+
+static bool parse(const struct config *config, const struct document_format *format,
+		  const struct conversion *conversion, const struct buf *body, struct document *doc,
+		  struct error *err)
 {
 	AUTO(strlist) struct strlist markers = config_list(config, "spa_markers");
 	/* Everything in it is borrowed. */
 	struct convert_request convert = {
+		.format = (char *)format->name,
 		.url = (char *)conversion->url,
 		.content_type = (char *)conversion->content_type,
+		.type_is_chosen = conversion->type_is_chosen,
 		.refresh = (char *)conversion->refresh,
 		.selector = (char *)conversion->selector,
+		.pages = (char *)conversion->pages,
 		.mode = config_choice(config, "extract_mode"),
-		.max_bytes = config_number(config, "max_bytes"),
+		.max_bytes = format_size_limit(format, config_number(config, "max_bytes")),
 		.want_source = conversion->want_source,
-		.want_links = conversion->want_links,
+		.want_links = conversion->want_links && format->has_links,
 		.want_controls = conversion->want_controls,
 		.want_verdict = conversion->want_verdict,
 		.shell_markers = markers,
 		.body = *body,
 	};
-	struct request request = { &convert_request_type, &convert, &document_type };
 
-	if (!parser_call(&extract_parser, &request, doc, err))
-		return false;
-	if (conversion->pages)
-		document_warn(doc, "--pages applies only to PDFs, so all of this is shown");
-	return true;
+	return parser_call(parser_of(format),
+			   &(struct request){ &convert_request_type, &convert, &document_type },
+			   doc, err);
 }
 
-static bool convert_pdf(const struct config *config, const struct conversion *conversion,
-			const struct buf *body, struct document *doc, struct error *err)
+static bool read_format(const struct config *config, const struct document_format *format,
+			const struct conversion *conversion, const struct buf *body,
+			struct document *doc, struct error *err)
 {
-	struct pdf_request pdf = { (char *)conversion->pages, *body };
 	struct conversion as_markdown = { .content_type = "text/markdown; charset=utf-8" };
 	AUTO(buf) struct buf output = { 0 };
 
-	if (conversion->want_source || conversion->selector)
+	if ((conversion->want_source && !format->gives_source) ||
+	    (conversion->selector && !format->takes_selector))
 		return fail(err, ERROR_VALIDATION,
-			    "--raw and --select need HTML, but this is a PDF; leave them out");
-	if (!config_string(config, CONVERTER_SETTING))
-		return parser_call(&pdf_parser,
-				   &(struct request){ &pdf_request_type, &pdf, &document_type },
-				   doc, err);
+			    "--raw and --select need HTML, but this is %s; leave them out",
+			    format->title);
+	if (!format->takes_converter || !config_string(config, CONVERTER_SETTING))
+		return parse(config, format, conversion, body, doc, err);
 	if (conversion->pages)
 		return fail(err, ERROR_VALIDATION,
 			    "--pages cannot be passed to config " CONVERTER_SETTING
 			    "; leave out one of them");
 	return converter_call(config, body, &output, err) &&
-	       convert_text(config, &as_markdown, &output, doc, err);
+	       parse(config, FORMAT_DEFAULT, &as_markdown, &output, doc, err);
 }
 
-/* The reader of PDFs knows no headers, so the other parser is asked where this one leads. */
+/* Only the parser of web text knows headers, so it is asked where this one leads. */
 static bool add_refresh(const struct config *config, const struct conversion *conversion,
 			struct document *doc, struct error *err)
 {
@@ -106,7 +123,7 @@ static bool add_refresh(const struct config *config, const struct conversion *co
 				      .want_verdict = conversion->want_verdict };
 	AUTO(document) struct document text = { 0 };
 
-	if (!convert_text(config, &as_text, &doc->markdown, &text, err))
+	if (!parse(config, FORMAT_DEFAULT, &as_text, &doc->markdown, &text, err))
 		return false;
 	buf_release(&doc->markdown);
 	doc->markdown = TAKE(text.markdown);
@@ -118,12 +135,16 @@ static bool add_refresh(const struct config *config, const struct conversion *co
 bool convert_body(const struct config *config, const struct conversion *conversion,
 		  const struct buf *body, struct document *doc, struct error *err)
 {
-	bool is_pdf = body_is_pdf(conversion->content_type, buf_span(body));
-	bool converted = (is_pdf ? convert_pdf : convert_text)(config, conversion, body, doc, err);
+	const struct document_format *format =
+		format_recognise(conversion->content_type, conversion->url, buf_span(body));
+	bool converted = read_format(config, format, conversion, body, doc, err);
 
-	if (converted && is_pdf && conversion->refresh)
+	if (converted && conversion->refresh && !format->is_web_text)
 		converted = add_refresh(config, conversion, doc, err);
-	doc->is_pdf = is_pdf;
+	if (converted && conversion->pages && !format->has_pages)
+		document_warn(doc,
+			      "this format has no pages to choose from, so all of it is shown");
+	doc->fails_batch = format->fails_batch;
 	redact(doc);
 	return converted;
 }

@@ -10,7 +10,8 @@ struct conversion {
 	const char *content_type; /* likewise */
 	const char *refresh;	  /* the value of a Refresh header; likewise */
 	const char *selector;	  /* likewise */
-	const char *pages;	  /* of a PDF; likewise */
+	const char *pages;	  /* likewise */
+	bool type_is_chosen;
 	bool want_source;
 	bool want_links;
 	bool want_controls; /* among those: the links that may act for a user who is signed in */

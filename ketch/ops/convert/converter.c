@@ -86,7 +86,7 @@ static bool run_in_turn(const struct request *request, struct converter_reply *r
 	return converted;
 }
 
-bool converter_call(const struct config *config, const struct buf *pdf, struct buf *output,
+bool converter_call(const struct config *config, const struct buf *body, struct buf *output,
 		    struct error *err)
 {
 	static const char *const variables[] = { "HOME", "LANG", "LC_ALL", "PATH", NULL };
@@ -109,7 +109,7 @@ bool converter_call(const struct config *config, const struct buf *pdf, struct b
 	struct request request = { &converter_request_type, &with_body, &converter_reply_type,
 				   job.timeout_ms + WORKER_GRACE_MS };
 
-	with_body.body = *pdf;
+	with_body.body = *body;
 	while (!run_in_turn(&request, &reply, err))
 		if (!retries_await_local(&failures, err))
 			return false;

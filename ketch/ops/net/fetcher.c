@@ -64,8 +64,7 @@ static void excuse_wait(const struct exchange *exchange, int64_t since_ms)
 
 static int64_t most_bytes(const struct fetch_request *request)
 {
-	return request->has_room ? MAX(request->max_bytes, request->max_pdf_bytes)
-				 : SMALL_BODY_BYTES;
+	return request->has_room ? format_size_limit(NULL, request->max_bytes) : SMALL_BODY_BYTES;
 }
 
 static bool ask(const struct exchange *exchange, const struct record_type *type, const void *record,

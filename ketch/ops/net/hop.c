@@ -14,10 +14,11 @@ struct allowance allowance_start(const struct config *config, int64_t at_most_ms
 	return (struct allowance){ whole_ms, monotonic_ms() + whole_ms };
 }
 
-static void redact(struct fetch_reply *reply)
+static void redact(struct fetch_reply *reply, const struct url *url)
 {
-	/* Offsets within a PDF must hold, so its text is redacted only once it has been read. */
-	if (!fetch_reply_is_pdf(reply))
+	/* Offsets within a binary file must hold, so its text is redacted only once it has been
+	 * read. */
+	if (!fetch_reply_format(reply, url->text)->is_binary)
 		secrets_redact(&reply->body);
 	/* A redirect must be followed, and a body read, as the server said. */
 	for (size_t i = 0; i < reply->headers.count; i++)
@@ -109,7 +110,6 @@ static bool exchange(struct client *client, const struct hop_request *request,
 		     struct audit_entry *entry, struct fetch_reply *reply, struct error *err)
 {
 	const struct url *url = request->url;
-	int64_t max_bytes = body_limit(client->config, request->purpose);
 	struct reach reach = gate_reach(client, request);
 	AUTO(strlist)
 	struct strlist headers = politeness_sign(&client->politeness, &request->headers);
@@ -126,8 +126,7 @@ static bool exchange(struct client *client, const struct hop_request *request,
 		.reach = reach_of(&reach, url),
 		.ranges = client->reach.allowed_ranges,
 		.timeout_ms = MAX(request->allowance->deadline_ms - monotonic_ms(), 1),
-		.max_bytes = max_bytes,
-		.max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES),
+		.max_bytes = body_limit(client->config, request->purpose),
 		.keeps_cookies = request->purpose != PURPOSE_PROVIDER,
 		.skips_media = request->purpose == PURPOSE_PAGE,
 	};
@@ -172,6 +171,6 @@ bool hop_fetch(struct client *client, const struct hop_request *request, struct 
 	if (!answered)
 		return false;
 	reach_learn(&client->reach, request->url, reply->address);
-	redact(reply);
+	redact(reply, request->url);
 	return true;
 }

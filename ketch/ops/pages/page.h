@@ -9,7 +9,7 @@
 struct page_request {
 	const struct url *url;
 	const char *selector; /* needs CACHE_BYPASS */
-	const char *pages;    /* of a PDF */
+	const char *pages;    /* in a format that has pages */
 	const char *wait_for; /* needs force_browser */
 	bool force_browser;
 	bool no_readers;

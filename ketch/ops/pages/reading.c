@@ -40,13 +40,14 @@ static bool examine(const struct client *client, const struct page_request *requ
 		    const struct web_response *response, struct document *doc, struct error *err)
 {
 	const struct fetch_reply *reply = &response->reply;
+	const struct document_format *format = fetch_reply_format(reply, response->url.text);
 	AUTO(error) struct error ignored = { 0 };
 
 	document_release(doc);
 	if (reply_is_success(reply))
 		return convert(client, request, response,
-			       fetch_reply_is_pdf(reply) ? request->selector : NULL, doc, err);
-	if (reply->body.len && !fetch_reply_is_pdf(reply) &&
+			       format->takes_selector ? NULL : request->selector, doc, err);
+	if (reply->body.len && format->is_web_text &&
 	    refusal_of(request->url, reply, doc) != REFUSAL_GONE &&
 	    !convert(client, request, response, NULL, doc, &ignored))
 		document_release(doc);

@@ -3,24 +3,20 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/input_type.h"
-#include "base/limits.h"
+#include "base/format.h"
 #include "base/quantity.h"
 #include "base/utf8.h"
-#include "ipc/fetch.h"
 #include "ketch/loop/io.h"
 
-static bool read_input(const char *path, int64_t max_bytes, struct buf *body, struct error *err)
+static bool read_input(const char *path, const char *type, int64_t max_bytes, struct buf *body,
+		       struct error *err)
 {
-	int64_t max_pdf_bytes = MAX(max_bytes, PDF_MAX_BYTES);
-
-	if (!io_read_file(path, max_pdf_bytes, body, err))
+	if (!io_read_file(path, format_size_limit(NULL, max_bytes), body, err))
 		return fail_within(err, "cannot read %s", path ?: "stdin");
 	if (span_trim(utf8_skip_bom(buf_span(body))).len == 0)
 		return fail(err, ERROR_VALIDATION, "%s is empty; give ketch extract a document",
 			    path ?: "stdin");
-	if (body_is_pdf(NULL, buf_span(body)))
-		max_bytes = max_pdf_bytes;
+	max_bytes = format_size_limit(format_recognise(type, NULL, buf_span(body)), max_bytes);
 	if (body->len <= (size_t)max_bytes)
 		return true;
 
@@ -44,6 +40,8 @@ static bool is_url(const char *path)
 static bool extract(const struct config *config, const struct extract_request *request,
 		    struct scrape_result *result, struct error *err)
 {
+	const char *type = request->type ? format_type_named(request->type)
+					 : format_type_of_path(span_of(request->path));
 	AUTO(buf) struct buf body = { 0 };
 	AUTO(url) struct url base = { 0 };
 
@@ -57,17 +55,15 @@ static bool extract(const struct config *config, const struct extract_request *r
 			    shown);
 	}
 	convert_warm();
-	if (!read_input(request->path, config_number(config, "max_bytes"), &body, err))
+	if (!read_input(request->path, type, config_number(config, "max_bytes"), &body, err))
 		return false;
 
-	struct conversion conversion = {
-		.url = base.text,
-		.content_type = request->type ? input_type_named(request->type)
-					      : input_type_of_path(span_of(request->path)),
-		.selector = request->selector,
-		.pages = request->pages,
-		.want_links = request->shaping.links
-	};
+	struct conversion conversion = { .url = base.text,
+					 .content_type = type,
+					 .type_is_chosen = request->type != NULL,
+					 .selector = request->selector,
+					 .pages = request->pages,
+					 .want_links = request->shaping.links };
 
 	if (!convert_body(config, &conversion, &body, &result->page.doc, err))
 		return request->path ? fail_within(err, "%s", request->path) : false;

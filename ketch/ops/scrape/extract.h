@@ -6,7 +6,7 @@
 struct extract_request {
 	const char *path; /* NULL for stdin */
 	const char *url;  /* what links resolve against; may be NULL */
-	const char *type; /* one of input_type_names, or NULL to go by the path and the bytes */
+	const char *type; /* one of format_names, or NULL to go by the path and the bytes */
 	const char *selector;
 	const char *pages;
 	struct shaping shaping;

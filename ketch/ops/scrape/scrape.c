@@ -180,8 +180,9 @@ void scrape_url(struct client *client, const struct scrape_options *options, con
 	result->url = url_without_password(url);
 	if (!scrape(client, options, url, result, &err))
 		result->error = TAKE(err);
-	result->fails_batch = result->page.doc.is_pdf && (result->error.kind == ERROR_VALIDATION ||
-							  result->error.kind == ERROR_PRECONDITION);
+	result->fails_batch =
+		result->page.doc.fails_batch && (result->error.kind == ERROR_VALIDATION ||
+						 result->error.kind == ERROR_PRECONDITION);
 	result->fails_batch |= result->error.kind == ERROR_PRECONDITION &&
 			       !check_browser(client->config, options, &err);
 	secrets_redact_string(&result->url);
