@@ -1,6 +1,7 @@
 #include "extract/formats.h"
 
-#include "base/input_type.h"
+#include "base/alloc.h"
+#include "base/format.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/html/charset.h"
@@ -8,10 +9,11 @@
 
 static bool refuse(struct error *err, struct span type)
 {
-	return fail(
-		err, ERROR_VALIDATION,
-		"unsupported content type %.*s: ketch reads HTML, PDF, Markdown, text, JSON, XML and feeds",
-		SPAN_ARGS(utf8_first(type, 100)));
+	AUTO_FREE char *titles = format_titles();
+
+	return fail(err, ERROR_VALIDATION,
+		    "unsupported content type %.*s: ketch reads %s and feeds",
+		    SPAN_ARGS(utf8_first(type, 100)), titles);
 }
 
 static struct span bare_type(const char *content_type)
@@ -61,7 +63,7 @@ static bool format_of_url(const char *url, enum format *format)
 	/* A host such as example.pl is no file. */
 	for (int slashes = 0; slashes < 3; slashes++)
 		span_cut(&rest, '/');
-	return format_of_type(span_of(input_type_of_path(rest)), format);
+	return format_of_type(span_of(format_type_of_path(rest)), format);
 }
 
 /* Some of these are written in ASCII, which is no more readable for that. */

@@ -29,7 +29,6 @@ static const struct {
 	SIGNATURE("\3757zXZ", "application/x-xz"),
 	SIGNATURE("\xD0\xCF\x11\xE0\xA1\xB1", "application/x-ole-storage"),
 	SIGNATURE("\177ELF", "application/x-executable"),
-	SIGNATURE("%PDF-", "application/pdf"),
 };
 
 const char *sniff_signature(struct span body)

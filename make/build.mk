@@ -27,6 +27,8 @@ browser_PACKAGES := libseccomp
 unzip_PACKAGES := libseccomp libarchive
 converter_PACKAGES := libseccomp
 store_PACKAGES := libseccomp sqlite3
+# Any other worker links what ketch-extract does, unless it has a list of its own.
+-include $(wildcard workers/*/packages.mk)
 WORKER_NAMES := $(patsubst workers/%/main.c,%,$(wildcard workers/*/main.c))
 ALL_PACKAGES := $(sort $(BASE_PACKAGES) $(FRONT_PACKAGES) $(EXTRACT_PACKAGES) libseccomp \
 	$(foreach worker,$(WORKER_NAMES),$($(worker)_PACKAGES)))
@@ -60,7 +62,7 @@ $(FRONT): $(call archives,ketch ipc base)
 	$(call link,$(FRONT_PACKAGES))
 
 $(BUILD)/libexec/ketch/ketch-%: $$(call objects,workers/$$*) $(call archives,workers extract sandbox ipc base)
-	$(call link,$($*_PACKAGES))
+	$(call link,$(or $($*_PACKAGES),$(extract_PACKAGES)))
 
 HANDLERS := $(filter-out %/main.o %/no_xml.o,$(call objects,workers/extract))
 $(BUILD)/libexec/ketch/ketch-xml: $(HANDLERS)

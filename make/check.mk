@@ -7,20 +7,49 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call archives,ketch workers extract sandbox ipc base)
 	$(call link,cmocka libseccomp $(FRONT_PACKAGES) $(EXTRACT_PACKAGES))
 
-# The front with one more provider. Its registry comes first, so the library's is left out.
-EXTENDED := $(BUILD)/tests/ketch-extended
-$(EXTENDED): $(BUILD)/extended/registry.o $(call objects,tests/extension) $(call archives,ketch ipc base)
+# ketch with one more provider, option and format, each a row from tests/extension. The objects
+# with the longer tables come first, so those in the libraries are left out.
+EXTENDED := $(BUILD)/extended
+EXTENDED_WORKERS := $(patsubst %,$(EXTENDED)/libexec/ketch/ketch-%,acme $(WORKER_NAMES))
+compile_extended = @$(CC) -iquote $(EXTENDED) $(SOURCE_FLAGS) $(HARDENING) $(CFLAGS) -c -o $@
+
+$(BUILD)/tests/ketch-extended: $(EXTENDED)/bin/ketch $(EXTENDED_WORKERS)
+	@mkdir -p $(@D)
+	@ln -sf ../extended/bin/ketch $@
+
+$(EXTENDED)/bin/ketch: $(patsubst %,$(EXTENDED)/%.o,registry options format) \
+		$(BUILD)/obj/tests/extension/acme.o $(call archives,ketch ipc base)
 	$(call link,$(FRONT_PACKAGES))
 
-$(BUILD)/extended/registry.o: $(BUILD)/obj/ketch/providers/registry.o
+$(EXTENDED)/libexec/ketch/ketch-acme: $(call objects,tests/extension/reader)
+$(EXTENDED)/libexec/ketch/ketch-fetch: $(call objects,workers/fetch)
+$(filter %-acme %-fetch,$(EXTENDED_WORKERS)): $(EXTENDED)/format.o $(call archives,workers extract sandbox ipc base)
+	$(call link,$(fetch_PACKAGES) $(extract_PACKAGES))
+
+$(filter-out %-acme %-fetch,$(EXTENDED_WORKERS)): $(EXTENDED)/%: | $(BUILD)/%
+	@mkdir -p $(@D)
+	@ln -sf ../../../$* $@
+
+$(EXTENDED)/registry.o: $(BUILD)/obj/ketch/providers/registry.o
 	@mkdir -p $(@D)/ketch/providers
 	@sed '$$a PROVIDER(acme_provider)' ketch/providers/registry.def > $(@D)/ketch/providers/registry.def
-	@$(CC) -iquote $(@D) $(SOURCE_FLAGS) $(HARDENING) $(CFLAGS) -c -o $@ ketch/providers/registry.c
+	$(compile_extended) ketch/providers/registry.c
+
+$(EXTENDED)/options.o: $(BUILD)/obj/ketch/ops/scrape/options.o tests/extension/option.row
+	@mkdir -p $(@D)
+	@sed '/^const struct option scrape_option_table\[\] = {/r tests/extension/option.row' \
+		ketch/ops/scrape/options.c > $(@D)/options.c
+	$(compile_extended) $(@D)/options.c
+
+$(EXTENDED)/format.o: $(BUILD)/obj/base/format.o tests/extension/format.row
+	@mkdir -p $(@D)/base
+	@cat base/formats.def tests/extension/format.row > $(@D)/base/formats.def
+	$(compile_extended) base/format.c
 
 .PHONY: test soak test-searx lint format bench
 
 # TESTS='-k cookies' passes arguments to pytest, which runs the unit tests too.
-test: all $(UNIT_TESTS) $(TEST_PROGRAMS) $(EXTENDED)
+test: all $(UNIT_TESTS) $(TEST_PROGRAMS) $(BUILD)/tests/ketch-extended
 	@KETCH_BUILD='$(abspath $(BUILD))' KETCH_SANITIZE='$(SANITIZE)' \
 		tests/isolated $(PYTHON) -B -m pytest -q -n $(JOBS) $(TESTS)
 

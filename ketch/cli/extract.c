@@ -1,6 +1,5 @@
 #include "ketch/ops/scrape/extract.h"
 
-#include "base/input_type.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/pages.h"
 #include "ketch/cli/url_list.h"

@@ -18,7 +18,6 @@ const struct record_type *const template_replies[] = { &child_end_type, &failure
 
 struct parser extract_parser = PARSER("ketch-extract", PARSER_CPU_SECONDS);
 struct parser xml_parser = PARSER("ketch-xml", PARSER_CPU_SECONDS);
-struct parser pdf_parser = PARSER("ketch-pdf", PDF_CPU_SECONDS);
 
 /* One try at a request. */
 struct child {

@@ -19,10 +19,10 @@ extern const struct record_type *const template_replies[];
 	}
 
 /*
- * The first two take the same requests, but only xml_parser has libxml2. What extract_parser finds
+ * Both take the same requests, but only xml_parser has libxml2. What extract_parser finds
  * to need that goes on to xml_parser, so a caller that expects XML only saves a step by naming it.
  */
-extern struct parser extract_parser, xml_parser, pdf_parser;
+extern struct parser extract_parser, xml_parser;
 
 /*
  * The request's timeout and pipes are not used, and its reply_max_bytes follows from its size

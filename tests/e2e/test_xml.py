@@ -61,7 +61,8 @@ def test_any_prefix_will_do(ketch, feed, markdown):
     assert not result.get("warnings")
 
 
-@pytest.mark.parametrize("kind", ["application/atom+xml", "text/xml", "text/html", "text/plain",
+@pytest.mark.parametrize("kind", ["application/gzip",
+                                  "application/atom+xml", "text/xml", "text/html", "text/plain",
                                   "application/octet-stream"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_feed_is_one_whatever_its_type(scrape, kind, pack):

@@ -25,6 +25,7 @@ static bool convert(void *request, void *reply, struct error *err)
 	struct extract_options options = {
 		.url = convert->url,
 		.content_type = convert->content_type,
+		.type_is_chosen = convert->type_is_chosen,
 		.refresh = convert->refresh,
 		.selector = convert->selector,
 		.mode = (enum extract_mode)convert->mode,

@@ -79,6 +79,14 @@ bool headers_add_line(struct header_reader *reader, struct fetch_reply *reply, s
 	       (!reader->last || strlen(*reader->last) <= HEADERS_MAX_BYTES);
 }
 
+static bool names_packed_feed(const char *url)
+{
+	struct span name = { url, strcspn(url, "?#") };
+
+	return span_ends_nocase(name, ".xml.gz") || span_ends_nocase(name, ".rss.gz") ||
+	       span_ends_nocase(name, ".atom.gz");
+}
+
 bool headers_declare_media(const struct fetch_reply *reply, const char *url)
 {
 	static const char *const types[] = { "image/",
@@ -97,6 +105,7 @@ bool headers_declare_media(const struct fetch_reply *reply, const char *url)
 
 	FOR_EACH(type, types)
 		if (span_starts_nocase(span_of(declared), *type))
-			return !format_expected(declared, url);
+			return !format_expected(declared, url) &&
+			       !(strstr(*type, "gzip") && names_packed_feed(url));
 	return false;
 }

@@ -6,6 +6,7 @@
 #include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "ketch/ops/convert/converter.h"
+#include "ketch/options/option.h"
 #include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
 
@@ -100,15 +101,15 @@ static bool read_format(const struct config *config, const struct document_forma
 
 	if ((conversion->want_source && !format->gives_source) ||
 	    (conversion->selector && !format->takes_selector))
-		return fail(err, ERROR_VALIDATION,
-			    "--raw and --select need HTML, but this is %s; leave them out",
-			    format->title);
+		return fail(err, ERROR_VALIDATION, "%s needs HTML, but this is %s; leave it out",
+			    option_name(conversion->selector ? "select" : "raw"), format->title);
 	if (!format->takes_converter || !config_string(config, CONVERTER_SETTING))
 		return parse(config, format, conversion, body, doc, err);
 	if (conversion->pages)
 		return fail(err, ERROR_VALIDATION,
-			    "--pages cannot be passed to config " CONVERTER_SETTING
-			    "; leave out one of them");
+			    "%s cannot be passed to config " CONVERTER_SETTING
+			    "; leave out one of them",
+			    option_name("pages"));
 	return converter_call(config, body, &output, err) &&
 	       parse(config, FORMAT_DEFAULT, &as_markdown, &output, doc, err);
 }

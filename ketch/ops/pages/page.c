@@ -16,6 +16,7 @@
 #include "ketch/ops/pages/readers.h"
 #include "ketch/ops/pages/reading.h"
 #include "ketch/ops/pages/sources.h"
+#include "ketch/options/option.h"
 #include "ketch/secrets/secrets.h"
 
 #define ACCEPT_HTML "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1"
@@ -227,9 +228,12 @@ static bool fetch(struct client *client, const struct page_kind *kind,
 
 static bool fail_as_missing(const struct page_request *request, struct error *err)
 {
-	return task_check(err) && fail(err, ERROR_NOT_FOUND,
-				       "%s is not in the cache; scrape it first, without --offline",
-				       request->url->text);
+	if (!task_check(err))
+		return false;
+	error_set(err, ERROR_NOT_FOUND, "%s is not in the cache; scrape it first",
+		  request->url->text);
+	return option_is_offered("offline") &&
+	       fail(err, ERROR_NOT_FOUND, "%s, without %s", err->message, option_name("offline"));
 }
 
 bool page_check_reach(const struct client *client, const struct page *page, struct error *err)

@@ -7,6 +7,7 @@
 #include "base/quantity.h"
 #include "base/utf8.h"
 #include "ketch/loop/io.h"
+#include "ketch/options/option.h"
 
 static bool read_input(const char *path, const char *type, int64_t max_bytes, struct buf *body,
 		       struct error *err)
@@ -46,7 +47,7 @@ static bool extract(const struct config *config, const struct extract_request *r
 	AUTO(url) struct url base = { 0 };
 
 	if (request->url && !url_parse(&base, request->url, err))
-		return fail_within(err, "--url");
+		return fail_within(err, "%s", option_name("url"));
 	if (is_url(request->path)) {
 		AUTO_FREE char *shown = url_without_password(request->path);
 

@@ -1,6 +1,6 @@
 #include "ketch/ops/scrape/options.h"
 
-#include "base/input_type.h"
+#include "base/format.h"
 
 static const struct option document_options[] = {
 	{ .rows = part_options },
@@ -55,7 +55,7 @@ const struct option scrape_option_table[] = {
 const struct option extract_option_table[] = {
 	{ "url", OPTION_STRING, "URL", "Where the document came from; links resolve against it" },
 	{ "type", OPTION_CHOICE, "TYPE", "What the document is, whatever its name says",
-	  .choices = input_type_names },
+	  .choices = format_names },
 	{ .rows = conversion_options },
 	{ .rows = document_options },
 	{ 0 },

@@ -6,6 +6,7 @@
 #include "ketch/ops/pages/handle.h"
 #include "ketch/ops/pages/sources.h"
 #include "ketch/ops/tags/tag_store.h"
+#include "ketch/options/option.h"
 #include "ketch/secrets/guard.h"
 #include "ketch/secrets/secrets.h"
 
@@ -47,12 +48,13 @@ bool scrape_check(const struct config *config, const struct scrape_options *opti
 		  size_t url_count, struct error *err)
 {
 	if (options->raw && options->selector)
-		return fail(
-			err, ERROR_VALIDATION,
-			"--raw gives the whole HTML, and --select gives Markdown; use one of them");
+		return fail(err, ERROR_VALIDATION,
+			    "%s gives the whole HTML, and %s gives Markdown; use one of them",
+			    option_name("raw"), option_name("select"));
 	if (options->selector && options->cache_use == CACHE_ONLY)
 		return fail(err, ERROR_VALIDATION,
-			    "--select always fetches, and --offline never does; use one of them");
+			    "%s always fetches, and %s never does; use one of them",
+			    option_name("select"), option_name("offline"));
 	return shaping_check(&options->shaping, options->raw, url_count, err) &&
 	       convert_check(options->selector, options->pages, err) &&
 	       convert_check(options->wait_for, NULL, err) && check_browser(config, options, err);
