@@ -87,3 +87,8 @@ int64_t fetch_capacity(void)
 		return FETCH_CAPACITY_AMPLE;
 	return MAX(((int64_t)limit.rlim_cur - DESCRIPTORS_RESERVED) / DESCRIPTORS_PER_TRANSFER, 1);
 }
+
+bool fetch_reply_has_type(const struct fetch_reply *reply, const char *prefix)
+{
+	return span_starts_nocase(span_of(fetch_reply_header(reply, "content-type")), prefix);
+}

@@ -84,6 +84,7 @@ DECLARE_RECORD(fetch_reply)
 /* The first value of a header whose name is given in lower case, or NULL. */
 const char *fetch_reply_header(const struct fetch_reply *reply, const char *name);
 
+bool fetch_reply_has_type(const struct fetch_reply *reply, const char *prefix);
 bool fetch_reply_is_redirect(const struct fetch_reply *reply);
 const struct document_format *fetch_reply_format(const struct fetch_reply *reply, const char *url);
 

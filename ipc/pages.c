@@ -22,15 +22,16 @@ static const struct field page_fields[] = {
 	FIELD_STRING(struct page, last_modified, .max = VALIDATOR_MAX_BYTES),
 	FIELD_INT(struct page, fetched_at_ms, .max = INT64_MAX / 2),
 	FIELD_INT(struct page, extractor_version, .max = INT32_MAX),
-	FIELD_BOOL(struct page, absent),
-	FIELD_BOOL(struct page, negotiated),
-	FIELD_BOOL(struct page, crawled),
-	FIELD_BOOL(struct page, rendered),
-	FIELD_BOOL(struct page, is_partial),
-	FIELD_BOOL(struct page, is_private),
-	FIELD_BOOL(struct page, skipped_extractors),
-	FIELD_BOOL(struct page, has_source),
-	FIELD_BOOL(struct page, has_links),
+	/* Caches hold these names. Where an entry has two for one member, the later counts. */
+	FIELD_STATE(struct page, basis, BASIS_NEGOTIATED, "negotiated"),
+	FIELD_STATE(struct page, basis, BASIS_RENDERED, "rendered"),
+	FIELD_STATE(struct page, basis, BASIS_PRIVATE, "is_private"),
+	FIELD_STATE(struct page, basis, BASIS_NOTHING, "absent"),
+	FIELD_STATE(struct page, occasion, OCCASION_OWN_EXTRACTOR, "skipped_extractors"),
+	FIELD_STATE(struct page, occasion, OCCASION_CRAWL, "crawled"),
+	FIELD_STATE(struct page, progress, PROGRESS_PARTIAL, "is_partial"),
+	FIELD_BIT(struct page, extras, EXTRA_SOURCE, "has_source"),
+	FIELD_BIT(struct page, extras, EXTRA_LINKS, "has_links"),
 	FIELD_RECORD(struct page, doc, document),
 };
 DEFINE_RECORD(page);
@@ -38,8 +39,8 @@ DEFINE_RECORD(page);
 static const struct field page_get_fields[] = {
 	FIELD_STRING(struct page_get, key, .max = PAGE_KEY_BYTES, .required = true),
 	FIELD_BOOL(struct page_get, is_prefix),
-	FIELD_BOOL(struct page_get, want_source),
-	FIELD_BOOL(struct page_get, want_links),
+	FIELD_BIT(struct page_get, extras, EXTRA_SOURCE, "want_source"),
+	FIELD_BIT(struct page_get, extras, EXTRA_LINKS, "want_links"),
 };
 DEFINE_RECORD(page_get);
 

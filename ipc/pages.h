@@ -19,6 +19,31 @@ struct hop {
 };
 DECLARE_RECORD(hop)
 
+/* What the text was made from. */
+enum page_basis {
+	BASIS_REPLY,	  /* of the site, or of a provider */
+	BASIS_NEGOTIATED, /* Markdown was asked for and sent, so this is not the page's HTML */
+	BASIS_RENDERED,
+	BASIS_PRIVATE, /* a reply that only a repository's members get */
+	BASIS_NOTHING, /* the server has no such file */
+};
+
+/* What it was last fetched for. */
+enum page_occasion {
+	OCCASION_SCRAPE,
+	OCCASION_OWN_EXTRACTOR, /* a scrape that could not use the remote ones in config extractors
+				 */
+	OCCASION_CRAWL,
+};
+
+enum page_progress {
+	PROGRESS_FINISHED,
+	PROGRESS_PARTIAL, /* another try might get more, so it is never fresh */
+};
+
+/* What is kept, and read back, only on request. */
+enum page_extra { EXTRA_SOURCE = 1, EXTRA_LINKS = 2 };
+
 struct page {
 	char *url;		/* that was asked for */
 	struct records hops;	/* of struct hop; the last one answered */
@@ -29,15 +54,10 @@ struct page {
 	char *last_modified;
 	int64_t fetched_at_ms;
 	int64_t extractor_version;
-	bool absent;	 /* the server has no such file */
-	bool negotiated; /* Markdown was asked for and sent, so this is not the page's HTML */
-	bool crawled;
-	bool rendered;
-	bool is_partial;	 /* another try might get more, so it is never fresh */
-	bool is_private;	 /* to a repository's members */
-	bool skipped_extractors; /* so it cannot stand for their text */
-	bool has_source;
-	bool has_links;
+	enum page_basis basis;
+	enum page_occasion occasion;
+	enum page_progress progress;
+	unsigned extras; /* of enum page_extra */
 	struct document doc;
 };
 DECLARE_RECORD(page)
@@ -55,9 +75,8 @@ static inline const char *page_final_url(const struct page *page)
 /* Answered with a page, or fails with ERROR_NOT_FOUND. */
 struct page_get {
 	char *key;
-	bool is_prefix; /* then any page will do whose key starts so, without its text */
-	bool want_source;
-	bool want_links;
+	bool is_prefix;	 /* then any page will do whose key starts so, without its text */
+	unsigned extras; /* to read, if the page has them */
 };
 DECLARE_RECORD(page_get)
 

@@ -106,6 +106,10 @@ static json_object *encode_field(const struct field *field, void *member, struct
 	switch (field->kind) {
 	case KIND_BOOL:
 		return *(bool *)member ? allocated(json_object_new_boolean(true)) : NULL;
+	case KIND_STATE:
+		return (*(unsigned *)member & field->mask) == field->state
+			       ? allocated(json_object_new_boolean(true))
+			       : NULL;
 	case KIND_INT:
 		return encode_number(*(int64_t *)member);
 	case KIND_STRING:
@@ -188,6 +192,10 @@ static bool decode_field(const struct field *field, void *member, json_object *v
 	case KIND_BOOL:
 		*(bool *)member = json_object_get_boolean(value);
 		return json_object_is_type(value, json_type_boolean);
+	case KIND_STATE:
+		if (json_object_get_boolean(value))
+			*(unsigned *)member = (*(unsigned *)member & ~field->mask) | field->state;
+		return json_object_is_type(value, json_type_boolean);
 	case KIND_INT:
 		return decode_number(field, value, member);
 	case KIND_STRING:
@@ -235,6 +243,7 @@ void record_release(const struct record_type *type, void *record)
 
 		switch (field->kind) {
 		case KIND_BOOL:
+		case KIND_STATE:
 		case KIND_INT:
 			break;
 		case KIND_STRING:

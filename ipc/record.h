@@ -9,6 +9,7 @@
 
 enum field_kind {
 	KIND_BOOL,    /* bool */
+	KIND_STATE,   /* unsigned: appears as true if its bits under `mask` equal `state` */
 	KIND_INT,     /* int64_t from min to max */
 	KIND_STRING,  /* char *: UTF-8, of at most max bytes */
 	KIND_STRINGS, /* struct strlist of at most max_count such strings */
@@ -25,6 +26,7 @@ struct field {
 	bool required; /* for a list: not empty */
 	int64_t min, max;
 	size_t max_count;
+	unsigned state, mask;
 	const struct record_type *type;
 };
 
@@ -50,6 +52,11 @@ struct records {
 	}
 #define FIELD(owner, member, ...) FIELD_NAMED(#member, owner, member, __VA_ARGS__)
 #define FIELD_BOOL(owner, member) FIELD(owner, member, bool, KIND_BOOL)
+/* One value of an enum, or one bit of a set, under a name of its own. Zero needs no field. */
+#define FIELD_STATE(owner, member, value, key)                                                     \
+	FIELD_NAMED(key, owner, member, unsigned, KIND_STATE, .state = (value), .mask = ~0U)
+#define FIELD_BIT(owner, member, bit, key)                                                         \
+	FIELD_NAMED(key, owner, member, unsigned, KIND_STATE, .state = (bit), .mask = (bit))
 #define FIELD_INT(owner, member, ...) FIELD(owner, member, int64_t, KIND_INT, __VA_ARGS__)
 #define FIELD_STRING(owner, member, ...) FIELD(owner, member, char *, KIND_STRING, __VA_ARGS__)
 #define FIELD_STRINGS(owner, member, ...)                                                          \

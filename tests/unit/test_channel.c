@@ -17,7 +17,8 @@ static struct channel looped_channel(void)
 
 static struct page random_page(unsigned *seed)
 {
-	struct page page = { .fetched_at_ms = rand_r(seed), .absent = rand_r(seed) % 2 };
+	struct page page = { .fetched_at_ms = rand_r(seed),
+			     .basis = rand_r(seed) % (BASIS_NOTHING + 1) };
 
 	for (int hops = rand_r(seed) % 5; hops >= 0; hops--)
 		((struct hop *)records_add(&page.hops, sizeof(struct hop)))->url =
@@ -52,7 +53,7 @@ static void queued_messages_arrive_whole_and_in_order(void **state)
 
 		assert_int_equal(message.id, id);
 		assert_int_equal(got->fetched_at_ms, sent.fetched_at_ms);
-		assert_int_equal(got->absent, sent.absent);
+		assert_int_equal(got->basis, sent.basis);
 		assert_string_equal(page_final_url(got), page_final_url(&sent));
 		assert_string_equal(buf_string(&got->doc.markdown), buf_string(&sent.doc.markdown));
 		assert_string_equal(buf_string(&got->doc.links), buf_string(&sent.doc.links));

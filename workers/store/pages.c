@@ -39,14 +39,14 @@ static bool get(void *request, void *reply, struct error *err)
 		return get_by_prefix(wanted->key, page, err);
 
 	AUTO(statement)
-	sqlite3_stmt *row = statement_bind(sql, "sii", wanted->key, (int64_t)wanted->want_links,
-					   (int64_t)wanted->want_source);
+	sqlite3_stmt *row =
+		statement_bind(sql, "sii", wanted->key, (int64_t)(wanted->extras & EXTRA_LINKS),
+			       (int64_t)(wanted->extras & EXTRA_SOURCE));
 
 	/* An entry that cannot be read is as good as none: the next fetch replaces it. */
 	if (!statement_next(row) || !read_page(row, page))
 		return page_file_fail_as_missing(row, err);
-	page->has_links &= wanted->want_links;
-	page->has_source &= wanted->want_source;
+	page->extras &= wanted->extras;
 	eviction_note_read(sqlite3_column_int64(row, 0));
 	return true;
 }
@@ -77,7 +77,7 @@ static bool insert_key(const struct page_put *put, int64_t *id, struct error *er
 				     err);
 	if (!forget(put->key, err) ||
 	    !statement_run(statement_bind(add, "siiii", put->key, wall_clock_ms(),
-					  page->absent ? 0 : page->fetched_at_ms,
+					  page->basis == BASIS_NOTHING ? 0 : page->fetched_at_ms,
 					  page->extractor_version,
 					  (int64_t)(page->doc.markdown.len > 0)),
 			   err))

@@ -51,10 +51,9 @@ bool archive_read(struct client *client, const struct page_request *request, str
 	convert_warn(&page->doc, "the page is gone, so this is the archive's capture of %s",
 		     page->captured_at);
 	page->doc.is_shell = false; /* no browser could help it */
-	page->has_source = request->want_source;
+	page->extras = page_extras_wanted(request);
 	third_party_add_hop(page, request->url);
 	if (strcmp(original.text, request->url->text) != 0)
 		third_party_add_hop(page, &original);
-	third_party_keep(client, request, &archive_provider, page, outcome);
-	return true;
+	return third_party_keep(client, request, &archive_provider, page, outcome, err);
 }

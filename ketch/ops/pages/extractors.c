@@ -109,9 +109,12 @@ bool extractors_read(struct client *client, const struct page_request *request,
 
 	if (!has_remote_extractor(client->config) || client->is_crawling)
 		return was_read;
-	page->skipped_extractors = !third_party_may_give(client, request);
+	if (!third_party_may_give(client, request)) {
+		page->occasion = OCCASION_OWN_EXTRACTOR;
+		return was_read;
+	}
 	/* A second attempt means that the first was refused, whatever a browser got then. */
-	if (page->skipped_extractors || response->attempts > 1 ||
+	if (response->attempts > 1 ||
 	    !(was_read ? page->doc.is_html : is_servers_fault(&response->reply, err)))
 		return was_read;
 

@@ -6,11 +6,20 @@
 /* How the warning on a shell starts. It follows the URL with no colon, as wrappers expect. */
 #define SHELL_WARNING "appears JS-rendered"
 
+/* For a file that may well not be there. */
+struct page_kind {
+	const char *name; /* a part of its key */
+	enum purpose purpose;
+	int64_t timeout_ms;
+	bool (*is_absent)(const struct fetch_reply *reply);
+};
+
 struct page_request {
 	const struct url *url;
-	const char *selector; /* needs CACHE_BYPASS */
-	const char *pages;    /* in a format that has pages */
-	const char *wait_for; /* needs force_browser */
+	const struct page_kind *kind; /* NULL for an ordinary page */
+	const char *selector;	      /* needs CACHE_BYPASS */
+	const char *pages;	      /* in a format that has pages */
+	const char *wait_for;	      /* needs force_browser */
 	bool force_browser;
 	bool no_readers;
 	bool archive;
@@ -25,6 +34,12 @@ struct page_request {
 	const char *stands_for; /* the URL whose handle it takes, if not its own */
 };
 
+static inline unsigned page_extras_wanted(const struct page_request *request)
+{
+	return (request->want_source ? EXTRA_SOURCE : 0) |
+	       (request->want_links || request->keeps_links ? EXTRA_LINKS : 0);
+}
+
 /* Against what the cache held. */
 enum novelty { PAGE_NEW, PAGE_CHANGED, PAGE_UNCHANGED };
 
@@ -37,10 +52,6 @@ struct page_outcome {
 
 struct digest page_key(const struct client *client, const struct page_request *request);
 
-/* Names a page that was just got, for its handle, and caches it unless the request says not to. */
-void page_keep(const struct client *client, const struct page_request *request,
-	       const struct digest *key, struct page *page);
-
 /* If the site refuses, `page` is left with the hops that led to that, and any frameset's links. */
 MUST_CHECK bool page_load(struct client *client, const struct page_request *request,
 			  struct page *page, struct page_outcome *outcome, struct error *err);
@@ -51,8 +62,3 @@ MUST_CHECK bool page_check_reach(const struct client *client, const struct page 
 
 /* How a loaded page's text was got, as `source` in JSON. */
 const char *page_source_name(const struct page *page);
-
-/* As page_load(), for the llms.txt at a URL's origin. Fails if there is none. */
-MUST_CHECK bool page_load_llms_txt(struct client *client, const struct page_request *request,
-				   struct page *page, struct page_outcome *outcome,
-				   struct error *err);

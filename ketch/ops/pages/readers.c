@@ -43,8 +43,7 @@ bool reader_read(struct client *client, const struct provider *reader,
 	if (!third_party_ask(client, reader, request->url, &answer, err) ||
 	    !third_party_convert(client, request, &answer, &page->doc, err))
 		return false;
-	page->is_private = answer.is_private;
+	page->basis = answer.is_private ? BASIS_PRIVATE : BASIS_REPLY;
 	third_party_add_hop(page, request->url);
-	third_party_keep(client, request, reader, page, outcome);
-	return true;
+	return third_party_keep(client, request, reader, page, outcome, err);
 }

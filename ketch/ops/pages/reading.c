@@ -24,7 +24,7 @@ static bool convert(const struct client *client, const struct page_request *requ
 		.selector = selector,
 		.pages = request->pages,
 		.want_source = request->want_source,
-		.want_links = request->want_links || request->keeps_links,
+		.want_links = page_extras_wanted(request) & EXTRA_LINKS,
 		.want_controls = client_is_signed_in(client, request->url) ||
 				 client_is_signed_in(client, &response->url),
 		.want_verdict = !selector,
@@ -87,14 +87,15 @@ static bool try_browser(struct client *client, const struct page_request *reques
 	struct document *doc = &page->doc;
 	bool was_refused = !reply_is_success(&response->reply) ||
 			   refusal_of(request->url, &response->reply, doc) == REFUSAL_CHALLENGE;
-
 	int failures = 0;
+	bool rendered;
 
 	do
-		page->rendered = render_response(client, request->wait_for, was_refused, response,
-						 notes, err);
-	while (!page->rendered && notes->browser_failed && retries_await_local(&failures, err));
-	if (page->rendered && examine(client, request, response, doc, err)) {
+		rendered = render_response(client, request->wait_for, was_refused, response, notes,
+					   err);
+	while (!rendered && notes->browser_failed && retries_await_local(&failures, err));
+	page->basis = rendered ? BASIS_RENDERED : BASIS_REPLY;
+	if (rendered && examine(client, request, response, doc, err)) {
 		notes->is_partial |= doc->markdown.len == 0;
 		doc->is_shell = false;
 		return true;
@@ -128,7 +129,7 @@ static bool select_part(const struct client *client, const struct page_request *
 static void keep_notes(struct page *page, struct render_notes *notes)
 {
 	page->sources = TAKE(notes->sources);
-	page->is_partial = notes->is_partial;
+	page->progress = notes->is_partial ? PROGRESS_PARTIAL : PROGRESS_FINISHED;
 	for (size_t i = 0; i < notes->warnings.count; i++)
 		convert_warn(&page->doc, "%s", notes->warnings.items[i]);
 }
@@ -181,7 +182,7 @@ bool read_response(struct client *client, const struct page_request *request,
 		forward_fail(&forwarding, response, doc, err);
 		return false;
 	}
-	forward_finish(&forwarding, request->want_links || request->keeps_links, doc);
+	forward_finish(&forwarding, page_extras_wanted(request) & EXTRA_LINKS, doc);
 	if (!doc->markdown.len && !doc->warnings.count && !doc->is_shell && !request->want_source)
 		convert_warn(doc, "the page has no text");
 	return true;

@@ -29,7 +29,7 @@ bool sources_check_reach(const struct client *client, const struct page *page, s
 	/* Such a page was fetched from its site as well. */
 	if (provider_find(PROVIDES_EXTRACTION, page->via))
 		return web_check_hops(client, &page->hops, err);
-	return !page->is_private || config_bool(client->config, "github_private") ||
+	return page->basis != BASIS_PRIVATE || config_bool(client->config, "github_private") ||
 	       fail(err, ERROR_PRECONDITION,
 		    "a page is from a private repository, and config github_private is false");
 }
@@ -40,7 +40,7 @@ bool sources_can_serve(const struct client *client, const struct page *page,
 	bool is_offline = request->cache_use == CACHE_ONLY;
 
 	if (!page->via)
-		return !page->skipped_extractors || is_offline ||
+		return page->occasion != OCCASION_OWN_EXTRACTOR || is_offline ||
 		       !third_party_may_give(client, request);
 	if (page->capture_url)
 		return request->archive || (is_offline && !client->is_crawling);
@@ -58,7 +58,7 @@ static bool is_settled_in_cache(struct client *client, const struct page_request
 
 	fresh.cache_use = CACHE_FRESH_ONLY;
 	if (request->cache_use == CACHE_USE && page_load(client, &fresh, page, outcome, &ignored) &&
-	    (page->via || page->crawled))
+	    (page->via || page->occasion == OCCASION_CRAWL))
 		return true;
 	page_release(page);
 	return false;

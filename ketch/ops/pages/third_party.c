@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "ketch/ops/convert/convert.h"
 #include "ketch/ops/pages/handle.h"
-#include "ketch/ops/pages/readers.h"
 #include "ketch/ops/pages/refusal.h"
+#include "ketch/ops/pages/storing.h"
 #include "ketch/secrets/secrets.h"
 
 bool third_party_is_listed(const struct config *config, const char *setting, const char *id)
@@ -116,14 +116,14 @@ void third_party_add_hop(struct page *page, const struct url *url)
 	secrets_redact_string(&hop->url);
 }
 
-void third_party_keep(const struct client *client, const struct page_request *request,
+bool third_party_keep(const struct client *client, const struct page_request *request,
 		      const struct provider *provider, struct page *page,
-		      struct page_outcome *outcome)
+		      struct page_outcome *outcome, struct error *err)
 {
 	*outcome = (struct page_outcome){ page_key(client, request) };
 	page->via = xstrdup(provider->id);
 	page->fetched_at_ms = wall_clock_ms();
 	page->extractor_version = EXTRACTOR_VERSION;
-	page->has_links = true;
-	page_keep(client, request, &outcome->key, page);
+	page->extras |= EXTRA_LINKS;
+	return page_store(client, request, page, outcome, err);
 }

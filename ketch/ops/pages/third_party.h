@@ -23,6 +23,6 @@ MUST_CHECK bool third_party_convert(const struct client *client, const struct pa
 void third_party_add_hop(struct page *page, const struct url *url);
 
 /* Notes who gave a page that was not fetched from its site, and caches it. */
-void third_party_keep(const struct client *client, const struct page_request *request,
-		      const struct provider *provider, struct page *page,
-		      struct page_outcome *outcome);
+MUST_CHECK bool third_party_keep(const struct client *client, const struct page_request *request,
+				 const struct provider *provider, struct page *page,
+				 struct page_outcome *outcome, struct error *err);

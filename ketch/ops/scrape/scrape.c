@@ -4,6 +4,7 @@
 #include "ketch/ops/browser/browser.h"
 #include "ketch/ops/browser/render.h"
 #include "ketch/ops/pages/handle.h"
+#include "ketch/ops/pages/llms_txt.h"
 #include "ketch/ops/pages/sources.h"
 #include "ketch/ops/tags/tag_store.h"
 #include "ketch/options/option.h"
@@ -67,7 +68,8 @@ static bool was_crawled(struct client *client, const struct url *url)
 	AUTO(page) struct page page = { 0 };
 	struct page_outcome outcome;
 
-	return page_load(client, &request, &page, &outcome, &ignored) && page.crawled;
+	return page_load(client, &request, &page, &outcome, &ignored) &&
+	       page.occasion == OCCASION_CRAWL;
 }
 
 static bool is_bare_root(const struct url *url)
@@ -91,7 +93,7 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	/* A page that a crawl has cached costs no request, not even this one. */
 	if (options->cache_use == CACHE_USE && was_crawled(client, &url))
 		request.cache_use = CACHE_FRESH_ONLY;
-	if (page_load_llms_txt(client, &request, &result->page, &result->outcome, &ignored)) {
+	if (llms_txt_load(client, &request, &result->page, &result->outcome, &ignored)) {
 		result->source = "llms_txt";
 		result->excerpt.is_llms_txt = true;
 		result->handle = handle_of(url.origin);

@@ -1,0 +1,62 @@
+#include "ketch/ops/pages/key.h"
+
+#include "base/alloc.h"
+#include "base/uri.h"
+#include "ketch/ops/browser/render.h"
+#include "ketch/ops/convert/converter.h"
+#include "ketch/ops/pages/extractors.h"
+#include "ketch/ops/pages/handle.h"
+#include "ketch/ops/pages/readers.h"
+
+char *page_name(const struct page_request *request)
+{
+	return request->stands_for ? xstrdup(request->stands_for) : handle_subject(request->url);
+}
+
+/* Everything that can change what a URL yields is part of its key. */
+struct digest page_key(const struct client *client, const struct page_request *request)
+{
+	const struct config *config = client->config;
+	struct digest reader = reader_key_part(config, request->url);
+	AUTO_FREE char *extractors = extractors_key_part(config), *name = page_name(request);
+	AUTO_FREE char *strict = uri_escape_loose(request->url->text);
+	const char *parts[] = {
+		request->kind ? request->kind->name : "page",
+		strict,
+		request->url->credentials,
+		request->pages,
+		request->wait_for,
+		render_route(request->url),
+		client->jar.digest.hex,
+		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : NULL,
+		config_string(config, "extract_mode"),
+		config_string(config, CONVERTER_SETTING),
+		json_compact(config_value(config, "spa_markers")).data,
+		reader.hex,
+		extractors,
+	};
+
+	return handle_mark_key(client_key_of(client, request->url, parts, LENGTH(parts)), name);
+}
+
+static bool passes_other_headers(const struct client *client, const struct records *hops,
+				 const struct url *asked)
+{
+	for (size_t i = 0; client->headers.by_origin && i < hops->count; i++) {
+		AUTO(error) struct error ignored = { 0 };
+		AUTO(url) struct url url = { 0 };
+
+		if (url_parse(&url, ((const struct hop *)hops->items)[i].url, &ignored) &&
+		    strcmp(url.origin, asked->origin) != 0 &&
+		    page_headers_for(&client->headers, &url))
+			return true;
+	}
+	return false;
+}
+
+bool page_meets_other_headers(const struct client *client, const struct page *page,
+			      const struct url *asked)
+{
+	return passes_other_headers(client, &page->hops, asked) ||
+	       passes_other_headers(client, &page->sources, asked);
+}
