@@ -62,8 +62,8 @@ static const struct path_rule pdf_paths[] = { { "/usr/share/poppler", PATH_READ 
 const struct sandbox_policy pdf_template_policy = { .calls = pdf_template_calls,
 						    .paths = pdf_paths };
 
+/* Its CPU time is in base/formats.def. */
 const struct sandbox_policy pdf_policy = {
 	.calls = pdf_calls,
 	.memory_bytes = PARSER_MEMORY_BYTES,
-	.cpu_seconds = PDF_CPU_SECONDS,
 };

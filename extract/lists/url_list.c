@@ -1,5 +1,6 @@
 #include "extract/lists/url_list.h"
 
+#include "base/format.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/url.h"
@@ -16,7 +17,7 @@ static bool fail_as_document(const char *path, struct error *err)
 static bool starts_as_document(struct span text)
 {
 	text = utf8_trim(span_first(text, KIB));
-	return span_starts(text, "%PDF-") ||
+	return format_has_signature(text) ||
 	       (span_starts(text, "<") && !starts_as_url(span_after(text, 1)));
 }
 

@@ -1,6 +1,7 @@
 #include "ketch/crawl/scope.h"
 
 #include "base/alloc.h"
+#include "base/format.h"
 #include "base/uri.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/convert/matching.h"
@@ -110,6 +111,6 @@ bool url_names_media(const struct url *url)
 
 	FOR_EACH(extension, extensions)
 		if (dot && strcasecmp(dot + 1, *extension) == 0)
-			return true;
+			return !format_type_of_path(span_of(url->path));
 	return false;
 }

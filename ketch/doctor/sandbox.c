@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "base/format.h"
 #include "ipc/tags.h"
 #include "ketch/doctor/checks.h"
 #include "ketch/supervisor/parser.h"
@@ -13,23 +14,14 @@ static const struct record_type *const replies[] = { &done_type, &failure_type, 
 /* Workers of their own, since each is killed. */
 static struct service fetch = { "ketch-fetch", replies };
 static struct service store = { "ketch-store", replies }, tags = { "ketch-store", replies };
-static struct parser extract = PARSER("ketch-extract", 1), xml = PARSER("ketch-xml", 1),
-		     pdf = PARSER("ketch-pdf", 1);
+static struct parser parsers[FORMATS_MAX];
 
-static const struct suspect {
+struct suspect {
 	struct service *service;
 	struct parser *parser;
 	const char *argument;
 	bool opens_files;
 	const char *name; /* if not its program's */
-} suspects[] = {
-	{ &fetch, .opens_files = true },
-	{ &extract.template, &extract },
-	{ &xml.template, &xml },
-	{ &pdf.template, &pdf, .opens_files = true },
-	{ &store, .argument = "/nonexistent", .opens_files = true },
-	{ &tags, .argument = TAGS_ARGUMENT "/nonexistent", .opens_files = true,
-	  .name = "ketch-store (tags)" },
 };
 
 static void check_worker(struct check *check)
@@ -69,10 +61,40 @@ static void check_worker(struct check *check)
 	}
 }
 
+static void add(struct checkup *checkup, const struct suspect *suspect)
+{
+	checkup_add(checkup, (struct check){ "sandbox", suspect->name ?: suspect->service->program,
+					     check_worker, suspect, .is_required = true });
+}
+
+static void add_parsers(struct checkup *checkup)
+{
+	static struct suspect suspects[FORMATS_MAX];
+
+	for (size_t i = 0, first; document_formats[i].name; i++) {
+		const struct document_format *format = &document_formats[i];
+
+		for (first = 0; strcmp(document_formats[first].program, format->program) != 0;)
+			first++;
+		if (first < i)
+			continue;
+		parsers[i] = (struct parser)PARSER(format->program, 1);
+		suspects[i] = (struct suspect){ &parsers[i].template, &parsers[i],
+						.opens_files = !format->is_web_text };
+		add(checkup, &suspects[i]);
+	}
+}
+
 void checks_add_sandbox(struct checkup *checkup)
 {
-	FOR_EACH(suspect, suspects)
-		checkup_add(checkup,
-			    (struct check){ "sandbox", suspect->name ?: suspect->service->program,
-					    check_worker, suspect, .is_required = true });
+	static const struct suspect fetcher = { &fetch, .opens_files = true }, stores[] = {
+		{ &store, .argument = "/nonexistent", .opens_files = true },
+		{ &tags, .argument = TAGS_ARGUMENT "/nonexistent", .opens_files = true,
+		  .name = "ketch-store (tags)" },
+	};
+
+	add(checkup, &fetcher);
+	add_parsers(checkup);
+	FOR_EACH(suspect, stores)
+		add(checkup, suspect);
 }

@@ -16,6 +16,7 @@ VAGUE = "application/octet-stream"
 MARKED, UNMARKED, BARE = b"BOX\1acme\2", b"BOX\1", b"\3"
 WAYS = {"type": ("/a", "application/x-acme; v=1", BARE),
         "ending": ("/a.ACME", VAGUE, UNMARKED),
+        "ending that crawls pass over": ("/a.whl", VAGUE, UNMARKED),
         "ending of an archive": ("/a.acme", "application/zip", UNMARKED),
         "first bytes": ("/a.html", "text/html", MARKED)}
 by_each_way = pytest.mark.parametrize("path, kind, header", WAYS.values(), ids=WAYS)
@@ -101,3 +102,8 @@ def test_each_file_gets_a_fresh_confined_process(ketch, site):
     mcp.close()
     error = ketch("extract", stdin=acme(MARKED, "!open"), code=4).error
     assert "ketch-acme" in error and "openat" in error
+
+
+@needs_sandbox
+def test_doctor_checks_its_program(ketch):
+    assert "ketch-acme" in ketch("doctor", "--quick").out
