@@ -26,7 +26,7 @@ const char *const format_names[] = {
 
 _Static_assert(LENGTH(document_formats) <= FORMATS_MAX, "raise FORMATS_MAX");
 
-#define FOR_EACH_ROW(format)                                                                    \
+#define FOR_EACH_ROW(format)                                                                       \
 	for (const struct document_format *(format) = document_formats; (format)->name; (format)++)
 
 /* What a server says of a file whose ending it does not know. */
