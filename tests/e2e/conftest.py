@@ -8,7 +8,7 @@ import pytest
 
 from support import daemons, network
 from support.mcp import Session
-from support.program import BUILD, Ketch
+from support.program import BUILD, SANITIZED, Ketch
 from support.providers import Providers
 from support.server import Server
 
@@ -21,6 +21,13 @@ def ketch(tmp_path):
     program = Ketch(tmp_path / "home")
     yield program
     assert program.sanitizer_reports() == []
+
+
+@pytest.fixture
+def bound_by_modes(ketch):
+    """Workers give up root's right to write any file as they lock down; sanitized ones don't."""
+    if SANITIZED and os.geteuid() == 0:
+        ketch.command[:0] = ["setpriv", "--inh-caps=-all", "--bounding-set=-dac_override"]
 
 
 @pytest.fixture

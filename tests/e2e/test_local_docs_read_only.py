@@ -3,7 +3,7 @@
 from support.server import FILLER, page
 
 
-def test_pages_that_cannot_be_indexed_are_counted(ketch, site):
+def test_pages_that_cannot_be_indexed_are_counted(ketch, site, bound_by_modes):
     old, new = (site.route(f"/{name}/", page(name, f"Wombats dig. {FILLER}"))
                 for name in ("old", "new"))
     ketch("scrape", old)

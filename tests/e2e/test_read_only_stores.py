@@ -11,7 +11,7 @@ from support.marks import needs_mounts
 from support.mcp import Session
 from support.server import FILLER, page
 
-pytestmark = needs_mounts
+pytestmark = [needs_mounts, pytest.mark.usefixtures("bound_by_modes")]
 
 
 @contextmanager
