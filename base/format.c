@@ -32,17 +32,6 @@ _Static_assert(LENGTH(document_formats) <= FORMATS_MAX, "raise FORMATS_MAX");
 /* What a server says of a file whose ending it does not know. */
 #define VAGUE_TYPES "application/octet-stream binary/octet-stream application/zip"
 
-static bool is_listed(const char *list, struct span item)
-{
-	for (struct span rest = span_of(list); rest.len;) {
-		struct span listed = span_cut(&rest, ' ');
-
-		if (listed.len == item.len && strncasecmp(listed.data, item.data, item.len) == 0)
-			return true;
-	}
-	return false;
-}
-
 static struct span bare_type(const char *content_type)
 {
 	struct span type = span_of(content_type);
@@ -53,7 +42,8 @@ static struct span bare_type(const char *content_type)
 static const struct document_format *of_type(struct span type)
 {
 	FOR_EACH_ROW(format)
-		if (is_listed(format->type, type) || is_listed(format->other_types, type))
+		if (span_is_among_nocase(type, format->type) ||
+		    span_is_among_nocase(type, format->other_types))
 			return format;
 	return NULL;
 }
@@ -63,8 +53,8 @@ static const struct document_format *of_path(struct span path)
 	const char *dot = path.len ? memrchr(path.data, '.', path.len) : NULL;
 
 	FOR_EACH_ROW(format)
-		if (dot &&
-		    is_listed(format->endings, span_after(path, (size_t)(dot + 1 - path.data))))
+		if (dot && span_is_among_nocase(span_after(path, (size_t)(dot + 1 - path.data)),
+						format->endings))
 			return format;
 	return NULL;
 }
@@ -84,7 +74,7 @@ const struct document_format *format_expected(const char *content_type, const ch
 {
 	struct span type = bare_type(content_type);
 
-	if (type.len && !is_listed(VAGUE_TYPES, type))
+	if (type.len && !span_is_among_nocase(type, VAGUE_TYPES))
 		return of_type(type);
 
 	const struct document_format *named = of_path(path_of(url));

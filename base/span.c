@@ -53,6 +53,17 @@ bool span_is_among(struct span text, const char *words)
 	return false;
 }
 
+bool span_is_among_nocase(struct span text, const char *words)
+{
+	for (struct span rest = span_of(words); text.len && rest.len;) {
+		struct span word = span_cut(&rest, ' ');
+
+		if (word.len == text.len && strncasecmp(text.data, word.data, word.len) == 0)
+			return true;
+	}
+	return false;
+}
+
 const char *span_find(struct span text, const char *needle)
 {
 	return text.len ? memmem(text.data, text.len, needle, strlen(needle)) : NULL;

@@ -67,6 +67,7 @@ bool span_starts_nocase(struct span text, const char *prefix);
 bool span_ends(struct span text, const char *suffix);
 bool span_ends_nocase(struct span text, const char *suffix);
 bool span_is_among(struct span text, const char *words); /* with one space between them */
+bool span_is_among_nocase(struct span text, const char *words);
 const char *span_find(struct span text, const char *needle);
 struct span span_trim(struct span text);
 

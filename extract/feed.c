@@ -56,7 +56,8 @@ static void read_field(struct feed *feed, const struct node *field, bool html_by
 	struct span type = node_attribute(field, ATTR_TYPE);
 
 	xhtml_add_content(&html, field,
-			  type.len ? text_is_one_of(type, "html text/html") : html_by_default);
+			  type.len ? span_is_among_nocase(type, "html text/html")
+				   : html_by_default);
 	html_parse(tree, arena_copy(&tree->arena, buf_span(&html)));
 	feed->doc->hidden_chars += marks_apply(tree, false).hidden_chars;
 }

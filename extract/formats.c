@@ -27,7 +27,7 @@ static struct span bare_type(const char *content_type)
 /* False unless the type is one of text. */
 static bool format_of_type(struct span type, enum format *format)
 {
-	if (text_is_one_of(type, "text/html application/xhtml+xml"))
+	if (span_is_among_nocase(type, "text/html application/xhtml+xml"))
 		*format = FORMAT_HTML;
 	else if (span_ends_nocase(type, "json"))
 		*format = FORMAT_JSON;
@@ -37,7 +37,7 @@ static bool format_of_type(struct span type, enum format *format)
 	else if (span_ends_nocase(type, "markdown"))
 		*format = FORMAT_MARKDOWN;
 	else if (span_starts_nocase(type, "text/") ||
-		 text_is_one_of(
+		 span_is_among_nocase(
 			 type,
 			 "application/javascript application/x-javascript application/yaml "
 			 "application/x-yaml application/toml application/x-sh application/sql"))
@@ -70,7 +70,7 @@ static bool format_of_url(const char *url, enum format *format)
 static bool is_type_of_media(struct span type)
 {
 	return text_mentions(type, "zip postscript rtf") ||
-	       text_is_one_of(span_cut(&type, '/'), "image audio video font model");
+	       span_is_among_nocase(span_cut(&type, '/'), "image audio video font model");
 }
 
 static enum format format_by_look(struct span text, bool is_html)

@@ -206,7 +206,7 @@ static char *text_of_value(struct span value, char separator)
 	     (span_starts(trimmed, "- ") ||
 	      (!span_starts(trimmed, "\"") && read_key(span_cut(&rest, '\n'), ':', &field)))))
 		add_items(&text, trimmed, separator);
-	else if (!text_is_one_of(trimmed, "~ null true false"))
+	else if (!span_is_among_nocase(trimmed, "~ null true false"))
 		add_scalar(&text, trimmed);
 	return text_to_fact(buf_span(&text));
 }
@@ -214,7 +214,7 @@ static char *text_of_value(struct span value, char separator)
 static char **fact_named(struct span key, struct document *doc)
 {
 	FOR_EACH(fact, facts)
-		if (text_is_one_of(key, fact->keys))
+		if (span_is_among_nocase(key, fact->keys))
 			return (char **)((char *)doc + fact->offset);
 	return NULL;
 }

@@ -131,7 +131,7 @@ static bool is_surely_tag(struct span rest)
 	if (!name.len || is_end)
 		return name.len && span_starts(rest, ">");
 	if (span_starts(rest, ">") || span_starts(rest, "/>") || span_starts(rest, " />"))
-		return text_is_one_of(name, "br hr li dt dd tr td th div body html") ||
+		return span_is_among_nocase(name, "br hr li dt dd tr td th div body html") ||
 		       span_equals(name, "p");
 	rest = span_trim(span_first(rest, SNIFF_BYTES));
 	return tag_find(name) != TAG_UNKNOWN && take_name(&rest).len && span_starts(rest, "=") &&
@@ -160,7 +160,7 @@ static bool is_reference(struct span rest)
 	struct span name = span_cut(&(struct span){ rest.data, MIN(rest.len, 10) }, ';');
 
 	return span_starts(span_after(rest, name.len), ";") &&
-	       (span_starts(name, "#") || text_is_one_of(name, "amp lt gt quot nbsp"));
+	       (span_starts(name, "#") || span_is_among_nocase(name, "amp lt gt quot nbsp"));
 }
 
 bool looks_like_html(struct span text)

@@ -46,8 +46,9 @@ static size_t flag_tags_len(struct span text)
 
 		name[i] = (char)(c < 0x80 ? c : '?');
 	}
-	return text_is_one_of(span_of(name), "gbeng\x7F gbsct\x7F gbwls\x7F") ? text.len - rest.len
-									      : 0;
+	return span_is_among_nocase(span_of(name), "gbeng\x7F gbsct\x7F gbwls\x7F")
+		       ? text.len - rest.len
+		       : 0;
 }
 
 /* The bytes before the first invisible character. */
@@ -171,17 +172,6 @@ bool text_mentions(struct span text, const char *words)
 			if (ascii_lower(text.data[i]) == word.data[0] &&
 			    strncasecmp(text.data + i, word.data, word.len) == 0)
 				return true;
-	}
-	return false;
-}
-
-bool text_is_one_of(struct span text, const char *words)
-{
-	for (struct span rest = span_of(words); text.len && rest.len;) {
-		struct span word = span_cut(&rest, ' ');
-
-		if (word.len == text.len && strncasecmp(text.data, word.data, word.len) == 0)
-			return true;
 	}
 	return false;
 }

@@ -27,9 +27,6 @@ bool text_has_alnum(struct span text);
 /* Whether any of the words, which spaces separate, occurs anywhere in the text, in any case. */
 bool text_mentions(struct span text, const char *words);
 
-/* Whether the text is one of those words, in any case. */
-bool text_is_one_of(struct span text, const char *words);
-
 /* Whether text between two dollar signs is math: they hug it, and no price follows. */
 bool text_is_formula(struct span inside, struct span after);
 

@@ -19,7 +19,7 @@ static bool is_address(struct span source)
 {
 	source = span_trim(source);
 	return source.len && *source.data != '#' &&
-	       !text_is_one_of(span_cut(&source, ':'), "about javascript data blob");
+	       !span_is_among_nocase(span_cut(&source, ':'), "about javascript data blob");
 }
 
 /* Scripts that load a frame late, or after consent, keep its address in such as data-src. */
@@ -94,7 +94,7 @@ static bool names_advert(struct span names)
 
 		while (len < names.len && ascii_is_alnum(names.data[len]))
 			len++;
-		if (text_is_one_of(span_first(names, len), ADVERT_NAMES))
+		if (span_is_among_nocase(span_first(names, len), ADVERT_NAMES))
 			return true;
 		names = span_after(names, len + 1);
 	}
@@ -121,7 +121,7 @@ static bool is_advert(const struct node *element)
 {
 	if (is_banner(element) || text_mentions(embed_source(element), ADVERT_SOURCES) ||
 	    names_advert(node_attribute(element, ATTR_NAME)) ||
-	    text_is_one_of(node_attribute(element, ATTR_TITLE), ADVERT_NAMES))
+	    span_is_among_nocase(node_attribute(element, ATTR_TITLE), ADVERT_NAMES))
 		return true;
 	for (int i = 0; i <= WRAPPERS_MAX; i++, element = element->parent) {
 		if (names_advert(node_attribute(element, ATTR_ID)) ||
@@ -154,7 +154,8 @@ bool embed_is_frame(const struct node *embed)
 
 	path = span_cut(&path, '#');
 	return embed->tag == TAG_IFRAME || embed->tag == TAG_FRAME ||
-	       text_is_one_of(node_attribute(embed, ATTR_TYPE), "text/html application/pdf") ||
+	       span_is_among_nocase(node_attribute(embed, ATTR_TYPE),
+				    "text/html application/pdf") ||
 	       span_ends_nocase(path, ".pdf") || span_ends_nocase(path, ".html");
 }
 

@@ -68,7 +68,7 @@ char *links_resolve(const struct uri *base, struct span reference)
 
 	if (!url || !*url || strlen(url) > URL_MAX_BYTES ||
 	    (url[0] != 'h' && url[scheme.len] &&
-	     text_is_one_of(scheme, "javascript vbscript data blob about")))
+	     span_is_among_nocase(scheme, "javascript vbscript data blob about")))
 		return NULL;
 	return TAKE(url);
 }

@@ -27,12 +27,7 @@ struct remark {
 
 static bool names_urls(struct span heading)
 {
-	static const char *const names[] = { "url", "urls", "uri", "link", "links", "href", "loc" };
-
-	FOR_EACH(name, names)
-		if (span_equals_nocase(heading, *name))
-			return true;
-	return false;
+	return span_is_among_nocase(heading, "url urls uri link links href loc");
 }
 
 static bool is_url_heading(struct span heading)

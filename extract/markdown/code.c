@@ -129,8 +129,8 @@ bool code_has_lines(const struct node *element)
 struct span markdown_language(struct span name)
 {
 	if (name.len > LANGUAGE_MAX_BYTES ||
-	    text_is_one_of(name,
-			   "none default plain plaintext text txt undefined null auto nohighlight"))
+	    span_is_among_nocase(
+		    name, "none default plain plaintext text txt undefined null auto nohighlight"))
 		return SPAN("");
 	for (size_t i = 0; i < name.len; i++)
 		if (!ascii_is_alnum(name.data[i]) && !strchr("+#-_.", name.data[i]))
@@ -165,7 +165,7 @@ static struct span language_in_classes(struct span classes, bool is_wrapper)
 		if (is_terse && span_starts(name, "highlight-") &&
 		    !text_mentions(name, "wrap container block box"))
 			guess = span_after(name, strlen("highlight-"));
-		else if (!is_wrapper && !guess.len && text_is_one_of(name, common_names))
+		else if (!is_wrapper && !guess.len && span_is_among_nocase(name, common_names))
 			guess = name;
 	}
 	return guess;
@@ -175,7 +175,7 @@ static struct span language_in_classes(struct span classes, bool is_wrapper)
 static bool is_human_language(struct span name)
 {
 	return (name.len == 2 || (name.len > 2 && name.data[2] == '-')) &&
-	       !text_is_one_of(name, "js ts sh go py rb rs md hs");
+	       !span_is_among_nocase(name, "js ts sh go py rb rs md hs");
 }
 
 static struct span language_on(const struct node *element, bool is_wrapper)

@@ -79,7 +79,7 @@ static struct span lazy_source(const struct node *image)
 
 		if (image->attributes[i].id != ATTR_UNKNOWN || !is_address(value))
 			continue;
-		if (text_is_one_of(
+		if (span_is_among_nocase(
 			    name,
 			    "data-src data-original data-lazy data-url data-delayed-url data-lazyload") ||
 		    (span_ends(name, "src") && text_mentions(name, "lazy orig actual")))
@@ -96,8 +96,8 @@ static bool is_placeholder(struct span source)
 	struct span file = span_after(source, slash ? (size_t)(slash - source.data) + 1 : 0);
 
 	return !is_address(source) ||
-	       text_is_one_of(span_cut(&file, '.'),
-			      "blank spacer pixel placeholder transparent 1x1 lazy loading");
+	       span_is_among_nocase(span_cut(&file, '.'),
+				    "blank spacer pixel placeholder transparent 1x1 lazy loading");
 }
 
 static struct span any_image_address(const struct node *image)

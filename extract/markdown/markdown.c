@@ -101,8 +101,8 @@ static void convert_script(struct converter *c, const struct node *element, enum
 	if (style == STYLE_SUPERSCRIPT && convert_footnote_marker(c, element))
 		return;
 	if (style == STYLE_SUPERSCRIPT &&
-	    (text_is_one_of(text, "® ™ © * † ‡ $") ||
-	     (text_is_one_of(text, "st nd rd th") && ascii_is_digit(c->text->last))))
+	    (span_is_among_nocase(text, "® ™ © * † ‡ $") ||
+	     (span_is_among_nocase(text, "st nd rd th") && ascii_is_digit(c->text->last))))
 		convert_children(c, element);
 	else
 		convert_styled(c, element, style);

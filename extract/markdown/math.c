@@ -84,7 +84,7 @@ static void add_token(struct buf *out, const struct node *token)
 	bool is_word = is_text || (text.len > 1 && ascii_is_alpha(text.data[0]) &&
 				   ascii_is_alpha(text.data[1]));
 
-	if (!is_text && text_is_one_of(text, functions)) {
+	if (!is_text && span_is_among_nocase(text, functions)) {
 		buf_addf(out, "\\%.*s ", SPAN_ARGS(text));
 		return;
 	}
@@ -190,8 +190,8 @@ static const struct node *tex_annotation(const struct node *math)
 {
 	for (const struct node *at = math; at; at = node_walk_shown(at, math))
 		if (at->attribute_count && node_is_named(at, "annotation") &&
-		    text_is_one_of(node_attribute_named(at, "encoding"),
-				   "application/x-tex application/x-latex tex latex"))
+		    span_is_among_nocase(node_attribute_named(at, "encoding"),
+					 "application/x-tex application/x-latex tex latex"))
 			return at;
 	return NULL;
 }

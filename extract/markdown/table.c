@@ -35,7 +35,7 @@ static bool is_layout(const struct grid *grid, const struct node *table)
 {
 	bool has_headers = grid->header_rows;
 
-	if (text_is_one_of(node_attribute(table, ATTR_ROLE), "presentation none") ||
+	if (span_is_among_nocase(node_attribute(table, ATTR_ROLE), "presentation none") ||
 	    (grid->longest_row < 2 && !(has_headers && grid->row_count > 1)))
 		return true;
 	for (size_t i = 0; i < grid->row_count; i++)

@@ -34,7 +34,8 @@ static bool is_switch_for(const struct node *node, struct span id)
 
 		if (node->attributes[i].id == ATTR_ARIA_EXPANDED && span_equals(value, "false"))
 			return true;
-		if (id.len > 2 && text_is_one_of(name, "onclick href data-target data-bs-target") &&
+		if (id.len > 2 &&
+		    span_is_among_nocase(name, "onclick href data-target data-bs-target") &&
 		    memmem(value.data, value.len, id.data, id.len))
 			return true;
 	}

@@ -36,7 +36,7 @@ static double number_of(struct span value, double otherwise)
 	}
 	if (i == negative)
 		return otherwise;
-	if (text_is_one_of(span_after(value, i), "em rem vw vh"))
+	if (span_is_among_nocase(span_after(value, i), "em rem vw vh"))
 		number *= EM_PX;
 	return (negative ? -number : number) / scale;
 }
@@ -47,7 +47,7 @@ static long color_of(struct span value)
 	AUTO_FREE char *text = span_dup(value);
 	long color = 0;
 
-	if (text_is_one_of(value, "white black transparent"))
+	if (span_is_among_nocase(value, "white black transparent"))
 		return ascii_lower(*text) == 'w' ? 0xFFFFFF : ascii_lower(*text) == 'b' ? 0 : CLEAR;
 	if (*text == '#' && (value.len == 4 || value.len == 7)) {
 		color = strtol(text + 1, NULL, 16);
@@ -80,7 +80,7 @@ static bool is_lost_in(struct span color, struct span background)
 	if (text >= 0)
 		return text == color_of(background);
 	return color.len == background.len &&
-	       !text_is_one_of(color, "inherit initial unset revert") &&
+	       !span_is_among_nocase(color, "inherit initial unset revert") &&
 	       strncasecmp(color.data, background.data, color.len) == 0;
 }
 
@@ -88,7 +88,7 @@ static unsigned display_hints(struct span value)
 {
 	if (span_equals_nocase(value, "none"))
 		return HINT_HIDDEN;
-	if (text_is_one_of(value, "flex inline-flex grid"))
+	if (span_is_among_nocase(value, "flex inline-flex grid"))
 		return HINT_SETS_DISPLAY | HINT_SPACED;
 	return HINT_SETS_DISPLAY | (span_equals_nocase(value, "block") ? HINT_APART : 0);
 }
@@ -99,8 +99,8 @@ static void read_declaration(struct style *style, struct span name, struct span 
 	if (IS("display")) {
 		style->hints = (style->hints & ~HINT_HIDDEN) | display_hints(value);
 	} else if (IS("visibility")) {
-		style->hints |=
-			text_is_one_of(value, "hidden collapse") ? HINT_HIDDEN : HINT_SETS_DISPLAY;
+		style->hints |= span_is_among_nocase(value, "hidden collapse") ? HINT_HIDDEN
+									       : HINT_SETS_DISPLAY;
 	} else if (IS("opacity")) {
 		style->hints |= number_of(value, 1) < FAINT ? HINT_FADED : 0;
 	} else if (IS("font-size")) {
@@ -113,7 +113,7 @@ static void read_declaration(struct style *style, struct span name, struct span 
 	} else if (IS("width") || IS("height") || IS("max-width") || IS("max-height")) {
 		style->tiny |= number_of(value, EM_PX) <= 1;
 	} else if (IS("overflow") || IS("overflow-y")) {
-		style->clips = text_is_one_of(value, "hidden clip");
+		style->clips = span_is_among_nocase(value, "hidden clip");
 	} else if (IS("left") || IS("top") || IS("right") || IS("text-indent") ||
 		   IS("margin-left")) {
 		if (number_of(value, 0) <= -OFF_SCREEN_PX)

@@ -110,8 +110,8 @@ static bool label_is_command(struct span label)
 
 	words_read(&words, span_trim(label));
 	if (!words.count || words.weight > LABEL_MAX_WEIGHT ||
-	    text_is_one_of(words_between(&words, 0, 1), "how why when") ||
-	    (words.count > 2 && text_is_one_of(words_between(&words, 1, 2), "a an")))
+	    span_is_among_nocase(words_between(&words, 0, 1), "how why when") ||
+	    (words.count > 2 && span_is_among_nocase(words_between(&words, 1, 2), "a an")))
 		return false;
 	for (size_t i = 0; i < words.count; i++)
 		if (is_command(&words, 0, i + 1) || is_command(&words, i, words.count))

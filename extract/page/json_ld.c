@@ -84,7 +84,7 @@ static void read_item(struct facts *facts, struct json_object *item, struct json
 {
 	struct span type = string_of(item_of(member(item, "@type"), 0));
 
-	if (text_is_one_of(type, "comment review imageobject person organization website"))
+	if (span_is_among_nocase(type, "comment review imageobject person organization website"))
 		return;
 	FOR_EACH(each, wanted)
 		if (facts->ranks[each->fact] < RANK_JSON_LD)

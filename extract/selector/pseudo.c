@@ -165,16 +165,16 @@ bool match_pseudo_class(struct matcher *m, bool *set)
 	AUTO_FREE char *lower = span_dup_lower(buf_span(&written));
 	struct span name = span_of(lower);
 
-	if (text_is_one_of(
+	if (span_is_among_nocase(
 		    name, "not is where has nth-child nth-last-child nth-of-type nth-last-of-type"))
 		return match_function(m, set, name);
-	if (text_is_one_of(
+	if (span_is_among_nocase(
 		    name,
 		    "first-child last-child only-child first-of-type last-of-type only-of-type")) {
 		keep_ends(m, set, name);
 		return true;
 	}
-	if (text_is_one_of(name, "root scope empty link any-link checked disabled")) {
+	if (span_is_among_nocase(name, "root scope empty link any-link checked disabled")) {
 		for (size_t i = 0; i < m->count; i++)
 			set[i] = set[i] && is_in_state(&m->elements[i], name);
 		return true;

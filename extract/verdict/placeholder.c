@@ -41,7 +41,7 @@ static bool is_mount(const struct node *element)
 	return element->tag == TAG_UNKNOWN
 		       ? node_is_named(element, "app-root")
 		       : element->tag != TAG_BODY && node_is(element, IS_BLOCK) &&
-				 text_is_one_of(node_attribute(element, ATTR_ID), MOUNT_IDS);
+				 span_is_among_nocase(node_attribute(element, ATTR_ID), MOUNT_IDS);
 }
 
 /* Unlike node_text_size(), this counts what content selection dropped. */

@@ -146,7 +146,7 @@ static bool take_start_tag(struct span *rest, struct start_tag *tag)
 
 static void open_element(struct mender *mender, const struct start_tag *tag)
 {
-	bool is_empty = tag->is_empty || text_is_one_of(tag->name, "br hr img");
+	bool is_empty = tag->is_empty || span_is_among_nocase(tag->name, "br hr img");
 
 	if (!is_empty && mender->depth == HTML_MAX_DEPTH - 1) {
 		mender->flattened++;

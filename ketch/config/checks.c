@@ -154,22 +154,18 @@ bool check_http_headers(json_object *value, struct error *err)
 bool check_page_header(const char *name, struct span value, struct error *err)
 {
 	/* With these a request could reach another site, or be read as two. */
-	static const char *const framing[] = {
-		"accept-encoding", "connection",	  "content-length",   "expect", "host",
-		"keep-alive",	   "proxy-authorization", "proxy-connection", "range",	"te",
-		"trailer",	   "transfer-encoding",	  "upgrade"
-	};
+	static const char framing[] =
+		"accept-encoding connection content-length expect host keep-alive "
+		"proxy-authorization proxy-connection range te trailer transfer-encoding upgrade";
 	AUTO(json)
 	json_object *text =
 		allocated(json_object_new_string_len(value.data, (int)MIN(value.len, MIB)));
 
 	if (!is_header_name(name))
 		return fail(err, ERROR_VALIDATION, "has a header name that is not a valid one");
-	FOR_EACH(ours, framing)
-		if (strcasecmp(name, *ours) == 0)
-			return fail(err, ERROR_VALIDATION,
-				    "cannot set %s, which is ketch's to decide; leave it out",
-				    name);
+	if (span_is_among_nocase(span_of(name), framing))
+		return fail(err, ERROR_VALIDATION,
+			    "cannot set %s, which is ketch's to decide; leave it out", name);
 	if (!value.len)
 		return fail(err, ERROR_VALIDATION, "has no value for %s; give one, or leave it out",
 			    name);

@@ -95,14 +95,9 @@ void keys_note_variables(void)
 
 bool header_is_plain(const char *name)
 {
-	static const char *const names[] = { "accept",	      "accept-encoding", "accept-language",
-					     "cache-control", "content-type",	 "origin",
-					     "referer",	      "user-agent" };
-
-	FOR_EACH(plain, names)
-		if (strcasecmp(name, *plain) == 0)
-			return true;
-	return false;
+	return span_is_among_nocase(span_of(name),
+				    "accept accept-encoding accept-language cache-control "
+				    "content-type origin referer user-agent");
 }
 
 bool header_holds_key(const char *name)

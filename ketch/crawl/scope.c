@@ -100,17 +100,12 @@ bool scope_allows(const struct scope *scope, const struct url *url)
 
 bool url_names_media(const struct url *url)
 {
-	static const char *const extensions[] = {
-		"7z",	"apk",	"avi",	"avif", "bmp",	 "bz2", "deb",	"dmg",	"doc",	"docx",
-		"epub", "exe",	"flac", "gif",	"gz",	 "ico", "iso",	"jar",	"jpeg", "jpg",
-		"m4a",	"mkv",	"mov",	"mp3",	"mp4",	 "msi", "ogg",	"otf",	"png",	"ppt",
-		"pptx", "rar",	"rpm",	"svg",	"tar",	 "tgz", "tif",	"tiff", "ttf",	"wav",
-		"webm", "webp", "whl",	"woff", "woff2", "xls", "xlsx", "xz",	"zip",	"zst",
-	};
+	static const char extensions[] =
+		"7z apk avi avif bmp bz2 deb dmg doc docx epub exe flac gif gz ico iso jar jpeg "
+		"jpg m4a mkv mov mp3 mp4 msi ogg otf png ppt pptx rar rpm svg tar tgz tif tiff "
+		"ttf wav webm webp whl woff woff2 xls xlsx xz zip zst";
 	const char *dot = strrchr(url->path, '.');
 
-	FOR_EACH(extension, extensions)
-		if (dot && strcasecmp(dot + 1, *extension) == 0)
-			return !format_type_of_path(span_of(url->path));
-	return false;
+	return dot && span_is_among_nocase(span_of(dot + 1), extensions) &&
+	       !format_type_of_path(span_of(url->path));
 }

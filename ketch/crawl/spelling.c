@@ -5,33 +5,24 @@
 
 #define RANDOM_MIN_BYTES 16
 
-static bool is_one_of(struct span name, const char *const *names)
-{
-	while (*names && !span_equals_nocase(name, *names))
-		names++;
-	return *names != NULL;
-}
-
 static bool only_tracks(struct span parameter)
 {
-	static const char *const sessions[] = { "cfid",	     "cftoken", "jsessionid", "oscsid",
-						"phpsessid", "zenid",	NULL };
+	static const char sessions[] = "cfid cftoken jsessionid oscsid phpsessid zenid";
 	struct span name = span_cut(&parameter, '=');
 
 	return span_starts(name, "utm_") || span_starts_nocase(name, "aspsessionid") ||
-	       is_one_of(name, sessions);
+	       span_is_among_nocase(name, sessions);
 }
 
 static bool may_be_session(struct span parameter)
 {
-	static const char *const names[] = { "s",	  "sess",	"sessid", "session",
-					     "sessionid", "session_id", "sid",	  NULL };
+	static const char names[] = "s sess sessid session sessionid session_id sid";
 	struct span name = span_cut(&parameter, '=');
 	bool has_digit = false;
 
 	for (size_t i = 0; i < parameter.len; i++)
 		has_digit |= ascii_is_digit(parameter.data[i]);
-	return is_one_of(name, names) && parameter.len >= RANDOM_MIN_BYTES && has_digit;
+	return span_is_among_nocase(name, names) && parameter.len >= RANDOM_MIN_BYTES && has_digit;
 }
 
 static bool may_only_track(struct span parameter)

@@ -8,13 +8,6 @@
 /* A longer name, such as how-to-delete-a-branch, is an article's. */
 #define CONTROL_MAX_WORDS 2
 
-static bool is_one_of(const char *word, const char *const *words)
-{
-	while (*words && strcmp(word, *words) != 0)
-		words++;
-	return *words != NULL;
-}
-
 /* Splits "deleteUser" and "delete_user.php" alike. Numbers and a file's ending are no words. */
 static struct strlist words_of(struct span name)
 {
@@ -45,11 +38,9 @@ static bool names_action(struct span name, bool is_file)
 					       "deconnexion", "endsession", "logoff",
 					       "logout",      "signoff",    "signout",
 					       "uitloggen" };
-	static const char *const verbs[] = { "cancel",	 "deactivate", "del",	      "delete",
-					     "destroy",	 "disable",    "edit",	      "purge",
-					     "remove",	 "reset",      "revert",      "revoke",
-					     "rollback", "trash",      "unsubscribe", "unwatch",
-					     NULL };
+	static const char verbs[] =
+		"cancel deactivate del delete destroy disable edit purge remove reset revert "
+		"revoke rollback trash unsubscribe unwatch";
 	AUTO(strlist) struct strlist words = words_of(name);
 	AUTO_FREE char *joined = strlist_join(&words, "");
 
@@ -57,7 +48,7 @@ static bool names_action(struct span name, bool is_file)
 		if (strstr(joined, *word))
 			return true;
 	for (size_t i = 0; i < words.count && words.count <= CONTROL_MAX_WORDS && !is_file; i++)
-		if (is_one_of(words.items[i], verbs))
+		if (span_is_among(span_of(words.items[i]), verbs))
 			return true;
 	return false;
 }
@@ -65,13 +56,11 @@ static bool names_action(struct span name, bool is_file)
 /* Only a link that changes something needs a token against forgery. */
 static bool names_token(struct span name)
 {
-	static const char *const names[] = { "_token", "_wpnonce",   "authenticity_token",
-					     "csrf",   "csrf_token", "csrftoken",
-					     "nonce",  "sectok",     "sesskey",
-					     "xsrf",   NULL };
-	AUTO_FREE char *lower = span_dup_lower(name);
+	static const char names[] =
+		"_token _wpnonce authenticity_token csrf csrf_token csrftoken nonce sectok "
+		"sesskey xsrf";
 
-	return is_one_of(lower, names);
+	return span_is_among_nocase(name, names);
 }
 
 static bool has_action(struct span escaped, bool is_file)
