@@ -144,6 +144,11 @@ const char *format_type_of_path(struct span path)
 	return format ? format->type : NULL;
 }
 
+const char *format_type_of_url(const char *url)
+{
+	return format_type_of_path(path_of(url));
+}
+
 int64_t format_size_limit(const struct document_format *format, int64_t max_bytes)
 {
 	FOR_EACH_ROW(row)

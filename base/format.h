@@ -54,6 +54,7 @@ bool format_has_signature(struct span body);
 /* Each gives a media type, or NULL if it knows none. Case is ignored. */
 const char *format_type_named(const char *name);
 const char *format_type_of_path(struct span path);
+const char *format_type_of_url(const char *url);
 
 /* The limit for a format, or the greatest of all for NULL, given that of config max_bytes. */
 int64_t format_size_limit(const struct document_format *format, int64_t max_bytes);

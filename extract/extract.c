@@ -1,6 +1,7 @@
 #include "extract/extract.h"
 
 #include "base/limits.h"
+#include "base/url.h"
 #include "extract/common/gzip.h"
 #include "extract/common/text.h"
 #include "extract/content/marks.h"
@@ -110,7 +111,7 @@ static bool note_refresh(const struct extract_options *options, struct document 
 		return false;
 	text_measure_add(&text, buf_span(&doc->markdown));
 	refresh_apply(&refresh, text.letters, options->want_verdict, doc);
-	if (options->want_links && links_is_web_url(refresh.url))
+	if (options->want_links && starts_as_url(span_of(refresh.url)))
 		document_add_link(&doc->links,
 				  &(struct link){ { refresh.url, strcspn(refresh.url, "#") },
 						  .may_act = refresh_is_timeout(&refresh) });

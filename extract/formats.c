@@ -57,13 +57,7 @@ bool format_is_declared(const char *content_type)
 /* False unless the URL's path has the ending of a type of text. */
 static bool format_of_url(const char *url, enum format *format)
 {
-	struct span rest = span_of(url);
-
-	rest.len = strcspn(rest.data, "?#");
-	/* A host such as example.pl is no file. */
-	for (int slashes = 0; slashes < 3; slashes++)
-		span_cut(&rest, '/');
-	return format_of_type(span_of(format_type_of_path(rest)), format);
+	return format_of_type(span_of(format_type_of_url(url)), format);
 }
 
 /* Some of these are written in ASCII, which is no more readable for that. */

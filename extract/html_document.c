@@ -1,6 +1,7 @@
 /* From a page's bytes to its document. */
 #include "base/alloc.h"
 #include "base/limits.h"
+#include "base/url.h"
 #include "extract/common/text.h"
 #include "extract/content/content.h"
 #include "extract/formats.h"
@@ -112,7 +113,7 @@ static void forward_to_frame(const struct tree *tree, const char *page_url, cons
 	const struct node *frame = find_main_frame(tree);
 	AUTO_FREE char *url = frame ? links_resolve(base, embed_source(frame)) : NULL;
 
-	if (links_is_web_url(url) && !links_is_same_page(url, page_url)) {
+	if (starts_as_url(span_of(url)) && !links_is_same_page(url, page_url)) {
 		doc->forward_url = TAKE(url);
 		doc->forward_is_frame = true;
 	}

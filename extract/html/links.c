@@ -1,6 +1,7 @@
 #include "extract/html/links.h"
 
 #include "base/limits.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/html/charset.h"
@@ -10,12 +11,6 @@
 
 /* What the map of a list holds for each URL. */
 enum { IS_LISTED = 1, IS_FRAME = 2, MAY_ACT = 4 };
-
-bool links_is_web_url(const char *url)
-{
-	return url && (span_starts_nocase(span_of(url), "http://") ||
-		       span_starts_nocase(span_of(url), "https://"));
-}
 
 bool links_is_same_page(const char *url, const char *page_url)
 {
@@ -33,7 +28,7 @@ void links_set_base(struct uri *base, const char *page_url, const char *base_hre
 
 	AUTO_FREE char *declared = base_href ? links_resolve(base, span_of(base_href)) : NULL;
 
-	if (links_is_web_url(declared)) {
+	if (starts_as_url(span_of(declared))) {
 		uri_release(base);
 		links_set_base(base, declared, NULL);
 	}
@@ -99,7 +94,7 @@ void link_list_add_marked(struct link_list *list, const struct uri *base, struct
 	struct span rest = span_of(url);
 	struct span page = span_cut(&rest, '#');
 
-	if (!links_is_web_url(url))
+	if (!starts_as_url(span_of(url)))
 		return;
 	if (span_map_get(&list->seen, page)) {
 		*span_map_add(&list->seen, page) |= marks;

@@ -6,8 +6,6 @@
 #include "extract/common/arena.h"
 #include "extract/common/span_map.h"
 
-bool links_is_web_url(const char *url);
-
 /* Whether a resolved link leads to the page itself, whose URL may be NULL. */
 bool links_is_same_page(const char *url, const char *page_url);
 

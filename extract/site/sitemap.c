@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/limits.h"
+#include "base/url.h"
 #include "extract/common/gzip.h"
 #include "extract/common/text.h"
 #include "extract/feed.h"
@@ -56,8 +57,7 @@ static bool read_xml(struct span text, const char *url, struct link_list *list,
 static bool read_lines(struct span text, struct link_list *list, const struct uri *base)
 {
 	for (struct span line; span_next_line(&text, &line);)
-		if (span_starts_nocase(span_trim(line), "http://") ||
-		    span_starts_nocase(span_trim(line), "https://"))
+		if (starts_as_url(span_trim(line)))
 			link_list_add(list, base, span_trim(line));
 	return list->seen.count > 0;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "base/url.h"
 #include "extract/common/text.h"
 #include "extract/html/links.h"
 #include "extract/markdown/inline.h"
@@ -155,7 +156,7 @@ void refresh_apply(const struct refresh *refresh, size_t letters, bool may_forwa
 	add_link(refresh, &doc->markdown);
 	/* A frame that fills the page says more than little. */
 	says_little &= !doc->forward_is_frame;
-	if (may_forward && links_is_web_url(refresh->url) &&
+	if (may_forward && starts_as_url(span_of(refresh->url)) &&
 	    (says_little || refresh->delay_s <= AT_ONCE_S)) {
 		free(doc->forward_url);
 		doc->forward_url = xstrdup(refresh->url);

@@ -63,6 +63,16 @@ void account_complete(json_object *status)
 	json_put_int(status, "urls", read + count_of(status, "errors") + skipped + queued);
 }
 
+json_object *account_failure(const struct place *place, const struct error *cause)
+{
+	json_object *failure = json_new_object();
+
+	json_put_string(failure, "url", place->url);
+	json_put_string(failure, "error", cause->message);
+	json_put_optional(failure, "linked_from", place_referrer(place));
+	return failure;
+}
+
 json_object *account_failures(const struct ledger *ledger)
 {
 	json_object *failures = json_new_array();

@@ -16,5 +16,8 @@ extern const char *const account_keys[];
 /* Gives a status of release 1.0 those that follow from its own. */
 void account_complete(json_object *status);
 
+/* {url, error, linked_from}, for a failure as it happens. */
+json_object *account_failure(const struct place *place, const struct error *cause);
+
 /* An array of {url, error, kind, linked_from}. */
 json_object *account_failures(const struct ledger *ledger);

@@ -207,12 +207,7 @@ static void keep_last(struct job *job, const char *key, json_object *item)
 
 void job_note_failure(struct job *job, const struct place *place, const struct error *cause)
 {
-	json_object *failure = json_new_object();
-
-	json_put_string(failure, "url", place->url);
-	json_put_string(failure, "error", cause->message);
-	json_put_optional(failure, "linked_from", place_referrer(place));
-	keep_last(job, "last_errors", failure);
+	keep_last(job, "last_errors", account_failure(place, cause));
 }
 
 void job_note_warning(struct job *job, const char *message)

@@ -150,8 +150,8 @@ static bool fetch(struct crawl *crawl, struct url *url, struct sitemap_reply *li
 
 		error_set(err, ERROR_UPSTREAM, "cannot read the sitemap %s: HTTP %d", url->text,
 			  status);
-		err->trouble = status >= 500 || status == 408 || status == 429 ? TROUBLE_IN_TRANSIT
-									       : TROUBLE_LASTING;
+		err->trouble =
+			reply_is_trouble(&response.reply) ? TROUBLE_IN_TRANSIT : TROUBLE_LASTING;
 		return false;
 	}
 

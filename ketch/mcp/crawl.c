@@ -49,11 +49,8 @@ static void on_failure(void *arg, const struct place *place, const struct error 
 		return;
 	}
 
-	json_object *failure = json_new_object();
+	json_object *failure = account_failure(place, cause);
 
-	json_put_string(failure, "url", place->url);
-	json_put_string(failure, "error", cause->message);
-	json_put_optional(failure, "linked_from", place_referrer(place));
 	refusal_put_diagnosis(failure, cause);
 	json_append(crawling->failures, failure);
 }

@@ -31,3 +31,8 @@ bool reply_declares_challenge(const struct fetch_reply *reply)
 	}
 	return reply->status != 200 && fetch_reply_header(reply, "x-dd-b");
 }
+
+bool reply_is_trouble(const struct fetch_reply *reply)
+{
+	return reply->status >= 500 || reply->status == 429 || reply->status == 408;
+}

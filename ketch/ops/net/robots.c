@@ -61,7 +61,7 @@ static bool download(struct client *client, const struct url *url, struct buf *b
 
 	int status = (int)response.reply.status;
 
-	if (status >= 500 || status == 429 || status == 408) {
+	if (reply_is_trouble(&response.reply)) {
 		error_set(
 			err, ERROR_PRECONDITION,
 			"%s answered HTTP %d, which forbids the whole site for now; try again later, or change config robots",

@@ -26,7 +26,7 @@ static bool reads_as_llms_txt(struct span text)
 static bool lacks_llms_txt(const struct fetch_reply *reply)
 {
 	if (!reply_is_success(reply))
-		return reply->status < 500 && reply->status != 429 && reply->status != 408;
+		return !reply_is_trouble(reply);
 	return !(fetch_reply_has_type(reply, "text/plain") ||
 		 fetch_reply_has_type(reply, "text/markdown")) ||
 	       !reads_as_llms_txt(span_trim(utf8_skip_bom(buf_span(&reply->body))));

@@ -33,9 +33,7 @@ static bool is_url(const char *path)
 {
 	struct span text = span_of(path);
 
-	return (span_starts_nocase(text, "http://") || span_starts_nocase(text, "https://") ||
-		span_starts_nocase(text, "www.")) &&
-	       access(path, F_OK) != 0;
+	return (starts_as_url(text) || span_starts_nocase(text, "www.")) && access(path, F_OK) != 0;
 }
 
 static bool extract(const struct config *config, const struct extract_request *request,
