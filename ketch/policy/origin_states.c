@@ -1,43 +1,23 @@
 #include "ketch/policy/origin_states.h"
 
-#include "base/alloc.h"
-
 #define KEPT_MAX 256
 
-static void drop(struct origin_state *state)
+static bool is_in_use(const void *entry)
 {
-	LIST_REMOVE(state, link);
-	free(state->origin);
-	free(state->good_url);
-	free(state);
+	return ((const struct origin_state *)entry)->users;
 }
 
-void origin_states_release(struct origin_states *origins)
+static void release(void *entry)
 {
-	for (struct origin_state *state = LIST_FIRST(&origins->list), *next; state; state = next) {
-		next = LIST_NEXT(state, link);
-		drop(state);
-	}
+	free(((struct origin_state *)entry)->good_url);
 }
 
-struct origin_state *origin_state_get(struct origin_states *origins, const char *origin)
+struct origin_state *origin_state_get(struct origin_list *origins, const char *origin)
 {
-	struct origin_state *state, *next;
-	size_t count = 0;
+	static const struct origin_entry_type type = { sizeof(struct origin_state), KEPT_MAX,
+						       is_in_use, release };
+	struct origin_state *state = origin_list_get(origins, &type, origin);
 
-	for (state = LIST_FIRST(&origins->list); state && strcmp(state->origin, origin) != 0;
-	     state = next) {
-		next = LIST_NEXT(state, link);
-		if (++count > KEPT_MAX && !state->users)
-			drop(state);
-	}
-	if (state) {
-		LIST_REMOVE(state, link);
-	} else {
-		state = xcalloc(1, sizeof(*state));
-		state->origin = xstrdup(origin);
-	}
-	LIST_INSERT_HEAD(&origins->list, state, link);
 	state->users++;
 	return state;
 }

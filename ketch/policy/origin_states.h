@@ -1,12 +1,11 @@
 /* How the origins that an operation has asked lately are faring. */
 #pragma once
 
-#include <sys/queue.h>
-
 #include "base/common.h"
+#include "ketch/policy/origin_list.h"
 
 struct origin_state {
-	char *origin;
+	struct origin_entry entry;
 	int64_t users;
 	char *good_url;		 /* the last page that it gave */
 	int64_t answered_at_ms;	 /* when it last gave any lasting answer for a page; 0 if never */
@@ -16,16 +15,8 @@ struct origin_state {
 	int64_t limits_until_ms; /* it has turned a page away and then given it, so it limits us */
 	bool is_probed;
 	bool is_down; /* it was waited for in vain */
-	LIST_ENTRY(origin_state) link;
 };
-
-/* All zeros is empty. */
-struct origin_states {
-	LIST_HEAD(, origin_state) list;
-};
-
-void origin_states_release(struct origin_states *origins);
 
 /* The entry stays at least until origin_state_put(). */
-struct origin_state *origin_state_get(struct origin_states *origins, const char *origin);
+struct origin_state *origin_state_get(struct origin_list *origins, const char *origin);
 void origin_state_put(struct origin_state *state);

@@ -1,43 +1,24 @@
 #include "ketch/policy/robots_files.h"
 
-#include "base/alloc.h"
-
 #define KEPT_MAX 64
 
-static void drop(struct robots_file *file)
+static bool is_in_use(const void *entry)
 {
-	LIST_REMOVE(file, link);
-	free(file->origin);
+	return ((const struct robots_file *)entry)->is_loading;
+}
+
+static void release(void *entry)
+{
+	struct robots_file *file = entry;
+
 	error_release(&file->error);
 	robots_reply_release(&file->rules);
-	free(file);
 }
 
-void robots_files_release(struct robots_files *files)
+struct robots_file *robots_files_get(struct origin_list *files, const char *origin)
 {
-	for (struct robots_file *file = LIST_FIRST(&files->list), *next; file; file = next) {
-		next = LIST_NEXT(file, link);
-		drop(file);
-	}
-}
+	static const struct origin_entry_type type = { sizeof(struct robots_file), KEPT_MAX,
+						       is_in_use, release };
 
-struct robots_file *robots_files_get(struct robots_files *files, const char *origin)
-{
-	struct robots_file *file, *next;
-	size_t count = 0;
-
-	for (file = LIST_FIRST(&files->list); file && strcmp(file->origin, origin) != 0;
-	     file = next) {
-		next = LIST_NEXT(file, link);
-		if (++count > KEPT_MAX && !file->is_loading)
-			drop(file);
-	}
-	if (file) {
-		LIST_REMOVE(file, link);
-	} else {
-		file = xcalloc(1, sizeof(*file));
-		file->origin = xstrdup(origin);
-	}
-	LIST_INSERT_HEAD(&files->list, file, link);
-	return file;
+	return origin_list_get(files, &type, origin);
 }

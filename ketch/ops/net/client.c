@@ -12,13 +12,13 @@ void client_release(struct client *client)
 	cookie_jar_release(&client->jar);
 	cookie_jar_release(&client->session);
 	page_headers_release(&client->headers);
-	origin_states_release(&client->origins);
+	origin_list_release(&client->origins);
 	rewrites_release(&client->rewrites);
 	reach_release(&client->reach);
 	proxies_release(&client->proxies);
 	domains_release(&client->domains);
 	shell_counts_release(&client->shells);
-	robots_files_release(&client->robots);
+	origin_list_release(&client->robots);
 	*client = (struct client){ 0 };
 }
 

@@ -40,9 +40,9 @@ struct client {
 	struct politeness politeness;
 	bool is_crawling;
 	enum patience patience;
-	struct origin_states origins;
+	struct origin_list origins;
 	struct shell_counts shells;
-	struct robots_files robots;
+	struct origin_list robots;
 	enum cache_use cache_use; /* for those */
 };
 
