@@ -102,6 +102,12 @@ def test_the_ending_decides_unless_a_type_is_given(ketch, name, args, markdown):
     assert ketch.json("extract", name, *args)["markdown"] == markdown
 
 
+def test_a_given_type_holds_even_for_a_feed(ketch):
+    feed = '<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>E</title></entry></feed>'
+    assert ketch.json("extract", stdin=feed)["markdown"] == "- E"
+    assert ketch.json("extract", "--type=text", stdin=feed)["markdown"] == feed
+
+
 @pytest.mark.parametrize("text", [
     "if a<b and b>0:\n    go()", "#include <time.h>\nstd::map<a, b> c;\nList<P> d;",
     "<ann@a.example> wrote:\n> a_b *c*", "Use it so:\n\n```\n<p>a</p>\n```", "a,b\n1,2",
