@@ -67,7 +67,7 @@ static void describe(struct html_page *page, const struct uri *base, struct docu
 	if (page->was_all_hidden)
 		document_warn(
 			doc,
-			"the whole page is hidden until a script runs; its hidden text was kept");
+			"most of the page is hidden until a script runs; its hidden text was kept");
 	if (page->tree.flattened)
 		document_warn(doc, HTML_FLATTENED_WARNING, HTML_MAX_DEPTH);
 	if (page->has_unread_entities)

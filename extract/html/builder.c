@@ -12,6 +12,10 @@ void builder_place(struct builder *builder, size_t position, struct node *node)
 {
 	struct node *parent = builder->stack[position];
 
+	if (node_is(node, IS_BLOCK))
+		builder->flattened_heading = NULL;
+	if (builder->flattened_heading && position == HTML_MAX_DEPTH - 1)
+		parent = builder->flattened_heading;
 	if (!holds_only_table_parts(parent) || may_stay_in_table(node)) {
 		node_insert(parent, node, NULL);
 		return;
@@ -26,6 +30,8 @@ bool builder_push(struct builder *builder, struct node *element)
 	if (builder->depth == HTML_MAX_DEPTH) {
 		builder->flattened_count[element->tag]++;
 		builder->tree->flattened = true;
+		if (node_is(element, IS_HEADING))
+			builder->flattened_heading = element;
 		return false;
 	}
 	builder->stack[builder->depth++] = element;
@@ -39,8 +45,10 @@ bool builder_push(struct builder *builder, struct node *element)
 static void note_closed(struct builder *builder, struct node *element)
 {
 	/* What was flattened lay inside the deepest element, and ends with it. */
-	if (builder->depth-- == HTML_MAX_DEPTH)
+	if (builder->depth-- == HTML_MAX_DEPTH) {
 		memset(builder->flattened_count, 0, sizeof(builder->flattened_count));
+		builder->flattened_heading = NULL;
+	}
 	builder->open_count[element->tag]--;
 	element->flags &= ~NODE_OPEN;
 }
@@ -99,7 +107,9 @@ size_t builder_find_in_table(const struct builder *builder, enum tag tag)
 
 		if (open == tag)
 			return i;
-		if (open == TAG_TABLE || open == TAG_TEMPLATE || open == TAG_NOSCRIPT)
+		/* A template's end closes whatever table was left open inside it. */
+		if ((open == TAG_TABLE && tag != TAG_TEMPLATE) || open == TAG_TEMPLATE ||
+		    open == TAG_NOSCRIPT)
 			break;
 	}
 	return 0;

@@ -12,6 +12,7 @@ struct builder {
 	size_t depth;
 	uint16_t open_count[TAG_COUNT];
 	uint32_t flattened_count[TAG_COUNT]; /* start tags past the depth limit, not yet ended */
+	struct node *flattened_heading;	     /* one of them, which takes its text all the same */
 
 	struct node *formatting[2 * HTML_MAX_DEPTH]; /* NULL is a marker */
 	size_t formatting_count;

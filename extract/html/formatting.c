@@ -66,6 +66,7 @@ static struct node *copy_element(struct builder *builder, const struct node *ele
 		copy->attributes[copy->attribute_count++] = element->attributes[i];
 		cost += sizeof(struct attribute) + element->attributes[i].value_len;
 	}
+	copy->flags = NODE_REOPENED;
 	builder->copy_budget -= MIN(cost, builder->copy_budget);
 	return copy;
 }

@@ -150,7 +150,8 @@ static bool read_declaration(struct lexer *lexer, struct token *token)
 
 	if (span_starts(rest, "<!--")) {
 		lexer->at = skip_comment(lexer->at + 4, lexer->end);
-		return false;
+		token->kind = TOKEN_FALLBACK_END;
+		return span_starts(rest, "<!--/$-->");
 	}
 
 	bool is_cdata = lexer->allow_cdata && span_starts(rest, "<![CDATA[");

@@ -1,4 +1,4 @@
-/* HTML's tokeniser. Comments and doctypes yield no token. */
+/* HTML's tokeniser. Doctypes, and comments but for one kind, yield no token. */
 #pragma once
 
 #include "extract/html/tree.h"
@@ -8,7 +8,13 @@
 #define ATTRIBUTES_MAX (UNKNOWN_ATTRIBUTES_MAX + ATTR_COUNT)
 
 struct token {
-	enum { TOKEN_END, TOKEN_TEXT, TOKEN_START_TAG, TOKEN_END_TAG } kind;
+	enum {
+		TOKEN_END,
+		TOKEN_TEXT,
+		TOKEN_START_TAG,
+		TOKEN_END_TAG,
+		TOKEN_FALLBACK_END, /* <!--/$-->, in a page that React streams */
+	} kind;
 	struct span text; /* or the tag's name */
 	enum tag tag;
 	bool self_closing;

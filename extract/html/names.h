@@ -168,6 +168,7 @@ enum tag_trait {
 	X(CLASS, "class") \
 	X(COLSPAN, "colspan") \
 	X(CONTENT, "content") \
+	X(DATA_CFEMAIL, "data-cfemail") \
 	X(HEIGHT, "height") \
 	X(HIDDEN, "hidden") \
 	X(HREF, "href") \
@@ -181,6 +182,7 @@ enum tag_trait {
 	X(ROLE, "role") \
 	X(ROWSPAN, "rowspan") \
 	X(SRC, "src") \
+	X(START, "start") \
 	X(STYLE, "style") \
 	X(TITLE, "title") \
 	X(TYPE, "type") \

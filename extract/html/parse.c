@@ -373,6 +373,22 @@ static void add_text(struct builder *builder, struct span text)
 	builder_place(builder, builder->depth - 1, tree_new_text(builder->tree, text));
 }
 
+/* Confluence's storage format is XML with no declaration, and keeps code in CDATA sections. */
+static bool takes_cdata(const struct node *element)
+{
+	return (element->flags & NODE_FOREIGN) ||
+	       (element->tag == TAG_UNKNOWN && memcmp(element->data, "ac", 2) == 0 &&
+		element->data[2] == ':');
+}
+
+static void end_fallback(const struct builder *builder)
+{
+	struct node *last = node_last_child(builder_current(builder));
+
+	if (last)
+		last->flags |= NODE_ENDS_FALLBACK;
+}
+
 static void parse_to_end(struct construction *construction)
 {
 	struct token *token = &construction->token;
@@ -381,7 +397,7 @@ static void parse_to_end(struct construction *construction)
 		bool at_start_of_pre = TAKE(construction->at_start_of_pre);
 
 		construction->lexer.allow_cdata =
-			builder_current(&construction->builder)->flags & NODE_FOREIGN;
+			takes_cdata(builder_current(&construction->builder));
 		lexer_next(&construction->lexer, token);
 		if (token->kind == TOKEN_START_TAG)
 			start_tag(construction);
@@ -390,6 +406,8 @@ static void parse_to_end(struct construction *construction)
 		else if (token->kind == TOKEN_TEXT)
 			add_text(&construction->builder,
 				 at_start_of_pre ? skip_first_line_end(token->text) : token->text);
+		else if (token->kind == TOKEN_FALLBACK_END)
+			end_fallback(&construction->builder);
 	} while (token->kind != TOKEN_END);
 }
 

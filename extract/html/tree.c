@@ -14,7 +14,8 @@ struct node *tree_new_element(struct tree *tree, enum tag tag, size_t attribute_
 		arena_take(&tree->arena, sizeof(*node) + attribute_room * sizeof(struct attribute));
 
 	tree->tag_counts[tag]++;
-	*node = (struct node){ .tag = tag, .index = tree->element_count++ };
+	tree->element_count++;
+	*node = (struct node){ .tag = tag };
 	return node;
 }
 
@@ -24,6 +25,13 @@ struct node *tree_new_text(struct tree *tree, struct span text)
 
 	*node = (struct node){ .tag = TAG_TEXT, .data = text.data, .text_len = (uint32_t)text.len };
 	return node;
+}
+
+void node_add_attribute(struct node *element, enum attribute_id id, struct span value)
+{
+	element->attributes[element->attribute_count++] = (struct attribute){
+		.name = value.data, .value_len = (uint32_t)value.len, .id = id
+	};
 }
 
 void node_insert(struct node *parent, struct node *child, struct node *before)
@@ -59,6 +67,18 @@ void node_detach(struct node *node)
 	else
 		node->ring_previous->next = node->next;
 	node->parent = node->next = node->ring_previous = NULL;
+}
+
+void node_move(struct node *parent, struct node *child, struct node *before)
+{
+	node_detach(child);
+	node_insert(parent, child, before);
+}
+
+void node_move_children(struct node *parent, struct node *from, struct node *before)
+{
+	while (from->first_child)
+		node_move(parent, from->first_child, before);
 }
 
 struct span node_attribute_named(const struct node *node, const char *name)

@@ -11,6 +11,7 @@
 #include "base/buf.h"
 #include "extract/common/arena.h"
 #include "extract/common/scan.h"
+#include "extract/html/look.h"
 #include "extract/html/names.h"
 
 #define HTML_MAX_DEPTH 512
@@ -35,6 +36,11 @@ enum node_flag {
 	NODE_APART = 1 << 9,  /* it stands apart from its neighbours in the same way */
 	NODE_TAB_LABEL = 1 << 10, /* furniture, put first in a tab's panel to name it */
 	NODE_EMBED = 1 << 11,	  /* a frame or player that is to leave a link */
+	NODE_LINES = 1 << 12,	  /* text whose line ends are shown */
+
+	/* What the parser saw, and the tree would not show. */
+	NODE_REOPENED = 1 << 13,      /* a copy of a formatting element that was left open */
+	NODE_ENDS_FALLBACK = 1 << 14, /* the last of what stands in for a part that is sent later */
 };
 
 #define NODE_OMITTED (NODE_HIDDEN | NODE_FURNITURE | NODE_DROPPED)
@@ -55,7 +61,10 @@ struct node {
 	const char *data;	    /* read by node_text() and node_name() */
 	union {
 		uint32_t text_len;
-		uint32_t index; /* of an element: unique, and below the tree's element_count */
+		struct {	       /* of an element */
+			uint8_t look;  /* enum look */
+			uint8_t alert; /* enum alert */
+		};
 	};
 	uint16_t flags;
 	uint8_t tag; /* enum tag */
@@ -78,9 +87,16 @@ DEFINE_AUTO_RELEASE(tree)
 struct node *tree_new_element(struct tree *tree, enum tag tag, size_t attribute_room);
 struct node *tree_new_text(struct tree *tree, struct span text);
 
+/* The value is borrowed, and the element must have room. */
+void node_add_attribute(struct node *element, enum attribute_id id, struct span value);
+
 /* The child must have no parent. A NULL `before` appends. */
 void node_insert(struct node *parent, struct node *child, struct node *before);
 void node_detach(struct node *node);
+
+/* As node_insert(), from wherever the child is. */
+void node_move(struct node *parent, struct node *child, struct node *before);
+void node_move_children(struct node *parent, struct node *from, struct node *before);
 
 #define FOR_EACH_CHILD(child, parent)                                                              \
 	for (struct node * (child) = (parent)->first_child; (child); (child) = (child)->next)
@@ -94,6 +110,11 @@ static inline bool node_is_text(const struct node *node)
 static inline bool node_is(const struct node *node, unsigned traits)
 {
 	return tag_traits[node->tag] & traits;
+}
+
+static inline enum alert node_alert(const struct node *node)
+{
+	return node_is_text(node) ? ALERT_NONE : node->alert;
 }
 
 static inline bool node_is_omitted(const struct node *node)

@@ -15,6 +15,8 @@ struct listing {
 	bool has_line_ends;   /* in the text itself, so that "line" elements add none */
 	bool ended_by_markup; /* the last line end was an element's */
 	bool from_editor;     /* lines are made by markup, so no-break spaces stand for spaces */
+	bool is_diff;	      /* lines are shown as added or removed, with no sign in their text */
+	char sign;	      /* of the text that is being gathered */
 };
 
 static bool holds_line_end(const struct node *element)
@@ -35,6 +37,36 @@ static bool is_line(const struct listing *listing, const struct node *element)
 		node_attribute_named(element, "data-line").data);
 }
 
+/* '+' or '-' if a colour is all that says so, and else NUL. */
+static char change_of(const struct node *node)
+{
+	if (node->tag == TAG_INS || node->tag == TAG_DEL)
+		return node->tag == TAG_INS ? '+' : '-';
+	if (node_is_text(node) || !(node->look & LOOK_CHANGED))
+		return '\0';
+
+	struct span classes = node_attribute(node, ATTR_CLASS);
+
+	if (has_word(classes, "ins") || text_mentions(classes, "add"))
+		return '+';
+	return has_word(classes, "del") || text_mentions(classes, "remove delet") ? '-' : '\0';
+}
+
+static bool has_unsigned_changes(const struct node *block)
+{
+	bool found = false;
+
+	for (const struct node *at = block; at; at = node_walk_shown(at, block)) {
+		char sign = at == block ? '\0' : change_of(at);
+		const struct node *text = at;
+
+		while (sign && text && !node_is_text(text))
+			text = node_walk_shown(text, at);
+		found |= sign && !(text && text->text_len && text->data[0] == sign);
+	}
+	return found;
+}
+
 static void end_line(struct listing *listing, bool even_if_empty)
 {
 	const struct buf *text = listing->text;
@@ -45,22 +77,43 @@ static void end_line(struct listing *listing, bool even_if_empty)
 	}
 }
 
+/* In a diff each line starts with its sign or a space, so that indents stay in step. */
+static void add_signed(struct listing *listing, struct span text)
+{
+	struct buf *out = listing->text;
+
+	while (listing->is_diff && text.len) {
+		const char *end = memchr(text.data, '\n', text.len);
+		struct span line = span_first(text, end ? (size_t)(end - text.data) + 1 : text.len);
+
+		if ((!out->len || out->data[out->len - 1] == '\n') &&
+		    (listing->sign || end != text.data))
+			buf_add_char(out, listing->sign ?: ' ');
+		buf_add_span(out, line);
+		text = span_after(text, line.len);
+	}
+	buf_add_span(out, text);
+}
+
 static void add_code_text(struct listing *listing, struct span text)
 {
 	if (TAKE(listing->ended_by_markup) && text.len && text.data[0] == '\n')
 		text = span_after(text, 1);
 	while (text.len && memchr(text.data, '\r', text.len)) {
-		buf_add_span(listing->text, span_cut(&text, '\r'));
+		add_signed(listing, span_cut(&text, '\r'));
 		buf_add_repeated(listing->text, '\n', !span_starts(text, "\n"));
 	}
-	buf_add_span(listing->text, text);
+	add_signed(listing, text);
 }
 
 static void gather(struct listing *listing, const struct node *parent)
 {
+	char sign = listing->sign;
+
 	FOR_EACH_CHILD(child, parent) {
 		if (node_is_omitted(child))
 			continue;
+		listing->sign = change_of(child) ?: sign;
 		if (node_is_text(child)) {
 			add_code_text(listing, node_text(child));
 		} else if (child->tag == TAG_BR) {
@@ -100,6 +153,7 @@ static void replace_no_break_spaces(struct buf *text)
 static struct span code_of(struct buf *storage, const struct node *element)
 {
 	struct listing listing = { .text = storage,
+				   .is_diff = has_unsigned_changes(element),
 				   .has_line_ends = holds_line_end(element),
 				   .is_preformatted = node_is(element, IS_PREFORMATTED) ||
 						      node_is(element->parent, IS_PREFORMATTED) };

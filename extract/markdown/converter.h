@@ -31,11 +31,17 @@ struct converter {
 
 void convert_node(struct converter *c, const struct node *node);
 void convert_children(struct converter *c, const struct node *parent);
+void convert_element(struct converter *c, const struct node *element); /* whatever its look */
 void convert_block(struct converter *c, const struct node *element);
 
 /* Converts a block's children inside a quote or footnote. */
 void convert_within(struct converter *c, const struct node *element,
 		    const struct container *container);
+
+extern const uint8_t tag_looks[TAG_COUNT];
+
+void convert_with_look(struct converter *c, const struct node *element);
+void convert_children_as(struct converter *c, const struct node *parent, unsigned look);
 
 void convert_list(struct converter *c, const struct node *element);
 void convert_list_item(struct converter *c, const struct node *item);

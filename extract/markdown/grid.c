@@ -1,6 +1,7 @@
 #include "extract/markdown/grid.h"
 
 #include "base/alloc.h"
+#include "base/utf8.h"
 
 #define HEADER_ROWS_MAX 3
 /* Spans are cut to this, or to the longest row. A grid may have this many slots for each cell. */
@@ -24,9 +25,30 @@ static bool is_cell(const struct node *node)
 
 static bool is_bold(const struct node *node)
 {
-	while (node && node->tag != TAG_B && node->tag != TAG_STRONG && !node_is(node, IS_HEADING))
-		node = node_only_child(node);
-	return node;
+	for (; node && !node_is_text(node); node = node_only_child(node))
+		if (node->tag == TAG_B || node->tag == TAG_STRONG || node_is(node, IS_HEADING) ||
+		    (node->look & LOOK_BOLD))
+			return true;
+	return false;
+}
+
+/* Filings start a table with such a row, to set the widths of its columns. */
+static bool is_blank_row(const struct node *row)
+{
+	for (const struct node *at = row; at; at = node_walk_shown(at, row))
+		if (node_is_text(at) ? utf8_trim(node_text(at)).len
+				     : at->tag == TAG_IMG || at->tag == TAG_TH ||
+					       node_attribute(at, ATTR_ROWSPAN).len)
+			return false;
+	return true;
+}
+
+static bool groups_columns(const struct node *row)
+{
+	FOR_EACH_CHILD(cell, row)
+		if (node_attribute(cell, ATTR_COLSPAN).len && is_bold(cell))
+			return true;
+	return false;
 }
 
 static bool is_header_row(const struct node *row, bool bold_counts)
@@ -57,7 +79,8 @@ static void add_row(struct grid *grid, const struct node *row)
 static void find_rows_in(struct grid *grid, const struct node *section)
 {
 	FOR_EACH_CHILD(row, section)
-		if (row->tag == TAG_TR && !node_is_omitted(row))
+		if (row->tag == TAG_TR && !node_is_omitted(row) &&
+		    (grid->row_count || !is_blank_row(row)))
 			add_row(grid, row);
 }
 
@@ -73,7 +96,9 @@ void grid_find_rows(struct grid *grid, const struct node *table)
 				find_rows_in(grid, section);
 	while (grid->header_rows < MIN(grid->row_count, HEADER_ROWS_MAX) &&
 	       (!grid->header_rows || grid->header_rows + 1 < grid->row_count) &&
-	       is_header_row(grid->rows[grid->header_rows], grid->header_rows == 0))
+	       is_header_row(grid->rows[grid->header_rows],
+			     !grid->header_rows ||
+				     groups_columns(grid->rows[grid->header_rows - 1])))
 		grid->header_rows++;
 }
 

@@ -110,7 +110,10 @@ static void start_content(struct inline_text *text, char first)
 		same++;
 	close_styles(text, same);
 	if (text->marked.len && text->gap != GAP_NONE &&
-	    (text->gap != GAP_IF_FUSED || seems_fused(text->last, first)))
+	    (text->gap >= GAP_SPACE || seems_fused(text->last, first) ||
+	     (text->gap == GAP_IF_FIGURES && ascii_is_digit(first) &&
+	      !memchr(styles + same, STYLE_SUPERSCRIPT, count - same) &&
+	      !memchr(styles + same, STYLE_SUBSCRIPT, count - same))))
 		buf_add_char(&text->marked, text->gap == GAP_BREAK ? MARK_BREAK : ' ');
 	text->gap = GAP_NONE;
 	if (text->lead.len)

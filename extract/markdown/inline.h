@@ -33,7 +33,8 @@ enum {
 /* What may come between two pieces of text, weakest first. */
 enum gap {
 	GAP_NONE,
-	GAP_IF_FUSED, /* a space, if two words seem to have run together */
+	GAP_IF_FUSED,	/* a space, if two words seem to have run together */
+	GAP_IF_FIGURES, /* the same, or two figures */
 	GAP_SPACE,
 	GAP_BREAK,
 };

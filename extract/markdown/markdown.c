@@ -5,20 +5,13 @@
 /* More text than this, in blocks, is what follows a heading that was never closed. */
 #define HEADING_MAX_BYTES 600
 
+static const struct container quote = { .marker = "> " };
+
 struct span converter_text_of(struct converter *c, const struct node *node)
 {
 	buf_set_len(&c->scratch, 0);
 	node_add_text(&c->scratch, node);
 	return buf_span(&c->scratch);
-}
-
-static void convert_styled(struct converter *c, const struct node *element, enum style style)
-{
-	bool begun = inline_begin_style(c->text, style);
-
-	convert_children(c, element);
-	if (begun)
-		inline_end_style(c->text);
 }
 
 static void convert_between(struct converter *c, const struct node *element, const char *before,
@@ -41,7 +34,7 @@ void convert_block(struct converter *c, const struct node *element)
 static void convert_bold_block(struct converter *c, const struct node *element)
 {
 	writer_end_block(c->writer);
-	convert_styled(c, element, STYLE_STRONG);
+	convert_children_as(c, element, LOOK_BOLD);
 	writer_end_block(c->writer);
 }
 
@@ -52,6 +45,23 @@ void convert_within(struct converter *c, const struct node *element,
 
 	writer_open(c->writer, container);
 	convert_children(c, element);
+	writer_close(c->writer);
+	c->list = outer;
+}
+
+static void convert_alert(struct converter *c, const struct node *box)
+{
+	static const char *const names[] = { [ALERT_NOTE] = "NOTE",
+					     [ALERT_TIP] = "TIP",
+					     [ALERT_IMPORTANT] = "IMPORTANT",
+					     [ALERT_WARNING] = "WARNING",
+					     [ALERT_CAUTION] = "CAUTION" };
+	struct list *outer = TAKE(c->list);
+
+	writer_open(c->writer, &quote);
+	if (node_text_size(box, 1))
+		writer_add_alert_name(c->writer, names[box->alert]);
+	convert_children(c, box);
 	writer_close(c->writer);
 	c->list = outer;
 }
@@ -92,22 +102,6 @@ static void convert_term(struct converter *c, const struct node *term)
 	writer_end_block(c->writer);
 }
 
-/* Without its tags, "10<sup>3</sup>" would read as 103; an ordinal or a sign loses nothing. */
-static void convert_script(struct converter *c, const struct node *element, enum style style)
-{
-	const struct node *only = node_only_child(element);
-	struct span text = only && node_is_text(only) ? span_trim(node_text(only)) : SPAN("");
-
-	if (style == STYLE_SUPERSCRIPT && convert_footnote_marker(c, element))
-		return;
-	if (style == STYLE_SUPERSCRIPT &&
-	    (span_is_among_nocase(text, "® ™ © * † ‡ $") ||
-	     (span_is_among_nocase(text, "st nd rd th") && ascii_is_digit(c->text->last))))
-		convert_children(c, element);
-	else
-		convert_styled(c, element, style);
-}
-
 static void convert_tex_script(struct converter *c, const struct node *script)
 {
 	convert_tex(c, converter_text_of(c, script),
@@ -120,27 +114,6 @@ static void convert_inline(struct converter *c, const struct node *element)
 	case TAG_A:
 		if (!convert_footnote_marker(c, element))
 			convert_link(c, element);
-		break;
-	case TAG_B:
-	case TAG_STRONG:
-		convert_styled(c, element, STYLE_STRONG);
-		break;
-	case TAG_I:
-	case TAG_EM:
-	case TAG_DFN:
-	case TAG_VAR:
-		convert_styled(c, element, STYLE_EMPHASIS);
-		break;
-	case TAG_S:
-	case TAG_DEL:
-	case TAG_STRIKE:
-		convert_styled(c, element, STYLE_STRIKE);
-		break;
-	case TAG_SUP:
-		convert_script(c, element, STYLE_SUPERSCRIPT);
-		break;
-	case TAG_SUB:
-		convert_script(c, element, STYLE_SUBSCRIPT);
 		break;
 	case TAG_CODE:
 	case TAG_KBD:
@@ -173,6 +146,11 @@ static void convert_inline(struct converter *c, const struct node *element)
 
 static void convert_block_element(struct converter *c, const struct node *element)
 {
+	if (element->alert) {
+		if (!convert_footnote(c, element))
+			convert_alert(c, element);
+		return;
+	}
 	switch (element->tag) {
 	case TAG_UL:
 	case TAG_OL:
@@ -184,7 +162,7 @@ static void convert_block_element(struct converter *c, const struct node *elemen
 		convert_list_item(c, element);
 		break;
 	case TAG_BLOCKQUOTE:
-		convert_within(c, element, &(struct container){ .marker = "> " });
+		convert_within(c, element, &quote);
 		break;
 	case TAG_TABLE:
 		convert_table(c, element);
@@ -207,26 +185,64 @@ static void convert_block_element(struct converter *c, const struct node *elemen
 	}
 }
 
+static void convert_text(struct converter *c, struct span text, unsigned flags)
+{
+	if (flags & NODE_TEX)
+		convert_text_with_tex(c, text);
+	else
+		inline_add_text(c->text, text);
+}
+
+static void convert_lines(struct converter *c, const struct node *node)
+{
+	struct span rest = node_text(node);
+
+	for (const char *end; (end = memchr(rest.data, '\n', rest.len));) {
+		convert_text(c, span_first(rest, (size_t)(end - rest.data)), node->flags);
+		writer_add_line_break(c->writer);
+		rest = span_after(rest, (size_t)(end - rest.data) + 1);
+	}
+	convert_text(c, rest, node->flags);
+}
+
 void convert_node(struct converter *c, const struct node *node)
 {
 	if (node_is_text(node)) {
-		if (node->flags & NODE_TEX)
-			convert_text_with_tex(c, node_text(node));
+		if (node->flags & NODE_LINES)
+			convert_lines(c, node);
 		else
-			inline_add_text(c->text, node_text(node));
+			convert_text(c, node_text(node), node->flags);
 	} else if (node->flags & NODE_CODE) {
 		convert_code_block(c, node);
-	} else if (node_is(node, IS_BLOCK)) {
-		convert_block_element(c, node);
+	} else if (node->look || tag_looks[node->tag]) {
+		convert_with_look(c, node);
 	} else {
-		convert_inline(c, node);
+		convert_element(c, node);
 	}
+}
+
+void convert_element(struct converter *c, const struct node *element)
+{
+	if (node_is(element, IS_BLOCK))
+		convert_block_element(c, element);
+	else
+		convert_inline(c, element);
 }
 
 static bool is_widget(const struct node *node)
 {
 	return node->tag == TAG_A || node->tag == TAG_BUTTON || node->tag == TAG_LABEL ||
 	       node->tag == TAG_TIME || node->tag == TAG_OPTION || node->tag == TAG_IMG;
+}
+
+/* Word processors cut a text into runs at will, and number their classes: "c12". */
+static bool is_named_part(const struct node *node)
+{
+	struct span classes = node_attribute(node, ATTR_CLASS), first;
+
+	return is_widget(node) || node->tag == TAG_UNKNOWN ||
+	       (next_word(&classes, &first) &&
+		!(first.len > 1 && first.len <= 4 && ascii_is_digit(first.data[1])));
 }
 
 static bool may_be_laid_out(const struct node *node)
@@ -245,6 +261,10 @@ static enum gap gap_between(const struct node *before, const struct node *after,
 	if ((after->parent->flags & NODE_SPACED) ||
 	    (is_widget(before) && before->tag == after->tag))
 		return GAP_SPACE;
+	/* A counter gives each digit a box of its own. */
+	if (ascii_is_digit(last) && (is_named_part(before) || is_named_part(after)) &&
+	    (node_text_size(before, 2) > 1 || node_text_size(after, 2) > 1))
+		return GAP_IF_FIGURES;
 	return may_be_laid_out(before) || may_be_laid_out(after) ? GAP_IF_FUSED : GAP_NONE;
 }
 

@@ -10,6 +10,7 @@
  */
 #define PLAIN_CELL_MAX_BYTES 500
 #define HEADED_CELL_MAX_BYTES 4000
+#define FIGURE_COLUMNS_MAX 4
 
 static bool holds_page_parts(const struct node *cell, bool has_headers)
 {
@@ -51,6 +52,11 @@ static bool is_layout(const struct grid *grid, const struct node *table)
 	return false;
 }
 
+static unsigned look_of_cell(const struct node *cell)
+{
+	return cell->look | (cell->parent->look & LOOK_STRUCK);
+}
+
 static void convert_cells(struct converter *c, struct grid *grid)
 {
 	unsigned muted = c->text->muted;
@@ -64,7 +70,7 @@ static void convert_cells(struct converter *c, struct grid *grid)
 			continue;
 		c->text->muted =
 			muted | (i < grid->header_rows * grid->stride ? 1U << STYLE_STRONG : 0);
-		convert_children(c, slot->cell);
+		convert_children_as(c, slot->cell, look_of_cell(slot->cell));
 		slot->start = (uint32_t)grid->text.len;
 		inline_finish(c->text, IN_CELL, &grid->text);
 		slot->len = (uint32_t)(grid->text.len - slot->start);
@@ -88,42 +94,132 @@ static struct span text_at(const struct grid *grid, size_t row, size_t column)
 	return (struct span){ buf_string(&grid->text) + origin->start, origin->len };
 }
 
+enum column_use { COLUMN_EMPTY, COLUMN_OWN, COLUMN_JOINED /* to the one before */ };
+
+static struct span without_emphasis(struct span text)
+{
+	while (text.len > 2 && text.data[0] == '*' && text.data[text.len - 1] == '*')
+		text = (struct span){ text.data + 1, text.len - 2 };
+	return text;
+}
+
+static bool are_parts_of_figure(struct span left, struct span right)
+{
+	return span_is_among(without_emphasis(left), "$ € £ ¥ ₹ US$ C$ A$ R$ ( $(") ||
+	       span_is_among(without_emphasis(right), ") % )% %)");
+}
+
+/*
+ * Filings give a figure's currency sign and closing bracket columns of their own. Two columns are
+ * one if that is all that any row has in both.
+ */
+static bool continues_figures(const struct grid *grid, size_t first, size_t column)
+{
+	bool has_pair = false;
+
+	for (size_t row = 0; row < grid->row_count; row++) {
+		const struct slot *line = &grid->slots[row * grid->stride];
+		size_t left = column - 1;
+
+		while (left > first && !line[left].len)
+			left--;
+		if (!line[left].len || !line[column].len)
+			continue;
+		if (!are_parts_of_figure(text_at(grid, row, left), text_at(grid, row, column)))
+			return false;
+		has_pair = true;
+	}
+	return has_pair;
+}
+
+static uint8_t *find_column_uses(const struct grid *grid)
+{
+	uint8_t *uses = xcalloc(grid->stride, sizeof(*uses));
+	size_t first = SIZE_MAX;
+
+	for (size_t i = 0; i < grid->row_count * grid->stride; i++)
+		uses[i % grid->stride] |= grid->slots[i].len ? COLUMN_OWN : COLUMN_EMPTY;
+	for (size_t column = 0; column < grid->width; column++) {
+		if (!uses[column])
+			continue;
+		if (first < column && column - first < FIGURE_COLUMNS_MAX &&
+		    continues_figures(grid, first, column))
+			uses[column] = COLUMN_JOINED;
+		else
+			first = column;
+	}
+	return uses;
+}
+
+/* Adds what a row has in the columns from `first` up to `end`. */
+static void add_joined(const struct grid *grid, size_t row, size_t first, size_t end,
+		       struct buf *out)
+{
+	const struct slot *line = &grid->slots[row * grid->stride];
+	struct span part = text_at(grid, row, first);
+	bool is_alone = true;
+
+	for (size_t column = first + 1; column < end; column++)
+		is_alone &= !line[column].len;
+	if (is_alone) {
+		buf_add_repeated(out, ' ', part.len > 0);
+		buf_add_span(out, part);
+		return;
+	}
+
+	/* Neighbouring stars would run together, so the parts share those of the longest. */
+	struct span longest = { 0 };
+
+	for (size_t column = first; column < end; column++)
+		if (line[column].len && text_at(grid, row, column).len >= longest.len)
+			longest = text_at(grid, row, column);
+
+	size_t stars = (longest.len - without_emphasis(longest).len) / 2;
+
+	buf_add_char(out, ' ');
+	buf_add_repeated(out, '*', stars);
+	for (size_t column = first; column < end; column++)
+		if (line[column].len)
+			buf_add_span(out, without_emphasis(text_at(grid, row, column)));
+	buf_add_repeated(out, '*', stars);
+}
+
 /* Writes the rows from `first` up to `end` as one. False if they are blank. */
-static bool add_line(const struct grid *grid, const bool *used, size_t first, size_t end,
+static bool add_line(const struct grid *grid, const uint8_t *uses, size_t first, size_t end,
 		     struct buf *out)
 {
 	bool has_text = false;
 
 	buf_add_char(out, '|');
-	for (size_t column = 0; column < grid->width; column++) {
-		for (size_t row = first; used[column] && row < end; row++) {
-			struct span text = text_at(grid, row, column);
+	for (size_t column = 0, next; column < grid->width; column = next) {
+		size_t start = out->len;
 
-			buf_add_repeated(out, ' ', text.len > 0);
-			buf_add_span(out, text);
-			has_text |= text.len > 0;
-		}
-		buf_add_string(out, used[column] ? " |" : "");
+		for (next = column + 1; next < grid->width && uses[next] != COLUMN_OWN;)
+			next++;
+		if (!uses[column])
+			continue;
+		for (size_t row = first; row < end; row++)
+			add_joined(grid, row, column, next, out);
+		has_text |= out->len > start;
+		buf_add_string(out, " |");
 	}
 	return has_text;
 }
 
 static void write_grid(struct writer *writer, const struct grid *grid)
 {
-	AUTO_FREE bool *used = xcalloc(grid->stride, sizeof(*used));
+	AUTO_FREE uint8_t *uses = find_column_uses(grid);
 	AUTO(buf) struct buf out = { .ceiling = writer->out->ceiling };
 
-	for (size_t i = 0; i < grid->row_count * grid->stride; i++)
-		used[i % grid->stride] |= grid->slots[i].len > 0;
-	add_line(grid, used, 0, grid->header_rows, &out);
+	add_line(grid, uses, 0, grid->header_rows, &out);
 	buf_add_string(&out, "\n|");
 	for (size_t column = 0; column < grid->width; column++)
-		buf_add_string(&out, used[column] ? " --- |" : "");
+		buf_add_string(&out, uses[column] == COLUMN_OWN ? " --- |" : "");
 	for (size_t row = grid->header_rows; row < grid->row_count; row++) {
 		size_t len = out.len;
 
 		buf_add_char(&out, '\n');
-		if (!add_line(grid, used, row, row + 1, &out))
+		if (!add_line(grid, uses, row, row + 1, &out))
 			buf_set_len(&out, len);
 	}
 	if (grid->text.len)
@@ -143,7 +239,7 @@ void convert_row_as_line(struct converter *c, const struct node *row)
 			c->text->gap = GAP_NONE;
 			inline_add_text(c->text, SPAN("; "));
 		}
-		convert_children(c, cell);
+		convert_children_as(c, cell, look_of_cell(cell));
 	}
 	writer_end_block(c->writer);
 }

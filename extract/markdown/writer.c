@@ -86,7 +86,13 @@ void writer_add_block(struct writer *writer, struct span markdown)
 static void add_gathered(struct writer *writer, enum inline_place place)
 {
 	inline_finish(&writer->text, place, &writer->block);
-	writer_add_block(writer, buf_span(&writer->block));
+	if (writer->out->len && writer->out->len == writer->alert_name_end &&
+	    writer->started == writer->depth && writer->depth) {
+		buf_add_char(writer->out, '\n');
+		add_lines(writer, buf_span(&writer->block));
+	} else {
+		writer_add_block(writer, buf_span(&writer->block));
+	}
 	writer->out->overflowed |= writer->block.overflowed;
 	buf_set_len(&writer->block, 0);
 }
@@ -106,6 +112,20 @@ void writer_end_block(struct writer *writer)
 
 	add_gathered(writer, IN_PARAGRAPH);
 	writer->item_line_depth = starts_item ? writer->depth : 0;
+}
+
+void writer_add_alert_name(struct writer *writer, const char *name)
+{
+	char line[MARKER_BYTES];
+
+	if (writer->too_deep) {
+		inline_add_text(&writer->text, span_of(name));
+		inline_add_text(&writer->text, SPAN(": "));
+		return;
+	}
+	snprintf(line, sizeof(line), "[!%s]", name);
+	writer_add_block(writer, span_of(line));
+	writer->alert_name_end = writer->out->len;
 }
 
 void writer_add_line_break(struct writer *writer)
@@ -181,4 +201,5 @@ void writer_close(struct writer *writer)
 	else
 		writer->depth--;
 	writer->started = MIN(writer->started, writer->depth);
+	writer->alert_name_end = 0;
 }

@@ -26,6 +26,7 @@ struct writer {
 	size_t too_deep;	/* how many were opened past the limit */
 	size_t item_line_depth; /* that of the last block, if it was an item's first paragraph */
 	bool rule_wanted;
+	size_t alert_name_end; /* in `out` */
 };
 
 /* Output past BODY_MAX_BYTES sets out->overflowed. */
@@ -42,6 +43,9 @@ void writer_add_rule(struct writer *writer);
 
 /* Makes a heading of the text that has been gathered. */
 void writer_end_heading(struct writer *writer, int level);
+
+/* Makes an alert of the quote that has just been opened. */
+void writer_add_alert_name(struct writer *writer, const char *name);
 
 void writer_add_block(struct writer *writer, struct span markdown);
 void writer_add_code(struct writer *writer, struct span language, struct span code);

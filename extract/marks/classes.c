@@ -3,7 +3,7 @@
 #include "extract/marks/hints.h"
 
 static const struct {
-	unsigned hints;
+	uint64_t hints;
 	const char *names;
 } meanings[] = {
 	{ HINT_HIDDEN_CLASS, "hidden hide d-none is-hidden u-hidden invisible display-none" },
@@ -25,7 +25,28 @@ static const struct {
 	{ HINT_TAB_LIST, "tabbed-labels nav-tabs" },
 	{ HINT_TAB_PANEL, "tabbed-block tab-pane tab-panel tabpanel" },
 	{ HINT_SPACED, "flex inline-flex d-flex grid" },
-	{ HINT_APART, "block d-block badge" },
+	{ HINT_APART, "block d-block badge table-cell d-table-cell" },
+	{ HINT_KEEPS_LINES, "whitespace-pre whitespace-pre-wrap whitespace-pre-line text-pre-wrap "
+			    "whitespace-break-spaces pre-wrap pre-line" },
+	{ HINT_JOINS_LINES, "whitespace-normal" },
+	{ HINT_NOTE,
+	  "admonition admonitionblock theme-admonition markdown-alert custom-block "
+	  "custom-container hint-container starlight-aside callout alert notice notecard "
+	  "confluence-information-macro note tip important warning caution danger "
+	  "attention" },
+	{ HINT_FLAT_LIST, "ql-indent-1 ql-indent-2 ql-indent-3 ql-indent-4 ql-indent-5 ql-indent-6 "
+			  "ql-indent-7 ql-indent-8" },
+	{ LOOK_BOLD, "font-bold font-semibold font-extrabold fw-bold font-weight-bold bold" },
+	{ LOOK_NOT_BOLD, "font-normal fw-normal font-weight-normal" },
+	{ LOOK_ITALIC, "italic fst-italic font-italic" },
+	{ LOOK_NOT_ITALIC, "not-italic fst-normal" },
+	{ LOOK_STRUCK, "line-through text-decoration-line-through text-line-through strikethrough "
+		       "strike-through strike strikeout old-price price-old was-price price-was" },
+	{ LOOK_RAISED, "align-super superscript" },
+	{ LOOK_LOWERED, "align-sub subscript" },
+	{ LOOK_CHANGED, "diff ins del diff-add diff-remove line-add line-remove line-added "
+			"line-removed blob-code-addition blob-code-deletion "
+			"code-block-diff-add-line code-block-diff-remove-line" },
 };
 
 static struct span_map known;
@@ -38,19 +59,20 @@ void class_hints_init(void)
 		return;
 	FOR_EACH(meaning, meanings) {
 		for (struct span rest = span_of(meaning->names), name; next_word(&rest, &name);) {
-			*span_map_add(&known, name) = meaning->hints;
+			*span_map_add(&known, name) |= meaning->hints;
 			known_lengths[(unsigned char)name.data[0]] |= UINT32_C(1) << name.len;
 		}
 	}
 }
 
-unsigned class_hints(struct span classes, const struct sheet *sheet)
+uint64_t class_hints(struct span classes, const struct sheet *sheet)
 {
-	unsigned hints = 0;
+	uint64_t hints = 0;
 
 	for (struct span name; next_word(&classes, &name);) {
 		if (name.len < 32 && known_lengths[(unsigned char)name.data[0]] >> name.len & 1)
-			hints |= (unsigned)span_map_get(&known, name);
+			hints |= span_map_get(&known, name);
+		hints |= sheet_look(sheet, name);
 		if (sheet->classes.count && sheet_hides(&sheet->classes, name))
 			hints |= HINT_HIDDEN_BY_SHEET;
 	}

@@ -1,6 +1,6 @@
 /* Tabs and collapsed sections: out of sight, but only a click away, and so part of the text. */
 #include "extract/common/text.h"
-#include "extract/marks/marks.h"
+#include "extract/marks/marker.h"
 
 #define TABS_MAX 32
 #define LABEL_MAX_BYTES 200
@@ -21,7 +21,12 @@ static bool is_named_like(const struct node *element, const char *names)
 	       text_mentions(span_first(node_attribute(element, ATTR_ID), 64), names);
 }
 
-static bool is_panel(const struct node *node, unsigned hints)
+bool is_named_like_overlay(const struct node *element)
+{
+	return is_named_like(element, overlay_names);
+}
+
+static bool is_panel(const struct node *node, uint64_t hints)
 {
 	return (hints & HINT_TAB_PANEL) || span_equals(node_attribute(node, ATTR_ROLE), "tabpanel");
 }
@@ -66,7 +71,7 @@ static bool follows_switch(const struct node *element, struct span id)
 	return element->tag != TAG_P && node_is(element, IS_BLOCK) && is_question_box(before);
 }
 
-bool is_folded(const struct node *element, unsigned hints, const struct span_map *controlled_ids)
+bool is_folded(const struct node *element, uint64_t hints, const struct span_map *controlled_ids)
 {
 	struct span role = node_attribute(element, ATTR_ROLE);
 	struct span id = node_attribute(element, ATTR_ID);
@@ -74,7 +79,7 @@ bool is_folded(const struct node *element, unsigned hints, const struct span_map
 	if (is_panel(element, hints) ||
 	    span_equals_nocase(node_attribute(element, ATTR_HIDDEN), "until-found"))
 		return true;
-	/* React streams late parts of a page in these, and a script moves them into place. */
+	/* A streamed part of the page, whose place was not found. */
 	if (span_starts(id, "S:") && element->tag == TAG_DIV)
 		return true;
 	if (!element->first_child || element->tag == TAG_NAV || element->tag == TAG_DIALOG ||
@@ -86,11 +91,10 @@ bool is_folded(const struct node *element, unsigned hints, const struct span_map
 		(span_equals(role, "region") && node_attribute(element, ATTR_ARIA_LABELLEDBY).len);
 
 	if (has_switch)
-		return !is_named_like(element, overlay_names);
+		return !is_named_like_overlay(element);
 	/* Carousels hide copies of their slides from screen readers, to loop. */
 	return node_is(element, IS_BLOCK) && is_named_like(element, fold_names) &&
-	       !is_named_like(element, overlay_names) &&
-	       !is_named_like(element, "clone duplicate icon");
+	       !is_named_like_overlay(element) && !is_named_like(element, "clone duplicate icon");
 }
 
 /* Returns how many tabs there are, or 0 if there are too many. */

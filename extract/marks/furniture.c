@@ -1,6 +1,6 @@
 /* Parts of a page that are on show, or never meant to be, and are not its text. */
 #include "extract/common/text.h"
-#include "extract/marks/marks.h"
+#include "extract/marks/marker.h"
 
 /* A button's text is a question or a title from this length, and no longer a command. */
 #define LONG_LABEL_BYTES 40
@@ -61,6 +61,19 @@ static bool is_in_sentence(const struct node *element)
 	       text_has_alnum(node_text(before)) && span_trim(node_text(after)).len;
 }
 
+/* As a method and a path are, where a command is a word or two. */
+static bool has_several_labels(const struct node *button)
+{
+	size_t labels = 0;
+
+	FOR_EACH_CHILD(child, button)
+		labels += !node_is_text(child) && child->tag != TAG_SVG && child->tag != TAG_I &&
+			  !node_attribute(child, ATTR_ARIA_HIDDEN).len &&
+			  !text_mentions(node_attribute(child, ATTR_CLASS), "icon sr- hid") &&
+			  !is_mere_sign(child);
+	return labels > 1;
+}
+
 /* Most buttons give commands, but some carry the title of the section that they unfold. */
 static bool button_is_text(const struct node *button)
 {
@@ -79,7 +92,7 @@ static bool button_is_text(const struct node *button)
 
 	size_t least = unfolds ? TOGGLE_LABEL_BYTES : LONG_LABEL_BYTES;
 
-	return node_text_size(button, least) >= least;
+	return node_text_size(button, least) >= least || (unfolds && has_several_labels(button));
 }
 
 static bool is_tex_script(const struct node *node)
@@ -97,7 +110,7 @@ static bool has_source_beside(const struct node *drawing)
 	       (before && node_has_class(before, "katex-mathml"));
 }
 
-bool is_furniture(const struct node *element, unsigned hints, bool in_code)
+bool is_furniture(const struct node *element, uint64_t hints, bool in_code)
 {
 	switch (element->tag) {
 	case TAG_HEAD:
@@ -106,7 +119,6 @@ bool is_furniture(const struct node *element, unsigned hints, bool in_code)
 	case TAG_SVG:
 	case TAG_SELECT:
 	case TAG_DATALIST:
-	case TAG_TEXTAREA:
 	case TAG_IFRAME:
 	case TAG_NOEMBED:
 	case TAG_NOFRAMES:
@@ -115,6 +127,8 @@ bool is_furniture(const struct node *element, unsigned hints, bool in_code)
 	case TAG_VIDEO:
 	case TAG_RP:
 		return true;
+	case TAG_TEXTAREA:
+		return !node_attribute_named(element, "readonly").data;
 	case TAG_SCRIPT:
 		return !is_tex_script(element);
 	case TAG_TEMPLATE:
@@ -146,16 +160,35 @@ static bool is_numbered_code(const struct node *row, const struct sheet *sheet)
 	       holds_only_numbers(numbers);
 }
 
+static bool is_title_row(const struct node *row)
+{
+	return row->first_child && !row->first_child->next &&
+	       !node_holds_early(row, IS_PREFORMATTED);
+}
+
 void mark_code_table(struct node *table, const struct sheet *sheet)
 {
-	struct node *section = table->first_child;
+	struct node *section = node_last_child(table);
+	struct node *top = table->first_child ? table->first_child->first_child : NULL;
+	struct node *title = top && is_title_row(top) ? top : NULL;
 
-	if (!section || section->next || !section->first_child)
+	if (!top || !section->first_child || node_last_child(section) == title ||
+	    (section != table->first_child &&
+	     (!title || title->next || top->parent->next != section)))
 		return;
 	FOR_EACH_CHILD(row, section)
-		if (!is_numbered_code(row, sheet))
+		if (row != title && !is_numbered_code(row, sheet))
 			return;
 	FOR_EACH_CHILD(row, section)
-		row->first_child->flags |= NODE_FURNITURE;
-	table->flags |= NODE_CODE;
+		if (row != title)
+			row->first_child->flags |= NODE_FURNITURE;
+	if (!title) {
+		table->flags |= NODE_CODE;
+		return;
+	}
+	/* The title is to be a paragraph above the block, so they can be no table. */
+	table->tag = title->tag = title->parent->tag = section->tag = TAG_DIV;
+	title->first_child->tag = TAG_P;
+	node_move(table, title, table->first_child);
+	section->flags |= NODE_CODE;
 }

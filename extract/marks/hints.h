@@ -4,40 +4,54 @@
 #include "extract/common/span_map.h"
 #include "extract/html/tree.h"
 
+/* The lowest bits of a set of hints are those of enum look. */
+#define HINT(number) (UINT64_C(0x100) << (number))
+
 enum hint {
-	HINT_HIDDEN = 1 << 0,
-	HINT_FADED = 1 << 1,	    /* fully transparent, perhaps until it is scrolled to */
-	HINT_BLANK_TEXT = 1 << 2,   /* its text is unreadable, but a child may set that right */
-	HINT_SETS_TEXT = 1 << 3,    /* such a child */
-	HINT_FOR_SPEECH = 1 << 4,   /* hidden, but read out by screen readers */
-	HINT_HIDDEN_CLASS = 1 << 5, /* hidden, unless another class shows it on wide screens */
-	HINT_SETS_DISPLAY = 1 << 6,
-	HINT_FURNITURE = 1 << 7,
-	HINT_GUTTER = 1 << 8,
-	HINT_CODE = 1 << 9, /* keeps its white space, or is highlighted */
-	HINT_TEX = 1 << 10,
-	HINT_RENDERED_MATH = 1 << 11,
-	HINT_TAB_LIST = 1 << 12,
-	HINT_TAB_PANEL = 1 << 13,
-	HINT_SPACED = 1 << 14,
-	HINT_APART = 1 << 15,
-	HINT_NOT_FOR_SPEECH = 1 << 16, /* aria-hidden */
-	HINT_HIDDEN_BY_SHEET = 1 << 17,
+	HINT_HIDDEN = HINT(0),
+	HINT_FADED = HINT(1),	     /* fully transparent, perhaps until it is scrolled to */
+	HINT_BLANK_TEXT = HINT(2),   /* its text is unreadable, but a child may set that right */
+	HINT_SETS_TEXT = HINT(3),    /* such a child */
+	HINT_FOR_SPEECH = HINT(4),   /* hidden, but read out by screen readers */
+	HINT_HIDDEN_CLASS = HINT(5), /* hidden, unless another class shows it on wide screens */
+	HINT_SETS_DISPLAY = HINT(6),
+	HINT_FURNITURE = HINT(7),
+	HINT_GUTTER = HINT(8),
+	HINT_CODE = HINT(9), /* keeps its white space, or is highlighted */
+	HINT_TEX = HINT(10),
+	HINT_RENDERED_MATH = HINT(11),
+	HINT_TAB_LIST = HINT(12),
+	HINT_TAB_PANEL = HINT(13),
+	HINT_SPACED = HINT(14),
+	HINT_APART = HINT(15),
+	HINT_NOT_FOR_SPEECH = HINT(16), /* aria-hidden */
+	HINT_HIDDEN_BY_SHEET = HINT(17),
+	HINT_KEEPS_LINES = HINT(18),
+	HINT_JOINS_LINES = HINT(19),
+	HINT_NOTE = HINT(20),	   /* perhaps a note or a warning */
+	HINT_FLAT_LIST = HINT(21), /* a list or item that gives its level, and is not nested */
+	HINT_TABLE = HINT(22),	   /* by its role */
+	HINT_HEADING = HINT(23),   /* likewise */
+	HINT_MASKED = HINT(24),	   /* a script would put other text in its place */
+	HINT_NUDGED = HINT(25),	   /* raised or lowered by an offset, as more than indices are */
 };
 
-/* The classes and ids that a page's own style elements hide. */
+/* What a page's own style elements say of single classes and ids. */
 struct sheet {
-	struct span_map classes, ids;
+	struct span_map classes, ids; /* which are hidden */
+	struct span_map looks;	      /* from a class to its other hints */
 };
 
 /* Builds the table behind class_hints(). Later calls do nothing. */
 void class_hints_init(void);
-unsigned class_hints(struct span classes, const struct sheet *sheet);
+uint64_t class_hints(struct span classes, const struct sheet *sheet);
 bool classes_show_on_wide_screens(struct span classes);
 
-unsigned style_hints(struct span declarations);
+uint64_t style_hints(struct span declarations);
+struct span css_skip_comments(struct span text);
 
 void sheet_add(struct sheet *sheet, struct span css);
 bool sheet_hides(const struct span_map *names, struct span name);
+uint64_t sheet_look(const struct sheet *sheet, struct span class_name);
 void sheet_release(struct sheet *sheet);
 DEFINE_AUTO_RELEASE(sheet)

@@ -1,35 +1,14 @@
-#include "extract/marks/marks.h"
-
+/* The walk that marks a page. */
 #include "extract/common/text.h"
 #include "extract/html/embeds.h"
+#include "extract/marks/marker.h"
 
-/* Larger style elements are frameworks, whose rules depend on more than we can follow. */
-#define SHEET_MAX_BYTES (4 * KIB)
-
-/* A page is wholly hidden if it shows no more than a "Loading" notice, and hides far more. */
-#define NOTICE_MAX_BYTES 40
-#define HIDDEN_BODY_MIN_CHARS 400
-
-/* A box with blocks in it, and this much text, is a section of the page. */
-#define SECTION_MIN_BYTES 400
-
-struct marker {
-	struct tree *tree;
-	struct sheet sheet;
-	struct span_map controlled_ids;
-	struct buf scratch;
-	bool typesets_math; /* a script would find formulas in any text */
-	struct marks result;
-
-	/* The elements with the most text that only a script shows, or only the lack of one. */
-	struct largest {
-		struct node *element;
-		size_t size;
-	} hidden, noscript;
-};
+/* Longer text is moved for the layout's sake, and is no index or power. */
+#define NUDGED_MAX_BYTES 5
+#define SCRIPT_MAX_BYTES 64
 
 /* What an element hands down. */
-enum { IN_CODE = 1, IN_BLANK_TEXT = 2 };
+enum { IN_CODE = 1, IN_BLANK_TEXT = 2, IN_LINES = 4 };
 
 static void marker_release(struct marker *marker)
 {
@@ -39,40 +18,33 @@ static void marker_release(struct marker *marker)
 }
 DEFINE_AUTO_RELEASE(marker)
 
-/* Characters, with a run of white space inside a piece of text as one. */
-static size_t count_chars(const struct node *node)
+static uint64_t role_hints(struct span role)
 {
-	size_t count = 0;
-
-	for (const struct node *at = node; at; at = node_walk_shown(at, node)) {
-		struct span text = node_is_text(at) ? span_trim(node_text(at)) : SPAN("");
-
-		for (size_t i = 0; i < text.len; i++)
-			count += ascii_is_space(text.data[i]) ? !ascii_is_space(text.data[i - 1])
-							      : (text.data[i] & 0xC0) != 0x80;
-	}
-	return count;
+	if (span_equals_nocase(role, "tablist"))
+		return HINT_TAB_LIST | HINT_SPACED;
+	if (span_equals_nocase(role, "heading"))
+		return HINT_HEADING;
+	if (span_equals_nocase(role, "row"))
+		return HINT_SPACED;
+	return span_is_among_nocase(role, "table grid treegrid") ? HINT_TABLE : 0;
 }
 
-static void note_size(struct largest *largest, struct node *element, size_t size)
+/* An element's own style overrules its classes. */
+static uint64_t cascade(uint64_t others, uint64_t own)
 {
-	if (size > largest->size)
-		*largest = (struct largest){ element, size };
+	static const uint64_t opposites[] = { LOOK_BOLD | LOOK_NOT_BOLD,
+					      LOOK_ITALIC | LOOK_NOT_ITALIC,
+					      HINT_KEEPS_LINES | HINT_JOINS_LINES };
+
+	FOR_EACH(pair, opposites)
+		if (own & *pair)
+			others &= ~*pair;
+	return others | own;
 }
 
-/* What is hidden inside the node has been counted already. */
-static void hide(struct marker *marker, struct node *node)
+uint64_t hints_of(const struct marker *marker, const struct node *element)
 {
-	size_t chars = count_chars(node);
-
-	node->flags |= NODE_HIDDEN;
-	marker->result.hidden_chars += (int64_t)chars;
-	note_size(&marker->hidden, node, chars);
-}
-
-static unsigned hints_of(const struct marker *marker, const struct node *element)
-{
-	unsigned hints = 0;
+	uint64_t hints = 0, own = 0;
 
 	for (size_t i = 0; i < element->attribute_count; i++) {
 		struct span value = attribute_value(&element->attributes[i]);
@@ -82,7 +54,7 @@ static unsigned hints_of(const struct marker *marker, const struct node *element
 			hints |= class_hints(value, &marker->sheet);
 			break;
 		case ATTR_STYLE:
-			hints |= style_hints(value);
+			own = style_hints(value);
 			break;
 		case ATTR_ID:
 			hints |= sheet_hides(&marker->sheet.ids, value) ? HINT_HIDDEN_BY_SHEET : 0;
@@ -94,7 +66,10 @@ static unsigned hints_of(const struct marker *marker, const struct node *element
 			hints |= span_equals_nocase(value, "true") ? HINT_NOT_FOR_SPEECH : 0;
 			break;
 		case ATTR_ROLE:
-			hints |= span_equals(value, "tablist") ? HINT_TAB_LIST | HINT_SPACED : 0;
+			hints |= role_hints(value);
+			break;
+		case ATTR_DATA_CFEMAIL:
+			hints |= HINT_MASKED;
 			break;
 		default:
 			break;
@@ -102,65 +77,7 @@ static unsigned hints_of(const struct marker *marker, const struct node *element
 	}
 	if (element->tag == TAG_DIALOG && !node_attribute_named(element, "open").data)
 		hints |= HINT_HIDDEN;
-	return hints;
-}
-
-static bool is_for_speech(const struct marker *marker, const struct node *node)
-{
-	return node && (hints_of(marker, node) & HINT_FOR_SPEECH);
-}
-
-/* Text that screen readers skip because they are given the same in another form is on show. */
-static bool has_spoken_twin(const struct marker *marker, const struct node *element)
-{
-	return !node_is(element, IS_BLOCK) &&
-	       (node_attribute(element->parent, ATTR_ARIA_LABEL).len ||
-		is_for_speech(marker, node_previous_solid(element)) ||
-		is_for_speech(marker, node_next_solid(element)));
-}
-
-static bool is_section(const struct node *element)
-{
-	return node_is(element, IS_BLOCK) && element->tag != TAG_P &&
-	       node_holds_early(element, IS_BLOCK) &&
-	       node_text_size(element, SECTION_MIN_BYTES) >= SECTION_MIN_BYTES;
-}
-
-static bool fades_in(const struct node *element)
-{
-	struct span classes = node_attribute(element, ATTR_CLASS);
-
-	return element->tag == TAG_IMG || node_attribute_named(element, "data-w-id").data ||
-	       text_mentions(classes, "anim fade reveal transition") ||
-	       (classes.len && is_section(element));
-}
-
-static bool is_out_of_sight(const struct marker *marker, const struct node *element, unsigned hints)
-{
-	/* Whole sections are hidden this way only until a script has arranged them. */
-	if ((hints & HINT_HIDDEN_BY_SHEET) && !is_section(element))
-		hints |= HINT_HIDDEN_CLASS;
-	return (hints & (HINT_HIDDEN | HINT_FOR_SPEECH)) ||
-	       ((hints & HINT_HIDDEN_CLASS) && !(hints & HINT_SETS_DISPLAY) &&
-		!classes_show_on_wide_screens(node_attribute(element, ATTR_CLASS))) ||
-	       ((hints & HINT_FADED) && !fades_in(element)) ||
-	       ((hints & HINT_NOT_FOR_SPEECH) && !has_spoken_twin(marker, element));
-}
-
-/* MathML is often tucked away behind a drawing of the same formula, which screen readers skip. */
-static bool is_source_of_drawing(const struct node *element)
-{
-	const struct node *only = node_only_child(element);
-	const struct node *next = node_next_solid(element);
-
-	return only && only->tag == TAG_MATH && next && node_attribute(next, ATTR_ARIA_HIDDEN).len;
-}
-
-static bool is_hidden(const struct marker *marker, const struct node *element, unsigned hints)
-{
-	return is_out_of_sight(marker, element, hints) && !is_source_of_drawing(element) &&
-	       !((hints & HINT_RENDERED_MATH) && !(hints & HINT_HIDDEN)) &&
-	       ((hints & HINT_FOR_SPEECH) || !is_folded(element, hints, &marker->controlled_ids));
+	return cascade(hints, own);
 }
 
 static void note_controls(struct marker *marker, const struct node *element)
@@ -183,6 +100,8 @@ static void mark_text(struct marker *marker, struct node *node, unsigned inherit
 	}
 	if (marker->typesets_math || (node->parent->flags & NODE_TEX))
 		node->flags |= NODE_TEX;
+	if (inherited & IN_LINES)
+		node->flags |= NODE_LINES;
 	if ((inherited & IN_BLANK_TEXT) && span_trim(node_text(node)).len)
 		hide(marker, node);
 }
@@ -201,9 +120,9 @@ static bool spans_lines(const struct node *element)
 	return false;
 }
 
-static bool is_code_block(const struct node *element, unsigned hints)
+static bool is_code_block(const struct node *element, uint64_t hints)
 {
-	if (node_is(element, IS_PREFORMATTED))
+	if (node_is(element, IS_PREFORMATTED) || element->tag == TAG_TEXTAREA)
 		return true;
 	if (element->tag == TAG_CODE && node_is(element->parent, IS_BLOCK) &&
 	    node_is_alone(element))
@@ -214,19 +133,79 @@ static bool is_code_block(const struct node *element, unsigned hints)
 	       !node_holds_early(element, IS_PREFORMATTED | IS_HEADING | ENDS_BY_ITSELF);
 }
 
-static unsigned flags_of(const struct node *element, unsigned hints, unsigned inherited)
+static unsigned flags_of(const struct node *element, uint64_t hints, unsigned inherited)
 {
 	return (!(inherited & IN_CODE) && is_code_block(element, hints) ? NODE_CODE : 0) |
 	       ((hints & HINT_TEX) || element->tag == TAG_SCRIPT ? NODE_TEX : 0) |
-	       (hints & HINT_SPACED ? NODE_SPACED : 0) | (hints & HINT_APART ? NODE_APART : 0);
+	       ((hints & HINT_SPACED) || element->tag == TAG_BUTTON ? NODE_SPACED : 0) |
+	       (hints & HINT_APART ? NODE_APART : 0);
+}
+
+static uint8_t look_of(const struct node *element, uint64_t hints)
+{
+	unsigned look = hints & LOOK_ALL;
+	size_t most = hints & HINT_NUDGED ? NUDGED_MAX_BYTES : SCRIPT_MAX_BYTES;
+
+	/* Two rules disagree. */
+	if ((look & LOOK_BOLD) && (look & LOOK_NOT_BOLD))
+		look &= ~(LOOK_BOLD | LOOK_NOT_BOLD);
+	if ((look & LOOK_ITALIC) && (look & LOOK_NOT_ITALIC))
+		look &= ~(LOOK_ITALIC | LOOK_NOT_ITALIC);
+	/* The blocks inside a box have rules of their own, mostly in sheets that we never see. */
+	if ((look & (LOOK_BOLD | LOOK_ITALIC)) && node_holds_early(element, IS_BLOCK))
+		look &= ~(LOOK_BOLD | LOOK_ITALIC);
+	if ((look & (LOOK_RAISED | LOOK_LOWERED)) &&
+	    (node_is(element, IS_BLOCK) || !node_text_size(element, 1) ||
+	     node_text_size(element, most) >= most ||
+	     ((hints & HINT_NUDGED) && node_is_alone(element))))
+		look &= ~(LOOK_RAISED | LOOK_LOWERED);
+	return (uint8_t)look;
+}
+
+static unsigned hand_down(const struct node *element, uint64_t hints, unsigned inherited)
+{
+	if (element->flags & NODE_CODE)
+		inherited |= IN_CODE;
+	if (hints & HINT_JOINS_LINES)
+		inherited &= ~IN_LINES;
+	else if (hints & HINT_KEEPS_LINES)
+		inherited |= IN_LINES;
+	/* A class may well set the text right again, in a style sheet that we never see. */
+	if (hints & HINT_BLANK_TEXT)
+		inherited |= IN_BLANK_TEXT;
+	else if ((inherited & IN_BLANK_TEXT) &&
+		 ((hints & HINT_SETS_TEXT) || node_attribute(element, ATTR_CLASS).len))
+		inherited &= ~IN_BLANK_TEXT;
+	return inherited;
+}
+
+/* What an element is may depend on which of its children are on show. */
+static void mark_shown(struct marker *marker, struct node *element, uint64_t hints)
+{
+	if (hints & LOOK_ALL)
+		element->look |= look_of(element, hints);
+	if (element->tag == TAG_TD || element->tag == TAG_TH)
+		label_icons(marker, element);
+	else if (hints & HINT_TAB_LIST)
+		label_tab_panels(marker->tree, element, &marker->sheet);
+	else if ((hints & HINT_TABLE) && marker->depth < REARRANGE_MAX_DEPTH)
+		build_table_from_roles(marker, element);
+	else if ((hints & HINT_NOTE) || element->alert)
+		mark_alert(element);
 }
 
 static void mark_children(struct marker *marker, struct node *parent, unsigned inherited);
 
-static void mark_element(struct marker *marker, struct node *element, unsigned inherited)
+/* Returns the element's hints. */
+static uint64_t mark_element(struct marker *marker, struct node *element, unsigned inherited)
 {
-	unsigned hints = hints_of(marker, element);
+	uint64_t hints = hints_of(marker, element);
 
+	if (element->tag == TAG_UNKNOWN || element->tag == TAG_A || element->tag == TAG_INPUT ||
+	    (hints & (HINT_HEADING | HINT_MASKED | HINT_RENDERED_MATH)))
+		replace_stand_in(marker->tree, element, hints);
+	if ((hints & (HINT_NOT_FOR_SPEECH | HINT_FURNITURE)) && is_unclosed_icon(element))
+		hints = (hints & ~(HINT_NOT_FOR_SPEECH | HINT_FURNITURE)) | LOOK_NOT_ITALIC;
 	note_controls(marker, element);
 	if (!(inherited & IN_CODE) && embed_is_wanted(element) &&
 	    !is_hidden(marker, element, hints)) {
@@ -234,41 +213,49 @@ static void mark_element(struct marker *marker, struct node *element, unsigned i
 		marker->result.has_embeds = true;
 	}
 	if (element != marker->tree->root && element != marker->tree->body &&
-	    is_furniture(element, hints, inherited & IN_CODE)) {
+	    is_furniture(element, hints, inherited & IN_CODE))
 		element->flags |= NODE_FURNITURE;
-		return;
-	}
+	if (node_is_omitted(element))
+		return 0;
+	element->flags |= flags_of(element, hints, inherited);
 	if (element->tag == TAG_TABLE)
 		mark_code_table(element, &marker->sheet);
-	element->flags |= flags_of(element, hints, inherited);
-
-	if (element->flags & NODE_CODE)
-		inherited |= IN_CODE;
-	/* A class may well set the text right again, in a style sheet that we never see. */
-	if (hints & HINT_BLANK_TEXT)
-		inherited |= IN_BLANK_TEXT;
-	else if (inherited && ((hints & HINT_SETS_TEXT) || node_attribute(element, ATTR_CLASS).len))
-		inherited &= ~IN_BLANK_TEXT;
-	mark_children(marker, element, inherited);
+	mark_children(marker, element, hand_down(element, hints, inherited));
 
 	if (element->tag == TAG_NOSCRIPT) {
 		note_size(&marker->noscript, element, count_chars(element));
 		element->flags |= NODE_FURNITURE;
-	} else if (hints && is_hidden(marker, element, hints)) {
-		hide(marker, element);
-	} else if (hints & HINT_TAB_LIST) {
-		label_tab_panels(marker->tree, element, &marker->sheet);
+		return 0;
 	}
+	mark_shown(marker, element, hints);
+	if (hints && is_hidden(marker, element, hints))
+		hide(marker, element);
+	return hints;
 }
 
 static void mark_children(struct marker *marker, struct node *parent, unsigned inherited)
 {
+	bool has_flat_lists = false;
+
+	marker->depth++;
 	FOR_EACH_CHILD(child, parent) {
+		if (node_is_omitted(child))
+			continue;
 		if (node_is_text(child))
 			mark_text(marker, child, inherited);
-		else if (!node_is_omitted(child))
-			mark_element(marker, child, inherited);
+		else if ((mark_element(marker, child, inherited) & HINT_FLAT_LIST) ||
+			 is_flat_list(child))
+			has_flat_lists = true;
 	}
+	if (--marker->depth < REARRANGE_MAX_DEPTH && has_flat_lists)
+		nest_flat_lists(marker->tree, parent);
+}
+
+static bool is_for_screens(const struct node *style)
+{
+	struct span media = span_trim(node_attribute_named(style, "media"));
+
+	return !media.len || span_is_among_nocase(media, "all screen");
 }
 
 static void read_sheets_and_scripts(struct marker *marker)
@@ -278,8 +265,7 @@ static void read_sheets_and_scripts(struct marker *marker)
 	for (const struct node *at = root; at;) {
 		const struct node *css = at->tag == TAG_STYLE ? at->first_child : NULL;
 
-		if (css && css->text_len <= SHEET_MAX_BYTES &&
-		    !node_attribute_named(at, "media").data)
+		if (css && is_for_screens(at))
 			sheet_add(&marker->sheet, node_text(css));
 		if (at->tag == TAG_SCRIPT &&
 		    text_mentions(node_attribute(at, ATTR_SRC), "mathjax katex"))
@@ -289,79 +275,14 @@ static void read_sheets_and_scripts(struct marker *marker)
 	}
 }
 
-static size_t shown_size(const struct tree *tree, size_t enough)
-{
-	return node_is_omitted(tree->root) ? 0 : node_text_size(tree->root, enough);
-}
-
-static bool shows(const struct tree *tree, enum tag tag)
-{
-	for (const struct node *at = tree->root; at; at = node_walk_shown(at, tree->root))
-		if (at->tag == tag)
-			return true;
-	return false;
-}
-
-/* All, that is, but a notice or the site's frame. */
-static bool is_all_hidden(const struct marker *marker)
-{
-	const struct node *hidden = marker->hidden.element;
-	size_t size = marker->hidden.size;
-	size_t shown = shown_size(marker->tree, size);
-
-	if (!hidden || !shown)
-		return hidden;
-	if (shown >= size || size < HIDDEN_BODY_MIN_CHARS || shows(marker->tree, TAG_MAIN))
-		return false;
-	if (hidden->tag == TAG_MAIN || node_find(hidden, TAG_MAIN))
-		return true;
-	return !shows(marker->tree, TAG_H1) &&
-	       (shown <= NOTICE_MAX_BYTES || node_find(hidden, TAG_H1));
-}
-
-static void show(struct marker *marker, struct node *node)
-{
-	for (; node; node = node->parent)
-		node->flags &= ~NODE_OMITTED;
-	/* Some of what was counted as hidden is now on show, so count again. */
-	marker->result.hidden_chars = 0;
-	for (node = marker->tree->root; node; node = node_walk(node, marker->tree->root))
-		if (node->flags & NODE_HIDDEN)
-			marker->result.hidden_chars += (int64_t)count_chars(node);
-}
-
-static void reveal_controls(struct tree *tree, const struct node *parent)
-{
-	FOR_EACH_CHILD(child, parent) {
-		if (child->tag == TAG_BUTTON || child->tag == TAG_TEXTAREA)
-			marks_reveal(tree, child);
-		else if (!node_is_omitted(child))
-			reveal_controls(tree, child);
-	}
-}
-
-/* A page that shows next to nothing is read as it would look with its scripts run, or off. */
-static void rescue_empty_page(struct marker *marker)
-{
-	const struct largest *noscript = &marker->noscript;
-
-	if (noscript->size <= MAX(marker->hidden.size, HIDDEN_BODY_MIN_CHARS) &&
-	    is_all_hidden(marker)) {
-		show(marker, marker->hidden.element);
-		marker->result.was_all_hidden = true;
-	} else if (shown_size(marker->tree, noscript->size) < noscript->size) {
-		show(marker, noscript->element);
-	} else if (!shown_size(marker->tree, 1)) {
-		reveal_controls(marker->tree, marker->tree->body);
-	}
-}
-
 struct marks marks_apply(struct tree *tree, bool is_whole_page)
 {
 	AUTO(marker) struct marker marker = { .tree = tree };
 
 	class_hints_init();
 	read_sheets_and_scripts(&marker);
+	if (tree->tag_counts[TAG_TEMPLATE])
+		assemble(&marker);
 	mark_element(&marker, tree->root, 0);
 	if (is_whole_page)
 		rescue_empty_page(&marker);

@@ -1,4 +1,4 @@
-/* As much of CSS as it takes to tell that text is hidden. */
+/* As much of CSS's declarations as it takes to tell that text is hidden, and how it is set. */
 #include "extract/common/text.h"
 #include "extract/marks/hints.h"
 
@@ -6,15 +6,15 @@
 #define UNREADABLE_PX 2
 #define EM_PX 16
 #define FAINT 0.05
+#define BOLD_WEIGHT 600
 #define CLEAR 0x1000000
 
-/* A name in a sheet's maps. It is hidden only if no other rule may show it. */
-enum { RULE_HIDES = 1, RULE_MAY_SHOW = 2 };
-
-/* Properties that hide only together. */
+/* Properties that say something only together. */
 struct style {
-	unsigned hints;
+	uint64_t hints;
 	bool tiny, clips, animated, paints_text;
+	bool is_relative, is_resized, is_monospace, keeps_spaces;
+	double offset, lift; /* upwards: by its position, and by its alignment */
 	struct span color, background;
 };
 
@@ -84,18 +84,100 @@ static bool is_lost_in(struct span color, struct span background)
 	       strncasecmp(color.data, background.data, color.len) == 0;
 }
 
-static unsigned display_hints(struct span value)
+static uint64_t display_hints(struct span value)
 {
 	if (span_equals_nocase(value, "none"))
 		return HINT_HIDDEN;
-	if (span_is_among_nocase(value, "flex inline-flex grid"))
+	if (span_is_among_nocase(value, "flex inline-flex grid inline-grid table-row"))
 		return HINT_SETS_DISPLAY | HINT_SPACED;
-	return HINT_SETS_DISPLAY | (span_equals_nocase(value, "block") ? HINT_APART : 0);
+	return HINT_SETS_DISPLAY |
+	       (span_is_among_nocase(value, "block table-cell list-item") ? HINT_APART : 0);
+}
+
+static uint64_t weight_hints(struct span value)
+{
+	double weight = number_of(value, 0);
+
+	if (weight >= BOLD_WEIGHT || span_starts_nocase(value, "bold"))
+		return LOOK_BOLD;
+	return weight > 0 || span_is_among_nocase(value, "normal lighter") ? LOOK_NOT_BOLD : 0;
+}
+
+static uint64_t slant_hints(struct span value)
+{
+	if (span_equals_nocase(value, "italic") || span_starts_nocase(value, "oblique"))
+		return LOOK_ITALIC;
+	return span_equals_nocase(value, "normal") ? LOOK_NOT_ITALIC : 0;
+}
+
+/* In the shorthand, weight and slant come before the size, which has a unit. */
+static uint64_t font_hints(struct span value)
+{
+	uint64_t hints = 0;
+	int64_t weight;
+
+	for (struct span word; next_word(&value, &word);) {
+		if (ascii_is_digit(word.data[0]) && !span_to_int(word, &weight))
+			break;
+		hints |= (weight_hints(word) | slant_hints(word)) & (LOOK_BOLD | LOOK_ITALIC);
+	}
+	return hints;
+}
+
+static void read_alignment(struct style *style, struct span value)
+{
+	if (span_equals_nocase(value, "super"))
+		style->hints |= LOOK_RAISED;
+	else if (span_equals_nocase(value, "sub"))
+		style->hints |= LOOK_LOWERED;
+	else
+		style->lift = span_is_among_nocase(value, "top text-top") ? 1 : number_of(value, 0);
+}
+
+static void read_white_space(struct style *style, struct span value)
+{
+	style->keeps_spaces = span_is_among_nocase(value, "pre pre-wrap break-spaces preserve");
+	if (span_equals_nocase(value, "pre"))
+		style->hints |= HINT_CODE;
+	if (style->keeps_spaces || span_is_among_nocase(value, "pre-line preserve-breaks"))
+		style->hints |= HINT_KEEPS_LINES;
+	else if (span_is_among_nocase(value, "normal nowrap collapse"))
+		style->hints |= HINT_JOINS_LINES;
+}
+
+#define IS(property) (name.len == sizeof(property) - 1 && span_starts_nocase(name, property))
+
+static void read_text_property(struct style *style, struct span name, struct span value)
+{
+	if (IS("font-weight")) {
+		style->hints = (style->hints & ~(LOOK_BOLD | LOOK_NOT_BOLD)) | weight_hints(value);
+	} else if (IS("font-style")) {
+		style->hints =
+			(style->hints & ~(LOOK_ITALIC | LOOK_NOT_ITALIC)) | slant_hints(value);
+	} else if (IS("font")) {
+		style->hints |= font_hints(value);
+		style->is_resized = true;
+	} else if (IS("font-family")) {
+		style->is_monospace = text_mentions(value, "mono courier consolas menlo");
+	} else if (IS("text-decoration") || IS("text-decoration-line")) {
+		style->hints |= text_mentions(value, "line-through") ? LOOK_STRUCK : 0;
+	} else if (IS("vertical-align") || IS("font-variant-position")) {
+		read_alignment(style, value);
+	} else if (IS("position")) {
+		style->is_relative = span_equals_nocase(value, "relative");
+	} else if (IS("bottom")) {
+		style->offset = number_of(value, 0);
+	} else if (IS("white-space") || IS("white-space-collapse")) {
+		read_white_space(style, value);
+	} else if (IS("float")) {
+		style->hints |= span_is_among_nocase(value, "right") ? HINT_APART : 0;
+	} else if (IS("mso-list")) {
+		style->hints |= span_find(value, "level") ? HINT_FLAT_LIST : 0;
+	}
 }
 
 static void read_declaration(struct style *style, struct span name, struct span value)
 {
-#define IS(property) (name.len == sizeof(property) - 1 && span_starts_nocase(name, property))
 	if (IS("display")) {
 		style->hints = (style->hints & ~HINT_HIDDEN) | display_hints(value);
 	} else if (IS("visibility")) {
@@ -106,6 +188,7 @@ static void read_declaration(struct style *style, struct span name, struct span 
 	} else if (IS("font-size")) {
 		style->hints |=
 			number_of(value, EM_PX) < UNREADABLE_PX ? HINT_BLANK_TEXT : HINT_SETS_TEXT;
+		style->is_resized = true;
 	} else if (IS("color")) {
 		style->color = value;
 	} else if (IS("background") || IS("background-color")) {
@@ -118,6 +201,8 @@ static void read_declaration(struct style *style, struct span name, struct span 
 		   IS("margin-left")) {
 		if (number_of(value, 0) <= -OFF_SCREEN_PX)
 			style->hints |= HINT_FOR_SPEECH;
+		else if (IS("top"))
+			style->offset = -number_of(value, 0);
 	} else if (IS("clip") || IS("clip-path")) {
 		if (text_mentions(value, "rect(0 rect(1px inset(50%) inset(100%) circle(0)"))
 			style->hints |= HINT_FOR_SPEECH;
@@ -128,13 +213,14 @@ static void read_declaration(struct style *style, struct span name, struct span 
 		style->paints_text = true;
 	} else if (IS("user-select") || IS("-webkit-user-select")) {
 		style->hints |= span_equals_nocase(value, "none") ? HINT_GUTTER : 0;
-	} else if (IS("white-space")) {
-		style->hints |= span_equals_nocase(value, "pre") ? HINT_CODE : 0;
+	} else {
+		read_text_property(style, name, value);
 	}
-#undef IS
 }
 
-static struct span without_leading_comments(struct span text)
+#undef IS
+
+struct span css_skip_comments(struct span text)
 {
 	while (text = span_trim(text), text.len >= 2 && memcmp(text.data, "/*", 2) == 0) {
 		const char *end = span_find(span_after(text, 2), "*/");
@@ -144,15 +230,15 @@ static struct span without_leading_comments(struct span text)
 	return text;
 }
 
-unsigned style_hints(struct span declarations)
+uint64_t style_hints(struct span declarations)
 {
 	struct style style = { 0 };
 
 	while (declarations.len) {
 		struct span value = span_cut(&declarations, ';');
-		struct span name = without_leading_comments(span_cut(&value, ':'));
+		struct span name = css_skip_comments(span_cut(&value, ':'));
 
-		read_declaration(&style, name, without_leading_comments(span_cut(&value, '!')));
+		read_declaration(&style, name, css_skip_comments(span_cut(&value, '!')));
 	}
 	if (style.tiny && style.clips)
 		style.hints |= HINT_HIDDEN;
@@ -162,69 +248,12 @@ unsigned style_hints(struct span declarations)
 		style.hints |= HINT_BLANK_TEXT;
 	else if (style.color.len)
 		style.hints |= HINT_SETS_TEXT;
+	if (style.keeps_spaces && style.is_monospace)
+		style.hints |= HINT_CODE;
+
+	double rise = style.lift + (style.is_relative ? style.offset : 0);
+
+	if (style.is_resized && rise != 0 && !(style.hints & (LOOK_RAISED | LOOK_LOWERED)))
+		style.hints |= HINT_NUDGED | (rise > 0 ? LOOK_RAISED : LOOK_LOWERED);
 	return style.hints;
-}
-
-static bool is_name_char(char c)
-{
-	return ascii_is_alnum(c) || c == '-' || c == '_' || (c & 0x80);
-}
-
-/* Notes each class and id in a selector. Only one that is the whole selector can be hidden. */
-static void note_selector(struct sheet *sheet, struct span selector, size_t effect)
-{
-	for (size_t i = 0; i < selector.len; i++) {
-		struct span name = { selector.data + i + 1, 0 };
-
-		if (selector.data[i] != '.' && selector.data[i] != '#')
-			continue;
-		while (i + 1 + name.len < selector.len && is_name_char(name.data[name.len]))
-			name.len++;
-		if (effect == RULE_MAY_SHOW || name.len + 1 == selector.len)
-			*span_map_add(selector.data[i] == '.' ? &sheet->classes : &sheet->ids,
-				      name) |= effect;
-	}
-}
-
-static void add_rule(struct sheet *sheet, struct span selectors, struct span declarations,
-		     bool conditional)
-{
-	unsigned hints = style_hints(declarations);
-	bool hides = hints & (HINT_HIDDEN | HINT_FOR_SPEECH);
-
-	if (hides ? conditional : !(hints & HINT_SETS_DISPLAY))
-		return;
-	while (selectors.len)
-		note_selector(sheet, without_leading_comments(span_cut(&selectors, ',')),
-			      hides ? RULE_HIDES : RULE_MAY_SHOW);
-}
-
-void sheet_add(struct sheet *sheet, struct span css)
-{
-	size_t depth = 0; /* of @media and the like */
-
-	while (css.len) {
-		struct span rest = span_cut(&css, '}');
-		size_t whole = rest.len;
-		struct span selectors = span_cut(&rest, '{');
-
-		if (selectors.len == whole) {
-			depth -= depth > 0;
-			continue;
-		}
-		for (; rest.len && memchr(rest.data, '{', rest.len); depth++)
-			selectors = span_cut(&rest, '{');
-		add_rule(sheet, selectors, rest, depth > 0);
-	}
-}
-
-bool sheet_hides(const struct span_map *names, struct span name)
-{
-	return span_map_get(names, name) == RULE_HIDES;
-}
-
-void sheet_release(struct sheet *sheet)
-{
-	span_map_release(&sheet->classes);
-	span_map_release(&sheet->ids);
 }

@@ -7,7 +7,14 @@ import pytest
 from support.program import ROOT
 from support.trees import first_difference
 
-CASES = sorted((ROOT / "tests/cases").glob("*.html"))
+OTHER_TREES = {
+    "confluence-code-macro",       # XML, with CDATA sections
+    "xhtml-self-closing",          # XML
+    "hidden-unclosed-icon",        # blank text between blocks reopens no formatting in ketch
+    "parser-template-open-table",  # html5lib knows no templates
+}
+CASES = sorted(path for path in (ROOT / "tests/cases").glob("*.html")
+               if path.stem not in OTHER_TREES)
 
 BLOCKS = "p div ul ol li dl dt dd h1 h2 pre blockquote section form button br hr"
 INLINE = "a b i em code span nobr img"
