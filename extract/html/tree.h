@@ -37,10 +37,11 @@ enum node_flag {
 	NODE_TAB_LABEL = 1 << 10, /* furniture, put first in a tab's panel to name it */
 	NODE_EMBED = 1 << 11,	  /* a frame or player that is to leave a link */
 	NODE_LINES = 1 << 12,	  /* text whose line ends are shown */
+	NODE_BOXED = 1 << 13,	  /* it has a box or margins of its own in its line */
 
 	/* What the parser saw, and the tree would not show. */
-	NODE_REOPENED = 1 << 13,      /* a copy of a formatting element that was left open */
-	NODE_ENDS_FALLBACK = 1 << 14, /* the last of what stands in for a part that is sent later */
+	NODE_REOPENED = 1 << 14,      /* a copy of a formatting element that was left open */
+	NODE_ENDS_FALLBACK = 1 << 15, /* the last of what stands in for a part that is sent later */
 };
 
 #define NODE_OMITTED (NODE_HIDDEN | NODE_FURNITURE | NODE_DROPPED)

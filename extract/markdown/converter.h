@@ -38,6 +38,8 @@ void convert_block(struct converter *c, const struct node *element);
 void convert_within(struct converter *c, const struct node *element,
 		    const struct container *container);
 
+#define LOOKS_WITHIN_LINK (LOOK_BOLD | LOOK_NOT_BOLD | LOOK_ITALIC | LOOK_NOT_ITALIC)
+
 extern const uint8_t tag_looks[TAG_COUNT];
 
 void convert_with_look(struct converter *c, const struct node *element);

@@ -31,7 +31,7 @@ void convert_link(struct converter *c, const struct node *link)
 	if (c->link_is_code)
 		inline_add_code(c->text, converter_text_of(c, link));
 	else
-		convert_children(c, link);
+		convert_children_as(c, link, link->look & LOOKS_WITHIN_LINK);
 	if (begun)
 		inline_end_style(c->text);
 	c->text->muted = muted;

@@ -61,5 +61,8 @@ void convert_with_look(struct converter *c, const struct node *element)
 		return;
 	if ((look & LOOK_RAISED) && reads_well_unraised(c, element))
 		look &= ~LOOK_RAISED;
+	/* A link takes these inside it, where a part may undo them without cutting it in two. */
+	if (element->tag == TAG_A)
+		look &= ~LOOKS_WITHIN_LINK;
 	convert_as(c, element, look, convert_element);
 }

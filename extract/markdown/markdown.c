@@ -247,7 +247,15 @@ static bool is_named_part(const struct node *node)
 
 static bool may_be_laid_out(const struct node *node)
 {
-	return is_widget(node) || node_attribute(node, ATTR_CLASS).len || node->tag == TAG_UNKNOWN;
+	return is_widget(node) || node_attribute(node, ATTR_CLASS).len ||
+	       node->tag == TAG_UNKNOWN || (node->flags & NODE_BOXED);
+}
+
+/* A counter gives each digit of one figure a box of its own. */
+static bool may_be_two_figures(const struct node *before, const struct node *after, char last)
+{
+	return ascii_is_digit(last) &&
+	       (node_text_size(before, 2) > 1 || node_text_size(after, 2) > 1);
 }
 
 /* A style sheet often parts neighbours that touch in the markup. */
@@ -255,15 +263,17 @@ static enum gap gap_between(const struct node *before, const struct node *after,
 {
 	if ((before->flags | after->flags) & NODE_APART)
 		return GAP_SPACE;
+	if (((before->flags | after->flags) & NODE_BOXED) &&
+	    may_be_two_figures(before, after, last))
+		return GAP_IF_FIGURES;
 	if (node_is_text(before) || node_is_text(after))
 		return last == ':' && node_attribute(before, ATTR_CLASS).len ? GAP_IF_FUSED
 									     : GAP_NONE;
 	if ((after->parent->flags & NODE_SPACED) ||
 	    (is_widget(before) && before->tag == after->tag))
 		return GAP_SPACE;
-	/* A counter gives each digit a box of its own. */
-	if (ascii_is_digit(last) && (is_named_part(before) || is_named_part(after)) &&
-	    (node_text_size(before, 2) > 1 || node_text_size(after, 2) > 1))
+	if (may_be_two_figures(before, after, last) &&
+	    (is_named_part(before) || is_named_part(after)))
 		return GAP_IF_FIGURES;
 	return may_be_laid_out(before) || may_be_laid_out(after) ? GAP_IF_FUSED : GAP_NONE;
 }

@@ -207,9 +207,10 @@ static ptrdiff_t block_start_in(const struct renderer *r, const char *line)
 	    (ruled && ENDS_WORD(line[ruled]) && (line > r->start || ruled >= 3)))
 		return 0;
 #undef ENDS_WORD
-	/* A link's definition, or a task's box. */
+	/* A link's definition, an alert's name, or a task's box. */
 	if (*line == '[' && line == r->start &&
-	    (strstr(line, "]:") || (line[1] && strchr(" xX", line[1]) && line[2] == ']')))
+	    (strstr(line, "]:") || line[1] == '!' ||
+	     (line[1] && strchr(" xX", line[1]) && line[2] == ']')))
 		return 0;
 	return -1;
 }

@@ -31,9 +31,13 @@ static enum alert kind_of(const struct node *element)
 {
 	struct span classes = span_first(node_attribute(element, ATTR_CLASS), CLASSES_MAX_BYTES);
 	enum alert kind = alert_named(node_attribute_named(element, "data-callout"));
-	bool is_admonition = text_mentions(classes, "admonition notecard");
+	struct span role = node_attribute(element, ATTR_ROLE);
+	bool is_admonition = text_mentions(classes, "admonition notecard") ||
+			     span_starts(role, "doc-") || (role.len && element->tag == TAG_ASIDE);
 
 	for (struct span name; next_word(&classes, &name);) {
+		name.len -= span_ends(name, "-box") ? strlen("-box") : 0;
+
 		size_t start = name.len;
 
 		while (start && ascii_is_alpha(name.data[start - 1]))

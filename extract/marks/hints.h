@@ -34,6 +34,8 @@ enum hint {
 	HINT_HEADING = HINT(23),   /* likewise */
 	HINT_MASKED = HINT(24),	   /* a script would put other text in its place */
 	HINT_NUDGED = HINT(25),	   /* raised or lowered by an offset, as more than indices are */
+	HINT_NOT_STRUCK = HINT(26),
+	HINT_BOXED = HINT(27),
 };
 
 /* What a page's own style elements say of single classes and ids. */
@@ -48,6 +50,9 @@ uint64_t class_hints(struct span classes, const struct sheet *sheet);
 bool classes_show_on_wide_screens(struct span classes);
 
 uint64_t style_hints(struct span declarations);
+
+/* Both sets together. Where they disagree, the later holds. */
+uint64_t hints_cascade(uint64_t earlier, uint64_t later);
 struct span css_skip_comments(struct span text);
 
 void sheet_add(struct sheet *sheet, struct span css);

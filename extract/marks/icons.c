@@ -28,11 +28,11 @@ bool is_unclosed_icon(const struct node *element)
 /* What the words of a name such as "fa-times-circle" or "#icon-check" say. */
 static const char *sign_in(struct span names)
 {
-	const char *sign = NULL;
+	const char *sign = NULL, *names_start = names.data;
 
 	names = span_first(names, NAMES_MAX_BYTES);
 	for (struct span name; next_word(&names, &name);) {
-		/* "no-wrap" and "overflow-x-auto" name no sign. */
+		/* "no-wrap", "overflow-x-auto" and "logo@2x.png" name no sign. */
 		bool may_be_short = text_mentions(name, "icon fa- bi- lucide- .") ||
 				    !text_mentions(name, "- _");
 
@@ -43,10 +43,12 @@ static const char *sign_in(struct span names)
 			       !(word.len && name.data[word.len] <= 'Z' &&
 				 name.data[word.len - 1] > 'Z'))
 				word.len++;
+			bool is_in_size = word.data > names_start && ascii_is_digit(word.data[-1]);
+
 			name = span_after(name, MAX(word.len, 1));
 			if (span_is_among_nocase(word, "not un"))
 				return NULL;
-			if (word.len <= 2 && !may_be_short)
+			if (word.len <= 2 && (!may_be_short || is_in_size))
 				continue;
 			if (span_is_among_nocase(word, cross_names))
 				return "✗";
@@ -76,7 +78,9 @@ static struct span own_text(const struct node *element)
 static const char *sign_of(const struct node *element)
 {
 	static const char *const names[] = { "class", "data-icon", "data-testid", "icon" };
-	const char *sign = sign_in(file_name(node_attribute(element, ATTR_SRC)));
+	struct span file = file_name(node_attribute(element, ATTR_SRC));
+	/* The blank image that old layouts take as a spacer. */
+	const char *sign = span_starts_nocase(file, "clear") ? NULL : sign_in(file);
 
 	if (element->tag == TAG_INPUT) {
 		if (!span_equals_nocase(node_attribute(element, ATTR_TYPE), "checkbox"))

@@ -4,7 +4,7 @@
 #include "extract/marks/marker.h"
 
 /* Longer text is moved for the layout's sake, and is no index or power. */
-#define NUDGED_MAX_BYTES 5
+#define NUDGED_MAX_BYTES 4
 #define SCRIPT_MAX_BYTES 64
 
 /* What an element hands down. */
@@ -26,20 +26,9 @@ static uint64_t role_hints(struct span role)
 		return HINT_HEADING;
 	if (span_equals_nocase(role, "row"))
 		return HINT_SPACED;
+	if (span_is_among_nocase(role, "note doc-notice doc-tip"))
+		return HINT_NOTE;
 	return span_is_among_nocase(role, "table grid treegrid") ? HINT_TABLE : 0;
-}
-
-/* An element's own style overrules its classes. */
-static uint64_t cascade(uint64_t others, uint64_t own)
-{
-	static const uint64_t opposites[] = { LOOK_BOLD | LOOK_NOT_BOLD,
-					      LOOK_ITALIC | LOOK_NOT_ITALIC,
-					      HINT_KEEPS_LINES | HINT_JOINS_LINES };
-
-	FOR_EACH(pair, opposites)
-		if (own & *pair)
-			others &= ~*pair;
-	return others | own;
 }
 
 uint64_t hints_of(const struct marker *marker, const struct node *element)
@@ -77,7 +66,7 @@ uint64_t hints_of(const struct marker *marker, const struct node *element)
 	}
 	if (element->tag == TAG_DIALOG && !node_attribute_named(element, "open").data)
 		hints |= HINT_HIDDEN;
-	return cascade(hints, own);
+	return hints_cascade(hints, own);
 }
 
 static void note_controls(struct marker *marker, const struct node *element)
@@ -138,13 +127,22 @@ static unsigned flags_of(const struct node *element, uint64_t hints, unsigned in
 	return (!(inherited & IN_CODE) && is_code_block(element, hints) ? NODE_CODE : 0) |
 	       ((hints & HINT_TEX) || element->tag == TAG_SCRIPT ? NODE_TEX : 0) |
 	       ((hints & HINT_SPACED) || element->tag == TAG_BUTTON ? NODE_SPACED : 0) |
-	       (hints & HINT_APART ? NODE_APART : 0);
+	       (hints & HINT_APART ? NODE_APART : 0) | (hints & HINT_BOXED ? NODE_BOXED : 0);
+}
+
+static bool may_be_index(const struct node *element, uint64_t hints)
+{
+	size_t most = hints & HINT_NUDGED ? NUDGED_MAX_BYTES : SCRIPT_MAX_BYTES;
+	size_t size = node_text_size(element, most);
+	bool needs_neighbour = (hints & HINT_NUDGED) || node_is(element->parent, IS_BLOCK);
+
+	return size && size < most && !node_is(element, IS_BLOCK) &&
+	       !(needs_neighbour && node_is_alone(element));
 }
 
 static uint8_t look_of(const struct node *element, uint64_t hints)
 {
 	unsigned look = hints & LOOK_ALL;
-	size_t most = hints & HINT_NUDGED ? NUDGED_MAX_BYTES : SCRIPT_MAX_BYTES;
 
 	/* Two rules disagree. */
 	if ((look & LOOK_BOLD) && (look & LOOK_NOT_BOLD))
@@ -154,10 +152,7 @@ static uint8_t look_of(const struct node *element, uint64_t hints)
 	/* The blocks inside a box have rules of their own, mostly in sheets that we never see. */
 	if ((look & (LOOK_BOLD | LOOK_ITALIC)) && node_holds_early(element, IS_BLOCK))
 		look &= ~(LOOK_BOLD | LOOK_ITALIC);
-	if ((look & (LOOK_RAISED | LOOK_LOWERED)) &&
-	    (node_is(element, IS_BLOCK) || !node_text_size(element, 1) ||
-	     node_text_size(element, most) >= most ||
-	     ((hints & HINT_NUDGED) && node_is_alone(element))))
+	if ((look & (LOOK_RAISED | LOOK_LOWERED)) && !may_be_index(element, hints))
 		look &= ~(LOOK_RAISED | LOOK_LOWERED);
 	return (uint8_t)look;
 }

@@ -5,7 +5,9 @@
 #define SMALL_SHEET_BYTES (4 * KIB)
 #define RULE_MAX_BYTES KIB
 
-#define TEXT_HINTS ((LOOK_ALL & ~LOOK_CHANGED) | HINT_KEEPS_LINES | HINT_JOINS_LINES | HINT_NUDGED)
+#define TEXT_HINTS                                                                                 \
+	((LOOK_ALL & ~LOOK_CHANGED) | HINT_KEEPS_LINES | HINT_JOINS_LINES | HINT_NUDGED |          \
+	 HINT_NOT_STRUCK)
 
 /* A name in a sheet's maps. It is hidden only if no other rule may show it. */
 enum { RULE_HIDES = 1, RULE_MAY_SHOW = 2 };
@@ -38,7 +40,9 @@ static struct span single_class(struct span selector)
 
 	while (dot < selector.len && ascii_is_alnum(selector.data[dot]))
 		dot++;
-	if (dot == selector.len || selector.data[dot] != '.')
+	/* "del.price" says nothing of the other prices. */
+	if (dot == selector.len || selector.data[dot] != '.' ||
+	    (dot && !span_is_among_nocase(span_first(selector, dot), "span p div")))
 		return SPAN("");
 	for (end = dot + 1; end < selector.len && is_name_char(selector.data[end]);)
 		end++;
@@ -57,7 +61,10 @@ static void note_looks(struct sheet *sheet, struct span selectors, struct span d
 			continue;
 		if (!hints && !(hints = style_hints(declarations) & wanted))
 			return;
-		*span_map_add(&sheet->looks, name) |= hints;
+
+		size_t *look = span_map_add(&sheet->looks, name);
+
+		*look = hints_cascade(*look, hints);
 	}
 }
 
@@ -68,7 +75,8 @@ static void add_rule(struct sheet *sheet, struct span selectors, struct span dec
 	bool hides = hints & (HINT_HIDDEN | HINT_FOR_SPEECH);
 
 	if (!conditional)
-		note_looks(sheet, selectors, declarations, TEXT_HINTS | HINT_SPACED | HINT_APART);
+		note_looks(sheet, selectors, declarations,
+			   TEXT_HINTS | HINT_SPACED | HINT_APART | HINT_BOXED);
 	if (hides ? conditional : !(hints & HINT_SETS_DISPLAY))
 		return;
 	while (selectors.len)
@@ -141,12 +149,31 @@ static void add_text_rules(struct sheet *sheet, struct span css)
 	}
 }
 
+/* What follows a block of rules, which ends at the first closing brace that follows another. */
+static struct span after_rules(struct span css)
+{
+	do {
+		span_cut(&css, '}');
+		css = css_skip_comments(css);
+	} while (css.len && css.data[0] != '}');
+	return span_after(css, css.len > 0);
+}
+
+static void add_unconditional_text_rules(struct sheet *sheet, struct span css)
+{
+	while (css.len) {
+		add_text_rules(sheet, span_cut(&css, '@'));
+		if (span_starts(css, "media"))
+			css = after_rules(css);
+	}
+}
+
 void sheet_add(struct sheet *sheet, struct span css)
 {
 	if (css.len <= SMALL_SHEET_BYTES)
 		add_every_rule(sheet, css);
 	else
-		add_text_rules(sheet, css);
+		add_unconditional_text_rules(sheet, css);
 }
 
 uint64_t sheet_look(const struct sheet *sheet, struct span class_name)

@@ -4,6 +4,7 @@
 
 #define OFF_SCREEN_PX 999
 #define UNREADABLE_PX 2
+#define GAP_PX 3
 #define EM_PX 16
 #define FAINT 0.05
 #define BOLD_WEIGHT 600
@@ -88,6 +89,8 @@ static uint64_t display_hints(struct span value)
 {
 	if (span_equals_nocase(value, "none"))
 		return HINT_HIDDEN;
+	if (span_equals_nocase(value, "inline-block"))
+		return HINT_SETS_DISPLAY | HINT_BOXED;
 	if (span_is_among_nocase(value, "flex inline-flex grid inline-grid table-row"))
 		return HINT_SETS_DISPLAY | HINT_SPACED;
 	return HINT_SETS_DISPLAY |
@@ -150,17 +153,18 @@ static void read_white_space(struct style *style, struct span value)
 static void read_text_property(struct style *style, struct span name, struct span value)
 {
 	if (IS("font-weight")) {
-		style->hints = (style->hints & ~(LOOK_BOLD | LOOK_NOT_BOLD)) | weight_hints(value);
+		style->hints = hints_cascade(style->hints, weight_hints(value));
 	} else if (IS("font-style")) {
-		style->hints =
-			(style->hints & ~(LOOK_ITALIC | LOOK_NOT_ITALIC)) | slant_hints(value);
+		style->hints = hints_cascade(style->hints, slant_hints(value));
 	} else if (IS("font")) {
 		style->hints |= font_hints(value);
 		style->is_resized = true;
 	} else if (IS("font-family")) {
 		style->is_monospace = text_mentions(value, "mono courier consolas menlo");
 	} else if (IS("text-decoration") || IS("text-decoration-line")) {
-		style->hints |= text_mentions(value, "line-through") ? LOOK_STRUCK : 0;
+		style->hints = hints_cascade(style->hints, text_mentions(value, "line-through")
+								   ? LOOK_STRUCK
+								   : HINT_NOT_STRUCK);
 	} else if (IS("vertical-align") || IS("font-variant-position")) {
 		read_alignment(style, value);
 	} else if (IS("position")) {
@@ -170,7 +174,9 @@ static void read_text_property(struct style *style, struct span name, struct spa
 	} else if (IS("white-space") || IS("white-space-collapse")) {
 		read_white_space(style, value);
 	} else if (IS("float")) {
-		style->hints |= span_is_among_nocase(value, "right") ? HINT_APART : 0;
+		style->hints |= span_equals_nocase(value, "right") ? HINT_APART : 0;
+	} else if (IS("margin-right") || IS("padding-left") || IS("padding-right")) {
+		style->hints |= number_of(value, 0) >= GAP_PX ? HINT_BOXED : 0;
 	} else if (IS("mso-list")) {
 		style->hints |= span_find(value, "level") ? HINT_FLAT_LIST : 0;
 	}
@@ -203,6 +209,8 @@ static void read_declaration(struct style *style, struct span name, struct span 
 			style->hints |= HINT_FOR_SPEECH;
 		else if (IS("top"))
 			style->offset = -number_of(value, 0);
+		else if (IS("margin-left") && number_of(value, 0) >= GAP_PX)
+			style->hints |= HINT_BOXED;
 	} else if (IS("clip") || IS("clip-path")) {
 		if (text_mentions(value, "rect(0 rect(1px inset(50%) inset(100%) circle(0)"))
 			style->hints |= HINT_FOR_SPEECH;
@@ -256,4 +264,17 @@ uint64_t style_hints(struct span declarations)
 	if (style.is_resized && rise != 0 && !(style.hints & (LOOK_RAISED | LOOK_LOWERED)))
 		style.hints |= HINT_NUDGED | (rise > 0 ? LOOK_RAISED : LOOK_LOWERED);
 	return style.hints;
+}
+
+uint64_t hints_cascade(uint64_t earlier, uint64_t later)
+{
+	static const uint64_t opposites[] = { LOOK_BOLD | LOOK_NOT_BOLD,
+					      LOOK_ITALIC | LOOK_NOT_ITALIC,
+					      LOOK_STRUCK | HINT_NOT_STRUCK,
+					      HINT_KEEPS_LINES | HINT_JOINS_LINES };
+
+	for (size_t i = 0; later && i < LENGTH(opposites); i++)
+		if (later & opposites[i])
+			earlier &= ~opposites[i];
+	return earlier | later;
 }

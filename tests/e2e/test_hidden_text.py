@@ -78,6 +78,18 @@ def test_a_wholly_hidden_page_is_kept_with_a_warning(ketch, markup):
     assert "hidden until a script runs" in result.err
 
 
+@pytest.mark.parametrize("box, is_kept", [
+    ('<div class="text" style="visibility: hidden">', True),
+    ('<div class="cookie-policy" hidden>', False),
+    ('<div role="dialog" hidden>', False),
+    ('<div class="sr-only">', False),
+])
+def test_a_page_that_hides_far_more_than_it_shows(ketch, box, is_kept):
+    page = f"<main><h1>News</h1><p>A short start.</p>{box}<p>{'Story. ' * 80}</p></div></main>"
+    result = ketch("extract", "--extract-mode", "full", stdin=page)
+    assert ("Story." in result.body) == ("hidden until a script runs" in result.err) == is_kept
+
+
 def test_noscript_counts_only_where_it_is_the_page(ketch):
     assert convert(ketch, SHOWN + "<noscript>Obey</noscript>") == "Shown."
     assert convert(ketch, "<div></div><noscript><p>The thread</p></noscript>") == "The thread"

@@ -30,6 +30,18 @@ PAGES = {
     "buttons in a heading": lambda n: "<h2>" + " <!---->" * n + "<button>a</button>" * n + "</h2>",
     "code in a long class": lambda n: f'<div class="{"a " * n}">' + "<pre>x</pre>" * (n // 5),
     "images in a picture": lambda n: f'<picture><source srcset="{"a 1x," * n}">' + "<img>" * n,
+    "nested notes": lambda n: ("<div class=note>a" * 400 + "</div>" * 400) * (n // 400),
+    "nested role tables": lambda n: "<div role=table><div role=row><div role=cell>a" * n,
+    "flat lists": lambda n: "".join(f"<ul class=lst-kix_a-{i % 9}><li>a</ul>" for i in range(n)),
+    "icons": lambda n: ("<i class=icon aria-hidden=true>" * 400 + "<u></u>" * 4000
+                        + "</i>" * 400) * (n // 4000),
+    "streamed sections": lambda n: "<template id=B:0></template>" + "".join(
+        f"<div hidden id=S:{i}><div><template id=B:{i + 1}></template></div></div>"
+        for i in range(n)),
+    "slots": lambda n: "<x-y><template shadowrootmode=open><p><slot></slot></template>" * n,
+    "style rules": lambda n: "<style>" + "font-weight " * n + ".a{font-weight:bold}" * n + "</style>",
+    "changed lines": lambda n: "<pre>" + ("<ins>" * 400 + "<u></u>" * 4000 + "</ins>" * 400)
+                               * (n // 4000) + "</pre>",
     "footnotes": footnotes,
     "paragraphs": lambda n: "<p>One of very many paragraphs, which are all alike.</p>" * n,
     "posts": lambda n: "<div class=post><b class=user>ann</b><div class=text>One of very many "
