@@ -13,7 +13,8 @@ static const char fold_names[] =
 	"accordion collaps expand toggle faq spoiler tabpan tab-pan tab_pan "
 	"tab-content tabcontent tab_content tabs- tabs_ tabitem "
 	"read-more readmore read_more show-more carousel slide";
-static const char overlay_names[] = "menu nav modal dialog dropdown popup tooltip drawer search";
+static const char overlay_names[] =
+	"menu nav modal dialog dropdown popup tooltip drawer search overlay";
 
 static bool is_named_like(const struct node *element, const char *names)
 {
@@ -37,7 +38,8 @@ static bool is_switch_for(const struct node *node, struct span id)
 		struct span name = attribute_name(&node->attributes[i]);
 		struct span value = attribute_value(&node->attributes[i]);
 
-		if (node->attributes[i].id == ATTR_ARIA_EXPANDED && span_equals(value, "false"))
+		if (node->attributes[i].id == ATTR_ARIA_EXPANDED && span_equals(value, "false") &&
+		    !node_attribute(node, ATTR_ARIA_CONTROLS).len)
 			return true;
 		if (id.len > 2 &&
 		    span_is_among_nocase(name, "onclick href data-target data-bs-target") &&

@@ -28,6 +28,17 @@ void hide(struct marker *marker, struct node *node)
 	note_size(&marker->hidden, node, chars);
 }
 
+bool is_closed_pop_up(const struct node *element)
+{
+	struct span classes = node_attribute(element, ATTR_CLASS);
+
+	for (struct span name; next_word(&classes, &name);)
+		if ((span_ends(name, "-hidden") || span_ends(name, "-hide")) &&
+		    !text_mentions(name, "overflow scrollbar : -sm- -md- -xs- mobile print"))
+			return true;
+	return false;
+}
+
 static bool is_for_speech(const struct marker *marker, const struct node *node)
 {
 	return node && (hints_of(marker, node) & HINT_FOR_SPEECH);

@@ -14,6 +14,7 @@ struct marker {
 	struct buf scratch;
 	bool typesets_math; /* a script would find formulas in any text */
 	size_t depth;	    /* of the element whose children are being marked */
+	size_t landmarks;   /* how many main elements have been met, and the page's only h1 */
 	struct marks result;
 
 	/* The elements with the most text that only a script shows, or only the lack of one. */
@@ -37,6 +38,9 @@ size_t count_chars(const struct node *node);
 /* What is hidden inside the node has been counted already. */
 void hide(struct marker *marker, struct node *node);
 bool is_hidden(const struct marker *marker, const struct node *element, uint64_t hints);
+
+/* Whether a pop-up's classes say that it is closed, as "consent--hidden" does. */
+bool is_closed_pop_up(const struct node *element);
 
 /* A page that shows next to nothing is read as it would look with its scripts run, or off. */
 void rescue_empty_page(struct marker *marker);

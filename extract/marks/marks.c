@@ -18,8 +18,10 @@ static void marker_release(struct marker *marker)
 }
 DEFINE_AUTO_RELEASE(marker)
 
-static uint64_t role_hints(struct span role)
+static uint64_t role_hints(const struct node *element, struct span role)
 {
+	if (span_is_among_nocase(role, "dialog alertdialog menu region"))
+		return is_closed_pop_up(element) ? HINT_HIDDEN_CLASS : 0;
 	if (span_equals_nocase(role, "tablist"))
 		return HINT_TAB_LIST | HINT_SPACED;
 	if (span_equals_nocase(role, "heading"))
@@ -55,7 +57,7 @@ uint64_t hints_of(const struct marker *marker, const struct node *element)
 			hints |= span_equals_nocase(value, "true") ? HINT_NOT_FOR_SPEECH : 0;
 			break;
 		case ATTR_ROLE:
-			hints |= role_hints(value);
+			hints |= role_hints(element, value);
 			break;
 		case ATTR_DATA_CFEMAIL:
 			hints |= HINT_MASKED;
@@ -215,7 +217,16 @@ static uint64_t mark_element(struct marker *marker, struct node *element, unsign
 	element->flags |= flags_of(element, hints, inherited);
 	if (element->tag == TAG_TABLE)
 		mark_code_table(element, &marker->sheet);
+
+	size_t landmarks = marker->landmarks;
+
+	marker->landmarks += element->tag == TAG_MAIN ||
+			     (element->tag == TAG_H1 && marker->tree->tag_counts[TAG_H1] == 1);
 	mark_children(marker, element, hand_down(element, hints, inherited));
+	/* While a dialog is open, the page behind it is kept from screen readers alone. */
+	if ((hints & HINT_NOT_FOR_SPEECH) && marker->landmarks > landmarks &&
+	    !node_attribute(element, ATTR_ROLE).len && !is_named_like_overlay(element))
+		hints &= ~HINT_NOT_FOR_SPEECH;
 
 	if (element->tag == TAG_NOSCRIPT) {
 		note_size(&marker->noscript, element, count_chars(element));

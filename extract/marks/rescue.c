@@ -87,6 +87,7 @@ static bool may_be_article(const struct marker *marker, const struct node *node)
 	return !node_is_text(node) && !is_frame_of_page(node) && !is_named_like_overlay(node) &&
 	       !(hints_of(marker, node) & HINT_FOR_SPEECH) &&
 	       !text_mentions(node_attribute(node, ATTR_ROLE), "dialog menu tooltip") &&
+	       !(node_attribute(node, ATTR_ROLE).len && is_closed_pop_up(node)) &&
 	       !text_mentions(node_attribute(node, ATTR_CLASS), "cookie consent gdpr overlay") &&
 	       !text_mentions(node_attribute(node, ATTR_ID), "cookie consent gdpr overlay");
 }

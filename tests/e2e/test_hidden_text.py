@@ -82,12 +82,27 @@ def test_a_wholly_hidden_page_is_kept_with_a_warning(ketch, markup):
     ('<div class="text" style="visibility: hidden">', True),
     ('<div class="cookie-policy" hidden>', False),
     ('<div role="dialog" hidden>', False),
+    ('<div role="region" class="choices ot-hide">', False),
     ('<div class="sr-only">', False),
 ])
 def test_a_page_that_hides_far_more_than_it_shows(ketch, box, is_kept):
     page = f"<main><h1>News</h1><p>A short start.</p>{box}<p>{'Story. ' * 80}</p></div></main>"
     result = ketch("extract", "--extract-mode", "full", stdin=page)
     assert ("Story." in result.body) == ("hidden until a script runs" in result.err) == is_kept
+
+
+def test_the_page_behind_an_open_dialog_is_on_show(ketch):
+    page = ('<div aria-hidden="true"><main>Story.</main></div>'
+            '<div role="dialog" class="overflow-hidden">Join us, and read it all.</div>'
+            '<div role="dialog" class="consent consent--hidden">Obey</div>'
+            '<div class="modal" aria-hidden="true"><h1>Obey</h1></div>')
+    assert convert(ketch, page) == "Story.\n\nJoin us, and read it all."
+
+
+def test_a_switch_unfolds_only_what_it_names(ketch):
+    page = ('<h2><button aria-expanded="false" aria-controls="a">Fares</button></h2>'
+            '<div hidden>Obey</div><div hidden id="a">Six.</div>')
+    assert convert(ketch, SHOWN + page) == "Shown.\n\n## Fares\n\nSix."
 
 
 def test_noscript_counts_only_where_it_is_the_page(ketch):
