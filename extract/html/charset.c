@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "extract/html/detect.h"
 #include "extract/html/parse.h"
 
 /* How far into a document its own declaration is looked for. */
@@ -204,6 +205,19 @@ static bool has_utf8_sequence(struct span text)
 	return false;
 }
 
+static bool is_mostly_utf8(struct span text)
+{
+	size_t whole = 0, broken = 0;
+
+	while (text.len) {
+		uint32_t c = utf8_next(&text);
+
+		whole += c >= 0x80 && c != UTF8_REPLACEMENT;
+		broken += c == UTF8_REPLACEMENT;
+	}
+	return whole >= broken;
+}
+
 /* Feeds often declare the default of the program that wrote them, whatever they hold. */
 static const char *converter_for_feed(struct span body, const char *declared)
 {
@@ -215,6 +229,13 @@ static const char *converter_for_feed(struct span body, const char *declared)
 	const char *own = converter_in_body(span_first(body, PRESCAN_BYTES), CHARSET_XML);
 
 	return own && strcmp(own, UTF_8) != 0 ? own : WINDOWS_1252;
+}
+
+/* ICU's detector gives up on UTF-8 at one bad byte in ten, so that is told apart first. */
+static const char *converter_by_bytes(struct span body)
+{
+	return is_mostly_utf8(body) ? UTF_8
+				    : converter_for(span_of(charset_detect(body))) ?: WINDOWS_1252;
 }
 
 struct span charset_decode_named(struct span body, const char *content_type,
@@ -234,7 +255,7 @@ struct span charset_decode_named(struct span body, const char *content_type,
 	if (!converter && body.len > PRESCAN_BYTES)
 		converter = converter_in_body(span_first(body, RESCAN_BYTES), rules);
 	if (!converter)
-		converter = rules != CHARSET_HTML && has_utf8_sequence(body) ? UTF_8 : WINDOWS_1252;
+		converter = converter_by_bytes(body);
 	convert(storage, body, converter);
 	*name = span_starts(span_of(converter), "UTF-") ? NULL : converter;
 	return buf_span(storage);

@@ -38,6 +38,27 @@ def test_declared_charset(ketch, label, codec, text):
     assert extract(ketch, page.encode(codec))["markdown"] == text
 
 
+@pytest.mark.parametrize("codec, text", [
+    ("koi8_r", "Зимой паром ходит только по субботам, а билеты продаются на причале."),
+    ("gb18030", "冬天的渡轮只在星期六开行，船票在开船前一个小时在码头出售，自行车可以免费上船。"),
+    ("cp932", "冬のフェリーは土曜日だけ運航します。切符は桟橋で売っています。"),
+    ("euc_jp", "冬のフェリーは土曜日だけ運航します。切符は桟橋で売っています。"),
+    ("cp949", "겨울에는 배가 토요일에만 다니고, 표는 출발 한 시간 전에 부두에서 팝니다."),
+    ("iso8859_2", "Zimą prom pływa tylko w soboty, a bilety są sprzedawane na przystani przez "
+                  "godzinę przed każdym odpłynięciem. Rowery można przewozić bez opłat."),
+    ("cp1252", "Die Fähre fährt im Winter früh, größere Räder kosten 5 €."),
+    ("cp1252", "naïve café"),
+])
+def test_an_undeclared_charset_is_detected(ketch, codec, text):
+    page = f"<script>{'if (the.thing) and(then); ' * 1000}</script><p>{text}</p>"
+    assert extract(ketch, page.encode(codec))["markdown"] == text
+    assert ketch.json("extract", "--type=text", stdin=text.encode(codec))["markdown"] == text
+
+
+def test_undeclared_utf8_survives_a_bad_byte(ketch):
+    assert extract(ketch, "<p>Größe".encode() + b" \xa9")["markdown"] == "Größe \ufffd"
+
+
 def test_order_of_charset_declarations(scrape):
     page, header = '<meta charset="koi8-r"><p>Мир', 'text/html; Charset="cp1251"'
     for codec in ("cp1251", "utf-8-sig", "utf-16"):
