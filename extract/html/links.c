@@ -48,16 +48,68 @@ static struct span encode_query(struct span reference, const char *charset, stru
 	return buf_span(storage);
 }
 
+static size_t count_slashes(struct span text)
+{
+	size_t count = 0;
+
+	while (count < text.len && (text.data[count] == '/' || text.data[count] == '\\'))
+		count++;
+	return count;
+}
+
+/* With its colon, or empty. */
+static struct span web_scheme_of(struct span url)
+{
+	return span_first(url, span_starts_nocase(url, "https:")  ? 6
+			       : span_starts_nocase(url, "http:") ? 5
+								  : 0);
+}
+
+/* As in "2024:notes.html", where what precedes the colon is no scheme. */
+static bool has_stray_colon(struct span reference, bool may_have_scheme)
+{
+	bool is_scheme = may_have_scheme && reference.len && ascii_is_alpha(reference.data[0]);
+
+	for (size_t i = 0; i < reference.len && !strchr("/\\?#", reference.data[i]); i++) {
+		if (reference.data[i] == ':')
+			return !is_scheme;
+		is_scheme &=
+			ascii_is_alnum(reference.data[i]) || strchr("+-.\t\n\r", reference.data[i]);
+	}
+	return false;
+}
+
+/* Browsers follow the URL Standard, which takes forms that RFC 3986 reads otherwise or refuses. */
+static struct span as_strict(struct span reference, const struct uri *base, struct buf *storage)
+{
+	struct span scheme = web_scheme_of(reference), rest = span_after(reference, scheme.len);
+	struct span own = web_scheme_of(span_of(base ? base->text : NULL));
+	size_t slashes = count_slashes(rest);
+
+	if (slashes == 2)
+		return reference;
+	if (scheme.len ? scheme.len != own.len || slashes > 2 : own.len && slashes > 2) {
+		buf_addf(storage, "%.*s//", SPAN_ARGS(scheme));
+		rest = span_after(rest, slashes);
+	} else if (own.len && has_stray_colon(rest, !scheme.len)) {
+		buf_add_string(storage, "./");
+	} else {
+		return rest;
+	}
+	buf_add_span(storage, rest);
+	return buf_span(storage);
+}
+
 char *links_resolve(const struct uri *base, struct span reference)
 {
-	AUTO(buf) struct buf encoded = { 0 };
+	AUTO(buf) struct buf encoded = { 0 }, strict = { 0 };
 
 	if (reference.len > URL_MAX_BYTES)
 		return NULL;
 	if (base && base->query_charset)
 		reference = encode_query(reference, base->query_charset, &encoded);
 
-	AUTO_FREE char *url = uri_resolve(base, reference);
+	AUTO_FREE char *url = uri_resolve(base, as_strict(span_trim(reference), base, &strict));
 	struct span rest = span_of(url);
 	struct span scheme = span_cut(&rest, ':');
 
