@@ -16,6 +16,7 @@ void document_release(struct document *doc)
 	free(doc->title);
 	free(doc->author);
 	free(doc->published);
+	free(doc->published_date);
 	free(doc->updated);
 	free(doc->description);
 	free(doc->language);

@@ -5,17 +5,18 @@
 #include "base/strlist.h"
 
 /* Raise this when the same page would convert differently: older cache entries turn stale. */
-#define EXTRACTOR_VERSION 3
+#define EXTRACTOR_VERSION 4
 
 #define ANCHORS_MAX_BYTES (64 * KIB)
 
 enum extract_mode { EXTRACT_CLEAN, EXTRACT_COMPLETE, EXTRACT_FULL };
 
 struct document {
-	/* Each is NULL unless the page declares it, and at most FACT_MAX_BYTES long. */
+	/* Each is NULL unless the page gives it, and at most FACT_MAX_BYTES long. */
 	char *title;
 	char *author;
 	char *published;
+	char *published_date; /* YYYY-MM-DD */
 	char *updated;
 	char *description;
 	char *language;
@@ -23,8 +24,11 @@ struct document {
 
 	char *lead; /* the first words of the text, as one line; NULL if it says nothing */
 
-	/* A line for each heading: each of its ids and a space, then a tab and its text. May
-	 * be NULL. */
+	/*
+	 * A line for each heading: each of its ids and a space, then a tab and its text. Then one
+	 * for each definition with an id: its ids, two tabs, and how many lines of the Markdown lie
+	 * before its start and its end. May be NULL.
+	 */
 	char *anchors;
 
 	int64_t hidden_chars; /* dropped because no reader would see them */

@@ -6,6 +6,7 @@
 #include "extract/common/text.h"
 #include "extract/content/marks.h"
 #include "extract/content/text.h"
+#include "extract/dates/date.h"
 #include "extract/feed.h"
 #include "extract/formats.h"
 #include "extract/frontmatter.h"
@@ -91,6 +92,7 @@ static void text_to_document(struct span body, enum format format,
 		buf_add_span(&doc->source, text);
 	if (format == FORMAT_MARKDOWN) {
 		doc->hidden_chars = add_plain_text(&doc->markdown, frontmatter_take(text, doc));
+		date_document(doc);
 		if (!doc->title)
 			doc->title = title_of_text(buf_span(&doc->markdown));
 	} else if (format == FORMAT_TEXT) {

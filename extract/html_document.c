@@ -11,6 +11,7 @@
 #include "extract/marks/marks.h"
 #include "extract/page/anchors.h"
 #include "extract/page/controls.h"
+#include "extract/page/credits.h"
 #include "extract/page/title.h"
 #include "extract/selector/selector.h"
 #include "extract/verdict/refresh.h"
@@ -56,8 +57,6 @@ static void describe(struct html_page *page, const struct uri *base, struct docu
 					  : NULL;
 
 	doc->is_html = true;
-	doc->author = TAKE(facts[FACT_AUTHOR]);
-	doc->published = TAKE(facts[FACT_PUBLISHED]);
 	doc->updated = TAKE(facts[FACT_UPDATED]);
 	doc->description = TAKE(facts[FACT_DESCRIPTION]);
 	doc->language = TAKE(facts[FACT_LANGUAGE]);
@@ -124,7 +123,7 @@ static void convert_content(struct html_page *page, const struct extract_options
 {
 	if (options->mode != EXTRACT_FULL)
 		content_select(page, options->mode);
-	title_drop_repeat(&page->tree, page->title, page->headline);
+	title_drop_repeat(&page->tree, &page->facts, page->title, page->headline);
 	if (page->has_embeds) {
 		if (options->want_verdict)
 			forward_to_frame(&page->tree, options->url, base, doc);
@@ -164,7 +163,9 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 			    selector);
 	if (options->want_verdict)
 		glance_take(&glance, &page.tree);
+	page.facts.url = options->url;
 	html_page_prepare(&page);
+	credits_find(&page, doc);
 	links_set_base(&base, options->url, page.facts.values[FACT_BASE_URL]);
 	base.query_charset = page.query_charset;
 
@@ -193,7 +194,7 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 			"selector \"%s\" matched no visible text; choose an element that shows some",
 			selector);
 	doc->title = selector ? TAKE(page.facts.values[FACT_TITLE]) : TAKE(page.title);
-	doc->anchors = anchors_list(page.tree.body);
+	doc->anchors = anchors_list(page.tree.body, &writer.entries);
 	describe(&page, &base, doc);
 	if (options->want_verdict)
 		judge(&page, &glance, &options->shell_markers, doc);

@@ -35,6 +35,7 @@ static const struct field document_fields[] = {
 	FIELD_STRING(struct document, title, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, author, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, published, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct document, published_date, .max = sizeof("YYYY-MM-DD") - 1),
 	FIELD_STRING(struct document, updated, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, description, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct document, language, .max = FACT_MAX_BYTES),

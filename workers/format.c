@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "base/limits.h"
+#include "extract/dates/date.h"
 #include "extract/markdown/lead.h"
 
 static const struct format_worker *served;
@@ -12,6 +13,7 @@ static bool convert(void *request, void *reply, struct error *err)
 
 	if (!served->read(request, doc, err))
 		return false;
+	date_document(doc);
 	doc->lead = markdown_lead(buf_span(&doc->markdown));
 	return !doc->markdown.overflowed ||
 	       fail(err, ERROR_UPSTREAM,

@@ -47,6 +47,8 @@ void convert_children_as(struct converter *c, const struct node *parent, unsigne
 
 void convert_list(struct converter *c, const struct node *element);
 void convert_list_item(struct converter *c, const struct node *item);
+void note_term(struct converter *c, const struct node *term);
+void convert_definition(struct converter *c, const struct node *definition);
 void convert_table(struct converter *c, const struct node *table);
 void convert_row_as_line(struct converter *c, const struct node *row);
 void convert_code_block(struct converter *c, const struct node *element);

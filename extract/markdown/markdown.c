@@ -168,7 +168,11 @@ static void convert_block_element(struct converter *c, const struct node *elemen
 		convert_table(c, element);
 		break;
 	case TAG_DT:
+		note_term(c, element);
 		convert_term(c, element);
+		break;
+	case TAG_DD:
+		convert_definition(c, element);
 		break;
 	case TAG_SUMMARY:
 	case TAG_LEGEND:

@@ -13,6 +13,7 @@ struct writer writer_start(struct buf *out)
 
 void writer_release(struct writer *writer)
 {
+	free(TAKE(writer->entries.items));
 	buf_release(&writer->text.marked);
 	buf_release(&writer->block);
 }

@@ -1,7 +1,7 @@
-/* The ids by which a page's links point at its headings, which Markdown has no place for. */
+/* The ids by which a page's links point at headings and terms, which Markdown has no place for. */
 #pragma once
 
-#include "extract/html/tree.h"
+#include "extract/markdown/entries.h"
 
-/* Lines as in struct document, for the headings that are not omitted. NULL without ids. */
-char *anchors_list(const struct node *body);
+/* Lines as in struct document, for what is not omitted. NULL without ids. */
+char *anchors_list(const struct node *body, const struct entries *entries);

@@ -1,8 +1,12 @@
 #include "extract/page/facts.h"
 
+#include "base/alloc.h"
 #include "extract/common/text.h"
+#include "extract/page/credits.h"
+#include "extract/page/site.h"
 
 #define SCRIPTS_MAX 16
+#define ITEMS_MAX 64
 /* An element with more text than this is an author's biography, not a name. */
 #define ITEM_MAX_BYTES 120
 
@@ -15,11 +19,16 @@ static const struct {
 	{ FACT_SOCIAL_TITLE, RANK_WEAK, "twitter:title" },
 	{ FACT_SITE, RANK_META, "og:site_name" },
 	{ FACT_SITE, RANK_WEAK, "application-name" },
+	{ FACT_PUBLISHER, RANK_WEAK, "publisher" },
+	{ FACT_PUBLISHER, RANK_WEAK, "dc.publisher" },
 	{ FACT_AUTHOR, RANK_META, "author" },
 	{ FACT_AUTHOR, RANK_WEAK, "article:author" },
 	{ FACT_AUTHOR, RANK_WEAK, "citation_author" },
 	{ FACT_AUTHOR, RANK_WEAK, "dc.creator" },
 	{ FACT_AUTHOR, RANK_WEAK, "dcterms.creator" },
+	{ FACT_AUTHOR, RANK_WEAK, "byl" },
+	{ FACT_AUTHOR, RANK_WEAK, "parsely-author" },
+	{ FACT_AUTHOR, RANK_WEAK, "sailthru.author" },
 	{ FACT_PUBLISHED, RANK_META, "article:published_time" },
 	{ FACT_PUBLISHED, RANK_WEAK, "citation_publication_date" },
 	{ FACT_PUBLISHED, RANK_WEAK, "citation_date" },
@@ -28,6 +37,11 @@ static const struct {
 	{ FACT_PUBLISHED, RANK_WEAK, "dc.date" },
 	{ FACT_PUBLISHED, RANK_WEAK, "dcterms.created" },
 	{ FACT_PUBLISHED, RANK_WEAK, "dcterms.issued" },
+	{ FACT_PUBLISHED, RANK_WEAK, "dcterms.date" },
+	{ FACT_PUBLISHED, RANK_WEAK, "dc.date.issued" },
+	{ FACT_PUBLISHED, RANK_WEAK, "dc.date.created" },
+	{ FACT_PUBLISHED, RANK_WEAK, "parsely-pub-date" },
+	{ FACT_PUBLISHED, RANK_WEAK, "sailthru.date" },
 	{ FACT_UPDATED, RANK_META, "article:modified_time" },
 	{ FACT_UPDATED, RANK_WEAK, "og:updated_time" },
 	{ FACT_UPDATED, RANK_WEAK, "last-modified" },
@@ -40,19 +54,54 @@ static const struct {
 	{ FACT_CANONICAL_URL, RANK_WEAK, "og:url" },
 };
 
+bool facts_want(const struct facts *facts, enum fact fact, enum fact_rank rank)
+{
+	if (fact != FACT_AUTHOR || rank > facts->ranks[fact])
+		return rank > facts->ranks[fact];
+	return !facts->authors[rank];
+}
+
 void facts_offer(struct facts *facts, enum fact fact, enum fact_rank rank, struct span value)
 {
+	struct date date;
+
 	/* An author's profile is not an author. */
-	if (rank <= facts->ranks[fact] || (fact == FACT_AUTHOR && span_find(value, "://")))
+	if (!facts_want(facts, fact, rank) || (fact == FACT_AUTHOR && span_find(value, "://")))
 		return;
 
-	char *text = text_to_fact(value);
+	AUTO_FREE char *text = text_to_fact(value);
 
-	if (text) {
+	if (!text)
+		return;
+	if (fact == FACT_AUTHOR)
+		facts->authors[rank] = xstrdup(text);
+	if (fact == FACT_PUBLISHED &&
+	    (++facts->items_tried > ITEMS_MAX ||
+	     !date_read(span_of(text), facts->values[FACT_LANGUAGE], &date)))
+		rank = RANK_UNREADABLE;
+	if (rank > facts->ranks[fact]) {
 		free(facts->values[fact]);
-		facts->values[fact] = text;
+		facts->values[fact] = TAKE(text);
 		facts->ranks[fact] = (uint8_t)rank;
 	}
+}
+
+/* Dublin Core is written both as "dc.date" and as "dc:date". */
+static bool is_meta_name(struct span name, const char *known)
+{
+	for (size_t i = 0; i < name.len; i++)
+		if (!known[i] || (ascii_lower(name.data[i]) != known[i] &&
+				  !(name.data[i] == ':' && known[i] == '.')))
+			return false;
+	return !known[name.len];
+}
+
+/* Each publishing system has its own spelling: "publishdate", "published_at", "x:publicationTime".
+ */
+static bool names_publication_day(struct span name)
+{
+	return text_mentions(name, "publi") && text_mentions(name, "date time _at") &&
+	       !text_mentions(name, "updat modif last");
 }
 
 static void read_meta(struct facts *facts, const struct node *meta)
@@ -69,17 +118,20 @@ static void read_meta(struct facts *facts, const struct node *meta)
 	}
 	FOR_EACH(name, names)
 		for (size_t i = 0; name->len && i < LENGTH(meta_names); i++)
-			if (ascii_lower(name->data[0]) == meta_names[i].name[0] &&
-			    span_equals_nocase(*name, meta_names[i].name))
+			if (is_meta_name(*name, meta_names[i].name))
 				facts_offer(facts, meta_names[i].fact, meta_names[i].rank,
 					    node_attribute(meta, ATTR_CONTENT));
+	if (!facts->values[FACT_PUBLISHED] &&
+	    names_publication_day(names[0].len ? names[0] : names[1]))
+		facts_offer(facts, FACT_LIKELY_DAY, RANK_WEAK, node_attribute(meta, ATTR_CONTENT));
 }
 
 static void offer_item(struct facts *facts, enum fact fact, const struct node *item)
 {
 	AUTO(buf) struct buf text = { 0 };
 
-	if (facts->ranks[fact] >= RANK_MICRODATA)
+	if (!facts_want(facts, fact, RANK_MICRODATA) || ++facts->items_tried > ITEMS_MAX ||
+	    story_is_in_comment(item))
 		return;
 	for (const struct node *at = item; fact == FACT_AUTHOR && at; at = node_walk(at, item)) {
 		if (span_equals(node_attribute(at, ATTR_ITEMPROP), "name")) {
@@ -89,9 +141,13 @@ static void offer_item(struct facts *facts, enum fact fact, const struct node *i
 	}
 	facts_offer(facts, fact, RANK_MICRODATA, node_attribute(item, ATTR_CONTENT));
 	facts_offer(facts, fact, RANK_MICRODATA, node_attribute_named(item, "datetime"));
+	if (item->tag == TAG_ABBR && fact != FACT_AUTHOR)
+		facts_offer(facts, fact, RANK_MICRODATA, node_attribute_named(item, "title"));
 	if (node_text_size(item, ITEM_MAX_BYTES) < ITEM_MAX_BYTES) {
 		node_add_text(&text, item);
-		facts_offer(facts, fact, RANK_MICRODATA, buf_span(&text));
+		facts_offer(facts, fact, RANK_MICRODATA,
+			    fact == FACT_AUTHOR ? byline_without_lead(buf_span(&text))
+						: buf_span(&text));
 	}
 }
 
@@ -105,6 +161,11 @@ static void read_microdata(struct facts *facts, const struct node *element)
 		offer_item(facts, FACT_AUTHOR, element);
 	if (has_word(properties, "datePublished"))
 		offer_item(facts, FACT_PUBLISHED, element);
+	if (has_word(properties, "dateCreated") && !facts->values[FACT_PUBLISHED] &&
+	    ++facts->items_tried <= ITEMS_MAX && !story_is_in_comment(element))
+		facts_offer(facts, FACT_LIKELY_DAY, RANK_WEAK,
+			    element->tag == TAG_TIME ? node_attribute_named(element, "datetime")
+						     : node_attribute(element, ATTR_CONTENT));
 	if (has_word(properties, "dateModified"))
 		offer_item(facts, FACT_UPDATED, element);
 }
@@ -146,5 +207,7 @@ void facts_release(struct facts *facts)
 {
 	FOR_EACH(value, facts->values)
 		free(*value);
+	FOR_EACH(author, facts->authors)
+		free(*author);
 	*facts = (struct facts){ 0 };
 }

@@ -7,8 +7,10 @@ enum fact {
 	FACT_TITLE, /* the first title element */
 	FACT_SOCIAL_TITLE,
 	FACT_SITE,
+	FACT_PUBLISHER,
 	FACT_AUTHOR,
 	FACT_PUBLISHED,
+	FACT_LIKELY_DAY, /* of publication, by a tag that is less sure than what the page shows */
 	FACT_UPDATED,
 	FACT_DESCRIPTION,
 	FACT_LANGUAGE,
@@ -17,10 +19,17 @@ enum fact {
 	FACT_COUNT
 };
 
+/* How far a source is trusted. Among equals the first wins. */
+enum fact_rank { RANK_UNREADABLE = 1, RANK_WEAK, RANK_MICRODATA, RANK_JSON_LD, RANK_META };
+
 struct facts {
+	const char *url;	  /* of the page; borrowed, and may be NULL */
 	char *values[FACT_COUNT]; /* each as from text_to_fact() */
 	uint8_t ranks[FACT_COUNT];
-	bool is_noindex; /* as it asks of robots */
+	char *authors[RANK_META + 1]; /* by rank, since the best may only name the site */
+	bool author_is_organization;  /* as JSON-LD has it */
+	size_t items_tried;	      /* microdata and dates, which are costly */
+	bool is_noindex;	      /* as it asks of robots */
 };
 
 void facts_init(void);
@@ -32,8 +41,6 @@ bool json_ld_is_paid(struct span json);
 
 /* The rest is shared with json_ld.c. */
 
-/* How far a source is trusted. Among equals the first wins. */
-enum fact_rank { RANK_WEAK = 1, RANK_MICRODATA, RANK_JSON_LD, RANK_META };
-
+bool facts_want(const struct facts *facts, enum fact fact, enum fact_rank rank);
 void facts_offer(struct facts *facts, enum fact fact, enum fact_rank rank, struct span value);
 void facts_read_json_ld(struct facts *facts, struct span json);

@@ -5,11 +5,12 @@
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/html/entities.h"
-#include "extract/page/facts.h"
+#include "extract/page/site.h"
 
 #define JSON_MAX_BYTES (256 * KIB)
 #define AUTHORS_MAX 16
 #define ITEMS_MAX 64
+#define AUTHOR_REACH_BYTES 200
 
 DEFINE_AUTO_FREE(json_value, struct json_object *, json_object_put)
 DEFINE_AUTO_FREE(json_reader, struct json_tokener *, json_tokener_free)
@@ -18,9 +19,8 @@ static const struct {
 	enum fact fact;
 	const char *key;
 } wanted[] = {
-	{ FACT_AUTHOR, "author" },
-	{ FACT_PUBLISHED, "datePublished" },
-	{ FACT_UPDATED, "dateModified" },
+	{ FACT_AUTHOR, "author" },	     { FACT_PUBLISHER, "publisher" },
+	{ FACT_PUBLISHED, "datePublished" }, { FACT_UPDATED, "dateModified" },
 	{ FACT_DESCRIPTION, "description" },
 };
 
@@ -86,17 +86,35 @@ static void read_item(struct facts *facts, struct json_object *item, struct json
 
 	if (span_is_among_nocase(type, "comment review imageobject person organization website"))
 		return;
+	if (facts_want(facts, FACT_AUTHOR, RANK_JSON_LD))
+		facts->author_is_organization = text_mentions(
+			string_of(member(item_of(member(item, "author"), 0), "@type")),
+			"organization");
 	FOR_EACH(each, wanted)
-		if (facts->ranks[each->fact] < RANK_JSON_LD)
+		if (facts_want(facts, each->fact, RANK_JSON_LD))
 			offer_values(facts, each->fact, member(item, each->key), graph);
+}
+
+/* Tells without parsing whether the name is likely to be that of the author. */
+static bool names_author(struct span json, const char *name)
+{
+	const char *key = span_find(json, "\"author\"");
+
+	return span_find(
+		span_first(span_after(json, (size_t)(key - json.data)), AUTHOR_REACH_BYTES), name);
 }
 
 static bool may_add_anything(const struct facts *facts, struct span json)
 {
+	const char *author = facts->values[FACT_AUTHOR];
+
 	FOR_EACH(each, wanted)
-		if (facts->ranks[each->fact] < RANK_JSON_LD && span_find(json, each->key))
+		if (each->fact != FACT_PUBLISHER && facts->ranks[each->fact] < RANK_JSON_LD &&
+		    span_find(json, each->key))
 			return true;
-	return false;
+	/* The author that a meta element gives may be the site, or its publisher. */
+	return author && !facts->authors[RANK_JSON_LD] && span_find(json, "\"author\"") &&
+	       (site_is_mentioned(facts, span_of(author)) || !names_author(json, author));
 }
 
 static struct json_object *parse(struct span json)

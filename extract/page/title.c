@@ -1,58 +1,45 @@
 #include "extract/page/title.h"
 
-#include <unicode/uchar.h>
-
 #include "base/utf8.h"
 #include "extract/common/text.h"
+#include "extract/page/headline.h"
+#include "extract/page/site.h"
 
-#define HEADLINE_MAX_BYTES 400
 #define HEADINGS_MAX 32
 /* That of an h1, in the main content, which is the title's first part. */
 #define CERTAIN_SCORE 145
 /* A headline after this much text is no longer at the top. */
 #define TOP_BYTES 200
 #define REPEATS_MAX 2
+#define FIRST_IDEOGRAPH 0x3000
+/* Between a site's banner and its story lie links, and less than this much other text. */
+#define PROSE_MIN_BYTES 120
+#define MENU_MIN_LINKS 2
+#define BANNER_REACH_NODES 1000
 
 static const char *const separators[] = { " | ",  " - ", " – ", " — ", " · ", " • ",
 					  " :: ", " » ", " / ", "｜",  " « " };
 
-/* Titles are compared by their letters and digits alone, in lower case. */
-static char *key_of(struct span text)
+static char *text_of(const struct node *heading, const struct facts *facts)
 {
-	struct buf key = { 0 };
-
-	for (text = span_first(text, 4 * HEADLINE_MAX_BYTES); text.len;) {
-		UChar32 c = (UChar32)utf8_next(&text);
-
-		if (c < 0x80 && ascii_is_alnum(c))
-			buf_add_char(&key, ascii_lower((char)c));
-		else if (c >= 0x80 && u_isalnum(c))
-			utf8_add(&key, (uint32_t)u_tolower(c));
-	}
-	return buf_detach(&key);
+	return node_text_size(heading, HEADLINE_MAX_BYTES) < HEADLINE_MAX_BYTES
+		       ? headline_text(headline_of(heading, facts), facts)
+		       : NULL;
 }
 
-static bool reads_the_same(struct span a, struct span b)
+static bool is_wide(struct span character)
 {
-	AUTO_FREE char *key = key_of(a);
-	AUTO_FREE char *other = key_of(b);
-
-	return *key && strcmp(key, other) == 0;
+	return character.len && utf8_next(&character) >= FIRST_IDEOGRAPH;
 }
 
-static char *text_of(const struct node *node)
+/* The length of the separator that lies so far into the title, or 0. */
+static size_t separator_len(struct span title, size_t at)
 {
-	AUTO(buf) struct buf text = { 0 };
+	struct span text = span_after(title, at);
 
-	if (node_text_size(node, HEADLINE_MAX_BYTES) >= HEADLINE_MAX_BYTES)
-		return NULL;
-	node_add_text(&text, node);
-	return text_to_fact(buf_span(&text));
-}
-
-/* The length of the separator that starts the text, or 0. */
-static size_t separator_len(struct span text)
-{
+	/* Chinese and Japanese have no spaces to put around one. */
+	if (text.data[0] == '_' || text.data[0] == '|')
+		return is_wide(utf8_last(span_first(title, at))) && text.len > 1;
 	if (text.data[0] == ' ' || (text.data[0] & 0x80))
 		FOR_EACH(separator, separators)
 			if (span_starts(text, *separator))
@@ -61,16 +48,17 @@ static size_t separator_len(struct span text)
 }
 
 /* The site's name is the first or last part. Undeclared, it is a last part that is short. */
-static struct span without_site(struct span title, struct span site)
+static struct span without_site(struct span title, const struct facts *facts)
 {
+	struct span site = span_of(facts->values[FACT_SITE]);
 	struct span before_last = title, last = { 0 };
 
 	for (size_t i = 1; i < title.len; i++) {
-		size_t len = separator_len(span_after(title, i));
+		size_t len = separator_len(title, i);
 
 		if (!len)
 			continue;
-		if (!last.data && reads_the_same(span_first(title, i), site))
+		if (!last.data && site_is_named(facts, span_first(title, i)))
 			return span_after(title, i + len);
 		before_last = span_first(title, i);
 		last = span_after(title, i + len);
@@ -82,7 +70,7 @@ static struct span without_site(struct span title, struct span site)
 		     ? utf8_count_words(last) <= 5
 		     : !site.len && utf8_count_words(last) <= 4 && last.len <= 2 * before_last.len))
 		return before_last;
-	return title;
+	return last.len && site_is_named(facts, last) ? before_last : title;
 }
 
 static bool links_home(const struct node *node)
@@ -97,12 +85,14 @@ static bool links_home(const struct node *node)
 	return span_equals(href, "/");
 }
 
-static bool names_the_site(const struct node *heading, const char *text, const char *site)
+static bool is_logo(const struct node *heading)
 {
+	static const char names[] = "logo site-title site-name brand";
+
 	return links_home(heading->parent) || links_home(node_only_child(heading)) ||
-	       text_mentions(node_attribute(heading, ATTR_CLASS),
-			     "logo site-title site-name brand") ||
-	       (site && reads_the_same(span_of(text), span_of(site)));
+	       text_mentions(node_attribute(heading, ATTR_CLASS), names) ||
+	       span_is_among(node_attribute(heading, ATTR_ID),
+			     "logo site-title site-name branding");
 }
 
 /* A declared title, as keys. */
@@ -120,18 +110,18 @@ DEFINE_AUTO_RELEASE(declared)
 
 static struct declared declared_of(struct span title)
 {
-	struct declared declared = { .whole = key_of(title) };
+	struct declared declared = { .whole = name_key(title) };
 	struct span last = { 0 };
 
 	for (size_t i = 1; i < title.len; i++) {
-		size_t len = separator_len(span_after(title, i));
+		size_t len = separator_len(title, i);
 
 		if (len && !declared.first_part)
-			declared.first_part = key_of(span_first(title, i));
+			declared.first_part = name_key(span_first(title, i));
 		if (len)
 			last = span_after(title, i + len);
 	}
-	declared.last_part = last.data ? key_of(last) : NULL;
+	declared.last_part = last.data ? name_key(last) : NULL;
 	return declared;
 }
 
@@ -161,7 +151,9 @@ static int place_score(const struct node *heading)
 }
 
 struct search {
-	const char *site;
+	const struct facts *facts;
+	const struct node *body;
+	bool first_part_is_site;
 	struct declared plain, social;
 	struct node *best;
 	int best_score;
@@ -169,18 +161,77 @@ struct search {
 	size_t h1_count;
 };
 
+static bool has_key(const struct search *search, const struct node *heading, const char *key)
+{
+	AUTO_FREE char *text = text_of(heading, search->facts);
+
+	return reads_the_same(span_of(text), span_of(key));
+}
+
+/* Whether a menu follows the heading, and then the title's last part, which heads some prose. */
+static bool is_banner(const struct search *search, const struct node *heading)
+{
+	const struct node *at = node_skip(heading, search->body);
+	size_t links = 0, prose = 0;
+	bool has_passed_headline = false;
+
+	for (int i = 0; at && i < BANNER_REACH_NODES && prose < PROSE_MIN_BYTES; i++) {
+		bool is_headline = !has_passed_headline && node_is(at, IS_HEADING) &&
+				   has_key(search, at, search->plain.last_part);
+
+		if (is_headline) {
+			int place = place_score(at);
+
+			has_passed_headline =
+				place > 0 || (place == 0 && (links >= MENU_MIN_LINKS ||
+							     heading->parent->tag == TAG_HEADER));
+			prose = 0;
+		}
+		links += at->tag == TAG_NAV ? MENU_MIN_LINKS : at->tag == TAG_A;
+		prose += node_is_text(at) ? span_trim(node_text(at)).len : 0;
+		at = node_is_omitted(at) || node_is(at, IS_HEADING) || at->tag == TAG_A ||
+				     at->tag == TAG_NAV
+			     ? node_skip(at, search->body)
+			     : node_walk(at, search->body);
+	}
+	return has_passed_headline && prose >= PROSE_MIN_BYTES;
+}
+
+static bool names_the_site(const struct search *search, const struct node *heading, const char *key,
+			   bool starts_title, bool in_content)
+{
+	const struct facts *facts = search->facts;
+
+	if (is_logo(heading) || reads_the_same(span_of(key), span_of(facts->values[FACT_SITE])))
+		return true;
+	return !in_content && heading->tag == TAG_H1 &&
+	       (site_is_named(facts, span_of(key)) || (starts_title && is_banner(search, heading)));
+}
+
 /* An h1 is the headline unless something speaks against it; any other must match a title. */
 static void consider(struct search *search, struct node *heading)
 {
-	AUTO_FREE char *text = text_of(heading);
+	AUTO_FREE char *text = text_of(heading, search->facts);
 
-	if (!text || names_the_site(heading, text, search->site))
+	if (!text)
 		return;
 
-	AUTO_FREE char *key = key_of(span_of(text));
+	AUTO_FREE char *key = name_key(span_of(text));
 	int place = place_score(heading);
-	int plain = agreement(key, &search->plain, place > 0);
-	int social = agreement(key, &search->social, place > 0);
+	bool starts_title = search->plain.first_part && strcmp(key, search->plain.first_part) == 0;
+
+	if (names_the_site(search, heading, key, starts_title, place > 0)) {
+		search->first_part_is_site |= starts_title;
+		return;
+	}
+
+	bool may_be_last = place > 0 || search->first_part_is_site;
+	int plain = agreement(key, &search->plain, may_be_last);
+	int social = agreement(key, &search->social, may_be_last);
+
+	if (search->first_part_is_site && strcmp(key, search->plain.last_part) == 0)
+		plain = 90;
+
 	int score = MAX(plain, social) + place + (heading->tag == TAG_H1 ? 30 : -60);
 
 	if (plain < 0 && social < 90)
@@ -198,8 +249,11 @@ static struct node *find_headline(const struct tree *tree, const struct facts *f
 	AUTO(declared) struct declared plain = declared_of(span_of(facts->values[FACT_TITLE]));
 	AUTO(declared)
 	struct declared social = declared_of(span_of(facts->values[FACT_SOCIAL_TITLE]));
-	struct search search = { facts->values[FACT_SITE], plain, social };
+	struct search search = { facts, tree->body, .plain = plain, .social = social };
 	size_t seen = 0;
+
+	search.first_part_is_site =
+		plain.first_part && site_is_named(facts, span_of(plain.first_part));
 
 	for (struct node *at = tree->body; at && search.best_score < CERTAIN_SCORE;
 	     at = node_walk_shown(at, tree->body))
@@ -219,20 +273,21 @@ char *title_choose(const struct tree *tree, const struct facts *facts, struct no
 	struct span site = span_of(facts->values[FACT_SITE]);
 
 	if ((*headline = find_headline(tree, facts)))
-		return text_of(*headline);
+		return text_of(*headline, facts);
 	if (social && !(plain && reads_the_same(span_of(social), site)))
-		return text_to_fact(without_site(span_of(social), site));
-	return text_to_fact(without_site(span_of(plain), site));
+		return text_to_fact(without_site(span_of(social), facts));
+	return text_to_fact(without_site(span_of(plain), facts));
 }
 
-static bool repeats(const struct node *block, const char *title)
+static bool repeats(const struct node *block, const char *title, const struct facts *facts)
 {
-	AUTO_FREE char *text = text_of(block);
+	AUTO_FREE char *text = text_of(block, facts);
 
 	return reads_the_same(span_of(text), span_of(title));
 }
 
-void title_drop_repeat(struct tree *tree, const char *title, const struct node *headline)
+void title_drop_repeat(struct tree *tree, const struct facts *facts, const char *title,
+		       const struct node *headline)
 {
 	size_t above = 0;
 	int dropped = 0;
@@ -242,14 +297,16 @@ void title_drop_repeat(struct tree *tree, const char *title, const struct node *
 	     at = node_walk_shown(at, tree->body)) {
 		if (node_is_text(at))
 			above += span_trim(node_text(at)).len;
-		if (at != headline && !(node_is(at, IS_HEADING) && !above && repeats(at, title)))
+		if (at != headline &&
+		    !(node_is(at, IS_HEADING) && !above && repeats(at, title, facts)))
 			continue;
-		at->flags |= NODE_DROPPED;
+
+		size_t own = node_text_size(at, SIZE_MAX);
+
 		/* A page with visible text never comes back empty. */
-		if (!node_text_size(tree->body, 1)) {
-			at->flags &= ~NODE_DROPPED;
+		if (node_text_size(tree->body, own + 1) <= own)
 			return;
-		}
+		headline_drop(headline_of(at, facts), at);
 		dropped++;
 		while (at->first_child)
 			at = node_last_child(at);

@@ -7,4 +7,5 @@
 char *title_choose(const struct tree *tree, const struct facts *facts, struct node **headline);
 
 /* Drops the heading with which the content would start by repeating the title. */
-void title_drop_repeat(struct tree *tree, const char *title, const struct node *headline);
+void title_drop_repeat(struct tree *tree, const struct facts *facts, const char *title,
+		       const struct node *headline);

@@ -65,16 +65,45 @@ static bool has_id(struct span ids, struct span wanted)
 	return false;
 }
 
-/* The slug of the heading that has this id in the page's HTML, or NULL. */
-static char *slug_for_id(const char *anchors, struct span wanted)
+/* What follows the ids in the line of the anchors that has this one. Its data is NULL if none does.
+ */
+static struct span find_anchor(const char *anchors, struct span wanted)
 {
-	struct span rest = span_of(anchors), line = { 0 };
-	size_t repeats = 0;
-	bool is_found = false;
+	for (struct span rest = span_of(anchors), line; span_next_line(&rest, &line);)
+		if (has_id(span_cut(&line, '\t'), wanted))
+			return line;
+	return (struct span){ 0 };
+}
 
-	while (!is_found && span_next_line(&rest, &line))
-		is_found = has_id(span_cut(&line, '\t'), wanted);
-	if (!is_found)
+static bool is_entry(struct span anchor)
+{
+	return span_starts(anchor, "\t");
+}
+
+/* A term with its definition. */
+static struct span entry_text(struct span text, struct span anchor)
+{
+	int64_t start, end;
+
+	anchor = span_trim(anchor);
+	if (!span_to_int(span_cut(&anchor, ' '), &start) || !span_to_int(anchor, &end))
+		return SPAN("");
+	for (int64_t line = 0; line < start && text.len; line++)
+		span_cut(&text, '\n');
+
+	struct span after = text;
+
+	for (int64_t line = start; line < end && after.len; line++)
+		span_cut(&after, '\n');
+	return span_trim(span_first(text, text.len - after.len));
+}
+
+/* The slug of the heading that find_anchor() found, or NULL. */
+static char *slug_of_anchor(const char *anchors, struct span line)
+{
+	size_t repeats = 0;
+
+	if (!line.data || is_entry(line))
 		return NULL;
 
 	AUTO_FREE char *slug = slug_of(line), *ending = xasprintf("\t%.*s\n", SPAN_ARGS(line));
@@ -118,7 +147,9 @@ bool take_section(const struct contents *contents, struct part *part, struct err
 
 	uri_add_unescaped(&id, span_of(typed));
 
-	AUTO_FREE char *anchored = slug_for_id(request->anchors, buf_span(&id));
+	struct span anchor = find_anchor(request->anchors, buf_span(&id));
+	struct span entry = is_entry(anchor) ? entry_text(contents->text, anchor) : SPAN("");
+	AUTO_FREE char *anchored = slug_of_anchor(request->anchors, anchor);
 	AUTO_FREE char *slug = slug_of(buf_span(&id)), *title = slug_of(span_of(request->title));
 	size_t by_text = find_equal(&contents->headings, typed),
 	       by_id = find_equal(&slugs, anchored);
@@ -126,6 +157,10 @@ bool take_section(const struct contents *contents, struct part *part, struct err
 			       ? by_id
 			       : by_text;
 
+	if (entry.len && (by_text == NOWHERE || request->subject[0] == '#')) {
+		contents_add(contents, &part->text, entry);
+		return true;
+	}
 	index = index != NOWHERE ? index : find_equal(&slugs, slug);
 	/* The headline has gone into the title, and all of the text lies under it. */
 	if (index == NOWHERE && *slug && strcmp(slug, title) == 0) {

@@ -5,6 +5,7 @@
 #include "base/base64.h"
 #include "base/limits.h"
 #include "extract/common/text.h"
+#include "extract/dates/date.h"
 #include "extract/html/charset.h"
 #include "extract/html/embeds.h"
 #include "extract/html/links.h"
@@ -209,6 +210,7 @@ bool compose_document(const struct draft_part *parts, size_t count, const char *
 		note_lead(doc, &parts[i], start);
 	}
 	writer_release(&composer.writer);
+	date_document(doc);
 	return is_whole && (!doc->markdown.overflowed ||
 			    fail(err, ERROR_UPSTREAM, "the Markdown would pass the limit of %d MiB",
 				 (int)(BODY_MAX_BYTES / MIB)));

@@ -81,6 +81,19 @@ def test_a_foreign_or_unreadable_entry_is_fetched_whole(ketch, site, change):
     assert site.requests[1].headers["If-None-Match"] is None
 
 
+def test_an_older_extractor_s_entry_opens_offline_and_is_fetched_again(ketch, site):
+    url = site.route("/a", Reply(page("Old"), headers={"ETag": '"1"'}))
+    ketch("scrape", url)
+    with database(ketch) as db:
+        db.execute("UPDATE pages SET extractor_version = 3")
+        db.execute("UPDATE bodies SET record = "
+                   "json_set(CAST(record AS TEXT), '$.extractor_version', 3)")
+    site.route("/a", Reply(page("New"), headers={"ETag": '"1"'}))
+    assert ketch.json("scrape", "--offline", url)["title"] == "Old"
+    assert ketch.json("scrape", url)["title"] == "New"
+    assert [request.headers["If-None-Match"] for request in site.requests] == [None, None]
+
+
 def test_what_serves_what(ketch, site):
     def negotiate(request):
         wants_markdown = "markdown" in request.headers["Accept"]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from support.markdown import extract
+from support.server import FILLER
 
 
 @pytest.mark.parametrize("page, title, markdown", [
@@ -22,6 +23,40 @@ from support.markdown import extract
 def test_title_is_the_headline_and_is_not_repeated(ketch, page, title, markdown):
     result = extract(ketch, page)
     assert (result["title"], result["markdown"]) == (title, markdown)
+
+
+@pytest.mark.parametrize("declared, heading, title, rest", [
+    ("Frost", "<span class=kicker>Garden</span><span>Frost</span>", "Frost", "Garden"),
+    ("Garden: Frost", "<b class=a-overline>Garden</b><i>: </i><span>Frost</span>", "Frost",
+     "**Garden**"),
+    ("Late frost | X", "<a href=/f><span>Tips</span><span>Late frost</span></a>", "Late frost",
+     "[Tips](https://example.com/f)"),
+    ("Late frost", "Tips<br>Late frost", "Late frost", "Tips"),
+    ("Late frost", "Late frost <small>And why</small>", "Late frost", "And why"),
+    ("Cold", "<span>Tips</span><span>Late frost</span>", "Tips Late frost", ""),
+    ("Late frost kills", "Late<br>frost kills", "Late frost kills", ""),
+    ("JavaScript", "<span>Java</span><span>Script</span>", "JavaScript", ""),
+    ("Vec", "<span>Struct</span> <span>Vec</span>", "Struct Vec", ""),
+    ("霜", "<ruby>東京<rp>(</rp><rt>とうきょう</rt><rp>)</rp></ruby>の<ruby>霜<rt>しも</ruby>",
+     "東京の霜", ""),
+])
+def test_what_shares_the_heading_stays_in_the_text(ketch, declared, heading, title, rest):
+    result = extract(ketch, f"<title>{declared}</title><h1>{heading}</h1><p>a")
+    assert (result["title"], result["markdown"]) == (title, f"{rest}\n\na".strip())
+
+
+@pytest.mark.parametrize("declared, page, title", [
+    ("Garden » Frost", "<header><h1>Garden</h1></header><div><h2>Frost</h2>", "Frost"),
+    ("Garden - Frost", "<h1>Garden</h1><a href=a>A</a> <a href=b>B</a><h3>Frost</h3>", "Frost"),
+    ("Garden - Frost", "<h1><a href=/>Garden</a></h1><h2>Frost</h2>", "Frost"),
+    ("Example - Frost and how to fight it", "<h1>Example</h1>", "Frost and how to fight it"),
+    ("Frost - Garden", "<div><h1>Frost</h1><h2>Garden</h2></div>", "Frost"),
+    ("Frost - Garden", f"<h1>Frost</h1><p>{FILLER * 2}<nav>A</nav><h2>Garden</h2>", "Frost"),
+    ("今年的第一场霜_园艺网", "", "今年的第一场霜"),
+    ("max_file_count", "", "max_file_count"),
+])
+def test_the_name_of_the_site_is_not_the_title(ketch, declared, page, title):
+    assert extract(ketch, f"<title>{declared}</title>{page}<p>{FILLER * 2}")["title"] == title
 
 
 def test_meta_elements(ketch):

@@ -201,3 +201,22 @@ def test_lists_are_fenced(ketch, providers):
     assert unfenced(ketch("search", "x", "--fence").body).startswith("Title of")
     assert unfenced(ketch("search", "x", "--fence", "--minimal").out).startswith("https://a.test/")
     assert "fence_end" in ketch.json("search", "x", "--fence")
+
+
+REFERENCE = """<h2 id=types>Types</h2><dl><dt id=Box>Box<dd><p>Holds.
+<dl><dt id=Box.open>open()<dt><a name=Box.undo></a>undo()<dd>Opens.<dd><pre>a\n\nb</pre>
+<dt id=bare>bare</dl><p>Last.</dd><div><dt id=Bag>Bag<dd>Sags.</div></dl><p>After.
+<ul><li><dl><dt id=item>Item<dd>Listed.</dl><li>Other.</ul>"""
+UNDO = "**undo()**\n\nOpens.\n\n```\na\n\nb\n```"
+
+
+@pytest.mark.parametrize("asked, markdown", [
+    ("Box", f"**Box**\n\nHolds.\n\n**open()**\n\n{UNDO}\n\n**bare**\n\nLast."),
+    ("#Box.open", f"**open()**\n\n{UNDO}"), ("Box.undo", UNDO), ("Bag", "**Bag**\n\nSags."),
+    ("item", "- **Item**\n\n  Listed."),
+])
+def test_a_definition_is_a_section_by_its_id(ketch, site, asked, markdown):
+    url = site.route("/a", Reply(REFERENCE))
+    for cached in False, True:
+        result = ketch.json("scrape", "--extract-mode=full", "--section", asked, url)
+        assert (result["markdown"], result["cached"]) == (markdown, cached)

@@ -27,6 +27,7 @@ static void put_document_facts(json_object *object, const struct document *doc)
 {
 	json_put_optional(object, "author", doc->author);
 	json_put_optional(object, "published", doc->published);
+	json_put_optional(object, "published_date", doc->published_date);
 	json_put_optional(object, "updated", doc->updated);
 	json_put_optional(object, "description", doc->description);
 	json_put_optional(object, "language", doc->language);
