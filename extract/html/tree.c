@@ -171,6 +171,13 @@ struct node *node_previous_solid(const struct node *node)
 	return previous;
 }
 
+struct node *node_first_solid(const struct node *parent)
+{
+	struct node *first = parent->first_child;
+
+	return first && is_blank_text(first) ? node_next_solid(first) : first;
+}
+
 struct node *node_only_child(const struct node *node)
 {
 	struct node *only = NULL;

@@ -34,10 +34,10 @@ enum node_flag {
 	NODE_TEX = 1 << 7,    /* text that may have TeX in it, or an image of its alt attribute's */
 	NODE_SPACED = 1 << 8, /* its children stand apart, with no space in the markup */
 	NODE_APART = 1 << 9,  /* it stands apart from its neighbours in the same way */
-	NODE_TAB_LABEL = 1 << 10, /* furniture, put first in a tab's panel to name it */
-	NODE_EMBED = 1 << 11,	  /* a frame or player that is to leave a link */
-	NODE_LINES = 1 << 12,	  /* text whose line ends are shown */
-	NODE_BOXED = 1 << 13,	  /* it has a box or margins of its own in its line */
+	NODE_LABEL = 1 << 10, /* furniture that names its parent, and is written if that is */
+	NODE_EMBED = 1 << 11, /* a frame or player that is to leave a link */
+	NODE_LINES = 1 << 12, /* text whose line ends are shown */
+	NODE_BOXED = 1 << 13, /* it has a box or margins of its own in its line */
 
 	/* What the parser saw, and the tree would not show. */
 	NODE_REOPENED = 1 << 14,      /* a copy of a formatting element that was left open */
@@ -228,6 +228,9 @@ bool node_holds_early(const struct node *node, unsigned traits);
 /* The nearest sibling that is not blank text. */
 struct node *node_next_solid(const struct node *node);
 struct node *node_previous_solid(const struct node *node);
+
+/* The first child that is not blank text. */
+struct node *node_first_solid(const struct node *parent);
 
 static inline bool node_is_alone(const struct node *node)
 {

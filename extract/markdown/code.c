@@ -106,6 +106,12 @@ static void add_code_text(struct listing *listing, struct span text)
 	add_signed(listing, text);
 }
 
+/* A lone space only keeps an empty line from collapsing. */
+static bool is_placeholder(struct span line)
+{
+	return span_equals(line, " ") || span_equals(line, "\u00A0");
+}
+
 static void gather(struct listing *listing, const struct node *parent)
 {
 	char sign = listing->sign;
@@ -128,6 +134,8 @@ static void gather(struct listing *listing, const struct node *parent)
 
 			listing->ended_by_markup = false;
 			gather(listing, child);
+			if (is_placeholder(span_after(buf_span(listing->text), start)))
+				buf_set_len(listing->text, start);
 			end_line(listing, listing->text->len == start);
 			listing->from_editor = true;
 		} else {
@@ -150,10 +158,10 @@ static void replace_no_break_spaces(struct buf *text)
 }
 
 /* Without blank lines at either end. */
-static struct span code_of(struct buf *storage, const struct node *element)
+static struct span code_of(struct buf *storage, const struct node *element, bool is_diff)
 {
 	struct listing listing = { .text = storage,
-				   .is_diff = has_unsigned_changes(element),
+				   .is_diff = is_diff,
 				   .has_line_ends = holds_line_end(element),
 				   .is_preformatted = node_is(element, IS_PREFORMATTED) ||
 						      node_is(element->parent, IS_PREFORMATTED) };
@@ -177,7 +185,7 @@ bool code_has_lines(const struct node *element)
 {
 	AUTO(buf) struct buf storage = { 0 };
 
-	return span_find(code_of(&storage, element), "\n");
+	return span_find(code_of(&storage, element, false), "\n");
 }
 
 struct span markdown_language(struct span name)
@@ -200,7 +208,7 @@ static struct span language_in_classes(struct span classes, bool is_wrapper)
 	};
 	static const char common_names[] =
 		"bash c cpp csharp css diff go haskell html ini java javascript js json "
-		"kotlin lua perl php python r ruby rust scala sh shell sql swift "
+		"kotlin lua mermaid perl php python r ruby rust scala sh shell sql swift "
 		"toml ts typescript xml yaml";
 	/* After "highlight-" comes a language only where little else is said: it could be a colour.
 	 */
@@ -266,11 +274,12 @@ static struct span language_of(const struct node *block)
 
 void convert_code_block(struct converter *c, const struct node *element)
 {
-	struct span code = code_of(&c->scratch, element);
+	bool is_diff = has_unsigned_changes(element);
+	struct span code = code_of(&c->scratch, element, is_diff);
 
 	writer_end_block(c->writer);
 	if (code.len && c->writer->place == IN_PARAGRAPH) {
-		writer_add_code(c->writer, language_of(element), code);
+		writer_add_code(c->writer, is_diff ? SPAN("diff") : language_of(element), code);
 		return;
 	}
 	for (struct span line; span_next_line(&code, &line);) {

@@ -68,6 +68,9 @@ void convert_text_with_tex(struct converter *c, struct span text);
 bool convert_footnote_marker(struct converter *c, const struct node *element);
 bool convert_footnote(struct converter *c, const struct node *element);
 
+/* Whether the next text is a footnote's, above which a renderer draws a rule of its own. */
+bool precedes_footnotes(const struct converter *c, const struct node *rule);
+
 void footnotes_find(struct footnotes *footnotes, const struct node *root);
 void footnotes_release(struct footnotes *footnotes);
 

@@ -5,6 +5,8 @@
 
 #define LABEL_MAX_BYTES 12
 #define MARKER_MAX_BYTES (LABEL_MAX_BYTES + 4)
+/* How many nodes may come between a rule and the first note. */
+#define LEAD_NODES 8
 
 struct footnote {
 	const struct node *element; /* NULL if it is missing, or cannot be written as a note */
@@ -45,13 +47,43 @@ static struct footnote *find_note(const struct footnotes *footnotes, struct span
 	return number ? &footnotes->notes[number - 1] : NULL;
 }
 
+static bool is_named_as_note(const struct node *element)
+{
+	return element->tag == TAG_LI ||
+	       ((element->tag == TAG_DIV || element->tag == TAG_P || element->tag == TAG_ASIDE) &&
+		(text_mentions(node_attribute(element, ATTR_CLASS), "footnote") ||
+		 text_mentions(node_attribute(element, ATTR_ROLE), "note")));
+}
+
+/* Word processors point to the link that starts a note, and leads back. */
+static struct span anchor_of(const struct node *element)
+{
+	const struct node *at = element;
+
+	if (element->tag == TAG_DIV && text_mentions(node_attribute(at, ATTR_ID), "note ftn edn"))
+		at = node_first_solid(at);
+	if (!at || at->tag != TAG_P)
+		return SPAN("");
+	at = node_first_solid(at);
+	if (!at || at->tag != TAG_A || !span_starts(node_attribute(at, ATTR_HREF), "#"))
+		return SPAN("");
+	return node_attribute(at, ATTR_NAME).len ? node_attribute(at, ATTR_NAME)
+						 : node_attribute(at, ATTR_ID);
+}
+
+/* The note, if any, that a marker would find in this element. */
+static struct footnote *note_in(const struct footnotes *footnotes, const struct node *element)
+{
+	if (!footnotes->count)
+		return NULL;
+
+	struct footnote *note = find_note(footnotes, node_attribute(element, ATTR_ID));
+
+	return note && is_named_as_note(element) ? note : find_note(footnotes, anchor_of(element));
+}
+
 static bool can_be_note(const struct node *element)
 {
-	if (element->tag != TAG_LI &&
-	    !((element->tag == TAG_DIV || element->tag == TAG_P || element->tag == TAG_ASIDE) &&
-	      (text_mentions(node_attribute(element, ATTR_CLASS), "footnote") ||
-	       text_mentions(node_attribute(element, ATTR_ROLE), "note"))))
-		return false;
 	/* These are written as one line, or as code. */
 	for (const struct node *at = element; at; at = at->parent)
 		if (node_is(at, IS_HEADING | IS_TABLE_PART) ||
@@ -72,9 +104,7 @@ void footnotes_find(struct footnotes *footnotes, const struct node *root)
 						 footnotes->count, sizeof(*note));
 			footnotes->notes[footnotes->count++] = (struct footnote){ 0 };
 			*span_map_add(&footnotes->by_id, id) = footnotes->count;
-		} else if (footnotes->count &&
-			   (note = find_note(footnotes, node_attribute(at, ATTR_ID))) &&
-			   !note->element && can_be_note(at)) {
+		} else if ((note = note_in(footnotes, at)) && !note->element && can_be_note(at)) {
 			note->element = at;
 		}
 	}
@@ -152,9 +182,7 @@ static const struct node *repeated_label(struct converter *c, const struct footn
 
 bool convert_footnote(struct converter *c, const struct node *element)
 {
-	struct footnote *note = c->footnotes.count
-					? find_note(&c->footnotes, node_attribute(element, ATTR_ID))
-					: NULL;
+	struct footnote *note = note_in(&c->footnotes, element);
 	struct container container = { .indent = 4 };
 
 	if (!note || note->element != element)
@@ -167,4 +195,19 @@ bool convert_footnote(struct converter *c, const struct node *element)
 	c->skipped = repeated_label(c, note);
 	convert_within(c, element, &container);
 	return true;
+}
+
+bool precedes_footnotes(const struct converter *c, const struct node *rule)
+{
+	const struct node *at = node_walk_shown(rule, rule->parent);
+
+	for (int i = 0; at && i < LEAD_NODES; i++, at = node_walk_shown(at, rule->parent)) {
+		const struct footnote *note = note_in(&c->footnotes, at);
+
+		if (note && note->element == at && note->label)
+			return true;
+		if (node_is_text(at) && span_trim(node_text(at)).len)
+			break;
+	}
+	return false;
 }

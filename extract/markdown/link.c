@@ -7,18 +7,22 @@
 #define SPECK_MAX_PX 2
 #define ICON_MAX_PX 32
 
-static bool leads_nowhere(const struct converter *c, struct span href)
+static bool leads_nowhere(const struct converter *c, const struct node *link)
 {
-	href = span_trim(href);
-	return !href.len ||
-	       (href.data[0] == '#' && (href.len == 1 || c->writer->place == IN_HEADING));
+	struct span href = span_trim(node_attribute(link, ATTR_HREF));
+	struct span own = node_attribute(link->parent, ATTR_ID);
+
+	if (!span_starts(href, "#"))
+		return !href.len;
+	return href.len == 1 || c->writer->place == IN_HEADING ||
+	       (own.len == href.len - 1 && memcmp(own.data, href.data + 1, own.len) == 0);
 }
 
 void convert_link(struct converter *c, const struct node *link)
 {
 	struct span href = node_attribute(link, ATTR_HREF);
 	AUTO_FREE char *url =
-		link->first_child && !leads_nowhere(c, href) ? links_resolve(c->base, href) : NULL;
+		link->first_child && !leads_nowhere(c, link) ? links_resolve(c->base, href) : NULL;
 	bool begun = url && inline_begin_style(c->text, STYLE_LINK);
 	unsigned muted = c->text->muted;
 

@@ -176,10 +176,12 @@ static void convert_block_element(struct converter *c, const struct node *elemen
 		break;
 	case TAG_SUMMARY:
 	case TAG_LEGEND:
-		convert_bold_block(c, element);
+		(node_holds_early(element, IS_HEADING) ? convert_block
+						       : convert_bold_block)(c, element);
 		break;
 	case TAG_HR:
-		writer_add_rule(c->writer);
+		if (!precedes_footnotes(c, element))
+			writer_add_rule(c->writer);
 		break;
 	default:
 		if (node_is(element, IS_HEADING))
@@ -284,7 +286,7 @@ static enum gap gap_between(const struct node *before, const struct node *after,
 
 static void pass_over(struct converter *c, const struct node *node)
 {
-	if ((node->flags & NODE_TAB_LABEL) && node_text_size(node->parent, 1))
+	if ((node->flags & NODE_LABEL) && node_text_size(node->parent, 1))
 		convert_bold_block(c, node);
 	else if (node_is(node, IS_BLOCK) && (node->flags & NODE_DROPPED))
 		writer_end_block(c->writer);

@@ -19,6 +19,14 @@ static const struct {
 	  "gutter rouge-gutter blob-num hljs-ln-numbers crayon-nums code-line-number "
 	  "line-no line-nr linenum lineNumber select-none" },
 	{ HINT_CODE, "hljs prettyprint whitespace-pre cm-content CodeMirror-code" },
+	{ HINT_SIGNATURE, "member-signature memberSignature type-signature package-signature "
+			  "module-signature tsd-signature memname" },
+	{ HINT_DIAGRAM, "mermaid" },
+	{ HINT_FRAGMENT, "fragment" },
+	{ HINT_GRID, "summary-table details-table grid-table table-grid" },
+	{ HINT_LIST_OF_PARTS, "blockList blockListLast" },
+	{ HINT_FLOATS_RIGHT, "rightside float-right float-end pull-right" },
+	{ HINT_EMOJI, "emoji" },
 	{ HINT_TEX, "math arithmatex latex tex mathjax-latex math-container" },
 	{ HINT_RENDERED_MATH, "katex-html MathJax MathJax_Display MathJax_CHTML MathJax_SVG "
 			      "MathJax_SVG_Display MJXc-display" },
@@ -32,7 +40,7 @@ static const struct {
 	{ HINT_NOTE,
 	  "admonition admonitionblock theme-admonition markdown-alert custom-block "
 	  "custom-container hint-container starlight-aside callout alert notice notecard "
-	  "confluence-information-macro note tip important warning caution danger "
+	  "confluence-information-macro blockquote-tag note tip important warning caution danger "
 	  "attention" },
 	{ HINT_NOTE,
 	  "callout-note callout-info callout-tip callout-important callout-warning "

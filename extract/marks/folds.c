@@ -8,6 +8,7 @@
 #define SEARCH_NODES 512
 #define PANEL_DISTANCE_NODES 24
 #define SWITCH_NODES 8
+#define TAB_MAX_NODES 16
 
 static const char fold_names[] =
 	"accordion collaps expand toggle faq spoiler tabpan tab-pan tab_pan "
@@ -15,6 +16,11 @@ static const char fold_names[] =
 	"read-more readmore read_more show-more carousel slide";
 static const char overlay_names[] =
 	"menu nav modal dialog dropdown popup tooltip drawer search overlay";
+
+struct tab_set {
+	struct node *tabs[TABS_MAX], *panels[TABS_MAX];
+	size_t tab_count, panel_count;
+};
 
 static bool is_named_like(const struct node *element, const char *names)
 {
@@ -138,25 +144,82 @@ static size_t find_panels(const struct tree *tree, const struct node *list,
 	return count;
 }
 
-void label_tab_panels(struct tree *tree, struct node *tab_list, const struct sheet *sheet)
+static bool is_small(const struct node *tab)
 {
-	struct node *tabs[TABS_MAX], *panels[TABS_MAX];
-	size_t count = find_tabs(tab_list, tabs);
+	const struct node *at = tab;
 
-	if (!count || find_panels(tree, tab_list, sheet, panels) != count)
+	for (int i = 0; at && i < TAB_MAX_NODES; i++)
+		at = at->tag == TAG_SVG ? node_skip(at, tab) : node_walk(at, tab);
+	return !at;
+}
+
+static void move_names(struct marker *marker, const struct tab_set *set)
+{
+	if (set->tab_count != set->panel_count)
 		return;
-	for (size_t i = 0; i < count; i++)
-		if (node_text_size(tabs[i], LABEL_MAX_BYTES) >= LABEL_MAX_BYTES)
+	for (size_t i = 0; i < set->tab_count; i++)
+		if (node_text_size(set->tabs[i], LABEL_MAX_BYTES) >= LABEL_MAX_BYTES)
 			return;
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < set->tab_count; i++) {
 		AUTO(buf) struct buf name = { 0 };
-		struct node *label = tree_new_element(tree, TAG_P, 0);
+		struct node *tab = set->tabs[i], *label = tree_new_element(marker->tree, TAG_P, 0);
 
-		node_add_text(&name, tabs[i]);
-		node_insert(label, tree_new_text(tree, arena_copy(&tree->arena, buf_span(&name))),
-			    NULL);
-		label->flags = NODE_FURNITURE | NODE_TAB_LABEL;
-		node_insert(panels[i], label, panels[i]->first_child);
-		tabs[i]->flags |= NODE_FURNITURE;
+		if (tab->tag == TAG_BUTTON && (tab->flags & NODE_FURNITURE) && is_small(tab))
+			mark_button_as_text(marker, tab);
+		if (!node_is_omitted(tab))
+			node_add_text(&name, tab);
+		replace_children(marker->tree, label, buf_span(&name));
+		label->flags = NODE_FURNITURE | NODE_LABEL;
+		node_insert(set->panels[i], label, set->panels[i]->first_child);
+		tab->flags |= NODE_FURNITURE;
 	}
+}
+
+void label_tab_panels(struct marker *marker, struct node *tab_list)
+{
+	struct tab_set set;
+
+	set.tab_count = find_tabs(tab_list, set.tabs);
+	set.panel_count =
+		set.tab_count ? find_panels(marker->tree, tab_list, &marker->sheet, set.panels) : 0;
+	move_names(marker, &set);
+}
+
+static bool is_named_like_tabs(const struct node *element)
+{
+	return is_named_like(element, "tab") && !is_named_like(element, "table");
+}
+
+/* Sorts a box's children into switches and panels. False if it has others, or too many. */
+static bool sort_children(struct node *box, struct tab_set *set)
+{
+	bool holds_panels = is_named_like(box, "content pan blocks");
+
+	for (struct node *at = node_first_solid(box); at; at = node_next_solid(at)) {
+		if (set->tab_count == TABS_MAX || set->panel_count == TABS_MAX)
+			return false;
+		if (at->tag == TAG_LABEL || at->tag == TAG_BUTTON)
+			set->tabs[set->tab_count++] = at;
+		else if (node_is(at, IS_BLOCK) &&
+			 (holds_panels || is_named_like(at, "content pan")))
+			set->panels[set->panel_count++] = at;
+		else if (at->tag != TAG_INPUT)
+			return false;
+	}
+	return true;
+}
+
+void label_switched_panels(struct marker *marker, struct node *box)
+{
+	struct tab_set set = { 0 };
+
+	if (!is_named_like_tabs(box) || !sort_children(box, &set) || !set.tab_count)
+		return;
+
+	struct node *next = node_next_solid(box);
+	size_t tab_count = set.tab_count;
+
+	/* What follows has not been marked, so no name may come from there. */
+	if (set.panel_count || (next && sort_children(next, &set) && set.tab_count == tab_count))
+		move_names(marker, &set);
 }

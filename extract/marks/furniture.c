@@ -50,7 +50,8 @@ static bool is_signpost(const struct node *link)
 	if (span_equals(node_attribute(link, ATTR_ROLE), "doc-backlink"))
 		return !holds_only_numbers(link) && !node_is(link->parent, IS_HEADING);
 	return is_mere_sign(link) &&
-	       (node_is(link->parent, IS_HEADING) || has_text_among(link, "# ¶ § ↩ ↑ ^ 🔗 ⚓"));
+	       (node_is(link->parent, IS_HEADING) || has_text_among(link, "# ¶ § ↩ ↑ ^ 🔗 ⚓ ◆") ||
+		text_mentions(node_attribute(link, ATTR_CLASS), "headerlink permalink"));
 }
 
 static bool is_in_sentence(const struct node *element)
@@ -74,6 +75,32 @@ static bool has_several_labels(const struct node *button)
 	return labels > 1;
 }
 
+/* In a service's manual, a button names a request by its method, or a reply by its status. */
+static bool names_request_or_reply(const struct node *button)
+{
+	const struct node *first = node_first_solid(button);
+	const struct node *text = first ? first->first_child : NULL;
+	struct span word = text && node_is_text(text) ? span_trim(node_text(text)) : SPAN("");
+	const struct node *rest = text ? node_next_solid(first) : NULL;
+
+	if (!rest)
+		return false;
+	if (word.len == 3 && word.data[0] >= '1' && word.data[0] <= '5')
+		return (first->tag == TAG_STRONG || first->tag == TAG_B) && node_is(rest, IS_BLOCK);
+	return span_is_among_nocase(word, "get head post put patch delete options") &&
+	       has_text_among(rest, "/");
+}
+
+static bool unfolds_contents(const struct node *button)
+{
+	struct span classes = node_attribute(button, ATTR_CLASS);
+
+	for (struct span name; next_word(&classes, &name);)
+		if (span_starts(name, "toc"))
+			return true;
+	return false;
+}
+
 /* Most buttons give commands, but some carry the title of the section that they unfold. */
 static bool button_is_text(const struct node *button)
 {
@@ -85,9 +112,9 @@ static bool button_is_text(const struct node *button)
 	if (node_is(parent, IS_HEADING) || parent->tag == TAG_DT || parent->tag == TAG_TH)
 		return unfolds || node_is_alone(button);
 	if (span_equals(node_attribute(button, ATTR_ROLE), "tab") || is_in_sentence(button) ||
-	    node_holds_early(button, IS_HEADING))
+	    node_holds_early(button, IS_HEADING) || names_request_or_reply(button))
 		return true;
-	if (node_attribute_named(button, "aria-haspopup").data)
+	if (node_attribute_named(button, "aria-haspopup").data || unfolds_contents(button))
 		return false;
 
 	size_t least = unfolds ? TOGGLE_LABEL_BYTES : LONG_LABEL_BYTES;
@@ -95,7 +122,7 @@ static bool button_is_text(const struct node *button)
 	return node_text_size(button, least) >= least || (unfolds && has_several_labels(button));
 }
 
-static bool is_tex_script(const struct node *node)
+bool is_tex_script(const struct node *node)
 {
 	return node && node->tag == TAG_SCRIPT &&
 	       span_starts(node_attribute(node, ATTR_TYPE), "math/tex");
@@ -135,6 +162,11 @@ bool is_furniture(const struct node *element, uint64_t hints, bool in_code)
 		return !node_attribute_named(element, "shadowrootmode").data;
 	case TAG_BUTTON:
 		return in_code || (hints & HINT_FURNITURE) || !button_is_text(element);
+	case TAG_SUMMARY:
+		/* It shows only while what it unfolds does not. */
+		return (hints & HINT_FURNITURE) ||
+		       (node_has_class(element, "hideme") &&
+			node_attribute_named(element->parent, "open").data);
 	case TAG_A:
 		return (hints & HINT_FURNITURE) || (!in_code && is_signpost(element));
 	default:
@@ -189,6 +221,7 @@ void mark_code_table(struct node *table, const struct sheet *sheet)
 	/* The title is to be a paragraph above the block, so they can be no table. */
 	table->tag = title->tag = title->parent->tag = section->tag = TAG_DIV;
 	title->first_child->tag = TAG_P;
+	title->first_child->look |= LOOK_BOLD;
 	node_move(table, title, table->first_child);
 	section->flags |= NODE_CODE;
 }

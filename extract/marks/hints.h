@@ -36,6 +36,13 @@ enum hint {
 	HINT_NUDGED = HINT(25),	   /* raised or lowered by an offset, as more than indices are */
 	HINT_NOT_STRUCK = HINT(26),
 	HINT_BOXED = HINT(27),
+	HINT_SIGNATURE = HINT(28),     /* of a function or type */
+	HINT_DIAGRAM = HINT(29),       /* its source, which a script would draw */
+	HINT_FRAGMENT = HINT(30),      /* code, if it is made of lines */
+	HINT_GRID = HINT(31),	       /* perhaps a table that has cells and no rows */
+	HINT_LIST_OF_PARTS = HINT(32), /* whose items are parts of the page, and have no bullets */
+	HINT_FLOATS_RIGHT = HINT(33),
+	HINT_EMOJI = HINT(34),
 };
 
 /* What a page's own style elements say of single classes and ids. */

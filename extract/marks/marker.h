@@ -46,12 +46,19 @@ bool is_closed_pop_up(const struct node *element);
 void rescue_empty_page(struct marker *marker);
 
 bool is_furniture(const struct node *element, uint64_t hints, bool in_code);
+bool is_tex_script(const struct node *node);
 
 /* Whether it is an icon's element that was never closed, and so holds what follows the icon. */
 bool is_unclosed_icon(const struct node *element);
 
 /* Gives words to the icons of a cell that shows nothing else. */
 void label_icons(struct marker *marker, struct node *cell);
+
+/* Whether its classes make code of it, though it is no pre. */
+bool is_listing(const struct node *element, uint64_t hints);
+
+/* After its children are marked: tidies a block of code, and marks the caption above it. */
+void mark_listing(struct marker *marker, struct node *block, uint64_t hints);
 
 /* Flags a table that lays code out beside its line numbers, and the numbers. */
 void mark_code_table(struct node *table, const struct sheet *sheet);
@@ -61,7 +68,14 @@ bool is_folded(const struct node *element, uint64_t hints, const struct span_map
 bool is_named_like_overlay(const struct node *element);
 
 /* Moves the name of each tab into its panel. */
-void label_tab_panels(struct tree *tree, struct node *tab_list, const struct sheet *sheet);
+void label_tab_panels(struct marker *marker, struct node *tab_list);
+
+/* The same for a box that starts with a switch, whose classes are all that says that it has tabs.
+ */
+void label_switched_panels(struct marker *marker, struct node *box);
+
+/* Takes a button that was passed over as furniture for text after all, unless it is hidden. */
+void mark_button_as_text(struct marker *marker, struct node *button);
 
 /* The kind of note that a word such as "danger" names, if any. */
 enum alert alert_named(struct span word);
@@ -73,8 +87,24 @@ void assemble(struct marker *marker);
 /* Before its children are marked: makes plain HTML of an element that stands in for some. */
 void replace_stand_in(struct tree *tree, struct node *element, uint64_t hints);
 void replace_confluence_element(struct tree *tree, struct node *element);
+void read_drawn_formula(struct tree *tree, struct node *drawing);
+void build_table_from_grid(struct tree *tree, struct node *grid);
+
+/* Shows a copy of the text in place of what the element holds. */
+void replace_children(struct tree *tree, struct node *element, struct span text);
+
+/* The character that a number such as "1F600" names, or 0. */
+uint32_t code_point_in_hex(struct span hex);
 
 /* After: each makes plain HTML of what is left on show. */
 void build_table_from_roles(struct marker *marker, struct node *element);
 bool is_flat_list(const struct node *element);
 void nest_flat_lists(struct tree *tree, struct node *parent);
+void unlist_sections(struct node *list, uint64_t hints);
+void lift_heading_from_table(struct node *table);
+
+/* What floats to the right of a heading comes before it in the markup, and is read after it. */
+void put_aside_after_heading(const struct marker *marker, struct node *parent);
+
+/* The boxes in a small button stand side by side. */
+void join_button_lines(struct node *button);

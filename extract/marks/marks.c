@@ -113,7 +113,9 @@ static bool spans_lines(const struct node *element)
 
 static bool is_code_block(const struct node *element, uint64_t hints)
 {
-	if (node_is(element, IS_PREFORMATTED) || element->tag == TAG_TEXTAREA)
+	if (node_is(element, IS_PREFORMATTED) || element->tag == TAG_TEXTAREA ||
+	    ((hints & (HINT_SIGNATURE | HINT_DIAGRAM | HINT_FRAGMENT)) &&
+	     is_listing(element, hints)))
 		return true;
 	if (element->tag == TAG_CODE && node_is(element->parent, IS_BLOCK) &&
 	    node_is_alone(element))
@@ -176,6 +178,13 @@ static unsigned hand_down(const struct node *element, uint64_t hints, unsigned i
 	return inherited;
 }
 
+static bool starts_with_switch(const struct node *box)
+{
+	const struct node *first = box->tag == TAG_DIV ? node_first_solid(box) : NULL;
+
+	return first && (first->tag == TAG_INPUT || first->tag == TAG_BUTTON);
+}
+
 /* What an element is may depend on which of its children are on show. */
 static void mark_shown(struct marker *marker, struct node *element, uint64_t hints)
 {
@@ -184,11 +193,19 @@ static void mark_shown(struct marker *marker, struct node *element, uint64_t hin
 	if (element->tag == TAG_TD || element->tag == TAG_TH)
 		label_icons(marker, element);
 	else if (hints & HINT_TAB_LIST)
-		label_tab_panels(marker->tree, element, &marker->sheet);
+		label_tab_panels(marker, element);
+	else if (element->flags & NODE_CODE)
+		mark_listing(marker, element, hints);
 	else if ((hints & HINT_TABLE) && marker->depth < REARRANGE_MAX_DEPTH)
 		build_table_from_roles(marker, element);
 	else if ((hints & HINT_NOTE) || element->alert)
 		mark_alert(element);
+	else if (element->tag == TAG_BUTTON)
+		join_button_lines(element);
+	else if (element->tag == TAG_UL)
+		unlist_sections(element, hints);
+	else if (starts_with_switch(element))
+		label_switched_panels(marker, element);
 }
 
 static void mark_children(struct marker *marker, struct node *parent, unsigned inherited);
@@ -199,7 +216,7 @@ static uint64_t mark_element(struct marker *marker, struct node *element, unsign
 	uint64_t hints = hints_of(marker, element);
 
 	if (element->tag == TAG_UNKNOWN || element->tag == TAG_A || element->tag == TAG_INPUT ||
-	    (hints & (HINT_HEADING | HINT_MASKED | HINT_RENDERED_MATH)))
+	    (hints & (HINT_HEADING | HINT_MASKED | HINT_RENDERED_MATH | HINT_EMOJI)))
 		replace_stand_in(marker->tree, element, hints);
 	if ((hints & (HINT_NOT_FOR_SPEECH | HINT_FURNITURE)) && is_unclosed_icon(element))
 		hints = (hints & ~(HINT_NOT_FOR_SPEECH | HINT_FURNITURE)) | LOOK_NOT_ITALIC;
@@ -217,6 +234,8 @@ static uint64_t mark_element(struct marker *marker, struct node *element, unsign
 	element->flags |= flags_of(element, hints, inherited);
 	if (element->tag == TAG_TABLE)
 		mark_code_table(element, &marker->sheet);
+	else if ((hints & HINT_GRID) && marker->depth < REARRANGE_MAX_DEPTH)
+		build_table_from_grid(marker->tree, element);
 
 	size_t landmarks = marker->landmarks;
 
@@ -236,12 +255,22 @@ static uint64_t mark_element(struct marker *marker, struct node *element, unsign
 	mark_shown(marker, element, hints);
 	if (hints && is_hidden(marker, element, hints))
 		hide(marker, element);
+	else if (element->tag == TAG_TABLE)
+		lift_heading_from_table(element);
 	return hints;
+}
+
+void mark_button_as_text(struct marker *marker, struct node *button)
+{
+	if (is_hidden(marker, button, hints_of(marker, button)))
+		return;
+	button->flags &= ~NODE_FURNITURE;
+	mark_children(marker, button, hand_down(button, hints_of(marker, button), 0));
 }
 
 static void mark_children(struct marker *marker, struct node *parent, unsigned inherited)
 {
-	bool has_flat_lists = false;
+	uint64_t hints = 0;
 
 	marker->depth++;
 	FOR_EACH_CHILD(child, parent) {
@@ -249,11 +278,13 @@ static void mark_children(struct marker *marker, struct node *parent, unsigned i
 			continue;
 		if (node_is_text(child))
 			mark_text(marker, child, inherited);
-		else if ((mark_element(marker, child, inherited) & HINT_FLAT_LIST) ||
-			 is_flat_list(child))
-			has_flat_lists = true;
+		else
+			hints |= mark_element(marker, child, inherited);
+		hints |= !node_is_text(child) && is_flat_list(child) ? HINT_FLAT_LIST : 0;
 	}
-	if (--marker->depth < REARRANGE_MAX_DEPTH && has_flat_lists)
+	if (hints & HINT_FLOATS_RIGHT)
+		put_aside_after_heading(marker, parent);
+	if (--marker->depth < REARRANGE_MAX_DEPTH && (hints & HINT_FLAT_LIST))
 		nest_flat_lists(marker->tree, parent);
 }
 

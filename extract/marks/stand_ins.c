@@ -20,6 +20,12 @@ static void omit_children(struct node *element)
 		child->flags |= NODE_FURNITURE;
 }
 
+void replace_children(struct tree *tree, struct node *element, struct span text)
+{
+	omit_children(element);
+	node_insert(element, tree_new_text(tree, arena_copy(&tree->arena, text)), NULL);
+}
+
 static void replace_amp_element(struct node *element)
 {
 	FOR_EACH(known, amp_elements) {
@@ -36,6 +42,40 @@ static int hex_byte(const char *digits)
 	char pair[] = { digits[0], digits[1], '\0' };
 
 	return strspn(pair, "0123456789abcdefABCDEF") == 2 ? (int)strtol(pair, NULL, 16) : -1;
+}
+
+uint32_t code_point_in_hex(struct span hex)
+{
+	char digits[sizeof("10FFFF")] = "", *end;
+
+	if (!hex.len || hex.len >= sizeof(digits) || !ascii_is_alnum(hex.data[0]))
+		return 0;
+	memcpy(digits, hex.data, hex.len);
+
+	unsigned long number = strtoul(digits, &end, 16);
+
+	return *end || number > 0x10FFFF || (number >= 0xD800 && number <= 0xDFFF) ? 0 : number;
+}
+
+/* Its description may be a nickname, such as "x". The file is named after the characters. */
+static void replace_emoji(struct tree *tree, struct node *image)
+{
+	AUTO(buf) struct buf text = { 0 };
+	struct span url = node_attribute(image, ATTR_SRC);
+	const char *folder = span_find(url, "/unicode/");
+
+	if (image->tag != TAG_IMG || !folder)
+		return;
+	url = span_after(url, (size_t)(folder - url.data) + strlen("/unicode/"));
+	for (struct span name = span_cut(&url, '.'); name.len;) {
+		uint32_t character = code_point_in_hex(span_cut(&name, '-'));
+
+		if (!character)
+			return;
+		utf8_add(&text, character);
+	}
+	image->tag = TAG_SPAN;
+	replace_children(tree, image, buf_span(&text));
 }
 
 /* Cloudflare masks what looks like an e-mail address: the first byte is a key to the others. */
@@ -63,8 +103,7 @@ static void unmask_text(struct tree *tree, struct node *element)
 
 	if (!text.len)
 		return;
-	omit_children(element);
-	node_insert(element, tree_new_text(tree, text), NULL);
+	replace_children(tree, element, text);
 	if (element->tag == TAG_A)
 		element->tag = TAG_SPAN;
 }
@@ -148,6 +187,8 @@ static void find_source_of_formula(struct tree *tree, struct node *drawing)
 
 	if (!(next && next->tag == TAG_SCRIPT) && !take_mathml_from_within(drawing))
 		take_tex_from_around(tree, drawing);
+	if (!is_tex_script(node_next_solid(drawing)))
+		read_drawn_formula(tree, drawing);
 }
 
 static void make_heading(struct node *element)
@@ -179,6 +220,8 @@ void replace_stand_in(struct tree *tree, struct node *element, uint64_t hints)
 		unmask_text(tree, element);
 	} else if (hints & HINT_RENDERED_MATH) {
 		find_source_of_formula(tree, element);
+	} else if (hints & HINT_EMOJI) {
+		replace_emoji(tree, element);
 	} else if (hints & HINT_HEADING) {
 		make_heading(element);
 	} else if (element->tag == TAG_A) {

@@ -42,6 +42,14 @@ PAGES = {
     "style rules": lambda n: "<style>" + "font-weight " * n + ".a{font-weight:bold}" * n + "</style>",
     "changed lines": lambda n: "<pre>" + ("<ins>" * 400 + "<u></u>" * 4000 + "</ins>" * 400)
                                * (n // 4000) + "</pre>",
+    "nested signatures": lambda n: "<div class=type-signature>" * 400 + "a " * n,
+    "nested grids": lambda n: ("<div class=grid-table><div class=header></div>"
+                               "<div class=header></div><div></div><div>") * (n // 10),
+    "nested tabs": lambda n: ("<span role=tablist>" * 8 + "<button><object>") * 40
+                             + ("</object></button>" + "</span><p role=tabpanel></p>" * 8) * 40,
+    "captions": lambda n: "<div class=code>" + "<b class=title></b><pre>x</pre>" * n,
+    "drawn formulas": lambda n: "<p class=MathJax><svg>" + "<g data-mml-node=msubsup>" * 400
+                                + "<g data-mml-node=mi></g>" * n + "</svg></p>",
     "footnotes": footnotes,
     "paragraphs": lambda n: "<p>One of very many paragraphs, which are all alike.</p>" * n,
     "posts": lambda n: "<div class=post><b class=user>ann</b><div class=text>One of very many "
