@@ -16,12 +16,14 @@ listed() {
 goals=$(echo "$*" | sed s/soak/test/)
 wanted=$(listed '')
 from_npm=$(listed -npm)
+from_conda=$(listed -conda)
 [ -z "$from_npm" ] || command -v npm >/dev/null || wanted="$wanted npm"
 
 if ! command -v apt-get >/dev/null; then
 	echo "This is not Debian. Install your system's equivalents, then run make without deps:"
 	echo "  $wanted"
 	[ -z "$from_npm" ] || echo "  and: npm install --prefix build/npm $from_npm"
+	[ -z "$from_conda" ] || echo "  and: micromamba create -p build/conda -c conda-forge $from_conda"
 	exit 1
 fi
 
@@ -43,11 +45,33 @@ if [ -n "$missing" ]; then
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $missing
 fi
 
-folder=$here/../build/npm
-if [ -n "$from_npm" ] && [ "$(cat "$folder/installed" 2>/dev/null)" != "$from_npm" ]; then
-	echo "Installing: $from_npm"
-	mkdir -p "$folder"
-	# shellcheck disable=SC2086
-	npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund $from_npm
-	echo "$from_npm" > "$folder/installed"
-fi
+build=$(cd "$here/.." && pwd)/build
+
+npm_install() {
+	mkdir -p "$build/npm"
+	npm install --prefix "$build/npm" --save-exact --ignore-scripts --no-audit --no-fund "$@"
+}
+
+conda_install() {
+	if ! command -v micromamba >/dev/null; then
+		echo "Install micromamba, which gets these from conda-forge, and run make again."
+		exit 1
+	fi
+	verb=create
+	[ ! -d "$build/conda/conda-meta" ] || verb=install
+	micromamba "$verb" --quiet --yes --prefix "$build/conda" --channel conda-forge "$@"
+}
+
+# Installs the packages $2 from the source $1, unless that very list was installed before.
+install_once() {
+	record=$build/$1/installed
+	if [ -n "$2" ] && ! grep -qsxF -e "$2" "$record"; then
+		echo "Installing: $2"
+		# shellcheck disable=SC2086
+		"$1_install" $2
+		echo "$2" >> "$record"
+	fi
+}
+
+install_once npm "$from_npm"
+install_once conda "$from_conda"

@@ -47,7 +47,8 @@ def canonical(markdown):
     html = re.sub(r'<a href="[^#][^"]*"', "<a", html)
     html = re.sub(r'<img src="[^"]*"', "<img", html)
     html = re.sub(r"\$+[^$]+\$+", lambda formula: "".join(formula[0].split()), html)
-    return re.sub(r"<li>\s*<p>(.*?)</p>\s*", r"<li>\1", html).replace("\n<pre", "<pre")
+    html = re.sub(r"<li>\s*<p>(.*?)</p>", r"<li>\1", html)
+    return re.sub(r"\n(?=<pre|<ul|</li)", "", html)
 
 
 def plain(markdown):

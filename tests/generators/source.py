@@ -106,7 +106,8 @@ FEATURES = {
                ["Bicycle", TICK, CROSS]])],
     "Code in cells": [
         "Two settings change what the client prints.",
-        Table([["Setting", "Meaning"], [Literal("max_wait"), ["Minutes, and ", Bold("not"), " hours"]],
+        Table([["Setting", "Meaning"],
+               [Literal("max_wait"), ["Minutes, and ", Bold("not"), " hours"]],
                [Literal("format"), "How a ticket is laid out"]])],
     "Mathematics": [
         ["The load is ", Math("w = m g"), " at rest, and the time of a crossing is this:"],

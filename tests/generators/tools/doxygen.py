@@ -12,7 +12,7 @@ PROJECT_NAME = Tides
 HTML_OUTPUT = site
 GENERATE_LATEX = NO
 EXAMPLE_PATH = examples
-IMAGE_PATH = .
+HTML_EXTRA_FILES = pier.svg
 HAVE_DOT = NO
 JAVADOC_AUTOBRIEF = YES
 USE_MATHJAX = YES
@@ -39,6 +39,9 @@ class Doxygen(Markdown):
 
     def link(self, text, page):
         return f'@ref {page} "{text}"'
+
+    def picture(self, file, description):
+        return f'<img src="{file}" alt="{description}"/>'
 
     def math(self, tex):
         return f"@f${tex}@f$"

@@ -61,7 +61,8 @@ public int board(int adults, int children) {{ return 0; }}
 TOOL = Tool(
     "javadoc", Path("/usr/bin/javadoc"),
     Comment.files("{}/package-info.java") | {"index/Ferry.java": FERRY},
-    "javadoc -Xdoclint:none --no-platform-links -encoding UTF-8 -d site -sourcepath . " + " ".join(PAGES),
+    "javadoc -Xdoclint:none --no-platform-links -encoding UTF-8 -d site -sourcepath . "
+    + " ".join(PAGES),
     Comment, paths("{}/package-summary.html", "index/package-summary.html"), WithoutLanguages,
     Reference(
         "index/Ferry.html",

@@ -23,5 +23,5 @@ TOOL = Tool(
     "mdbook", CONDA_PROGRAMS / "mdbook",
     Book.files("src/{}.md") | {
         "book.toml": SETTINGS,
-        "src/SUMMARY.md": "".join(f"- [{page.title}]({name}.md)\n" for name, page in PAGES.items())},
+        "src/SUMMARY.md": "".join(f"- [{p.title}]({name}.md)\n" for name, p in PAGES.items())},
     "mdbook build", Book, paths("{}.html"))
