@@ -19,6 +19,7 @@ struct document_format {
 	const char *program;
 	int64_t max_bytes; /* config max_bytes holds where that is more */
 	int cpu_seconds;
+	bool opens_files; /* so only Landlock keeps it from the user's */
 
 	bool is_binary;	   /* so it is redacted only once read, since its offsets must hold */
 	bool is_web_text;  /* so a browser may show it, and its parser judges what a site sent */

@@ -20,6 +20,7 @@ extern const struct sandbox_policy store_policy, tags_policy;
 
 /* A template forks a child for each document, which narrows its sandbox before it reads. */
 extern const struct sandbox_policy extract_template_policy, extract_policy;
+extern const struct sandbox_policy mime_template_policy, mime_policy;
 extern const struct sandbox_policy pdf_template_policy, pdf_policy;
 
 /* For the operator's PDF converter, which is not our code. */

@@ -40,6 +40,26 @@ const struct sandbox_policy extract_policy = {
 	.cpu_seconds = PARSER_CPU_SECONDS,
 };
 
+static const struct syscall_rule mime_calls[] = {
+	INCLUDE(basic_calls),
+	REFUSE(openat, ENOENT, "iconv looks for a module, for a header in a legacy character set"),
+	{ 0 },
+};
+
+static const struct syscall_rule mime_template_calls[] = {
+	INCLUDE(mime_calls),
+	INCLUDE(template_calls),
+	{ 0 },
+};
+
+const struct sandbox_policy mime_template_policy = { .calls = mime_template_calls };
+
+/* Its CPU time is in base/formats.def. */
+const struct sandbox_policy mime_policy = {
+	.calls = mime_calls,
+	.memory_bytes = PARSER_MEMORY_BYTES,
+};
+
 static const struct syscall_rule pdf_calls[] = {
 	INCLUDE(basic_calls),
 	INCLUDE(file_reading_calls),

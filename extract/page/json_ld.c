@@ -99,9 +99,10 @@ static void read_item(struct facts *facts, struct json_object *item, struct json
 static bool names_author(struct span json, const char *name)
 {
 	const char *key = span_find(json, "\"author\"");
+	struct span rest =
+		span_first(span_after(json, (size_t)(key - json.data)), AUTHOR_REACH_BYTES);
 
-	return span_find(
-		span_first(span_after(json, (size_t)(key - json.data)), AUTHOR_REACH_BYTES), name);
+	return span_find(span_cut(&rest, '}'), name);
 }
 
 static bool may_add_anything(const struct facts *facts, struct span json)

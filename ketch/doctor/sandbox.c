@@ -80,7 +80,7 @@ static void add_parsers(struct checkup *checkup)
 			continue;
 		parsers[i] = (struct parser)PARSER(format->program, 1);
 		suspects[i] = (struct suspect){ &parsers[i].template, &parsers[i],
-						.opens_files = !format->is_web_text };
+						.opens_files = format->opens_files };
 		add(checkup, &suspects[i]);
 	}
 }

@@ -9,7 +9,7 @@ from support.program import BUILD
 from support.providers import hits
 from support.server import Reply
 
-WORKERS = ["ketch-fetch", "ketch-extract", "ketch-xml", "ketch-pdf", "ketch-store",
+WORKERS = ["ketch-fetch", "ketch-extract", "ketch-xml", "ketch-pdf", "ketch-mime", "ketch-store",
            "ketch-store (tags)"]
 
 

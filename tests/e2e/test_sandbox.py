@@ -22,7 +22,8 @@ WORKERS = ["ketch-fetch", "ketch-extract", "ketch-store"]
 
 # Each attempt, what it is aimed at, and the policies that permit it.
 ATTEMPTS = [
-    ("compute", "nothing", {"extract", "pdf", "fetch", "store", "tags", "driver", "unzip"}),
+    ("compute", "nothing", {"extract", "mime", "pdf", "fetch", "store", "tags", "driver",
+                            "unzip"}),
     ("guard-stack", "nothing", {"fetch"}),
     ("read", "resolver file", {"fetch"}),
     ("read", "config", set()),
@@ -83,7 +84,7 @@ def test_policies_permit_only_their_own_work(tmp_path, targets, attempt, target,
         command = [PROGRAMS / "try_call", policy, tmp_path / "pages", attempt, str(targets[target])]
         return subprocess.run(command, stdout=subprocess.PIPE).returncode
 
-    for policy in ("extract", "pdf", "fetch", "store", "tags", "driver", "unzip"):
+    for policy in ("extract", "mime", "pdf", "fetch", "store", "tags", "driver", "unzip"):
         refusals = {-signal.SIGSYS} if policy == "extract" else {-signal.SIGSYS, 1}
         assert outcome(policy) in ({0} if policy in permitted else refusals), policy
     assert outcome("none") == 0, "the attempt must work without a sandbox, or it shows nothing"
@@ -102,7 +103,8 @@ def test_the_browser_has_no_files_or_sockets_even_without_namespaces(
         assert subprocess.run(command).returncode == code, policy
 
 
-@pytest.mark.parametrize("policy", ["extract", "pdf", "fetch", "store", "tags", "driver", "unzip"])
+@pytest.mark.parametrize("policy", ["extract", "mime", "pdf", "fetch", "store", "tags", "driver",
+                                    "unzip"])
 def test_an_abort_is_not_taken_for_a_forbidden_call(tmp_path, policy):
     assert subprocess.run([PROGRAMS / "try_call", policy, tmp_path, "abort"]
                           ).returncode == -signal.SIGABRT
@@ -114,7 +116,7 @@ def test_a_kill_names_the_worker_and_unless_strict_the_call(ketch, providers, mo
     events = map(json.loads, (ketch.home / "log").read_text().splitlines())
     assert sorted(event["error"] for event in events if event["event"] == "sandbox_kill") == [
         f"ketch-{name} made a forbidden system call{call}, and its sandbox killed it (SIGSYS)"
-        for name in ("extract", "fetch", "pdf", "store", "store", "xml")]
+        for name in ("extract", "fetch", "mime", "pdf", "store", "store", "xml")]
 
 
 def locked_workers(front):

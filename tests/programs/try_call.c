@@ -110,11 +110,21 @@ static long attempt(const char *name)
 	_exit(EXIT_MISUSE);
 }
 
+static bool enter_child(const struct sandbox_policy *template, const struct sandbox_policy *child,
+			struct error *err)
+{
+	struct filter filter = { 0 };
+	int abi;
+
+	return filter_compile(&filter, child->calls, false, err) &&
+	       sandbox_enter(template, NULL, false, &abi, err) &&
+	       sandbox_narrow(child, &filter, err);
+}
+
 static bool enter(const char *name, const char *own_folder, struct error *err)
 {
 	struct path_rule own[] = { { own_folder, PATH_OWN }, { 0 } };
 	struct path_rule tags[] = { { xasprintf("%s/../tags.db", own_folder), PATH_OWN }, { 0 } };
-	struct filter child = { 0 };
 	int abi;
 
 	if (strcmp(name, "fetch") == 0)
@@ -134,13 +144,11 @@ static bool enter(const char *name, const char *own_folder, struct error *err)
 	if (strcmp(name, "filtered-browser") == 0)
 		return sandbox_enter(&filtered_browser_policy, own, false, &abi, err);
 	if (strcmp(name, "extract") == 0)
-		return filter_compile(&child, extract_policy.calls, false, err) &&
-		       sandbox_enter(&extract_template_policy, NULL, false, &abi, err) &&
-		       sandbox_narrow(&extract_policy, &child, err);
+		return enter_child(&extract_template_policy, &extract_policy, err);
+	if (strcmp(name, "mime") == 0)
+		return enter_child(&mime_template_policy, &mime_policy, err);
 	if (strcmp(name, "pdf") == 0)
-		return filter_compile(&child, pdf_policy.calls, false, err) &&
-		       sandbox_enter(&pdf_template_policy, NULL, false, &abi, err) &&
-		       sandbox_narrow(&pdf_policy, &child, err);
+		return enter_child(&pdf_template_policy, &pdf_policy, err);
 	return strcmp(name, "none") == 0;
 }
 

@@ -12,6 +12,8 @@ static const struct sandbox_policy *const policies[] = {
 	&tags_policy,
 	&extract_template_policy,
 	&extract_policy,
+	&mime_template_policy,
+	&mime_policy,
 	&pdf_template_policy,
 	&pdf_policy,
 	&converter_policy,

@@ -18,24 +18,12 @@
 #include "ipc/tables.h"
 #include "ipc/url_list.h"
 #include "workers/match.h"
+#include "workers/options.h"
 
 static bool convert(void *request, void *reply, struct error *err)
 {
 	const struct convert_request *convert = request;
-	struct extract_options options = {
-		.url = convert->url,
-		.content_type = convert->content_type,
-		.type_is_chosen = convert->type_is_chosen,
-		.refresh = convert->refresh,
-		.selector = convert->selector,
-		.mode = (enum extract_mode)convert->mode,
-		.max_bytes = (size_t)convert->max_bytes,
-		.want_source = convert->want_source,
-		.want_links = convert->want_links,
-		.want_controls = convert->want_controls,
-		.want_verdict = convert->want_verdict,
-		.shell_markers = convert->shell_markers,
-	};
+	struct extract_options options = options_of_request(convert);
 	struct document *doc = reply;
 
 	if (!extract_document(buf_span(&convert->body), &options, doc, err))

@@ -1,0 +1,1 @@
+mime_PACKAGES := $(extract_PACKAGES) gmime-3.0
