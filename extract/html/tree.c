@@ -129,6 +129,13 @@ bool node_has_class(const struct node *node, const char *name)
 	return has_word(node_attribute(node, ATTR_CLASS), name);
 }
 
+bool node_has_id(const struct node *node, struct span id)
+{
+	struct span own = node_attribute(node, ATTR_ID);
+
+	return own.len && own.len == id.len && memcmp(own.data, id.data, id.len) == 0;
+}
+
 struct node *node_find(const struct node *within, enum tag tag)
 {
 	struct node *node = within->first_child;

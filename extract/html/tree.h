@@ -210,6 +210,7 @@ static inline bool next_word(struct span *rest, struct span *word)
 
 bool has_word(struct span words, const char *word);
 bool node_has_class(const struct node *node, const char *name);
+bool node_has_id(const struct node *node, struct span id);
 
 /* Whether `node`, which may be NULL, is `outer` or lies inside it. */
 static inline bool node_contains(const struct node *outer, const struct node *node)

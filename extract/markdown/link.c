@@ -10,12 +10,11 @@
 static bool leads_nowhere(const struct converter *c, const struct node *link)
 {
 	struct span href = span_trim(node_attribute(link, ATTR_HREF));
-	struct span own = node_attribute(link->parent, ATTR_ID);
 
 	if (!span_starts(href, "#"))
 		return !href.len;
 	return href.len == 1 || c->writer->place == IN_HEADING ||
-	       (own.len == href.len - 1 && memcmp(own.data, href.data + 1, own.len) == 0);
+	       (link->parent->tag == TAG_DT && node_has_id(link->parent, span_after(href, 1)));
 }
 
 void convert_link(struct converter *c, const struct node *link)

@@ -128,6 +128,15 @@ void convert_list(struct converter *c, const struct node *element)
 						  list.number, list.delimiter };
 }
 
+static bool is_in_checklist(const struct node *node)
+{
+	for (int i = 0; node && i <= BOX_NODES; i++, node = node->parent)
+		if (node->tag == TAG_UL)
+			return has_word(span_first(node_attribute(node, ATTR_CLASS), 64),
+					"checklist");
+	return false;
+}
+
 /* As a checkbox says it, or an editor's own markup. NULL if the element says nothing. */
 static const char *box_of(const struct node *node)
 {
@@ -139,6 +148,8 @@ static const char *box_of(const struct node *node)
 		return node_attribute_named(node, "checked").data ? "[x] " : "[ ] ";
 	if (has_word(classes, "checkbox-on") || has_word(classes, "checkbox-off"))
 		return has_word(classes, "checkbox-on") ? "[x] " : "[ ] ";
+	if (text_mentions(classes, "-square") && is_in_checklist(node))
+		return text_mentions(classes, "check-square") ? "[x] " : "[ ] ";
 	if (node->tag == TAG_LI && node_has_class(node->parent, "inline-task-list"))
 		return has_word(classes, "checked") ? "[x] " : "[ ] ";
 	FOR_EACH(name, states) {

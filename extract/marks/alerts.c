@@ -104,6 +104,31 @@ static bool repeats_kind(const struct node *title, enum alert kind)
 	return said.len == own.len && strncasecmp(said.data, own.data, own.len) == 0;
 }
 
+/* Some set a note as a table, with its sign in the first cell and its text in the last. */
+static void undo_table(struct node *table, enum alert kind)
+{
+	struct node *section = table->first_child, *row = section ? section->first_child : NULL;
+	struct node *sign = row ? row->first_child : NULL;
+
+	if (!sign || section->next || !sign->next || sign->next->next)
+		return;
+
+	/* With a title beside it, the sign spans a second row. */
+	bool is_picture = node_attribute(sign, ATTR_ROWSPAN).len && node_find(sign, TAG_IMG);
+
+	if (row->next ? !is_picture || row->next->next : !node_has_class(sign, "icon"))
+		return;
+	if (is_picture || repeats_kind(sign, kind))
+		sign->flags |= NODE_FURNITURE;
+	table->tag = section->tag = TAG_DIV;
+	FOR_EACH_CHILD(each, section) {
+		each->tag = TAG_DIV;
+		FOR_EACH_CHILD(cell, each)
+			if (cell->tag == TAG_TD || cell->tag == TAG_TH)
+				cell->tag = cell->tag == TAG_TH ? TAG_H6 : TAG_DIV;
+	}
+}
+
 void mark_alert(struct node *element)
 {
 	enum alert kind = element->alert ?: kind_of(element);
@@ -119,6 +144,8 @@ void mark_alert(struct node *element)
 		element->alert = ALERT_NONE;
 		return;
 	}
+	if (inner && inner->tag == TAG_TABLE)
+		undo_table(inner, kind);
 
 	struct node *title = title_in(element);
 

@@ -153,6 +153,24 @@ static bool is_small(const struct node *tab)
 	return !at;
 }
 
+/* The panel whose id the tab gives, or else the one in the same place. */
+static struct node *panel_of(const struct tab_set *set, size_t place)
+{
+	const struct node *tab = set->tabs[place];
+
+	for (size_t i = 0; i < tab->attribute_count; i++) {
+		struct span target = attribute_value(&tab->attributes[i]);
+
+		target = span_after(target, span_starts(target, "#"));
+		if (target.len && span_is_among(attribute_name(&tab->attributes[i]),
+						"aria-controls href data-target data-bs-target"))
+			for (size_t k = 0; k < set->panel_count; k++)
+				if (node_has_id(set->panels[k], target))
+					return set->panels[k];
+	}
+	return set->panels[place];
+}
+
 static void move_names(struct marker *marker, const struct tab_set *set)
 {
 	if (set->tab_count != set->panel_count)
@@ -162,7 +180,8 @@ static void move_names(struct marker *marker, const struct tab_set *set)
 			return;
 	for (size_t i = 0; i < set->tab_count; i++) {
 		AUTO(buf) struct buf name = { 0 };
-		struct node *tab = set->tabs[i], *label = tree_new_element(marker->tree, TAG_P, 0);
+		struct node *tab = set->tabs[i], *panel = panel_of(set, i);
+		struct node *label = tree_new_element(marker->tree, TAG_P, 0);
 
 		if (tab->tag == TAG_BUTTON && (tab->flags & NODE_FURNITURE) && is_small(tab))
 			mark_button_as_text(marker, tab);
@@ -170,7 +189,7 @@ static void move_names(struct marker *marker, const struct tab_set *set)
 			node_add_text(&name, tab);
 		replace_children(marker->tree, label, buf_span(&name));
 		label->flags = NODE_FURNITURE | NODE_LABEL;
-		node_insert(set->panels[i], label, set->panels[i]->first_child);
+		node_insert(panel, label, panel->first_child);
 		tab->flags |= NODE_FURNITURE;
 	}
 }
@@ -214,6 +233,9 @@ void label_switched_panels(struct marker *marker, struct node *box)
 	struct tab_set set = { 0 };
 
 	if (!is_named_like_tabs(box) || !sort_children(box, &set) || !set.tab_count)
+		return;
+	/* A lone button is a command. */
+	if (set.tab_count == 1 && set.tabs[0]->tag == TAG_BUTTON)
 		return;
 
 	struct node *next = node_next_solid(box);

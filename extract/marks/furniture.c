@@ -48,7 +48,8 @@ static bool is_signpost(const struct node *link)
 	if (!href.len || !memchr(href.data, '#', href.len))
 		return false;
 	if (span_equals(node_attribute(link, ATTR_ROLE), "doc-backlink"))
-		return !holds_only_numbers(link) && !node_is(link->parent, IS_HEADING);
+		return !holds_only_numbers(link) && !node_is(link->parent, IS_HEADING) &&
+		       !node_has_class(link->parent, "label");
 	return is_mere_sign(link) &&
 	       (node_is(link->parent, IS_HEADING) || has_text_among(link, "# ¶ § ↩ ↑ ^ 🔗 ⚓ ◆") ||
 		text_mentions(node_attribute(link, ATTR_CLASS), "headerlink permalink"));
@@ -75,8 +76,7 @@ static bool has_several_labels(const struct node *button)
 	return labels > 1;
 }
 
-/* In a service's manual, a button names a request by its method, or a reply by its status. */
-static bool names_request_or_reply(const struct node *button)
+bool names_request_or_reply(const struct node *button)
 {
 	const struct node *first = node_first_solid(button);
 	const struct node *text = first ? first->first_child : NULL;

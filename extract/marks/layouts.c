@@ -98,7 +98,7 @@ void put_aside_after_heading(const struct marker *marker, struct node *parent)
 		node_move(parent, aside, heading->next);
 }
 
-void join_button_lines(struct node *button)
+void join_entry_line(struct node *button)
 {
 	size_t visited = 0;
 
@@ -114,4 +114,5 @@ void join_button_lines(struct node *button)
 			at->flags |= NODE_APART;
 		}
 	}
+	button->tag = TAG_DIV;
 }

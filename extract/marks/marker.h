@@ -106,5 +106,8 @@ void lift_heading_from_table(struct node *table);
 /* What floats to the right of a heading comes before it in the markup, and is read after it. */
 void put_aside_after_heading(const struct marker *marker, struct node *parent);
 
-/* The boxes in a small button stand side by side. */
-void join_button_lines(struct node *button);
+/* In a service's manual, a button names a request by its method, or a reply by its status. */
+bool names_request_or_reply(const struct node *button);
+
+/* Makes one line of such a button, whose boxes stand side by side. */
+void join_entry_line(struct node *button);

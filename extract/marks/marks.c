@@ -200,8 +200,8 @@ static void mark_shown(struct marker *marker, struct node *element, uint64_t hin
 		build_table_from_roles(marker, element);
 	else if ((hints & HINT_NOTE) || element->alert)
 		mark_alert(element);
-	else if (element->tag == TAG_BUTTON)
-		join_button_lines(element);
+	else if (element->tag == TAG_BUTTON && names_request_or_reply(element))
+		join_entry_line(element);
 	else if (element->tag == TAG_UL)
 		unlist_sections(element, hints);
 	else if (starts_with_switch(element))

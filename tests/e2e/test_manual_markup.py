@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.markdown import convert
+from support.markdown import URL, convert
 
 
 def fenced(code, language=""):
@@ -63,13 +63,19 @@ EXAMPLES = {
     "tabs before their panels": (
         '<div class="tab-set"><input type=radio><label>A</label><input type=radio><label>B</label>'
         '<div class="panel">a</div><div class="panel">b</div></div>', "**A**\n\na\n\n**B**\n\nb"),
+    "tabs that name their panels": (
+        '<div class="tabs"><button data-target="#a">A</button><button data-target="#b">B</button>'
+        '</div><div class="panels"><div id="b">b</div><div id="a">a</div></div>',
+        "**B**\n\nb\n\n**A**\n\na"),
+    "lone button": ('<div class="tab"><button>back</button><div class="content">a</div>', "a"),
     "more tabs than panels": ('<div class="tabs"><button>A</button><button>B</button>'
                               '<div class="content">b</div></div>', "b"),
 
     "request": ("<button><span>get</span><span>/a</span><svg></svg></button>", "get /a"),
     "request in boxes": ("<button aria-expanded=false><span>GET</span><div><span>/a</span>"
                          "<div>List all</div></div></button>", "GET /a List all"),
-    "reply": ("<button disabled><b>404</b><div><p>Gone</p></div></button>", "**404** Gone"),
+    "reply": ("<button><b>404</b><div><p>Gone</p></div></button>" * 2,
+              "**404** Gone\n\n**404** Gone"),
     "commands": ("<button><span>Get</span><span>started</span></button>"
                  "<button><span>120</span><span>likes</span></button>a", "a"),
     "switch of the contents": ('<button class="tocCollapsible">On this page</button>a', "a"),
@@ -93,6 +99,18 @@ EXAMPLES = {
     "list of parts": ('<p>a<ul class="blockList"><li><h2>F</h2><p>b</ul>', "a\n\n## F\n\nb"),
     "quoted warning": ('<blockquote class="blockquote-tag blockquote-tag-warning">'
                        '<p class="blockquote-tag-title">Warning<p>a', "> [!WARNING]\n> a"),
+    "warning in a table": (
+        '<div class="admonitionblock warning"><table><tr><td class="icon"><i title="Warning"></i>'
+        '<td><div class="title">Lost</div>a</table></div>', "> [!WARNING]\n> **Lost**\n>\n> a"),
+    "tip in a table of two rows": (
+        '<div class="tip"><table><tr><td rowspan=2><img alt="[Tip]" src="t.png"><th>Tip'
+        "<tr><td>a</table></div>", "> [!TIP]\n> a"),
+    "table in a note": ('<div class="note"><table><tr><th>A<th>B<tr><td>1<td>2</table></div>',
+                        "> [!NOTE]\n>\n> | A | B |\n> | --- | --- |\n> | 1 | 2 |"),
+    "tasks in icons": ('<ul class="checklist"><li><p><i class="fa fa-check-square-o"></i> a'
+                       '<li><p><i class="fa fa-square-o"></i> b</ul>', "- [x] a\n- [ ] b"),
+    "citation's label": ('<span class="label">[<a role="doc-backlink" href="#a">CIT</a>]</span>',
+                         f"[[CIT]({URL}#a)]"),
     "emoji by its nickname": (
         '<img class="emoji" alt="de" src="/emoji/unicode/1f1e9-1f1ea.png?v8"> '
         '<img class="emoji" alt=":cat:" src="/emoji/unicode/cat.png">', "🇩🇪 :cat:"),
