@@ -69,9 +69,12 @@ static void fill_token(struct tree *tree, struct node *token, const struct node 
 
 static const char *find_name(const char *names, struct span name)
 {
-	for (struct span rest = span_of(names), word; next_word(&rest, &word);)
+	for (struct span rest = span_of(names); rest.len;) {
+		struct span word = span_cut(&rest, ' ');
+
 		if (word.len == name.len && memcmp(word.data, name.data, name.len) == 0)
 			return word.data;
+	}
 	return NULL;
 }
 

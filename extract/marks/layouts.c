@@ -102,13 +102,13 @@ void join_entry_line(struct node *button)
 {
 	size_t visited = 0;
 
-	for (const struct node *at = button; at; at = node_walk_shown(at, button))
+	for (const struct node *at = button; (at = node_walk_shown(at, button));)
 		if (++visited > BUTTON_MAX_NODES || (at->flags & NODE_CODE) ||
 		    (node_is(at, IS_BLOCK) && at->tag != TAG_DIV && at->tag != TAG_P))
 			return;
 	if (node_text_size(button, BUTTON_MAX_BYTES) >= BUTTON_MAX_BYTES)
 		return;
-	for (struct node *at = button; at; at = node_walk_shown(at, button)) {
+	for (struct node *at = button; (at = node_walk_shown(at, button));) {
 		if (node_is(at, IS_BLOCK)) {
 			at->tag = TAG_SPAN;
 			at->flags |= NODE_APART;
