@@ -2,24 +2,12 @@
 
 #include "base/alloc.h"
 
-bool span_starts(struct span text, const char *prefix)
-{
-	size_t len = strlen(prefix);
-
-	return len == 0 || (text.len >= len && memcmp(text.data, prefix, len) == 0);
-}
-
 bool span_starts_nocase(struct span text, const char *prefix)
 {
 	for (size_t i = 0; prefix[i]; i++)
 		if (i == text.len || ascii_lower(text.data[i]) != ascii_lower(prefix[i]))
 			return false;
 	return true;
-}
-
-bool span_equals(struct span text, const char *other)
-{
-	return text.len == strlen(other) && span_starts(text, other);
 }
 
 bool span_equals_nocase(struct span text, const char *other)
@@ -42,26 +30,32 @@ bool span_ends_nocase(struct span text, const char *suffix)
 	return span_equals_nocase(span_last(text, strlen(suffix)), suffix);
 }
 
+/* Only words that start with `first` are compared. */
+static bool is_among(struct span text, const char *words, char first,
+		     int (*compare)(const char *, const char *, size_t))
+{
+	for (const char *at = words; first && first != ' ' && (at = strchr(at, first)); at++)
+		if ((at == words || at[-1] == ' ') &&
+		    (size_t)(strchrnul(at, ' ') - at) == text.len &&
+		    compare(at, text.data, text.len) == 0)
+			return true;
+	return false;
+}
+
 bool span_is_among(struct span text, const char *words)
 {
-	for (struct span rest = span_of(words); rest.len;) {
-		struct span word = span_cut(&rest, ' ');
-
-		if (word.len == text.len && memcmp(word.data, text.data, text.len) == 0)
-			return true;
-	}
-	return false;
+	return text.len && words && is_among(text, words, text.data[0], strncmp);
 }
 
 bool span_is_among_nocase(struct span text, const char *words)
 {
-	for (struct span rest = span_of(words); text.len && rest.len;) {
-		struct span word = span_cut(&rest, ' ');
+	if (!text.len || !words)
+		return false;
 
-		if (word.len == text.len && strncasecmp(text.data, word.data, word.len) == 0)
-			return true;
-	}
-	return false;
+	char lower = ascii_lower(text.data[0]), upper = ascii_upper(lower);
+
+	return is_among(text, words, lower, strncasecmp) ||
+	       (upper != lower && is_among(text, words, upper, strncasecmp));
 }
 
 const char *span_find(struct span text, const char *needle)

@@ -60,9 +60,20 @@ static inline struct span span_first(struct span text, size_t count)
 	return (struct span){ text.data, MIN(count, text.len) };
 }
 
-bool span_equals(struct span text, const char *other);
+/* These two are inline so that the length of a literal is known when it is compiled. */
+static inline bool span_starts(struct span text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return len == 0 || (text.len >= len && memcmp(text.data, prefix, len) == 0);
+}
+
+static inline bool span_equals(struct span text, const char *other)
+{
+	return text.len == strlen(other) && span_starts(text, other);
+}
+
 bool span_equals_nocase(struct span text, const char *other);
-bool span_starts(struct span text, const char *prefix);
 bool span_starts_nocase(struct span text, const char *prefix);
 bool span_ends(struct span text, const char *suffix);
 bool span_ends_nocase(struct span text, const char *suffix);

@@ -165,12 +165,21 @@ bool text_has_alnum(struct span text)
 
 bool text_mentions(struct span text, const char *words)
 {
-	for (struct span rest = span_of(words); text.len && rest.len;) {
-		struct span word = span_cut(&rest, ' ');
+	for (const char *word = words, *end; text.len && word && *word;
+	     word = end + (*end == ' ')) {
+		end = strchrnul(word, ' ');
 
-		for (size_t i = 0; i + word.len <= text.len; i++)
-			if (ascii_lower(text.data[i]) == word.data[0] &&
-			    strncasecmp(text.data + i, word.data, word.len) == 0)
+		size_t len = (size_t)(end - word);
+		char first = word[0], capital = ascii_upper(first);
+
+		if (len > text.len)
+			continue;
+
+		const char *stop = text.data + text.len - len + 1;
+
+		for (const char *at = text.data;
+		     (at = SCAN(at, stop, (c == first) | (c == capital))) < stop; at++)
+			if (strncasecmp(at, word, len) == 0)
 				return true;
 	}
 	return false;

@@ -9,6 +9,7 @@
 #define NAME_MAX_CHARS 48
 #define IDEOGRAPHIC_NAME_MAX_CHARS 8
 #define NAMES_MAX 12
+#define LEAD_REACH_WORDS 10
 
 #define BY_WORDS "by von par por di door av af przez"
 /* These are followed by a colon or the like. */
@@ -31,53 +32,64 @@ static uint32_t first_char(struct span text)
 
 static struct span take_letters(struct span *rest)
 {
-	struct span word = { rest->data, 0 };
+	struct span start = *rest;
 
-	for (struct span after = *rest; after.len && u_isalpha((UChar32)utf8_next(&after));)
-		word.len = rest->len - after.len;
-	*rest = span_after(*rest, word.len);
-	return word;
+	for (struct span after = start; after.len; *rest = after) {
+		if (ascii_is_alpha(after.data[0]))
+			after = span_after(after, 1);
+		else if (!(after.data[0] & 0x80) || !u_isalpha((UChar32)utf8_next(&after)))
+			break;
+	}
+	return span_first(start, start.len - rest->len);
 }
 
 static struct span without_punctuation(struct span text)
 {
-	while (text.len && !u_isalnum((UChar32)first_char(text)))
+	while (text.len && !ascii_is_alnum(text.data[0]) && !u_isalnum((UChar32)first_char(text)))
 		utf8_next(&text);
 	return text;
+}
+
+static bool is_label(struct span word, struct span after)
+{
+	/* Chinese and Japanese labels need no colon. */
+	return !after.len || (word.data[0] & 0xF0) == 0xE0 ||
+	       span_is_among(utf8_first(after, 1), ": ： / ／ | ｜ ・ ＝");
 }
 
 struct span byline_without_lead(struct span text)
 {
 	struct span rest = without_punctuation(text), word = take_letters(&rest);
-	struct span after = span_trim(rest);
-	bool is_label = !after.len || span_is_among(utf8_first(after, 1), ": ： / ／ | ｜ ・ ＝") ||
-			(word.len && (word.data[0] & 0xF0) == 0xE0);
 
-	/* "Text by" and "Words by" */
-	if (!is_label && span_is_among_nocase(word, AUTHOR_WORDS)) {
-		word = take_letters(&after);
-		rest = after;
-		after = span_trim(rest);
+	if (span_is_among_nocase(word, AUTHOR_WORDS)) {
+		if (is_label(word, span_trim(rest)))
+			return without_punctuation(rest);
+		/* "Text by" and "Words by" */
+		rest = span_trim(rest);
+		word = take_letters(&rest);
 	}
-	if (word.len &&
-	    ((is_label && span_is_among_nocase(word, AUTHOR_WORDS)) ||
-	     (span_is_among_nocase(word, BY_WORDS) && (is_label || after.len < rest.len))))
+	if (span_is_among_nocase(word, BY_WORDS) &&
+	    (is_label(word, span_trim(rest)) || ascii_is_space(rest.data[0])))
 		return without_punctuation(rest);
 	return text;
 }
 
 /* "By" starts the text, or follows a date, a divider or "Posted"; but not "Photo" or "Edited". */
+static bool may_precede_lead(struct span word)
+{
+	return !word.len || !u_isalpha((UChar32)first_char(utf8_last(word))) ||
+	       span_is_among_nocase(word, "am pm uhr") || says_published(word);
+}
+
 static bool find_lead(struct span text, struct span *after)
 {
-	bool may_follow = true;
+	struct span word = { 0 };
 
-	for (struct span rest = text, word; rest.len;) {
-		*after = may_follow ? byline_without_lead(rest) : rest;
-		if (after->len < rest.len)
+	for (int i = 0; text.len && i < LEAD_REACH_WORDS; i++) {
+		*after = byline_without_lead(text);
+		if (after->len < text.len && may_precede_lead(word))
 			return true;
-		next_word(&rest, &word);
-		may_follow = !u_isalpha((UChar32)first_char(utf8_last(word))) ||
-			     span_is_among_nocase(word, "am pm uhr") || says_published(word);
+		next_word(&text, &word);
 	}
 	return false;
 }

@@ -6,6 +6,7 @@
 
 /* A longer line is prose. */
 #define LINE_MAX_BYTES 200
+#define BARE_LINE_MAX_BYTES 64
 /* A byline may follow this much prose, which is a summary, or this much text of any kind. */
 #define SUMMARY_MAX_BYTES 700
 #define TOP_MAX_BYTES 2000
@@ -17,7 +18,7 @@
 #define CARD_MAX_BYTES 500
 #define ASIDE_MAX_BYTES 200
 #define NAMES_MAX_BYTES 120
-#define ELEMENTS_MAX 1500
+#define ELEMENTS_MAX 600
 #define ANCESTORS_MAX 12
 
 #define ROLES_OF_BOXES (ROLE_FOREIGN | ROLE_COMMENTS | ROLE_ASIDE)
@@ -111,8 +112,14 @@ static unsigned roles_of_names(struct span names)
 			continue;
 		while (end < names.len && names.data[end] >= 'a' && names.data[end] <= 'z')
 			end++;
-		if (end - start >= 4 && !span_ends(span_first(names, start), "no-"))
-			roles |= roles_of_word((struct span){ names.data + start, end - start });
+
+		unsigned own =
+			end - start >= 4
+				? roles_of_word((struct span){ names.data + start, end - start })
+				: 0;
+
+		if (own && !span_ends(span_first(names, start), "no-"))
+			roles |= own;
 	}
 	return roles;
 }
@@ -219,13 +226,29 @@ static void keep_line(struct story *story, size_t first)
 		story->pieces[i].line = span_trim(span_after(buf_span(text), start));
 }
 
+/* Far from the headline, only what is marked or very short can be a byline or a date. */
+static bool is_prose(const struct reader *reader)
+{
+	const struct story *story = reader->story;
+
+	if (reader->line_bytes > LINE_MAX_BYTES)
+		return true;
+	if (reader->place != BELOW_TEXT || reader->line_bytes <= BARE_LINE_MAX_BYTES)
+		return false;
+	for (size_t i = reader->line_start; i < story->count; i++)
+		if (story->pieces[i].roles &
+		    (ROLE_BYLINE | ROLE_DATE | ROLE_PUBLISHED | ROLE_DETAILS))
+			return false;
+	return true;
+}
+
 static void end_line(struct reader *reader)
 {
 	struct story *story = reader->story;
 
 	if (!reader->line_bytes)
 		return;
-	if (reader->line_bytes > LINE_MAX_BYTES) {
+	if (is_prose(reader)) {
 		reader->prose_bytes += reader->line_bytes;
 		story->count = reader->line_start;
 	} else if (story->text.capacity - story->text.len > 2 * LINE_MAX_BYTES) {
@@ -238,6 +261,8 @@ static void end_line(struct reader *reader)
 	if (reader->place == BELOW_HEADLINE &&
 	    (reader->prose_bytes > SUMMARY_MAX_BYTES || reader->total_bytes > TOP_MAX_BYTES))
 		reader->place = BELOW_TEXT;
+	/* With no prose by now, it is a list or a shop's page, and nobody signs it at the end. */
+	reader->is_done |= reader->total_bytes > TOP_MAX_BYTES && !reader->prose_bytes;
 	reader->line_start = story->count;
 }
 
@@ -304,7 +329,8 @@ static int read_node(struct reader *reader, const struct node *node, struct piec
 	}
 
 	bool is_block = node_is(node, IS_BLOCK);
-	unsigned roles = node->first_child ? roles_of(node, outer.roles) : 0;
+	bool is_in_prose = !is_block && reader->line_bytes > LINE_MAX_BYTES;
+	unsigned roles = node->first_child && !is_in_prose ? roles_of(node, outer.roles) : 0;
 	int card_depth = 0;
 
 	reader->is_done = ++reader->elements > ELEMENTS_MAX ||

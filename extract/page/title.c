@@ -15,7 +15,7 @@
 /* Between a site's banner and its story lie links, and less than this much other text. */
 #define PROSE_MIN_BYTES 120
 #define MENU_MIN_LINKS 2
-#define BANNER_REACH_NODES 1000
+#define TOP_NODES 1000
 
 static const char *const separators[] = { " | ",  " - ", " – ", " — ", " · ", " • ",
 					  " :: ", " » ", " / ", "｜",  " « " };
@@ -40,7 +40,8 @@ static size_t separator_len(struct span title, size_t at)
 	/* Chinese and Japanese have no spaces to put around one. */
 	if (text.data[0] == '_' || text.data[0] == '|')
 		return is_wide(utf8_last(span_first(title, at))) && text.len > 1;
-	if (text.data[0] == ' ' || (text.data[0] & 0x80))
+	if (text.len > 1 &&
+	    (text.data[0] == ' ' ? !ascii_is_alnum(text.data[1]) : text.data[0] == "｜"[0]))
 		FOR_EACH(separator, separators)
 			if (span_starts(text, *separator))
 				return strlen(*separator);
@@ -153,6 +154,7 @@ static int place_score(const struct node *heading)
 struct search {
 	const struct facts *facts;
 	const struct node *body;
+	const char *site_key;
 	bool first_part_is_site;
 	struct declared plain, social;
 	struct node *best;
@@ -175,7 +177,7 @@ static bool is_banner(const struct search *search, const struct node *heading)
 	size_t links = 0, prose = 0;
 	bool has_passed_headline = false;
 
-	for (int i = 0; at && i < BANNER_REACH_NODES && prose < PROSE_MIN_BYTES; i++) {
+	for (int i = 0; at && i < TOP_NODES && prose < PROSE_MIN_BYTES; i++) {
 		bool is_headline = !has_passed_headline && node_is(at, IS_HEADING) &&
 				   has_key(search, at, search->plain.last_part);
 
@@ -202,7 +204,7 @@ static bool names_the_site(const struct search *search, const struct node *headi
 {
 	const struct facts *facts = search->facts;
 
-	if (is_logo(heading) || reads_the_same(span_of(key), span_of(facts->values[FACT_SITE])))
+	if (is_logo(heading) || (*key && strcmp(key, search->site_key) == 0))
 		return true;
 	return !in_content && heading->tag == TAG_H1 &&
 	       (site_is_named(facts, span_of(key)) || (starts_title && is_banner(search, heading)));
@@ -244,12 +246,30 @@ static void consider(struct search *search, struct node *heading)
 	}
 }
 
+/* The title may be "Site: Page", where the page's name is shown by no heading but in a box. */
+static struct node *find_title_box(const struct tree *tree, const struct facts *facts)
+{
+	const char *colon = strstr(facts->values[FACT_TITLE] ?: "", ": ");
+	struct node *at = colon ? tree->body : NULL;
+
+	for (int i = 0; at && i < TOP_NODES; i++, at = node_walk_shown(at, tree->body)) {
+		AUTO_FREE char *text = at->tag == TAG_DIV && node_has_class(at, "title")
+					       ? text_of(at, facts)
+					       : NULL;
+
+		if (text && strcmp(text, colon + strlen(": ")) == 0)
+			return at;
+	}
+	return NULL;
+}
+
 static struct node *find_headline(const struct tree *tree, const struct facts *facts)
 {
 	AUTO(declared) struct declared plain = declared_of(span_of(facts->values[FACT_TITLE]));
 	AUTO(declared)
 	struct declared social = declared_of(span_of(facts->values[FACT_SOCIAL_TITLE]));
-	struct search search = { facts, tree->body, .plain = plain, .social = social };
+	AUTO_FREE char *site_key = name_key(span_of(facts->values[FACT_SITE]));
+	struct search search = { facts, tree->body, site_key, .plain = plain, .social = social };
 	size_t seen = 0;
 
 	search.first_part_is_site =
@@ -260,6 +280,11 @@ static struct node *find_headline(const struct tree *tree, const struct facts *f
 		if (at->tag >= TAG_H1 && at->tag <= TAG_H3 &&
 		    ++seen <= (at->tag == TAG_H1 ? 4 * HEADINGS_MAX : HEADINGS_MAX))
 			consider(&search, at);
+
+	struct node *box = search.best_agrees ? NULL : find_title_box(tree, facts);
+
+	if (box)
+		return box;
 	/* Where h1 heads each section, the first is no headline. */
 	if (!search.best_agrees && search.h1_count > 1 && (*plain.whole || *social.whole))
 		return NULL;

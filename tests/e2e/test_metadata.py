@@ -53,6 +53,7 @@ def test_what_shares_the_heading_stays_in_the_text(ketch, declared, heading, tit
     ("Frost - Garden", "<div><h1>Frost</h1><h2>Garden</h2></div>", "Frost"),
     ("Frost - Garden", f"<h1>Frost</h1><p>{FILLER * 2}<nav>A</nav><h2>Garden</h2>", "Frost"),
     ("今年的第一场霜_园艺网", "", "今年的第一场霜"),
+    ("Garden: Frost", "<div class=title>Frost</div><h1>Causes</h1>", "Frost"),
     ("max_file_count", "", "max_file_count"),
 ])
 def test_the_name_of_the_site_is_not_the_title(ketch, declared, page, title):
