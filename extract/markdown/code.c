@@ -8,6 +8,7 @@
 #define WRAPPERS_MAX 3
 #define INNER_NODES_MAX 12
 #define CLASSES_MAX_BYTES 256
+#define INDENT_MAX_LEVELS 24
 
 struct listing {
 	struct buf *text;
@@ -17,6 +18,7 @@ struct listing {
 	bool from_editor;     /* lines are made by markup, so no-break spaces stand for spaces */
 	bool is_diff;	      /* lines are shown as added or removed, with no sign in their text */
 	char sign;	      /* of the text that is being gathered */
+	size_t lists;	      /* around that text; outside pre, each indents it */
 };
 
 static bool holds_line_end(const struct node *element)
@@ -99,6 +101,8 @@ static void add_code_text(struct listing *listing, struct span text)
 {
 	if (TAKE(listing->ended_by_markup) && text.len && text.data[0] == '\n')
 		text = span_after(text, 1);
+	if (listing->lists && text.len && span_ends(buf_span(listing->text), "\n"))
+		buf_add_repeated(listing->text, ' ', 2 * MIN(listing->lists, INDENT_MAX_LEVELS));
 	while (text.len && memchr(text.data, '\r', text.len)) {
 		add_signed(listing, span_cut(&text, '\r'));
 		buf_add_repeated(listing->text, '\n', !span_starts(text, "\n"));
@@ -115,7 +119,9 @@ static bool is_placeholder(struct span line)
 static void gather(struct listing *listing, const struct node *parent)
 {
 	char sign = listing->sign;
+	bool indents = parent->tag == TAG_UL && !listing->is_preformatted;
 
+	listing->lists += indents;
 	FOR_EACH_CHILD(child, parent) {
 		if (node_is_omitted(child))
 			continue;
@@ -142,6 +148,7 @@ static void gather(struct listing *listing, const struct node *parent)
 			gather(listing, child);
 		}
 	}
+	listing->lists -= indents;
 }
 
 static void replace_no_break_spaces(struct buf *text)

@@ -79,12 +79,23 @@ static bool follows_switch(const struct node *element, struct span id)
 	return element->tag != TAG_P && node_is(element, IS_BLOCK) && is_question_box(before);
 }
 
+/* To animate a closed details, a script hides all but its summary a second time. */
+static bool is_body_of_closed_details(const struct node *element)
+{
+	const struct node *before = element->parent && element->parent->tag == TAG_DETAILS
+					    ? node_previous_solid(element)
+					    : NULL;
+
+	return before && before->tag == TAG_SUMMARY && !node_next_solid(element) &&
+	       !node_attribute_named(element->parent, "open").data;
+}
+
 bool is_folded(const struct node *element, uint64_t hints, const struct span_map *controlled_ids)
 {
 	struct span role = node_attribute(element, ATTR_ROLE);
 	struct span id = node_attribute(element, ATTR_ID);
 
-	if (is_panel(element, hints) ||
+	if (is_panel(element, hints) || is_body_of_closed_details(element) ||
 	    span_equals_nocase(node_attribute(element, ATTR_HIDDEN), "until-found"))
 		return true;
 	/* A streamed part of the page, whose place was not found. */

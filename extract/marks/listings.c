@@ -28,6 +28,17 @@ bool is_listing(const struct node *element, uint64_t hints)
 	return (hints & HINT_SIGNATURE) && !node_holds_early(element, IS_HEADING | IS_PREFORMATTED);
 }
 
+bool is_tree_view(const struct node *code)
+{
+	if (code->parent->tag != TAG_DIV)
+		return false;
+	FOR_EACH_CHILD(child, code)
+		if (child->tag == TAG_UL)
+			return node_is_alone(code) && !node_is_alone(child) &&
+			       !node_holds_early(code, IS_HEADING | IS_PREFORMATTED);
+	return false;
+}
+
 /* A table may give each bracket a cell, and each parameter a row. */
 static void join_signature(struct marker *marker, struct node *signature)
 {

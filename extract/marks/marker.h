@@ -57,6 +57,9 @@ void label_icons(struct marker *marker, struct node *cell);
 /* Whether its classes make code of it, though it is no pre. */
 bool is_listing(const struct node *element, uint64_t hints);
 
+/* Whether it is code that nests lists between its brackets, as viewers of JSON do. */
+bool is_tree_view(const struct node *code);
+
 /* After its children are marked: tidies a block of code, and marks the caption above it. */
 void mark_listing(struct marker *marker, struct node *block, uint64_t hints);
 

@@ -114,6 +114,7 @@ static bool spans_lines(const struct node *element)
 static bool is_code_block(const struct node *element, uint64_t hints)
 {
 	if (node_is(element, IS_PREFORMATTED) || element->tag == TAG_TEXTAREA ||
+	    (element->tag == TAG_CODE && is_tree_view(element)) ||
 	    ((hints & (HINT_SIGNATURE | HINT_DIAGRAM | HINT_FRAGMENT)) &&
 	     is_listing(element, hints)))
 		return true;

@@ -47,6 +47,8 @@ EXAMPLES = {
     "fragment of a slide": ('<div class="fragment"><div>a</div><div>b</div></div>', "a\n\nb"),
     "coloured changes": ('<pre class="language-c"><span class="diff remove">a</span>\n'
                          '<span class="diff add">b</span></pre>', fenced("-a\n+b", "diff")),
+    "tree view": ("<div><code><button></button>{<ul><li><div>a: [<ul><li>1</ul>],</div>"
+                  "<li>b: 2</ul>}</code></div>", fenced("{\n  a: [\n    1\n  ],\n  b: 2\n}")),
     "signature": ('<div class="member-signature"><span>int</span>&nbsp;f(a,\n b)</div>',
                   fenced("int f(a, b)")),
     "signature in cells": ('<table class="memname"><tr><td>f<td>(<td>int<td><em>a</em>,'
@@ -81,6 +83,11 @@ EXAMPLES = {
     "switch of the contents": ('<button class="tocCollapsible">On this page</button>a', "a"),
     "switch of a description": (
         '<details open><summary class="hideme">Expand</summary>a</details>', "a"),
+    "details that a script closed": (
+        '<details><summary>A</summary><div style="display:none">a<i hidden>no</i></div></details>'
+        "<details><summary>B</summary><p>b</p><div hidden>no</div></details>"
+        "<details open><summary>C</summary><div hidden>no</div></details>",
+        "**A**\n\na\n\n**B**\n\nb\n\n**C**"),
     "version beside a heading": (
         '<details><summary><section><span class="rightside">1.2</span><a href="#f">§</a><h4>f</h4>'
         "</section></summary>a</details>", "#### f\n\n1.2\n\na"),

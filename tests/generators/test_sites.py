@@ -11,29 +11,30 @@ from generators.tools import TOOLS
 from support.browsers import SHELL
 from support.program import Ketch
 
-MODES = ["clean", "complete", "full"]
+WAYS = {"clean": [], "complete": ["--extract-mode", "complete"], "full": ["--extract-mode", "full"],
+        "rendered": ["--force-browser"]}
 WITH_PAGES = [name for name, tool in TOOLS.items() if tool.syntax]
 WITH_REFERENCE = [name for name, tool in TOOLS.items() if tool.reference]
 
 
 @pytest.fixture(scope="session")
 def read(tmp_path_factory):
-    """read(tool, path, mode) scrapes a page once, and gives its JSON with links from the root."""
+    """read(tool, path, way) scrapes a page once, and gives its JSON with links from the root."""
     pages = {}
 
-    def scrape(tool, path, mode):
+    def scrape(tool, path, way):
         ketch = Ketch(tmp_path_factory.mktemp("home"))
-        if tool.needs_browser:
+        if tool.needs_browser or way == "rendered":
             ketch.configure(browser=SHELL)
         with serving(tool.build()) as server:
-            page = ketch.json("scrape", "--extract-mode", mode, f"{server.url}/{path}")
+            page = ketch.json("scrape", *WAYS[way], f"{server.url}/{path}")
         assert ketch.sanitizer_reports() == []
         return page | {"markdown": page["markdown"].replace(server.url, "")}
 
-    def remembered(tool, path, mode="clean"):
-        if (tool.name, path, mode) not in pages:
-            pages[tool.name, path, mode] = scrape(tool, path, mode)
-        return pages[tool.name, path, mode]
+    def remembered(tool, path, way="clean"):
+        if (tool.name, path, way) not in pages:
+            pages[tool.name, path, way] = scrape(tool, path, way)
+        return pages[tool.name, path, way]
 
     return remembered
 
@@ -42,17 +43,19 @@ def features_of(tool):
     return [name for name, parts in FEATURES.items() if tool.syntax.can_say(parts)]
 
 
-@pytest.mark.parametrize("name, mode, feature", [
-    (name, mode, feature)
-    for name in WITH_PAGES for mode in MODES for feature in features_of(TOOLS[name])])
-def test_a_section_says_what_its_source_does(read, name, mode, feature):
+@pytest.mark.parametrize("name, way, feature", [
+    (name, way, feature)
+    for name in WITH_PAGES for way in WAYS for feature in features_of(TOOLS[name])
+    # A script that draws diagrams takes their source apart.
+    if (way, feature) != ("rendered", "Diagrams")])
+def test_a_section_says_what_its_source_does(read, name, way, feature):
     tool = TOOLS[name]
     reading = tool.reading()
     meant = canonical("\n\n".join([reading.blocks(FEATURES[feature]), *reading.notes]))
-    markdown = read(tool, tool.paths["guide"], mode)["markdown"]
+    markdown = read(tool, tool.paths["guide"], way)["markdown"]
     found = canonical(dict(sections(markdown))[feature])
     # In the other modes the page's own footer follows the last section.
-    if mode != "clean" and feature == features_of(tool)[-1]:
+    if way in ("complete", "full") and feature == features_of(tool)[-1]:
         assert set(meant.splitlines()) <= set(found.splitlines())
     else:
         assert found == meant
@@ -80,11 +83,11 @@ def test_a_short_page_keeps_its_text_and_its_links_lead_on(read, name):
         assert plain(opening) in plain(read(tool, path)["markdown"])
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", WITH_REFERENCE)
-def test_a_reference_says_everything_in_order(read, name, mode):
+def test_a_reference_says_everything_in_order(read, name, way):
     reference = TOOLS[name].reference
-    rest = plain(read(TOOLS[name], reference.path, mode)["markdown"])
+    rest = plain(read(TOOLS[name], reference.path, way)["markdown"])
     for phrase in reference.phrases:
         assert phrase in rest
         rest = rest.split(phrase, 1)[1]

@@ -1,6 +1,6 @@
 """Redoc, which describes every operation on one page, in the browser."""
 
-from generators.openapi import INTRODUCTION, PARAMETER, SUCCESS, specification
+from generators.openapi import FIELDS, INTRODUCTION, PARAMETER, SUCCESS, specification
 from generators.source import OPERATIONS
 from generators.tool import NODE_MODULES, Reference, Tool
 
@@ -13,8 +13,12 @@ SHELL = """<!DOCTYPE html>
 def entry(operation):
     """The method is in lower case, which a style sheet turns to capitals."""
     parameter = [PARAMETER["name"], "integer", PARAMETER["description"]] * ("{" in operation.path)
-    return [operation.summary, operation.description, *parameter, f"200 {SUCCESS}",
-            f"{operation.method.lower()} {operation.path}"]
+    has_body = operation.method == "POST"
+    fields = [text for name, field in FIELDS.items()
+              for text in (name, field["type"], field["description"])] * has_body
+    sample = ['{ "seat": 14, "name": "Ann" }'] * has_body
+    return [operation.summary, operation.description, *parameter, *fields, f"200 {SUCCESS}",
+            f"{operation.method.lower()} {operation.path}", *sample]
 
 
 TOOL = Tool(
