@@ -209,6 +209,19 @@ size_t node_text_size(const struct node *node, size_t enough)
 	return size;
 }
 
+bool node_is_small(const struct node *node, size_t bytes)
+{
+	size_t size = 0, count = 0;
+
+	for (const struct node *at = node; at;
+	     at = node_is_omitted(at) && at != node ? node_skip(at, node) : node_walk(at, node)) {
+		size += node_is_text(at) ? span_trim(node_text(at)).len : 0;
+		if (size >= bytes || ++count >= bytes)
+			return false;
+	}
+	return true;
+}
+
 void node_add_text(struct buf *out, const struct node *node)
 {
 	if (node_is_text(node))

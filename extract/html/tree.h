@@ -244,5 +244,8 @@ struct node *node_only_child(const struct node *node);
 /* The bytes of text inside a node, less what is omitted. Counting stops at `enough`. */
 size_t node_text_size(const struct node *node, size_t enough);
 
+/* Whether it has less text than that, and fewer nodes too, so that asking has a bounded cost. */
+bool node_is_small(const struct node *node, size_t bytes);
+
 /* Adds the text inside a node as it stands, with a space at breaks, less what is omitted. */
 void node_add_text(struct buf *out, const struct node *node);

@@ -54,8 +54,7 @@ static void add_headings(struct buf *lines, const struct node *body)
 
 	for (const struct node *at = body; at && lines->len < ANCHORS_MAX_BYTES / 2;
 	     at = node_walk_shown(at, body)) {
-		if (at->tag < TAG_H1 || at->tag > TAG_H6 ||
-		    node_text_size(at, HEADING_MAX_BYTES) >= HEADING_MAX_BYTES)
+		if (at->tag < TAG_H1 || at->tag > TAG_H6 || !node_is_small(at, HEADING_MAX_BYTES))
 			continue;
 
 		size_t start = lines->len;

@@ -143,7 +143,7 @@ static void offer_item(struct facts *facts, enum fact fact, const struct node *i
 	facts_offer(facts, fact, RANK_MICRODATA, node_attribute_named(item, "datetime"));
 	if (item->tag == TAG_ABBR && fact != FACT_AUTHOR)
 		facts_offer(facts, fact, RANK_MICRODATA, node_attribute_named(item, "title"));
-	if (node_text_size(item, ITEM_MAX_BYTES) < ITEM_MAX_BYTES) {
+	if (node_is_small(item, ITEM_MAX_BYTES)) {
 		node_add_text(&text, item);
 		facts_offer(facts, fact, RANK_MICRODATA,
 			    fact == FACT_AUTHOR ? byline_without_lead(buf_span(&text))

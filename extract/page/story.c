@@ -167,7 +167,7 @@ static unsigned roles_of(const struct node *element, unsigned outer)
 			 roles_of_names(node_attribute(element, ATTR_ID)) |
 			 roles_of_names(node_attribute(element, ATTR_ITEMPROP));
 
-	if ((roles & ~ROLES_OF_BOXES) && node_text_size(element, CARD_MAX_BYTES) >= CARD_MAX_BYTES)
+	if ((roles & ~ROLES_OF_BOXES) && !node_is_small(element, CARD_MAX_BYTES))
 		roles &= ROLES_OF_BOXES;
 	/* hAtom demands this class, so it is put on a page's only date. */
 	if ((roles & ROLE_UPDATED) && (roles & (ROLE_DATE | ROLE_PUBLISHED)) &&
@@ -297,7 +297,7 @@ static bool names_comments(const struct node *heading)
 {
 	AUTO(buf) struct buf text = { 0 };
 
-	if (node_text_size(heading, 40) >= 40)
+	if (!node_is_small(heading, 40))
 		return false;
 	node_add_text(&text, heading);
 	return text_mentions(
@@ -311,8 +311,7 @@ static bool is_foreign(const struct reader *reader, const struct node *element, 
 		return true;
 	/* A little box beside the headline has the story's details. */
 	if ((roles & ROLE_ASIDE) && !(roles & (ROLE_BYLINE | ROLE_DETAILS)) &&
-	    (reader->place == BELOW_TEXT ||
-	     node_text_size(element, ASIDE_MAX_BYTES) >= ASIDE_MAX_BYTES))
+	    (reader->place == BELOW_TEXT || !node_is_small(element, ASIDE_MAX_BYTES)))
 		return true;
 	return roles & (ROLE_FOREIGN | ROLE_COMMENTS);
 }
@@ -369,9 +368,8 @@ static const struct node *box_of(const struct node *headline)
 	const struct node *box = headline->parent;
 
 	/* Counting at every depth would cost the square of it. */
-	for (int i = 0;
-	     i < ANCESTORS_MAX && box->tag != TAG_BODY && box->tag != TAG_MAIN &&
-	     box->tag != TAG_ARTICLE && node_text_size(box, STORY_MIN_BYTES) < STORY_MIN_BYTES;
+	for (int i = 0; i < ANCESTORS_MAX && box->tag != TAG_BODY && box->tag != TAG_MAIN &&
+			box->tag != TAG_ARTICLE && node_is_small(box, STORY_MIN_BYTES);
 	     i++)
 		box = box->parent;
 	return box;

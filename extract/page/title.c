@@ -22,7 +22,7 @@ static const char *const separators[] = { " | ",  " - ", " – ", " — ", " · 
 
 static char *text_of(const struct node *heading, const struct facts *facts)
 {
-	return node_text_size(heading, HEADLINE_MAX_BYTES) < HEADLINE_MAX_BYTES
+	return node_is_small(heading, HEADLINE_MAX_BYTES)
 		       ? headline_text(headline_of(heading, facts), facts)
 		       : NULL;
 }
