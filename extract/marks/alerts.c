@@ -26,6 +26,17 @@ enum alert alert_named(struct span word)
 	return ALERT_NONE;
 }
 
+/* The same classes are given to a whole entry, which starts with its name instead. */
+static bool announces_deprecation(const struct node *element)
+{
+	const struct node *at = element;
+
+	for (int i = 0; at && i < TITLE_NODES; i++, at = node_walk_shown(at, element))
+		if (node_is_text(at) && text_has_alnum(node_text(at)))
+			return span_starts_nocase(span_trim(node_text(at)), "deprecated");
+	return false;
+}
+
 /* The gravest that any name ends in, as "admonition-warning" and "note warning" do. */
 static enum alert kind_of(const struct node *element)
 {
@@ -35,6 +46,8 @@ static enum alert kind_of(const struct node *element)
 	bool is_admonition = text_mentions(classes, "admonition notecard") ||
 			     span_starts(role, "doc-") || (role.len && element->tag == TAG_ASIDE);
 
+	if (text_mentions(classes, "deprecat") && announces_deprecation(element))
+		kind = MAX(kind, ALERT_WARNING);
 	for (struct span name; next_word(&classes, &name);) {
 		name.len -= span_ends(name, "-box") ? strlen("-box") : 0;
 

@@ -45,7 +45,7 @@ static const struct {
 	{ HINT_NOTE,
 	  "callout-note callout-info callout-tip callout-important callout-warning "
 	  "callout-caution callout-danger alert-info alert-warning alert-danger note-box "
-	  "info-box tip-box warning-box" },
+	  "info-box tip-box warning-box deprecated deprecation-block" },
 	{ HINT_FLAT_LIST, "ql-indent-1 ql-indent-2 ql-indent-3 ql-indent-4 ql-indent-5 ql-indent-6 "
 			  "ql-indent-7 ql-indent-8" },
 	{ LOOK_BOLD, "font-bold font-semibold font-extrabold fw-bold font-weight-bold bold" },

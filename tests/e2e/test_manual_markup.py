@@ -106,6 +106,9 @@ EXAMPLES = {
     "list of parts": ('<p>a<ul class="blockList"><li><h2>F</h2><p>b</ul>', "a\n\n## F\n\nb"),
     "quoted warning": ('<blockquote class="blockquote-tag blockquote-tag-warning">'
                        '<p class="blockquote-tag-title">Warning<p>a', "> [!WARNING]\n> a"),
+    "deprecation": ('<dl class="deprecated"><dt>Deprecated:<dd>Use g.</dl>',
+                    "> [!WARNING]\n> **Deprecated:**\n>\n> Use g."),
+    "deprecated entry": ('<div class="deprecated"><p>f()<p>Deprecated</div>', "f()\n\nDeprecated"),
     "warning in a table": (
         '<div class="admonitionblock warning"><table><tr><td class="icon"><i title="Warning"></i>'
         '<td><div class="title">Lost</div>a</table></div>', "> [!WARNING]\n> **Lost**\n>\n> a"),
