@@ -1,11 +1,11 @@
-# The model behind content selection. DATA is a folder of ID.html and ID.json, as in WCXB.
+# The model behind content selection. DATA lists folders of labelled pages: see corpus.py.
 # `make model` regenerates its table; `make cross-validate` measures ketch on unseen domains.
 
 MODEL_TABLE := extract/content/model_table.c
 DESCRIBE := $(BUILD)/tools/model/describe
 FOLDS := $(addprefix $(BUILD)/folds/,0 1 2 3)
-MODEL_DATA = '$(or $(DATA),$(error set DATA to a folder of labelled pages))'
-TRAIN = $(PYTHON) -B tools/model/train.py $(DESCRIBE) $(MODEL_DATA)
+MODEL_DATA = $(or $(DATA),$(error set DATA to the folders of labelled pages))
+TRAIN = $(PYTHON) -B tools/model/train.py $(DESCRIBE) $(MODEL_DATA) --tables
 
 .PHONY: model cross-validate
 
@@ -13,7 +13,7 @@ model: $(DESCRIBE)
 	$(TRAIN) $(MODEL_TABLE)
 
 cross-validate: $(FOLDS:%=%/bin/ketch)
-	$(PYTHON) -B tools/model/score.py $(MODEL_DATA) $^
+	$(PYTHON) -B tools/model/score.py $(MODEL_DATA) --programs $^
 
 $(DESCRIBE): $(BUILD)/obj/tools/model/describe.o $(BUILD)/lib/libuntrained.a $(call archives,base)
 	$(call link,$(EXTRACT_PACKAGES))

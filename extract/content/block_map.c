@@ -2,6 +2,8 @@
 
 #include "base/alloc.h"
 #include "extract/content/hash.h"
+#include "extract/content/links.h"
+#include "extract/content/wrappers.h"
 
 /* How many of the inline elements around a block or box lend it their names. */
 #define INLINE_NAMES_MAX 3
@@ -10,12 +12,16 @@
 #define HASHED_BYTES 64
 #define SENTENCE_MIN_LETTERS 30
 #define PARAGRAPH_MIN_LETTERS 100
+#define TITLE_MIN_LETTERS 20
+#define LABEL_MAX_BYTES 48
 
 struct reader {
 	struct block_map *map;
 	size_t block_room, box_room;
 	const struct node *headline;
 	struct name_cache names;
+	struct echo_source echoed;
+	struct span site;
 
 	uint32_t box;
 	bool in_pre, in_emphasis;
@@ -24,15 +30,15 @@ struct reader {
 	/* The block being read, which exists once it has a first node. */
 	struct block block;
 	struct text_measure measure;
-	uint32_t emphasised;
+	uint32_t emphasised, phrase_letters;
 	bool after_break;
 };
 
 /* Gathers the marks of an element and of the inline ones between it and the current box. */
-static uint32_t read_marks(struct reader *reader, const struct node *element)
+static uint64_t read_marks(struct reader *reader, const struct node *element)
 {
 	const struct node *outer = reader->map->boxes[reader->box].node;
-	uint32_t marks = 0;
+	uint64_t marks = 0;
 
 	for (int i = 0; i < INLINE_NAMES_MAX && element != outer; i++, element = element->parent)
 		marks |= role_of(element, &reader->names).marks;
@@ -71,6 +77,11 @@ static void end_block(struct reader *reader)
 	block->emphasised = MIN(reader->emphasised, UINT8_MAX);
 	block->ending = text->ending;
 	block->amount.prices = text->currency_signs && text->digits;
+	block->amount.titles =
+		block->amount.linked >= TITLE_MIN_LETTERS * MAX(block->amount.links, 1) &&
+		block->amount.linked > text->letters / 2 && !block->links_within_page;
+	block->is_only_phrase =
+		block->phrase && text->letters - block->amount.linked <= reader->phrase_letters;
 	amount_add(&map->boxes[reader->box].amount, &block->amount);
 
 	map->blocks = xgrow(map->blocks, &reader->block_room, map->block_count, sizeof(*block));
@@ -88,6 +99,8 @@ static void add_leaf(struct reader *reader, struct node *leaf, uint32_t letters)
 		block->first = leaf;
 	block->last = leaf;
 	reader->after_break = false;
+	if (letters)
+		block->ends_in_link = reader->link;
 	if (reader->in_emphasis)
 		reader->emphasised += letters;
 	if (!reader->link)
@@ -98,11 +111,27 @@ static void add_leaf(struct reader *reader, struct node *leaf, uint32_t letters)
 
 		block->links_within_page = target.len > 1 && *target.data == '#' &&
 					   (block->links_within_page || !block->amount.links);
+		block->links_off_site |= letters && link_leaves_site(target, reader->site);
 		if (leaf != block->first && block->amount.links < BYLINE_MAX_LINKS)
 			block->marks |= role_of(reader->link, &reader->names).marks & NAMED_AUTHOR;
 		block->amount.links++;
 		reader->counted_link = reader->link;
 	}
+}
+
+static void read_opening(struct reader *reader, struct span text)
+{
+	struct text_measure phrase = { 0 };
+	struct span rest;
+
+	struct span start = span_first(text, LABEL_MAX_BYTES);
+
+	reader->block.has_label = memchr(start.data, ':', start.len) || span_ends(start, "：");
+	reader->block.starts_in_link = reader->link;
+	reader->block.phrase = reader->in_pre ? PHRASE_NONE : phrase_opening(text, &rest);
+	if (reader->block.phrase)
+		text_measure_add(&phrase, span_first(text, text.len - rest.len));
+	reader->phrase_letters = phrase.letters;
 }
 
 static void read_text(struct reader *reader, struct node *node)
@@ -112,7 +141,10 @@ static void read_text(struct reader *reader, struct node *node)
 
 	if (!text.len)
 		return;
+	if (!before)
+		read_opening(reader, text);
 	text_measure_add(&reader->measure, text);
+	echo_add(&reader->block.echo, &reader->echoed, text);
 	reader->block.hash =
 		hash_mix(reader->block.hash, hash_span(span_first(text, HASHED_BYTES)));
 	add_leaf(reader, node, reader->measure.letters - before);
@@ -216,26 +248,41 @@ static void read_node(struct reader *reader, struct node *node)
 	}
 }
 
-void block_map_read(struct block_map *map, const struct html_page *page)
+static void hand_down_marks(struct block_map *map)
 {
-	/* Room that is never touched costs nothing, and this is nearly always enough. */
-	size_t room = MIN(page->tree.element_count, 4096);
-	struct reader reader = { map, room, room, page->headline };
-
-	marks_init();
-	*map = (struct block_map){ .blocks = xreallocarray(NULL, room, sizeof(struct block)),
-				   .boxes = xreallocarray(NULL, room, sizeof(struct box)),
-				   .box_count = 1,
-				   .headline = NO_BLOCK };
-	map->boxes[0] = (struct box){ .node = page->tree.body };
-	map->boxes[0].marks = role_of(page->tree.body, &reader.names).marks & NAMED_FORUM;
-	fill_box(&reader, page->tree.body);
 	FOR_EACH_BOX(box, map) {
 		box->all_marks = box->marks | map->boxes[box->parent].all_marks;
 		/* Around the headline, such names describe the page or its layout. */
 		if (box_holds(box, map->headline))
 			box->all_marks &= ~MARKS_OF_CLUTTER;
 	}
+}
+
+void block_map_read(struct block_map *map, const struct html_page *page)
+{
+	/* Room that is never touched costs nothing, and this is nearly always enough. */
+	size_t room = MIN(page->tree.element_count, 4096);
+	struct reader reader = { map, room, room, page->headline };
+	char *const *facts = page->facts.values;
+
+	marks_init();
+	phrases_init();
+	echo_source_init(&reader.echoed, span_of(page->title), span_of(facts[FACT_DESCRIPTION]));
+	reader.site = link_site(span_of(facts[FACT_CANONICAL_URL]));
+	*map = (struct block_map){
+		.blocks = xreallocarray(NULL, room, sizeof(struct block)),
+		.boxes = xreallocarray(NULL, room, sizeof(struct box)),
+		.box_count = 1,
+		.headline = NO_BLOCK,
+		.full_echo = reader.echoed.whole,
+		.is_publicised = facts[FACT_SOCIAL_TITLE] || facts[FACT_DESCRIPTION],
+	};
+	map->boxes[0] = (struct box){ .node = page->tree.body };
+	map->boxes[0].marks = role_of(page->tree.body, &reader.names).marks & NAMED_FORUM;
+	fill_box(&reader, page->tree.body);
+	hand_down_marks(map);
+	if (wrappers_clear_names(map))
+		hand_down_marks(map);
 }
 
 static void drop_block(const struct block *block, const struct node *within)

@@ -5,7 +5,9 @@
  */
 #pragma once
 
+#include "extract/content/echo.h"
 #include "extract/content/marks.h"
+#include "extract/content/phrases.h"
 #include "extract/content/text.h"
 #include "extract/page/html_page.h"
 
@@ -18,18 +20,25 @@ struct amount {
 	uint32_t links;
 	uint32_t images;
 	uint32_t prices;
+	uint32_t titles; /* blocks that are little but a link as long as a headline */
 };
 
 struct block {
 	struct node *first, *last; /* text, images and the like */
 	uint32_t box;
 	struct amount amount;
-	uint32_t marks; /* of the inline elements around its start */
+	uint64_t marks; /* of the inline elements around its start */
 	uint32_t hash;	/* of its text */
 	/* These stop at UINT8_MAX. */
 	uint8_t digits, capitals, stops, commas, emphasised;
-	uint8_t ending;		/* enum ending */
+	uint8_t ending;	     /* enum ending */
+	uint8_t phrase;	     /* enum phrase, that it opens with */
+	bool is_only_phrase; /* apart from its links */
+	bool has_label;	     /* a few words and a colon, at its start */
+	bool starts_in_link, ends_in_link;
+	struct echo echo;
 	bool links_within_page; /* and nowhere else */
+	bool links_off_site;	/* or to a file */
 
 	bool condemned;
 	bool kept;
@@ -42,8 +51,8 @@ struct box {
 	uint32_t first, end; /* blocks */
 	uint32_t box_end;    /* the next box that is not inside this one */
 	struct amount amount;
-	uint32_t marks;
-	uint32_t all_marks; /* with those of the boxes around it */
+	uint64_t marks;
+	uint64_t all_marks; /* with those of the boxes around it */
 	uint32_t kind;	    /* the same for boxes with the same tag and first name */
 	bool has_class;
 	bool holds_post; /* is the text of a thread's post, or lies around one */
@@ -58,6 +67,8 @@ struct block_map {
 	struct box *boxes;
 	uint32_t block_count, box_count;
 	uint32_t headline; /* a block, or NO_BLOCK */
+	struct echo full_echo;
+	bool is_publicised; /* it offers a title or a summary for others to show */
 };
 
 void block_map_read(struct block_map *map, const struct html_page *page);
@@ -95,6 +106,7 @@ static inline void amount_add(struct amount *sum, const struct amount *more)
 	sum->links += more->links;
 	sum->images += more->images;
 	sum->prices += more->prices;
+	sum->titles += more->titles;
 }
 
 static inline uint32_t box_block_count(const struct box *box)
@@ -110,4 +122,14 @@ static inline bool box_is_code(const struct box *box)
 static inline bool box_holds(const struct box *box, uint32_t block)
 {
 	return block >= box->first && block < box->end;
+}
+
+/* The smallest box that holds more text than this block. */
+static inline const struct box *box_around(const struct block_map *map, const struct block *block)
+{
+	const struct box *box = &map->boxes[block->box];
+
+	while (box != map->boxes && box->amount.letters == block->amount.letters)
+		box = &map->boxes[box->parent];
+	return box;
 }

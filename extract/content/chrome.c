@@ -25,7 +25,7 @@ static struct layout read_layout(const struct block_map *map)
 		layout.has_main |= box->marks & MARK_MAIN && box->amount.letters;
 	for (uint32_t i = 0; i < map->block_count; i++) {
 		const struct block *block = &map->blocks[i];
-		uint32_t marks = map->boxes[block->box].all_marks;
+		uint64_t marks = map->boxes[block->box].all_marks;
 
 		if (marks & (MARK_FOOTER | MARK_DIALOG | NAMED_NOTICE))
 			continue;
@@ -84,7 +84,7 @@ static bool frames_page(const struct layout *layout, const struct box *box)
 	bool is_below = layout->has_main || box->end >= layout->prose_end;
 
 	if (box->marks & (MARK_FOOTER | MARK_ASIDE))
-		return !(box->marks & NAMED_NOTE);
+		return !(box->marks & (NAMED_NOTE | MARK_ALERT));
 	if (box->marks & NAMED_FOOTER)
 		return is_below;
 	if (box->marks & (MARK_HEADER | NAMED_HEADER))

@@ -24,7 +24,8 @@ static struct balance weigh_comments(const struct block_map *map)
 	struct balance balance = { 0 };
 
 	FOR_EACH_BLOCK(block, map, map->boxes) {
-		uint32_t marks = map->boxes[block->box].all_marks, prose = block->amount.prose;
+		uint64_t marks = map->boxes[block->box].all_marks;
+		uint32_t prose = block->amount.prose;
 
 		if (marks & NAMED_COMMENT) {
 			balance.comments += prose;
@@ -87,30 +88,12 @@ static bool is_dispensable(const struct block_map *map, const struct box *box)
 
 static bool announces_clutter(const struct block *block)
 {
-	static const char *const phrases[] = {
-		"related posts",	  "related articles",
-		"related stories",	  "you may also like",
-		"you might also like",	  "share this",
-		"leave a comment",	  "leave a reply",
-		"was this page helpful",  "was this article helpful",
-		"was this helpful",	  "we use cookies",
-		"this site uses cookies", "this website uses cookies",
-	};
-
-	if (!node_is_text(block->first) || block->amount.letters > NOTICE_MAX_LETTERS)
-		return false;
-
-	struct span text = span_trim(node_text(block->first));
-
-	FOR_EACH(phrase, phrases)
-		if (ascii_lower(*text.data) == **phrase && span_starts_nocase(text, *phrase))
-			return true;
-	return false;
+	return block->phrase == PHRASE_WIDGET && block->amount.letters <= NOTICE_MAX_LETTERS;
 }
 
-static bool is_clutter(const struct block_map *map, const struct box *box, uint32_t names)
+static bool is_clutter(const struct block_map *map, const struct box *box, uint64_t names)
 {
-	uint32_t marks = box->marks & box->all_marks;
+	uint64_t marks = box->marks & box->all_marks;
 
 	if (marks & MARK_MAIN || !box->eligible || box_holds(box, map->headline))
 		return false;
@@ -142,7 +125,7 @@ void condemn_overlays(struct block_map *map)
 
 void condemn_clutter(struct block_map *map)
 {
-	uint32_t names = MARKS_OF_CLUTTER & ~(comments_are_content(map) ? NAMED_COMMENT : 0);
+	uint64_t names = MARKS_OF_CLUTTER & ~(comments_are_content(map) ? NAMED_COMMENT : 0);
 
 	for (uint32_t i = 1; i < map->box_count; i++) {
 		const struct box *box = &map->boxes[i];

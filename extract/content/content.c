@@ -41,8 +41,10 @@ static void select_clean(struct block_map *map)
 	condemn_clutter(map);
 	keep_posts(map);
 	keep_code_and_notes(map);
+	condemn_interruptions(map);
 	keep_flows(map);
 	keep_plain_text(map);
+	keep_summary(map);
 	keep_whole_lists(map);
 	keep_headings(map);
 	keep_pictures(map);

@@ -10,7 +10,7 @@
 struct walk {
 	const struct block_map *map;
 	struct name_cache names;
-	uint32_t unwanted; /* marks */
+	uint64_t unwanted; /* marks */
 	uint32_t next_box, next_block;
 	const struct block *text_before, *text_after;
 };
@@ -32,7 +32,7 @@ static const struct block *text_after(struct walk *walk)
 }
 
 /* `marks` are those of the elements between the embed and the box. */
-static bool is_content(struct walk *walk, const struct box *box, uint32_t marks)
+static bool is_content(struct walk *walk, const struct box *box, uint64_t marks)
 {
 	const struct box *body = walk->map->boxes;
 
@@ -52,7 +52,7 @@ static bool is_content(struct walk *walk, const struct box *box, uint32_t marks)
 }
 
 /* Meets the boxes and blocks in the order in which they were read. */
-static bool keep_within(struct walk *walk, struct node *node, const struct box *box, uint32_t marks)
+static bool keep_within(struct walk *walk, struct node *node, const struct box *box, uint64_t marks)
 {
 	const struct block_map *map = walk->map;
 	const struct block *block = &map->blocks[walk->next_block];

@@ -20,7 +20,7 @@ struct line {
 struct lines {
 	struct line *all; /* and one more, which holds the totals */
 	uint32_t count;
-	uint32_t headline, best;
+	uint32_t headline, best, story, story_end;
 };
 
 static void lines_release(struct lines *lines)
@@ -52,6 +52,7 @@ static struct text_features describe_text(const struct block_map *map, const str
 		.letters = magnitude(block->amount.letters),
 		.linked = share(block->amount.linked, block->amount.letters),
 		.ending = block->ending,
+		.phrase = block->phrase,
 	};
 }
 
@@ -79,10 +80,14 @@ static struct lines list_lines(const struct survey *survey)
 		struct block *block = &map->blocks[i];
 		struct line *line = &lines.all[lines.count];
 
-		if (i == map->headline)
+		if (i == survey->headline)
 			lines.headline = lines.count;
 		if (i == map->boxes[survey->best].first)
 			lines.best = lines.count;
+		if (i == map->boxes[survey->story].first)
+			lines.story = lines.count;
+		if (i + 1 == map->boxes[survey->story].end)
+			lines.story_end = lines.count;
 		if (!block->amount.letters)
 			continue;
 		line->block = block;
@@ -100,7 +105,13 @@ static struct lines list_lines(const struct survey *survey)
 	return lines;
 }
 
-static void describe_line(struct features *features, const struct line *line)
+static bool is_picture(const struct block *block)
+{
+	return block->amount.images && !block->amount.letters;
+}
+
+static void describe_line(struct features *features, const struct block_map *map,
+			  const struct line *line)
 {
 	const struct block *block = line->block;
 	uint32_t letters = block->amount.letters;
@@ -113,6 +124,19 @@ static void describe_line(struct features *features, const struct line *line)
 	features->commas = magnitude(block->commas);
 	features->emphasised = share(block->emphasised, MIN(letters, UINT8_MAX));
 	features->has_price = block->amount.prices;
+	features->images = magnitude(block->amount.images);
+	features->starts_in_link = block->starts_in_link;
+	features->ends_in_link = block->ends_in_link;
+	features->is_only_phrase = block->is_only_phrase;
+	features->has_label = block->has_label;
+	features->links_off_site = block->links_off_site;
+	features->after_picture = block > map->blocks && is_picture(block - 1);
+	features->before_picture =
+		block + 1 < map->blocks + map->block_count && is_picture(block + 1);
+	features->title_echo = share(block->echo.of_title, map->full_echo.of_title + 1);
+	features->description_echo = share(block->echo.of_description, block->echo.words + 1);
+	features->description_share =
+		share(block->echo.of_description, map->full_echo.of_description + 1);
 	features->copies = line->copies;
 	features->is_copy = line->is_copy;
 	features->until_prose = line->until_prose;
@@ -133,6 +157,9 @@ static void describe_place(struct features *features, const struct lines *lines,
 	features->from_headline = distance(lines->headline, at);
 	features->prose_from_headline = distance(lines->all[lines->headline].prose, line->prose);
 	features->from_best = distance(lines->best, at);
+	features->from_story = distance(lines->story, at);
+	features->past_story = distance(lines->story_end, at);
+	features->prose_past_story = distance(lines->all[lines->story_end].prose, line->prose);
 	features->near_prose_before = magnitude(line->prose - from->prose);
 	features->near_prose_after = magnitude(to->prose - line[1].prose);
 	features->near_linked = share(to->linked - from->linked, to->letters - from->letters);
@@ -157,6 +184,39 @@ static void describe_surroundings(struct features *features, const struct survey
 	features->same_kind = own->same_kind;
 }
 
+/* What has come between the story's first paragraph and a line. Each is a sign that it has ended.
+ */
+struct passed {
+	bool has_begun;
+	uint32_t titles, h1s, clutter, gap, longest_gap;
+};
+
+static void pass_line(struct passed *passed, const struct survey *survey, const struct block *block)
+{
+	const struct block_map *map = survey->map;
+	const struct box *box = &map->boxes[block->box];
+
+	passed->has_begun |=
+		block->amount.prose && box_holds(&map->boxes[survey->story], block - map->blocks);
+	if (!passed->has_begun)
+		return;
+	passed->titles += block->amount.titles;
+	passed->h1s += box->node->tag == TAG_H1;
+	passed->clutter +=
+		block->phrase >= PHRASE_COMMENTS ||
+		box->all_marks & (NAMED_COMMENT | NAMED_RELATED | NAMED_SHARE | MARK_FOOTER);
+	passed->gap = block->amount.prose ? 0 : passed->gap + 1;
+	passed->longest_gap = MAX(passed->longest_gap, passed->gap);
+}
+
+static void describe_passed(struct features *features, const struct passed *passed)
+{
+	features->titles_passed = magnitude(passed->titles);
+	features->h1s_passed = magnitude(passed->h1s);
+	features->clutter_passed = magnitude(passed->clutter);
+	features->longest_gap = magnitude(passed->longest_gap);
+}
+
 void features_compute(const struct block_map *map, features_consumer *consume, void *context)
 {
 	AUTO(survey) struct survey survey = { 0 };
@@ -166,6 +226,7 @@ void features_compute(const struct block_map *map, features_consumer *consume, v
 	AUTO(lines) struct lines lines = list_lines(&survey);
 	struct features features = { .page = survey.page };
 	uint32_t since_prose = FAR_AWAY, since_heading = FAR_AWAY;
+	struct passed passed = { 0 };
 
 	for (uint32_t i = 0; i < lines.count; i++) {
 		struct block *block = lines.all[i].block;
@@ -177,11 +238,13 @@ void features_compute(const struct block_map *map, features_consumer *consume, v
 		features.since_heading = magnitude(since_heading++);
 		features.since_prose = magnitude(since_prose);
 		since_prose = block->amount.prose ? 0 : since_prose + 1;
+		pass_line(&passed, &survey, block);
 		if (survey.boxes[block->box].in_menu &&
 		    block->amount.linked == block->amount.letters)
 			continue;
-		describe_line(&features, &lines.all[i]);
+		describe_line(&features, map, &lines.all[i]);
 		describe_place(&features, &lines, i);
+		describe_passed(&features, &passed);
 		describe_surroundings(&features, &survey, block);
 		consume(context, block, &features);
 	}

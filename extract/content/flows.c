@@ -72,7 +72,8 @@ static bool is_text(const struct block_map *map, const struct part *part)
 		return false;
 	if (box_is_code(&map->boxes[map->blocks[box->first].box]))
 		return true;
-	return box->marks & NAMED_NOTE || box->node->tag == TAG_DL || is_subsection(map, box) ||
+	return box->marks & (NAMED_NOTE | MARK_ALERT) || box->node->tag == TAG_DL ||
+	       is_subsection(map, box) ||
 	       (!box->has_class &&
 		(box->node->tag == TAG_P ||
 		 box->marks & (MARK_LIST | MARK_TABLE | MARK_QUOTE | MARK_HEADING)));
@@ -113,9 +114,9 @@ static struct stretch find_flow(const struct block_map *map, const struct box *b
 	return flow;
 }
 
-static bool is_kept_prose(const struct block *block)
+static bool is_sure_prose(const struct block *block)
 {
-	return block->kept && block->amount.prose;
+	return block->kept && block->amount.prose && block->chance >= SURE_CHANCE;
 }
 
 static bool is_article(const struct block_map *map, const struct box *box)
@@ -133,9 +134,9 @@ static void close_gaps_in_article(struct block_map *map)
 
 		if (!is_article(map, box))
 			continue;
-		while (first < end && !is_kept_prose(&map->blocks[first]))
+		while (first < end && !is_sure_prose(&map->blocks[first]))
 			first++;
-		while (first < end && !is_kept_prose(&map->blocks[end - 1]))
+		while (first < end && !is_sure_prose(&map->blocks[end - 1]))
 			end--;
 		block_map_keep(map, first, end);
 		block_map_tally(map);

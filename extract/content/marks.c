@@ -3,7 +3,7 @@
 #include "extract/content/hash.h"
 
 #define WORD_FULL_BITS 56
-#define KEYWORD_BITS 10
+#define KEYWORD_BITS 11
 /* Lists of utility classes run to kilobytes, and what names an element comes first. */
 #define NAME_MAX_BYTES 160
 #define MARKS_OF_ITEM_TYPES (NAMED_FORUM | NAMED_POST | NAMED_COMMENT | NAMED_REVIEW)
@@ -19,15 +19,22 @@ static const struct {
 	{ NAMED_FOOTER, "footer foot copyright colophon legal disclaimer" },
 	{ NAMED_SIDEBAR, "sidebar aside rail sphinxsidebar" },
 	{ NAMED_CONTENTS, "toc" },
-	{ NAMED_BODY, "article articlebody entry story prose markdown richtext wysiwyg rte "
-		      "description content body main" },
+	{ NAMED_BODY, "content body main inhalt contenu contenido" },
+	{ NAMED_STORY,
+	  "article articlebody entry story prose markdown richtext wysiwyg rte artikel" },
+	{ NAMED_TEXT, "text txt texte texto paragraph para copy editor" },
+	{ NAMED_SUMMARY, "standfirst lead lede intro dek deck subtitle subhead subheadline summary "
+			 "abstract description desc chapo bajada entradilla vorspann perex" },
+	{ NAMED_TITLE, "title headline heading hed tit titel titre titulo hero" },
 	{ NAMED_POST, "post postbit postbody postmsg postcontent message answer answers "
 		      "suggestedanswer acceptedanswer reply replies" },
 	{ NAMED_FORUM, "forum forums thread topic question discussion qapage" },
-	{ NAMED_COMMENT, "comment comments commentlist comtr disqus respond" },
+	{ NAMED_COMMENT,
+	  "comment comments commentlist comtr disqus respond kommentar comentario cmt" },
 	{ NAMED_REVIEW, "review reviews rating ratings testimonial" },
-	{ NAMED_RELATED, "related relatedposts recommended recirc popular trending similar latest "
-			 "recent upsell outbrain taboola readmore" },
+	{ NAMED_RELATED,
+	  "related relatedposts recommended recirc popular trending similar latest "
+	  "recent upsell outbrain taboola readmore recommendation relacionadas yarpp" },
 	{ NAMED_SHARE, "share shares sharing sharedaddy sharebar social socials addtoany addthis "
 		       "feedback helpful" },
 	{ NAMED_NOTICE, "cookie cookies consent gdpr onetrust modal popup overlay drawer" },
@@ -35,8 +42,23 @@ static const struct {
 			   "newsletter subscribe subscription signup cta paywall" },
 	{ NAMED_AUTHOR, "author authors byline user username hnuser poster creator member "
 			"nickname profile bio" },
-	{ NAMED_DETAILS, "meta metadata date time timestamp published tags categories signature" },
-	{ NAMED_CARD, "card cards teaser excerpt tile product products carousel slider swiper" },
+	{ NAMED_DETAILS,
+	  "meta metadata date time timestamp published tags categories tag category postmeta" },
+	{ NAMED_SIGNATURE, "signature sig" },
+	{ NAMED_CARD, "card cards tile carousel slider swiper slick slide" },
+	{ NAMED_TEASER, "teaser teasers excerpt snippet preview more next prev previous hot rank "
+			"ranking most feed stream thumb thumbnail rec other" },
+	{ NAMED_ITEM, "item items list listing grid results result loop" },
+	{ NAMED_WIDGET, "widget widgets module box side right secondary" },
+	{ NAMED_PRODUCT, "product products pdp price" },
+	{ NAMED_SPECIFICATION,
+	  "spec specs specification features feature detail details overview" },
+	{ NAMED_SHOP, "cart shipping delivery returns payment checkout filter filters facet facets "
+		      "sort wishlist variant swatch stock warranty" },
+	{ NAMED_CONTROL, "btn button buttons login form search tooltip popover dropdown actions "
+			 "tools alert notice error contact privacy" },
+	{ NAMED_FOLD, "accordion tab tabs collapse collapsible panel toggle" },
+	{ NAMED_MEDIA, "image img photo picture pic media video player embed figure twitter" },
 	{ NAMED_CAPTION, "caption credit credits gallery" },
 	{ NAMED_NOTE,
 	  "note notes footnote endnotes admonition callout warning tip faq faqs ingredients" },
@@ -44,7 +66,7 @@ static const struct {
 
 static const struct {
 	const char *name;
-	uint32_t marks;
+	uint64_t marks;
 } roles[] = {
 	{ "navigation", MARK_NAV },	 { "menu", MARK_NAV },
 	{ "menubar", MARK_NAV },	 { "search", MARK_NAV },
@@ -56,7 +78,7 @@ static const struct {
 	{ "doc-footnote", NAMED_NOTE },	 { "doc-endnotes", NAMED_NOTE },
 };
 
-static const uint16_t tag_marks[TAG_COUNT] = {
+static const uint64_t tag_marks[TAG_COUNT] = {
 	[TAG_NAV] = MARK_NAV,	      [TAG_SEARCH] = MARK_NAV,	     [TAG_HEADER] = MARK_HEADER,
 	[TAG_FOOTER] = MARK_FOOTER,   [TAG_ASIDE] = MARK_ASIDE,	     [TAG_MAIN] = MARK_MAIN,
 	[TAG_ARTICLE] = MARK_ARTICLE, [TAG_FORM] = MARK_FORM,	     [TAG_DIALOG] = MARK_DIALOG,
@@ -64,11 +86,12 @@ static const uint16_t tag_marks[TAG_COUNT] = {
 	[TAG_OL] = MARK_LIST,	      [TAG_DL] = MARK_LIST,	     [TAG_TABLE] = MARK_TABLE,
 	[TAG_H1] = MARK_HEADING,      [TAG_H2] = MARK_HEADING,	     [TAG_H3] = MARK_HEADING,
 	[TAG_H4] = MARK_HEADING,      [TAG_H5] = MARK_HEADING,	     [TAG_H6] = MARK_HEADING,
+	[TAG_TIME] = NAMED_DETAILS,   [TAG_LABEL] = NAMED_CONTROL,   [TAG_BUTTON] = NAMED_CONTROL,
 };
 
 static struct keyword {
 	uint64_t word;
-	uint32_t marks;
+	uint64_t marks;
 } keywords[1 << KEYWORD_BITS];
 
 static struct keyword *keyword_slot(uint64_t word)
@@ -120,16 +143,16 @@ void marks_init(void)
 	done = true;
 }
 
-static uint32_t marks_of_names(struct span names)
+static uint64_t marks_of_names(struct span names)
 {
-	uint32_t marks = 0;
+	uint64_t marks = 0;
 
 	for (names = span_first(names, NAME_MAX_BYTES); names.len;)
 		marks |= keyword_slot(next_name(&names))->marks;
 	return marks;
 }
 
-static uint32_t marks_of_aria_role(struct span role)
+static uint64_t marks_of_aria_role(struct span role)
 {
 	FOR_EACH(known, roles)
 		if (span_equals(role, known->name))
@@ -177,7 +200,7 @@ static struct role role_of_classes(struct span classes, struct name_cache *cache
 struct role role_of(const struct node *element, struct name_cache *cache)
 {
 	struct role role = { 0 };
-	uint32_t marks = tag_marks[element->tag];
+	uint64_t marks = tag_marks[element->tag] | (node_alert(element) ? MARK_ALERT : 0);
 	struct span numbered_id = { 0 };
 
 	if (element->tag == TAG_UNKNOWN) {

@@ -5,48 +5,63 @@
 
 enum mark {
 	/* Declared by a tag, a role or microdata. */
-	MARK_NAV = 1 << 0,
-	MARK_HEADER = 1 << 1,
-	MARK_FOOTER = 1 << 2,
-	MARK_ASIDE = 1 << 3,
-	MARK_MAIN = 1 << 4,
-	MARK_ARTICLE = 1 << 5,
-	MARK_FORM = 1 << 6,
-	MARK_DIALOG = 1 << 7,
-	MARK_FIGURE = 1 << 8,
-	MARK_QUOTE = 1 << 9,
-	MARK_LIST = 1 << 10,
-	MARK_TABLE = 1 << 11,
-	MARK_HEADING = 1 << 12,
+	MARK_NAV = 1ULL << 0,
+	MARK_HEADER = 1ULL << 1,
+	MARK_FOOTER = 1ULL << 2,
+	MARK_ASIDE = 1ULL << 3,
+	MARK_MAIN = 1ULL << 4,
+	MARK_ARTICLE = 1ULL << 5,
+	MARK_FORM = 1ULL << 6,
+	MARK_DIALOG = 1ULL << 7,
+	MARK_FIGURE = 1ULL << 8,
+	MARK_QUOTE = 1ULL << 9,
+	MARK_LIST = 1ULL << 10,
+	MARK_TABLE = 1ULL << 11,
+	MARK_HEADING = 1ULL << 12,
+	MARK_ALERT = 1ULL << 13,
 
 	/* Suggested by a word in a class or an id. */
-	NAMED_MENU = 1 << 13,
-	NAMED_HEADER = 1 << 14,
-	NAMED_FOOTER = 1 << 15,
-	NAMED_SIDEBAR = 1 << 16,
-	NAMED_CONTENTS = 1 << 17,
-	NAMED_BODY = 1 << 18,
-	NAMED_POST = 1 << 19,
-	NAMED_COMMENT = 1 << 20,
-	NAMED_REVIEW = 1 << 21,
-	NAMED_RELATED = 1 << 22,
-	NAMED_SHARE = 1 << 23,
-	NAMED_NOTICE = 1 << 24,
-	NAMED_PROMOTION = 1 << 25,
-	NAMED_AUTHOR = 1 << 26,
-	NAMED_DETAILS = 1 << 27,
-	NAMED_CARD = 1 << 28,
-	NAMED_CAPTION = 1 << 29,
-	NAMED_NOTE = 1 << 30,
-	NAMED_FORUM = 1U << 31,
+	NAMED_MENU = 1ULL << 14,
+	NAMED_HEADER = 1ULL << 15,
+	NAMED_FOOTER = 1ULL << 16,
+	NAMED_SIDEBAR = 1ULL << 17,
+	NAMED_CONTENTS = 1ULL << 18,
+	NAMED_BODY = 1ULL << 19,
+	NAMED_POST = 1ULL << 20,
+	NAMED_COMMENT = 1ULL << 21,
+	NAMED_REVIEW = 1ULL << 22,
+	NAMED_RELATED = 1ULL << 23,
+	NAMED_SHARE = 1ULL << 24,
+	NAMED_NOTICE = 1ULL << 25,
+	NAMED_PROMOTION = 1ULL << 26,
+	NAMED_AUTHOR = 1ULL << 27,
+	NAMED_DETAILS = 1ULL << 28,
+	NAMED_CARD = 1ULL << 29,
+	NAMED_CAPTION = 1ULL << 30,
+	NAMED_NOTE = 1ULL << 31,
+	NAMED_FORUM = 1ULL << 32,
+	NAMED_SUMMARY = 1ULL << 33,
+	NAMED_TEASER = 1ULL << 34,
+	NAMED_WIDGET = 1ULL << 35,
+	NAMED_SIGNATURE = 1ULL << 36,
+	NAMED_TITLE = 1ULL << 37,
+	NAMED_ITEM = 1ULL << 38,
+	NAMED_TEXT = 1ULL << 39,
+	NAMED_STORY = 1ULL << 40,
+	NAMED_SHOP = 1ULL << 41,
+	NAMED_CONTROL = 1ULL << 42,
+	NAMED_FOLD = 1ULL << 43,
+	NAMED_MEDIA = 1ULL << 44,
+	NAMED_SPECIFICATION = 1ULL << 45,
+	NAMED_PRODUCT = 1ULL << 46,
 };
 
-#define MARK_COUNT 32
+#define MARK_COUNT 47
 #define MARKS_OF_CLUTTER                                                                           \
 	(NAMED_COMMENT | NAMED_RELATED | NAMED_SHARE | NAMED_NOTICE | NAMED_PROMOTION)
 
 struct role {
-	uint32_t marks;
+	uint64_t marks;
 	uint32_t first_class; /* a hash of its letters, or 0 */
 };
 

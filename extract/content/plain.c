@@ -7,6 +7,9 @@
 
 #define LANDMARK_MIN_SHARE 0.8f
 #define PLAIN_MAX_KINDS 8
+#define PLAIN_MIN_KEPT 0.95f
+/* A page with tags for search engines and social media is seldom hand-written. */
+#define PUBLICISED_MAX_KINDS 3
 #define WIDGETS_MAX 1
 #define PROSE_PER_WIDGET 2000
 #define KIND_BITS 10
@@ -89,12 +92,20 @@ static bool is_manual(const struct block_map *map, const struct box *root)
 	       count_widgets(map, root) <= MAX(WIDGETS_MAX, root->amount.prose / PROSE_PER_WIDGET);
 }
 
+static bool is_plain(const struct block_map *map, const struct box *root)
+{
+	uint32_t parts = count_kinds(map, map->boxes) + count_widgets(map, root);
+
+	if (map->is_publicised)
+		return parts <= PUBLICISED_MAX_KINDS;
+	return parts <= PLAIN_MAX_KINDS || root->kept > root->eligible * PLAIN_MIN_KEPT;
+}
+
 void keep_plain_text(struct block_map *map)
 {
 	const struct box *root = find_root(map);
 
-	if (count_kinds(map, map->boxes) + count_widgets(map, root) > PLAIN_MAX_KINDS &&
-	    !is_manual(map, root))
+	if (!is_plain(map, root) && !is_manual(map, root))
 		return;
 	block_map_keep(map, root->first, root->end);
 	block_map_tally(map);

@@ -7,6 +7,9 @@
 #include "base/document.h"
 #include "extract/content/block_map.h"
 
+/* From this chance on, a paragraph marks out where the text is. */
+#define SURE_CHANCE 0.7f
+
 /* Menus, banners, footers and tables of contents. */
 void condemn_chrome(struct block_map *map);
 
@@ -16,8 +19,14 @@ void condemn_overlays(struct block_map *map);
 /* Comments, related posts, share bars and notices. Needs the blocks' chances. */
 void condemn_clutter(struct block_map *map);
 
+/* Advertisements' labels, teasers, credits and bylines, in the text or at its ends. */
+void condemn_interruptions(struct block_map *map);
+
 /* Keeps the code blocks and notes that follow the start of the content. */
 void keep_code_and_notes(struct block_map *map);
+
+/* Keeps the standfirst: the summary under the headline. */
+void keep_summary(struct block_map *map);
 
 /* Keeps every post of a thread, with its author. */
 void keep_posts(struct block_map *map);

@@ -6,6 +6,12 @@
 
 #define PARAGRAPH_BASE_SCORE 100
 #define PARAGRAPH_MAX_LETTERS 600
+#define CARD_MAX_LETTERS 900
+#define HEADLINE_MIN_LIKENESS 0.4f
+/* A paragraph counts for half after this many letters below the headline, and for little above it.
+ */
+#define STORY_REACH 1000
+#define ABOVE_HEADLINE 0.1f
 #define MENU_MAX_SHARE 0.8f
 #define MARKS_OF_MENUS (MARK_NAV | MARK_FOOTER | NAMED_MENU | NAMED_FOOTER)
 #define MARKS_OF_FRAME                                                                             \
@@ -30,16 +36,68 @@ uint32_t survey_box_around(const struct survey *survey, const struct block *bloc
 	return alone ? survey->boxes[block->box].outer : block->box;
 }
 
+/* Many pages set their headline in a plain div. */
+static uint32_t guess_headline(const struct block_map *map)
+{
+	uint32_t best = NO_BLOCK, words = map->full_echo.of_title;
+	float best_likeness = HEADLINE_MIN_LIKENESS;
+
+	for (uint32_t i = 0; i < map->block_count; i++) {
+		const struct block *block = &map->blocks[i];
+		float likeness = 2.0f * block->echo.of_title / (block->echo.words + words + 1);
+
+		if (block->amount.linked || map->boxes[block->box].all_marks & MARKS_OF_MENUS)
+			likeness *= 0.7f;
+		if (likeness > best_likeness) {
+			best = i;
+			best_likeness = likeness;
+		}
+	}
+	return best;
+}
+
+static void find_cards(struct survey *survey)
+{
+	for (uint32_t i = 1; i < survey->map->box_count; i++) {
+		const struct box *box = &survey->map->boxes[i];
+		const struct amount *amount = &box->amount;
+		bool is_card = survey->boxes[i].repeats > 1 && box_block_count(box) > 1 &&
+			       amount->letters <= CARD_MAX_LETTERS &&
+			       (amount->titles || (amount->images && amount->links));
+
+		survey->boxes[i].card = is_card ? i : survey->boxes[box->parent].card;
+	}
+}
+
+static float story_likeness(const struct survey *survey, const struct block *block)
+{
+	const struct box *box = &survey->map->boxes[block->box];
+	float echoes = block->echo.of_title + block->echo.of_description;
+	float likeness = 1 + 4 * echoes / (block->echo.words + 4);
+
+	if (survey->boxes[block->box].card || block->ending == ENDS_CUT_SHORT)
+		likeness /= 4;
+	if (box->all_marks &
+	    (MARKS_OF_CLUTTER | MARK_ASIDE | MARK_FOOTER | MARK_DIALOG | MARK_FIGURE))
+		likeness /= 4;
+	return likeness;
+}
+
 /* A paragraph speaks for the boxes around it, and most for the nearest. */
-static void score_paragraph(struct survey *survey, const struct block *block)
+static void score_paragraph(struct survey *survey, const struct block *block, float nearness)
 {
 	static const float shares[] = { 1, 0.5f, 0.17f };
 	float score = PARAGRAPH_BASE_SCORE + MIN(block->amount.prose, PARAGRAPH_MAX_LETTERS);
 	uint32_t box = survey_box_around(survey, block);
 
+	float weight = score * nearness * story_likeness(survey, block);
+
+	survey->weights[block - survey->map->blocks] = weight;
+	survey->total_weight += weight;
 	survey->boxes[box].paragraphs++;
 	FOR_EACH(part, shares) {
 		survey->boxes[box].score += score * *part;
+		survey->boxes[box].story_score += weight * *part;
 		if (!box)
 			break;
 		box = survey->boxes[box].outer;
@@ -50,13 +108,29 @@ static void score_boxes(struct survey *survey)
 {
 	const struct block_map *map = survey->map;
 
-	FOR_EACH_BLOCK(block, map, map->boxes)
-		if (block->amount.prose)
-			score_paragraph(survey, block);
+	uint32_t start = survey->headline == NO_BLOCK ? 0 : survey->headline;
+	float passed = 0;
+
+	for (uint32_t i = 0; i < map->block_count; i++) {
+		const struct block *block = &map->blocks[i];
+
+		if (block->amount.prose && i != survey->headline)
+			score_paragraph(survey, block,
+					i < start ? ABOVE_HEADLINE
+						  : 1 / (1 + passed / STORY_REACH));
+		if (i > start && survey->headline != NO_BLOCK)
+			passed +=
+				block->amount.letters + block->amount.titles * PARAGRAPH_BASE_SCORE;
+	}
 	for (uint32_t i = 0; i < map->box_count; i++) {
 		const struct amount *amount = &map->boxes[i].amount;
 
-		survey->boxes[i].score *= 1 - amount->linked / (amount->letters + 1.0f);
+		float unlinked = 1 - amount->linked / (amount->letters + 1.0f);
+
+		survey->boxes[i].score *= unlinked;
+		survey->boxes[i].story_score *= unlinked;
+		if (survey->boxes[i].story_score > survey->boxes[survey->story].story_score)
+			survey->story = i;
 		if (survey->boxes[i].score > survey->boxes[survey->best].score)
 			survey->best = i;
 	}
@@ -77,14 +151,16 @@ static void count_repeats(struct survey *survey, uint32_t *first)
 
 struct group {
 	uint32_t blocks, letters, linked, prose;
+	float weight;
 };
 
-static struct group_features describe_group(const struct group *group, const struct amount *total)
+static struct group_features describe_group(const struct group *group, const struct survey *survey)
 {
 	if (!group->blocks)
 		return (struct group_features){ 0 };
 	return (struct group_features){
-		.page_prose = fine_share(group->prose, total->prose),
+		.page_prose = fine_share(group->prose, survey->map->boxes[0].amount.prose),
+		.story = fine_share(group->weight, survey->total_weight),
 		.linked = share(group->linked, group->letters),
 		.prose = share(group->prose, group->letters),
 		.block_letters = magnitude(group->letters / group->blocks),
@@ -113,13 +189,14 @@ static void describe_groups(struct survey *survey, uint32_t *first, bool by_path
 		group->letters += block->amount.letters;
 		group->linked += block->amount.linked;
 		group->prose += block->amount.prose;
+		group->weight += survey->weights[block - map->blocks];
 	}
 	for (uint32_t i = 0; i < map->box_count; i++) {
 		struct box_survey *box = &survey->boxes[i], *leader = &survey->boxes[first[i]];
 		struct group_features *features = by_path ? &box->same_path : &box->same_kind;
 
 		if (box == leader)
-			*features = describe_group(&groups[i], &map->boxes[0].amount);
+			*features = describe_group(&groups[i], survey);
 		else
 			*features = by_path ? leader->same_path : leader->same_kind;
 	}
@@ -142,23 +219,27 @@ static struct box_features describe_box(const struct survey *survey, uint32_t in
 		.images = share(amount->images, box_block_count(box)),
 		.prices = fine_share(amount->prices, box_block_count(box)),
 		.score = fine_share(surveyed->score, survey->boxes[survey->best].score),
+		.story_score =
+			fine_share(surveyed->story_score, survey->boxes[survey->story].story_score),
+		.titles = fine_share(amount->titles, box_block_count(box)),
 		.repeats = magnitude(surveyed->repeats),
 		.has_class = box->has_class,
 	};
 }
 
-void inherit_marks(struct inherited_features *inherited, uint32_t marks, int8_t size)
+void inherit_marks(struct inherited_features *inherited, uint64_t marks, int8_t size)
 {
 	if (marks & MARKS_OF_FRAME)
 		inherited->marked_as_frame = FEATURE_MAX - size;
 	for (; marks; marks &= marks - 1)
-		inherited->marked[__builtin_ctz(marks)] = MAX(size, 1);
+		inherited->marked[__builtin_ctzll(marks)] = MAX(size, 1);
 }
 
 static void inherit(struct survey *survey, uint32_t index)
 {
 	const struct box *box = &survey->map->boxes[index];
 	const struct box *best = &survey->map->boxes[survey->best];
+	const struct box *story = &survey->map->boxes[survey->story];
 	const struct box_features *own = &survey->boxes[index].own;
 	struct inherited_features *inherited = &survey->boxes[index].inherited;
 
@@ -174,8 +255,23 @@ static void inherit(struct survey *survey, uint32_t index)
 		inherited->most_repeats = own->repeats;
 		inherited->repeated_letters = magnitude(box->amount.letters);
 	}
-	if (box_holds(box, survey->map->headline))
+	inherited->best_story_score = MAX(inherited->best_story_score, own->story_score);
+	if (survey->boxes[index].card == index && index) {
+		inherited->card_letters = magnitude(box->amount.letters);
+		inherited->cards = own->repeats;
+	}
+	if (box->marks & MARK_ARTICLE)
+		inherited->in_other_article =
+			box_holds(box, survey->headline)
+				? 1
+				: 2 + !(box <= story && box->end >= story->end);
+	if (box_block_count(box) > 1 && survey->map->blocks[box->first].phrase > PHRASE_CREDIT &&
+	    !box_holds(box, survey->headline))
+		inherited->opening_phrase = survey->map->blocks[box->first].phrase;
+	if (box_holds(box, survey->headline))
 		inherited->with_headline = own->page_letters;
+	if (box <= story && box->end >= story->end)
+		inherited->with_story = share(story->amount.letters, box->amount.letters);
 	if (box <= best && box->end >= best->end)
 		inherited->with_best = share(best->amount.letters, box->amount.letters);
 }
@@ -212,7 +308,7 @@ static struct page_features describe_page(const struct survey *survey)
 	uint32_t in_main = 0, in_article = 0, in_comment = 0, in_card = 0, in_forum = 0;
 
 	FOR_EACH_BLOCK(block, map, map->boxes) {
-		uint32_t marks = map->boxes[block->box].all_marks;
+		uint64_t marks = map->boxes[block->box].all_marks;
 		uint32_t letters = block->amount.letters;
 
 		in_main += marks & MARK_MAIN ? letters : 0;
@@ -228,6 +324,10 @@ static struct page_features describe_page(const struct survey *survey)
 		.prices = fine_share(total->prices, map->block_count),
 		.best_share = share(best_prose, total->prose),
 		.best_prose = magnitude(best_prose),
+		.story_prose = magnitude(map->boxes[survey->story].amount.prose),
+		.story_share = share(map->boxes[survey->story].amount.prose, total->prose),
+		.has_headline = (map->headline != NO_BLOCK) + (survey->headline != NO_BLOCK),
+		.description_words = magnitude(map->full_echo.of_description),
 		.in_main = share(in_main, total->letters),
 		.in_article = share(in_article, total->letters),
 		.in_comment = share(in_comment, total->letters),
@@ -241,9 +341,12 @@ void survey_take(struct survey *survey, const struct block_map *map)
 	AUTO_FREE uint32_t *keys = xcalloc(map->box_count, sizeof(*keys));
 
 	*survey = (struct survey){ map, xcalloc(map->box_count, sizeof(*survey->boxes)) };
+	survey->weights = xcalloc(map->block_count, sizeof(*survey->weights));
+	survey->headline = map->headline == NO_BLOCK ? guess_headline(map) : map->headline;
 	find_outer_boxes(survey);
-	score_boxes(survey);
 	count_repeats(survey, keys);
+	find_cards(survey);
+	score_boxes(survey);
 	describe_groups(survey, keys, true);
 	describe_groups(survey, keys, false);
 	describe_boxes(survey);
@@ -253,5 +356,6 @@ void survey_take(struct survey *survey, const struct block_map *map)
 void survey_release(struct survey *survey)
 {
 	free(survey->boxes);
+	free(survey->weights);
 	*survey = (struct survey){ 0 };
 }

@@ -10,7 +10,8 @@
 struct box_survey {
 	uint32_t outer; /* the nearest box that holds more text */
 	uint32_t repeats, paragraphs;
-	float score;
+	float score, story_score;
+	uint32_t card; /* the nearest box that is one of a row of teasers, or 0 */
 	bool in_menu;
 	struct box_features own;
 	struct inherited_features inherited;
@@ -20,7 +21,11 @@ struct box_survey {
 struct survey {
 	const struct block_map *map;
 	struct box_survey *boxes;
-	uint32_t best; /* the box with the highest score */
+	uint32_t best;	   /* the box with the highest score */
+	uint32_t story;	   /* and that with the highest story score */
+	uint32_t headline; /* the map's, or else the block that reads most like the title */
+	float *weights;	   /* of each block, in story scores */
+	float total_weight;
 	struct page_features page;
 };
 
@@ -31,7 +36,7 @@ DEFINE_AUTO_RELEASE(survey)
 /* The smallest box that holds more text than this block. */
 uint32_t survey_box_around(const struct survey *survey, const struct block *block);
 
-void inherit_marks(struct inherited_features *inherited, uint32_t marks, int8_t size);
+void inherit_marks(struct inherited_features *inherited, uint64_t marks, int8_t size);
 
 /* Four steps to each doubling. */
 static inline int8_t magnitude(uint32_t amount)

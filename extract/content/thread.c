@@ -29,7 +29,7 @@ static bool could_be_author(const struct block *block)
 
 static bool is_named_author(const struct block_map *map, const struct block *block)
 {
-	uint32_t marks = block->marks;
+	uint64_t marks = block->marks;
 	const struct box *box = &map->boxes[block->box];
 
 	for (int i = 0; i < AUTHOR_MAX_LEVELS && box_block_count(box) < AUTHOR_MAX_BLOCKS; i++) {
@@ -60,7 +60,7 @@ static const struct box *post_around(const struct block_map *map, const struct b
 /* A name is short and links to a profile, unlike an avatar's initial, a rank or a date. */
 static int likeness_to_author(const struct block_map *map, const struct block *block, bool is_above)
 {
-	uint32_t marks = block->marks | map->boxes[block->box].marks;
+	uint64_t marks = block->marks | map->boxes[block->box].marks;
 	bool is_named = is_named_author(map, block);
 
 	if (block->amount.letters < 2 || block->amount.letters > 2 * AUTHOR_MAX_LETTERS ||

@@ -2,6 +2,8 @@
 #include "extract/content/rules.h"
 
 #define LIST_MIN_KEPT 0.25f
+#define FEED_ITEM_MIN_BLOCKS 2
+#define ALERT_MAX_WRAPPERS 3
 
 /* A table that lays out a page has the page's parts in its cells. */
 static bool lays_out_page(const struct block_map *map, const struct box *table)
@@ -20,11 +22,27 @@ static bool lays_out_page(const struct block_map *map, const struct box *table)
 	return false;
 }
 
+/* Posts and teasers are often items of a list, though each is a little page with its own frame. */
+static bool lays_out_feed(const struct block_map *map, const struct box *list)
+{
+	uint32_t items = 0, built = 0;
+
+	if (list->node->tag != TAG_UL || list->amount.prices)
+		return false;
+	FOR_EACH_INNER(item, map, list) {
+		items++;
+		built += box_block_count(item) >= FEED_ITEM_MIN_BLOCKS && item->amount.links &&
+			 map->boxes + item->box_end > item + 1 && item[1].has_class &&
+			 item[1].node->tag == TAG_DIV;
+	}
+	return built > items / 2;
+}
+
 static bool is_list(const struct block_map *map, const struct box *box)
 {
 	if (box->node->tag == TAG_TABLE)
 		return !lays_out_page(map, box);
-	return box->marks & MARK_LIST && !box_holds(box, map->headline);
+	return box->marks & MARK_LIST && !box_holds(box, map->headline) && !lays_out_feed(map, box);
 }
 
 void keep_whole_lists(struct block_map *map)
@@ -48,6 +66,22 @@ void keep_whole_lists(struct block_map *map)
 	block_map_tally(map);
 }
 
+/* Wherever it stands in the box of the text. Elsewhere it is about the site or a form. */
+static void keep_alerts(struct block_map *map)
+{
+	for (uint32_t i = 1; i < map->box_count; i++) {
+		const struct box *box = &map->boxes[i], *outer = &map->boxes[box->parent];
+
+		if (!(box->marks & MARK_ALERT))
+			continue;
+		for (int up = 0; up < ALERT_MAX_WRAPPERS && outer->eligible == box->eligible; up++)
+			outer = &map->boxes[outer->parent];
+		if (outer->kept > outer->eligible / 2 && outer != map->boxes)
+			block_map_keep(map, box->first, box->end);
+		i = box->box_end - 1;
+	}
+}
+
 void keep_code_and_notes(struct block_map *map)
 {
 	bool has_begun = false;
@@ -61,6 +95,7 @@ void keep_code_and_notes(struct block_map *map)
 		if (has_begun && !block->condemned && (box_is_code(box) || is_note))
 			block->kept = true;
 	}
+	keep_alerts(map);
 	block_map_tally(map);
 }
 
@@ -76,16 +111,6 @@ static int heading_level(const struct block_map *map, const struct block *block)
 	for (int i = 0; i < 3 && !node_is(box->node, IS_HEADING); i++)
 		box = &map->boxes[box->parent];
 	return node_is(box->node, IS_HEADING) ? box->node->tag - TAG_H1 + 1 : 6;
-}
-
-/* The smallest box that holds more text than this block. */
-static const struct box *box_around(const struct block_map *map, const struct block *block)
-{
-	const struct box *box = &map->boxes[block->box];
-
-	while (box != map->boxes && box->amount.letters == block->amount.letters)
-		box = &map->boxes[box->parent];
-	return box;
 }
 
 /* A last heading whose text was dropped heads nothing. */

@@ -55,7 +55,7 @@ bool is_in_margin(const struct tree *tree, const struct node *node)
 
 	marks_init();
 	for (; node && node != tree->body; node = node->parent) {
-		uint32_t marks = node_is_text(node) ? 0 : role_of(node, &names).marks;
+		uint64_t marks = node_is_text(node) ? 0 : role_of(node, &names).marks;
 
 		if (marks & MARK_MAIN)
 			return false;

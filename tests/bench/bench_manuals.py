@@ -54,7 +54,9 @@ def measure(path, main_path, frame_path, mode):
     """Yields (kind, survived, text) for each pre block and paragraph of a page."""
     page = path.read_bytes()
     title, output = convert(page, mode)
-    letters = letters_of(title + output.text_content())
+    # A renderer shows an alert's marker as its title.
+    shown = re.sub(r"\[!([A-Z]+)\]", lambda alert: alert[1].title(), output.text_content())
+    letters = letters_of(title + shown)
     blocks = {code_of(code) for code in output.iter("code")}
     for main_content in parse(page).xpath(main_path):
         for frame in main_content.xpath(frame_path):

@@ -50,6 +50,17 @@ class Page:
     def links(self, count=5, fate="drop"):
         return "<ul>" + "".join(f"<li>{self.link(fate)}</li>" for _ in range(count)) + "</ul>"
 
+    def headline(self, fate="drop", site=""):
+        """A link whose text is a whole line."""
+        return f'<a href="{site}/to/{next(self.numbers)}">{self.text(fate, 1)[:-1]}</a>'
+
+    def headlines(self, count=4, fate="drop", site=""):
+        items = "".join(f"<li>{self.headline(fate, site)}</li>" for _ in range(count))
+        return f"<ul>{items}</ul>"
+
+    def article(self, text):
+        return self.framed(f"<article><h1>The ferry</h1>{text}</article>")
+
     def teasers(self, count=4, fate="drop"):
         return "".join(f'<div class="c{chr(97 + i)}"><a href="/t{i}"><img src="/t{i}.jpg"></a>'
                        f'<h3>{self.link(fate)}</h3><div class="d{chr(97 + i)}">'
@@ -327,3 +338,109 @@ def test_list_that_also_links_elsewhere_is_no_table_of_contents(ketch, page):
 def test_table_of_data_is_not_clutter_whatever_its_name(ketch, page):
     table = f'<table class="related"><tr><th>{page.mark()}<tr><td>{page.link()}</table>'
     check(ketch, page.busy(page.prose() + table + page.prose()))
+
+
+@pytest.mark.parametrize("language, advert, onward", [
+    ("en", "Advertisement", "Read more:"), ("en", "- ADVERTISEMENT -", "RELATED:"),
+    ("en", "Story continues below", "Also read"), ("de", "Anzeige", "Lesen Sie auch"),
+    ("ru", "Реклама", "Читайте также:"), ("zh", "广告", "相关阅读："), ("ar", "[إعلان]", "اقرأ أيضاً:"),
+])
+@pytest.mark.parametrize("layout", [Page.article, Page.busy])
+def test_advert_label_and_teaser_between_paragraphs_go(ketch, layout, language, advert, onward):
+    page = Page(language)
+    html = layout(page, f"{page.prose(2)}<p>{advert}</p>{page.prose(1)}"
+                        f"<p><strong>{onward}</strong> {page.headline()}</p>{page.prose(2)}")
+    markdown = extract(ketch, html)
+    assert marks(markdown) == marks(html, "keep")
+    assert advert.strip("[]- ") not in markdown
+
+
+def test_teaser_card_between_paragraphs_goes(ketch, page):
+    card = (f'<div class="x"><a href="/t"><img src="/t.jpg"></a><div>{page.mark("drop")}</div>'
+            f"<div>{page.headline()}</div></div>")
+    check(ketch, page.busy(page.prose() + card + page.prose()))
+
+
+def test_text_that_only_resembles_an_interruption_stays(ketch, page):
+    html = page.article(
+        f"{page.prose()}<h2>Advertising</h2><p>Advertisement {page.text()}</p>"
+        f"<p>Read more about it in {page.link()}. {page.text()}</p>"
+        f"<p>Report: {page.headline('keep', 'https://elsewhere.example')}</p>"
+        f"<table><tr><th>Cost<th>Sum<tr><td>Sponsored<td>{page.mark()}</table>{page.prose()}")
+    markdown = extract(ketch, html)
+    assert marks(markdown) == marks(html, "keep")
+    assert "## Advertising" in markdown and "| Sponsored" in markdown
+
+
+@pytest.mark.parametrize("language, heading", [
+    ("de", "Das könnte Sie auch interessieren"), ("en", "Elsewhere in the paper"),
+    ("ru", "Ещё о паромах"), ("ja", "関連記事"), ("hi", "और खबरें"),
+])
+def test_links_to_other_articles_at_the_end_go_with_their_heading(ketch, language, heading):
+    page = Page(language)
+    html = page.article(f"<div class=text>{page.prose(6)}<h3>{heading}</h3>{page.headlines()}</div>")
+    markdown = extract(ketch, html)
+    assert marks(markdown) == marks(html, "keep")
+    assert heading not in markdown
+
+
+@pytest.mark.parametrize("above, heading, site", [
+    ("", "See also", ""), ("", "Studies", "https://elsewhere.example"),
+    ("<pre>make</pre>", "Other guides", ""),
+])
+def test_references_at_the_end_stay(ketch, page, above, heading, site):
+    check(ketch, page.article(
+        f"{page.prose()}{above}{page.prose()}<h2>{heading}</h2>{page.headlines(3, 'keep', site)}"))
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh", "ar"])
+@pytest.mark.parametrize("paragraphs, lists", [(1, 4), (1, 12), (2, 6)])
+def test_short_article_does_not_bring_the_headlines_beside_it(ketch, language, paragraphs, lists):
+    page = Page(language)
+    text = "".join(f"<p>{page.text(sentences=2)}</p>" for _ in range(paragraphs))
+    rail = "".join(f'<div class="k{i}"><h3>{page.mark("drop")}</h3>{page.headlines(10)}</div>'
+                   for i in range(lists))
+    check(ketch, page.framed(f'<div class="a"><h1>The ferry</h1><div class="b">{text}</div></div>'
+                             f'<div class="c">{rail}</div>'))
+
+
+@pytest.mark.parametrize("language", ["en", "ru", "zh"])
+@pytest.mark.parametrize("name, is_described", [("standfirst", False), ("x", True)])
+def test_summary_under_the_headline_stays(ketch, language, name, is_described):
+    page = Page(language)
+    summary = page.text(sentences=1)[:-1]
+    meta = f'<meta name=description content="{summary}">' if is_described else ""
+    html = page.framed(
+        f'<div class="top"><h1>The ferry</h1><div class="{name}">{summary}</div>'
+        f'<div class="share">{page.links(3)}</div></div><div class="wrap"><article>'
+        f'<div class="entry-content">{page.prose(12)}</div></article>{page.teasers(8)}</div>')
+    assert marks(extract(ketch, meta + html)) == marks(html, "keep")
+
+
+def test_byline_and_tags_of_a_plain_page_go(ketch, page):
+    check(ketch, page.article(
+        f'<div class="meta">3 May 2021 | {page.link("drop")}</div>{page.prose(5)}'
+        f'<footer class="tags">{page.link("drop")}, {page.link("drop")}</footer>'))
+
+
+@both_modes
+@pytest.mark.parametrize("layout", [
+    "<div class='{name}'><h1>The ferry</h1>{text}</div>",
+    "<h1>The ferry</h1><div class='{name}'>{text}</div>",
+    "<main><h1>The ferry</h1>{summary}</main><div class='{name}'><article>{text}</article></div>",
+    "<div class='{name}'><div>{text}</div><button>OK</button></div><p>{summary}</p>",
+])
+@pytest.mark.parametrize("name", [
+    "sidebar-right", "menu-closed", "sticky-header", "above-footer", "has-comments", "with-ads",
+    "modal-host", "cookies-accepted", "social-enabled", "related-layout", "has-toc", "paywall"])
+def test_name_of_a_wrapper_does_not_condemn_the_article(ketch, page, name, layout, mode):
+    html = page.framed(layout.format(name=name, summary=page.text(sentences=1), text=page.prose(2)))
+    assert marks(extract(ketch, html, mode)) == marks(html, "keep")
+
+
+@pytest.mark.parametrize("kind", ["danger", "alert alert-info", "custom-block important"])
+def test_alerts_at_the_ends_of_the_text_stay(ketch, page, kind):
+    def alert():
+        return f'<div class="w"><div class="{kind}">{page.link()}</div></div>'
+
+    check(ketch, page.busy(alert() + page.prose(6) + alert()))

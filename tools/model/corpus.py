@@ -1,4 +1,8 @@
-"""A folder of labelled pages: ID.html, and ID.json with `url`, `type` and `main_content`."""
+"""Folders of labelled pages, in either of two layouts.
+
+As in WCXB: ID.html, and ID.json with `url`, `type` and `main_content`.
+As in trafilatura: tests/eval/, and tests/evaldata.json with strings to keep and to drop.
+"""
 
 import hashlib
 import json
@@ -8,11 +12,17 @@ from urllib.parse import urlsplit
 
 
 @dataclass
+class Snippets:
+    wanted: list[str]
+    unwanted: list[str]
+
+
+@dataclass
 class Page:
     html: Path
     url: str | None
     kind: str
-    truth: str
+    truth: str | Snippets
 
     @property
     def domain(self) -> str:
@@ -26,6 +36,10 @@ class Page:
 
 
 def read_pages(folder: Path) -> list[Page]:
+    if (index := folder / "tests/evaldata.json").exists():
+        return [Page(folder / "tests/eval" / facts["file"], url, "article",
+                     Snippets(facts["with"], facts["without"]))
+                for url, facts in json.loads(index.read_bytes()).items()]
     pages = []
     for html in sorted(folder.glob("*.html")):
         facts = json.loads(html.with_suffix(".json").read_bytes())

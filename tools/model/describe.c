@@ -1,9 +1,11 @@
 /*
- * Tells the trainer what the model sees in each of the HTML files given as arguments: a line for
- * each block, with its features in hexadecimal and then its text, and an empty line for each page.
+ * Tells the trainer what the model sees. Each line of input is "FIRST END FILE": a page, and a
+ * range of its blocks to take out first. Each line of output is a block's number, its features in
+ * hexadecimal and its text. An empty line ends a page.
  */
 #include <err.h>
 
+#include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/content/features.h"
 
@@ -50,21 +52,48 @@ static void print_block(void *context, struct block *block, const struct feature
 	/* The headline becomes the title, and is no part of the text. */
 	if (block - map->blocks != map->headline)
 		add_text(&line, map, block);
-	puts(line.data);
+	printf("%td %s\n", block - map->blocks, line.data);
 }
 
-int main(int argc, char **argv)
+static void take_out(const struct html_page *page, uint32_t first, uint32_t end)
 {
-	for (int i = 1; i < argc; i++) {
-		AUTO(buf) struct buf html = { 0 };
-		AUTO(html_page) struct html_page page = { 0 };
-		AUTO(block_map) struct block_map map = { 0 };
+	AUTO(block_map) struct block_map map = { 0 };
 
-		read_file(&html, argv[i]);
-		html_page_read(&page, buf_span(&html), NULL);
-		block_map_read(&map, &page);
-		features_compute(&map, print_block, &map);
-		puts("");
-	}
+	block_map_read(&map, page);
+	block_map_keep(&map, 0, MIN(first, map.block_count));
+	block_map_keep(&map, end, map.block_count);
+	block_map_prune(&map);
+}
+
+static void describe(struct span request)
+{
+	AUTO(buf) struct buf html = { 0 };
+	AUTO(html_page) struct html_page page = { 0 };
+	AUTO(block_map) struct block_map map = { 0 };
+	int64_t first, end;
+
+	if (!span_to_int(span_cut(&request, ' '), &first) ||
+	    !span_to_int(span_cut(&request, ' '), &end))
+		errx(1, "a line must be FIRST END FILE");
+
+	AUTO_FREE char *path = span_dup(request);
+
+	read_file(&html, path);
+	html_page_read(&page, buf_span(&html), NULL);
+	if (first < end)
+		take_out(&page, first, end);
+	block_map_read(&map, &page);
+	features_compute(&map, print_block, &map);
+	puts("");
+}
+
+int main(void)
+{
+	AUTO(buf) struct buf requests = { 0 };
+	struct span request;
+
+	read_file(&requests, "/dev/stdin");
+	for (struct span rest = buf_span(&requests); span_next_line(&rest, &request);)
+		describe(request);
 	return fflush(stdout) || ferror(stdout);
 }

@@ -1,16 +1,27 @@
 """Finds which blocks of a page make up its known main text."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
+
+from corpus import Snippets
 
 SEED_WORDS = 4
 # A seed that the main text repeats more often than this says nothing about position.
 SEED_MAX_REPEATS = 50
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    """A Chinese or Japanese character counts as a word."""
+    return re.findall(rf"[{UNSPACED}]|[^\W{UNSPACED}]+", text.lower())
+
+
+def as_read(text: str) -> str:
+    """Without soft hyphens and the like, and with single spaces."""
+    visible = re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def common_runs(page: list[str], truth: list[str]) -> list[tuple[int, int, int]]:
@@ -62,3 +73,15 @@ def label_blocks(blocks: list[list[str]], truth: list[str]) -> list[float]:
             left.subtract(wanted)
             labels[i] = 1.0
     return labels
+
+
+def label_by_snippets(texts: list[str], snippets: Snippets) -> dict[int, float]:
+    """Labels only the blocks that hold a snippet. A wanted one that recurs is of no use."""
+    blocks = [as_read(text) for text in texts]
+
+    def holders(snippet: str) -> list[int]:
+        wanted = as_read(snippet)
+        return [i for i, block in enumerate(blocks) if wanted in block]
+
+    labels = {i: 0.0 for snippet in snippets.unwanted for i in holders(snippet)}
+    return labels | {found[0]: 1.0 for found in map(holders, snippets.wanted) if len(found) == 1}
