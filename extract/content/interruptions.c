@@ -79,7 +79,7 @@ static bool is_pointer(const struct block_map *map, const struct block *block)
 		return false;
 	if (phrase_leads_away(block->phrase))
 		return block->is_only_phrase &&
-(block->has_label || !block->starts_in_link || !block->kept);
+		       (block->has_label || !block->starts_in_link || !block->kept);
 	return !block->kept && block->has_label && !block->starts_in_link &&
 	       !block->links_off_site && block->phrase != PHRASE_REFERENCE;
 }
