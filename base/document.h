@@ -35,6 +35,7 @@ struct document {
 	int64_t page_count;   /* in a format that has pages */
 	bool is_html;
 	bool fails_batch; /* as its format says; set by the front, even if converting fails */
+	bool is_document; /* likewise */
 	struct strlist warnings;
 
 	/* On request: what stands in the place of the content. */

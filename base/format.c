@@ -92,7 +92,7 @@ static bool shows_itself(const struct document_format *format, struct span body)
 {
 	if (format->recognise)
 		return format->recognise(body, false);
-	return starts_as(format, body) &&
+	return starts_as(format, body) && !format->is_container &&
 	       (!format->mark || span_find(span_first(body, FORMAT_GLANCE_BYTES), format->mark));
 }
 
@@ -116,6 +116,9 @@ const struct document_format *format_recognise(const char *content_type, const c
 	FOR_EACH_ROW(format)
 		if (shows_itself(format, body))
 			return format;
+	FOR_EACH_ROW(format)
+		if (format->is_container && starts_as(format, body))
+			return expected && starts_as(expected, body) ? expected : format;
 	if (expected && bears_out(expected, expected == of_type(bare_type(content_type)), body))
 		return expected;
 	return FORMAT_DEFAULT;

@@ -21,6 +21,8 @@ struct document_format {
 	int cpu_seconds;
 	bool opens_files; /* so only Landlock keeps it from the user's */
 
+	bool is_container; /* others have its signature, and its reader tells them apart */
+	bool is_document;  /* which a crawl reads only if it is asked to */
 	bool is_binary;	   /* so it is redacted only once read, since its offsets must hold */
 	bool is_web_text;  /* so a browser may show it, and its parser judges what a site sent */
 	bool is_asked_for; /* in the Accept header, after HTML */

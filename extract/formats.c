@@ -5,9 +5,10 @@
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/html/charset.h"
+#include "extract/ole.h"
 #include "extract/sniff.h"
 
-static bool refuse(struct error *err, struct span type)
+bool format_refuse(struct error *err, struct span type)
 {
 	AUTO_FREE char *titles = format_titles();
 
@@ -86,7 +87,7 @@ static bool detect_mislabelled(struct span body, struct span text, struct span t
 	if (is_page && !span_starts_nocase(type, "image/svg"))
 		*format = FORMAT_HTML;
 	else if (is_type_of_media(type) || has_binary_bytes(body))
-		return refuse(err, type);
+		return format_refuse(err, type);
 	else if (!format_of_url(url, format))
 		*format = format_by_look(text, looks_like_html(text));
 	return true;
@@ -110,8 +111,10 @@ bool format_detect(struct span body, const struct extract_options *options, enum
 	const char *signed_as = sniff_signature(body);
 	enum format named;
 
+	if (!ole_rule_out(body, err))
+		return false;
 	if (signed_as)
-		return refuse(err, span_of(signed_as));
+		return format_refuse(err, span_of(signed_as));
 	/* Servers give feeds every type there is. */
 	if (looks_like_feed(text) && !options->type_is_chosen && !options->selector) {
 		*format = FORMAT_XML;
@@ -119,7 +122,8 @@ bool format_detect(struct span body, const struct extract_options *options, enum
 	}
 	if (!type.len) {
 		*format = format_by_look(text, options->selector || looks_like_html(text));
-		return !looks_like_noise(body) || refuse(err, SPAN("application/octet-stream"));
+		return !looks_like_noise(body) ||
+		       format_refuse(err, SPAN("application/octet-stream"));
 	}
 	if (!format_of_type(type, format))
 		return detect_mislabelled(body, text, type, options->url, format, err);

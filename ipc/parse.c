@@ -47,6 +47,7 @@ static const struct field document_fields[] = {
 	FIELD_BOOL(struct document, is_html),
 	FIELD_NAMED("is_pdf", struct document, fails_batch, bool,
 		    KIND_BOOL), /* as caches have it */
+	FIELD_BOOL(struct document, is_document),
 	FIELD_INT(struct document, refusal, .max = REFUSAL_RATE_LIMIT),
 	FIELD_BOOL(struct document, is_shell),
 	FIELD_STRING(struct document, forward_url, .max = URL_MAX_BYTES),

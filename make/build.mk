@@ -18,7 +18,7 @@ endif
 # What each part may link. --as-needed drops whatever a program does not call.
 BASE_PACKAGES := json-c liburiparser libidn2 libpcre2-8
 FRONT_PACKAGES := libmd libpsl
-EXTRACT_PACKAGES := icu-i18n icu-uc libcmark-gfm libxml-2.0 zlib
+EXTRACT_PACKAGES := icu-i18n icu-uc libarchive libcmark-gfm libxml-2.0 zlib
 fetch_PACKAGES := libseccomp libcurl libssl libcrypto zlib libbrotlidec libzstd
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 xml_PACKAGES := $(extract_PACKAGES)

@@ -10,6 +10,9 @@ $(FUZZ_PROGRAMS): private LINK += -Wl,--wrap=process_spawn,--wrap=parser_call,--
 $(FUZZ_PROGRAMS): $(HANDLERS) \
 	$(patsubst %,$(BUILD)/obj/tests/fuzz/%.o,support stand_ins $(if $(LIBFUZZER),,replay))
 
+$(BUILD)/tests/fuzz/fuzz_mail: private LINK += -Wl,--no-as-needed $(shell pkg-config --libs gmime-3.0)
+$(BUILD)/tests/fuzz/fuzz_mail: $(patsubst %,$(BUILD)/obj/workers/mime/%.o,mail mime)
+
 # Every record that ipc/ defines.
 $(BUILD)/obj/tests/fuzz/fuzz_frames.o: $(BUILD)/records.def
 $(BUILD)/records.def: $(wildcard ipc/*.c)

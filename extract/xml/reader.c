@@ -36,8 +36,18 @@ static const struct {
 	{ "http://arxiv.org/schemas/atom", "arxiv" },
 };
 
+#define RECENT_NAMESPACES 16
+
 struct reader {
 	struct xml *xml;
+	const struct xml_dialect *dialect; /* may be NULL */
+	struct recent_namespace {
+		const xmlChar *uri; /* libxml2 keeps one copy of each */
+		const char *prefix;
+	} recent[RECENT_NAMESPACES];
+	struct node *streamed;
+	struct tree before_streamed;
+
 	xmlParserCtxt *parser;
 	xmlDoc *entities; /* holds nothing else */
 	struct span unread;
@@ -201,10 +211,24 @@ static void end_text(struct reader *reader)
 	buf_set_len(&reader->text, 0);
 }
 
-/* `uri` is NULL where there is no namespace, and where the prefix was never declared. */
-static const char *usual_prefix(const struct reader *reader, const xmlChar *prefix,
-				const xmlChar *uri)
+static const char *dialect_prefix(struct reader *reader, const xmlChar *prefix, const xmlChar *uri)
 {
+	struct recent_namespace *recent = &reader->recent[(uintptr_t)uri % RECENT_NAMESPACES];
+
+	if (!uri)
+		return (const char *)prefix;
+	if (recent->uri != uri)
+		*recent =
+			(struct recent_namespace){ uri, reader->dialect->prefix_of(span_of_xml(uri))
+								?: "other" };
+	return recent->prefix;
+}
+
+/* `uri` is NULL where there is no namespace, and where the prefix was never declared. */
+static const char *usual_prefix(struct reader *reader, const xmlChar *prefix, const xmlChar *uri)
+{
+	if (reader->dialect)
+		return dialect_prefix(reader, prefix, uri);
 	if (uri ? span_equals(span_of_xml(uri), reader->own_uri)
 		: !prefix || span_equals(span_of_xml(prefix), reader->own_prefix))
 		return "";
@@ -234,7 +258,10 @@ static void add_attribute(struct reader *reader, struct node *element, const xml
 			      (size_t)(parts[VALUE_END] - parts[VALUE]) };
 	struct buf *both = &reader->scratch;
 
-	set_name(both, (const char *)parts[PREFIX], parts[LOCAL_NAME]);
+	set_name(both,
+		 reader->dialect ? dialect_prefix(reader, parts[PREFIX], parts[URI])
+				 : (const char *)parts[PREFIX],
+		 parts[LOCAL_NAME]);
 
 	size_t name_len = both->len;
 	enum attribute_id id = attribute_find(buf_span(both));
@@ -261,8 +288,10 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 	struct tree *tree = &reader->xml->tree;
 	int in_scope = reader->namespaces_in_scope[reader->depth] + namespace_count;
 
-	reader->has_given_up |=
-		reader->depth > HTML_MAX_DEPTH || in_scope > NAMESPACES_IN_SCOPE_MAX;
+	reader->xml->is_too_large |=
+		reader->dialect && tree->element_count > reader->dialect->max_elements;
+	reader->has_given_up |= reader->xml->is_too_large || reader->depth > HTML_MAX_DEPTH ||
+				in_scope > NAMESPACES_IN_SCOPE_MAX;
 	if (reader->has_given_up)
 		return;
 	end_text(reader);
@@ -274,11 +303,20 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 		reader->own_prefix = span_dup(span_of_xml(prefix));
 	}
 
+	set_name(&reader->scratch, usual_prefix(reader, prefix, uri), name);
+
+	bool is_streamed = reader->dialect && reader->dialect->streamed && !reader->streamed &&
+			   span_equals(buf_span(&reader->scratch), reader->dialect->streamed);
+
+	if (is_streamed)
+		reader->before_streamed = *tree;
+
 	struct node *element =
 		tree_new_element(tree, TAG_UNKNOWN, MIN((size_t)attribute_count, ATTRIBUTES_MAX));
 
+	if (is_streamed)
+		reader->streamed = element;
 	/* node_name() reads up to the ">". */
-	set_name(&reader->scratch, usual_prefix(reader, prefix, uri), name);
 	buf_add_char(&reader->scratch, '>');
 	spend(reader, reader->scratch.len);
 	element->data = arena_copy(&tree->arena, buf_span(&reader->scratch)).data;
@@ -292,6 +330,17 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 	reader->namespaces_in_scope[++reader->depth] = in_scope;
 }
 
+/* The element's memory is used again, unless it reached into a new chunk of the arena. */
+static void hand_over(struct reader *reader)
+{
+	struct tree *tree = &reader->xml->tree;
+
+	reader->has_given_up |= !reader->dialect->take(reader->dialect->arg, reader->streamed);
+	node_detach(TAKE(reader->streamed));
+	if (tree->arena.chunks == reader->before_streamed.arena.chunks)
+		*tree = reader->before_streamed;
+}
+
 static void end_element(void *context, const xmlChar *name, const xmlChar *prefix,
 			const xmlChar *uri)
 {
@@ -300,12 +349,18 @@ static void end_element(void *context, const xmlChar *name, const xmlChar *prefi
 	if (reader->has_given_up)
 		return;
 	end_text(reader);
-	reader->current = reader->current->parent;
+
+	const struct node *ended = reader->current;
+
+	reader->current = ended->parent;
 	reader->depth--;
+	if (ended == reader->streamed)
+		hand_over(reader);
 }
 
 /* False unless all of it was read. The top element of a mended text becomes the tree's root. */
-static bool read_tree(struct xml *xml, struct span text, bool is_mended)
+static bool read_tree(struct xml *xml, struct span text, const struct xml_dialect *dialect,
+		      bool is_mended)
 {
 	xmlSAXHandler handlers = {
 		.initialized = XML_SAX2_MAGIC,
@@ -322,6 +377,7 @@ static bool read_tree(struct xml *xml, struct span text, bool is_mended)
 	AUTO(reader)
 	struct reader reader = {
 		.xml = xml,
+		.dialect = dialect,
 		.entities = allocated(xmlNewDoc(NULL)),
 		.unread = text,
 		.budget_bytes = GROWTH_MIN_BYTES + GROWTH_FACTOR * (int64_t)text.len,
@@ -348,28 +404,36 @@ static bool read_tree(struct xml *xml, struct span text, bool is_mended)
 	return reader.parser->wellFormed && !reader.has_given_up;
 }
 
-static bool read_mended(struct xml *xml, struct span text, bool keep_entities)
+static bool read_mended(struct xml *xml, struct span text, const struct xml_dialect *dialect,
+			bool keep_entities)
 {
 	AUTO(buf) struct buf mended = { 0 };
 
 	xml_release(xml);
 	*xml = (struct xml){ 0 };
 	xml_mend(&mended, text, keep_entities, xml);
-	return read_tree(xml, buf_span(&mended), true);
+	return read_tree(xml, buf_span(&mended), dialect, true);
 }
 
-void xml_parse(struct xml *xml, struct span text)
+void xml_parse_dialect(struct xml *xml, struct span text, const struct xml_dialect *dialect)
 {
 	bool declares_entities =
 		span_find(xml_skip_prolog(&(struct span){ text.data, text.len }), "<!ENTITY");
 
-	if (read_tree(xml, span_trim(text), false) ||
-	    (declares_entities && read_mended(xml, text, true)))
+	if (read_tree(xml, span_trim(text), dialect, false))
+		return;
+	xml->is_cut = xml->is_too_large || (dialect && dialect->streamed);
+	if (xml->is_cut || (declares_entities && read_mended(xml, text, dialect, true)))
 		return;
 	/* It is well formed now, so only a limit can stop the parser. */
-	if (!read_mended(xml, text, false))
+	if (!read_mended(xml, text, dialect, false))
 		xml->is_cut = true;
 	xml->has_unread_entities = declares_entities;
+}
+
+void xml_parse(struct xml *xml, struct span text)
+{
+	xml_parse_dialect(xml, text, NULL);
 }
 
 static void ignore_message(void *context, const char *format, ...)

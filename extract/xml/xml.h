@@ -17,6 +17,7 @@ struct xml {
 
 	/* What was wrong with the text. */
 	bool is_cut;	     /* it ends inside an element, or has too many names to be read whole */
+	bool is_too_large;   /* for its dialect, and so it is cut too */
 	bool has_stray_tags; /* start and end tags do not pair up */
 	bool has_unread_entities; /* external, or too large; references to them stay as written */
 	int64_t control_chars;	  /* which XML forbids, and which were left out */
@@ -27,6 +28,20 @@ void xml_init(void);
 
 /* Takes UTF-8, and never fails. It opens nothing: no DTD, and no external entity. */
 void xml_parse(struct xml *xml, struct span text);
+
+/* A family of formats whose names are matched by prefixes of the reader's choice. */
+struct xml_dialect {
+	const char *(*prefix_of)(struct span uri); /* of elements and attributes; NULL if unknown */
+	size_t max_elements;			   /* held at once */
+
+	/* Each outermost element of this name is given to take() as it ends, and then forgotten. */
+	const char *streamed;
+	bool (*take)(void *arg, const struct node *element); /* false ends the reading */
+	void *arg;
+};
+
+/* As xml_parse(). Text that is streamed is not mended: a fault cuts it. */
+void xml_parse_dialect(struct xml *xml, struct span text, const struct xml_dialect *dialect);
 
 static inline void xml_release(struct xml *xml)
 {

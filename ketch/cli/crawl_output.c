@@ -8,7 +8,6 @@
 #include "ketch/cli/output.h"
 #include "ketch/cli/pages.h"
 #include "ketch/crawl/account.h"
-#include "ketch/crawl/mirror.h"
 #include "ketch/log/console.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/scrape/page_json.h"
@@ -57,20 +56,6 @@ static void add_line(struct buf *out, const struct scrape_result *page, enum lea
 	buf_add_char(out, '\n');
 }
 
-static bool save(const struct crawl_output *output, const struct scrape_result *page, char **path,
-		 struct error *err)
-{
-	AUTO_FREE char *within = mirror_path(page->url, err);
-	AUTO(buf) struct buf text = { 0 };
-
-	if (!within)
-		return false;
-
-	*path = xasprintf("%s/%s", output->folder, within);
-	page_add_block(&text, page, true, FENCE_OFF);
-	return mirror_write(output->mirror, within, buf_span(&text), err);
-}
-
 /* Pages take turns, since a slow reader makes a write wait halfway. */
 static bool print(struct crawl_output *output, const struct scrape_result *page, enum lead lead,
 		  const char *path, struct error *err)
@@ -106,8 +91,10 @@ static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struc
 		console_warn("%s (%s)", warnings->items[i], page->url);
 	if (page->tag_error.kind && !output->first_failure.kind)
 		output->first_failure = error_copy(&page->tag_error);
-	return (!output->folder || save(output, page, &path, err)) &&
-	       (output->job || print(output, page, lead, path, err));
+	if (output->folder &&
+	    !(path = page_save(output->mirror, output->folder, NULL, page, true, err)))
+		return false;
+	return output->job || print(output, page, lead, path, err);
 }
 
 static void on_failure(void *arg, const struct place *place, const struct error *cause)

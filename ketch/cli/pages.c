@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "ketch/cli/frontmatter.h"
 #include "ketch/cli/output.h"
+#include "ketch/crawl/mirror.h"
 #include "ketch/log/console.h"
 #include "ketch/loop/fanout.h"
 #include "ketch/ops/output/options.h"
@@ -16,6 +17,8 @@ struct printing {
 	const struct page_source *source;
 	struct scrape_result **results; /* between being got and being printed */
 	size_t done, failed, printed;
+	const char *folder; /* to write them to, or NULL */
+	int mirror;
 	struct error verdict; /* decides the exit status, once all is printed */
 };
 
@@ -60,6 +63,32 @@ void page_add_block(struct buf *out, const struct scrape_result *result, bool wi
 		buf_add_char(out, '\n');
 }
 
+char *page_save(int mirror, const char *folder, const char *name,
+		const struct scrape_result *result, bool with_frontmatter, struct error *err)
+{
+	AUTO_FREE char *within = name ? xasprintf("%s.md", name) : mirror_path(result->url, err);
+	AUTO(buf) struct buf text = { 0 };
+
+	page_add_block(&text, result, with_frontmatter, FENCE_OFF);
+	return within && mirror_write(mirror, within, buf_span(&text), err)
+		       ? xasprintf("%s/%s", folder, within)
+		       : NULL;
+}
+
+/* A page that cannot be written has failed, whatever the others do. */
+static void get_result(const struct printing *printing, size_t index, struct scrape_result *result)
+{
+	const struct page_source *source = printing->source;
+
+	source->get(source->arg, index, result);
+	if (!printing->folder || result->error.kind)
+		return;
+	result->out_path = page_save(
+		printing->mirror, printing->folder, source->names ? source->names[index] : NULL,
+		result, !given_is_on(&printing->invocation->given, "quiet"), &result->error);
+	result->fails_batch = !result->out_path;
+}
+
 static void page_warn(const char *name, const struct document *doc)
 {
 	for (size_t i = 0; i < doc->warnings.count; i++) {
@@ -86,6 +115,9 @@ static void add_page(struct buf *out, const struct printing *printing,
 		fence_pages(fence, object);
 
 		buf_add_span(out, json_compact(object));
+	} else if (result->out_path) {
+		utf8_add_safe_line(out, span_of(result->out_path));
+		buf_add_char(out, '\n');
 	} else {
 		page_add_block(out, result,
 			       !raw && !given_is_on(&printing->invocation->given, "quiet"), fence);
@@ -97,7 +129,7 @@ static bool print_one(const struct printing *printing, struct error *err)
 	AUTO(scrape_result) struct scrape_result result = { 0 };
 	AUTO(buf) struct buf out = { 0 };
 
-	printing->source->get(printing->source->arg, 0, &result);
+	get_result(printing, 0, &result);
 	if (result.error.kind)
 		return fail_as(err, &result.error);
 	add_page(&out, printing, &result);
@@ -125,7 +157,7 @@ static size_t get_page(void *arg, size_t index)
 	struct scrape_result *result = xcalloc(1, sizeof(*result));
 
 	printing->results[index] = result;
-	printing->source->get(printing->source->arg, index, result);
+	get_result(printing, index, result);
 	printing->done++;
 	printing->failed += result->error.kind != ERROR_NONE;
 	show_progress(printing);
@@ -164,7 +196,7 @@ static bool print_page(void *arg, size_t index, struct error *err)
 		if (invocation->json)
 			buf_add_string(&out, printing->printed ? "," : list_opening(invocation));
 		else
-			buf_add_string(&out, printing->printed ? "\n" : "");
+			buf_add_string(&out, printing->printed && !printing->folder ? "\n" : "");
 		add_page(&out, printing, result);
 		printing->printed++;
 	}
@@ -223,7 +255,18 @@ static bool print_batch(struct printing *printing, struct error *err)
 
 bool pages_print(struct invocation *invocation, const struct page_source *source, struct error *err)
 {
-	struct printing printing = { invocation, source };
+	const char *folder = given_value(&invocation->given, "out");
+
+	if (folder && source->raw)
+		return fail(err, ERROR_VALIDATION,
+			    "--out writes Markdown, and --raw gives HTML; use one of them");
+
+	AUTO_CLOSE int mirror = folder ? mirror_open(folder, err) : -1;
+
+	if (folder && mirror < 0)
+		return false;
+
+	struct printing printing = { invocation, source, .folder = folder, .mirror = mirror };
 	bool printed = source->is_batch ? print_batch(&printing, err) : print_one(&printing, err);
 
 	error_release(&printing.verdict);

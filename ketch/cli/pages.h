@@ -10,6 +10,7 @@ struct page_source {
 	bool raw;
 	void (*get)(void *arg, size_t index, struct scrape_result *result);
 	void *arg;
+	char *const *names; /* of their files under --out, less ".md"; NULL to go by their URLs */
 };
 
 MUST_CHECK bool pages_print(struct invocation *invocation, const struct page_source *source,
@@ -18,6 +19,11 @@ MUST_CHECK bool pages_print(struct invocation *invocation, const struct page_sou
 /* Adds a page's frontmatter and body. */
 void page_add_block(struct buf *out, const struct scrape_result *result, bool with_frontmatter,
 		    enum fence fence);
+
+/* Writes a page under a folder that mirror_open() gave, by its URL if `name` is NULL. Returns its
+ * owned path, or NULL. */
+char *page_save(int mirror, const char *folder, const char *name,
+		const struct scrape_result *result, bool with_frontmatter, struct error *err);
 
 /* Adds the frontmatter lines that tell which part of the page it is. */
 void page_add_excerpt(struct buf *out, const struct scrape_result *result);

@@ -14,6 +14,7 @@ struct crawl_options {
 	int64_t depth, concurrency;
 	int64_t max_pages; /* 0 for no limit */
 	bool sitemap;
+	bool reads_documents;
 	bool follows_all; /* even links that may act in a signed-in user's name */
 	bool must_store;  /* a page is not done until the cache and the tag hold it */
 	bool skips_hash;

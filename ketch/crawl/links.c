@@ -21,7 +21,7 @@ enum fate links_fate(const struct crawl *crawl, const struct url *url, const str
 	if ((scope->deny->count && !strset_contains(passed, url->text)) ||
 	    !scope_allows(scope, url))
 		return FATE_FILTERED;
-	if (url_names_media(url))
+	if (url_names_media(url, crawl->options->reads_documents))
 		return FATE_NO_TEXT;
 	if (links_need_care(crawl, url) && url_may_act(url))
 		return FATE_ACTION;

@@ -98,14 +98,19 @@ bool scope_allows(const struct scope *scope, const struct url *url)
 	return false;
 }
 
-bool url_names_media(const struct url *url)
+bool url_names_media(const struct url *url, bool reads_documents)
 {
 	static const char extensions[] =
-		"7z apk avi avif bmp bz2 deb dmg doc docx epub exe flac gif gz ico iso jar jpeg "
-		"jpg m4a mkv mov mp3 mp4 msi ogg otf png ppt pptx rar rpm svg tar tgz tif tiff "
-		"ttf wav webm webp whl woff woff2 xls xlsx xz zip zst";
+		"7z apk avi avif bmp bz2 deb dmg doc exe flac gif gz ico iso jar jpeg "
+		"jpg m4a mkv mov mp3 mp4 msi ogg otf png ppt rar rpm svg tar tgz tif tiff "
+		"ttf wav webm webp whl woff woff2 xls xz zip zst";
 	const char *dot = strrchr(url->path, '.');
+	const struct document_format *format =
+		format_expected(format_type_of_path(span_of(url->path)), NULL);
 
-	return dot && span_is_among_nocase(span_of(dot + 1), extensions) &&
-	       !format_type_of_path(span_of(url->path));
+	/* A page that shows a notebook may have its name, so only a binary format is known by that.
+	 */
+	if (format)
+		return format->is_document && format->is_binary && !reads_documents;
+	return dot && span_is_among_nocase(span_of(dot + 1), extensions);
 }

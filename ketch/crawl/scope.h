@@ -36,4 +36,4 @@ MUST_CHECK bool scope_test_deny(const struct scope *scope, const struct url *url
 				struct error *err);
 
 /* True for the names of images, archives and the like, which are not worth a request. */
-bool url_names_media(const struct url *url);
+bool url_names_media(const struct url *url, bool reads_documents);

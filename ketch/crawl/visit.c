@@ -70,7 +70,7 @@ static bool admits_redirect(void *arg, const struct url *to, struct error *err)
 	if (!is_denied && !is_seed(visit)) {
 		if (!scope_has_host(scope, to))
 			visit->barred = FATE_OFF_SITE;
-		else if (url_names_media(to))
+		else if (url_names_media(to, visit->crawl->options->reads_documents))
 			visit->barred = FATE_NO_TEXT;
 		else if (links_need_care(visit->crawl, to) && url_may_act(to) &&
 			 !url_may_act(&visit->url))
@@ -131,6 +131,7 @@ static bool load(struct visit *visit, enum cache_use cache_use, struct error *ca
 		.url = &visit->url,
 		.want_links = needs_links(visit),
 		.keeps_links = true,
+		.skips_documents = !crawl->options->reads_documents && !is_seed(visit),
 		.cache_use = cache_use,
 		.must_store = crawl->options->must_store,
 		.guard = { admits_redirect, visit },

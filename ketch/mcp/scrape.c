@@ -78,7 +78,7 @@ const struct tool scrape_tool = {
 	.name = "scrape",
 	.purpose = "read web pages and PDFs as Markdown, whole or in part",
 	.description =
-		"Read web pages or PDFs as Markdown. For a long page, ask for one part: focus, section, outline, pattern, page or links. "
+		"Read web pages, PDFs or Office files as Markdown. For a long page, ask for one part: focus, section, outline, pattern, page or links. "
 		"Pages are cached, so asking again is cheap. Only http(s) URLs are fetched, and private addresses only if the operator allows them.",
 	.options = scrape_option_table,
 	.output = MEMBERS(

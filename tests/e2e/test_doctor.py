@@ -9,8 +9,8 @@ from support.program import BUILD
 from support.providers import hits
 from support.server import Reply
 
-WORKERS = ["ketch-fetch", "ketch-extract", "ketch-xml", "ketch-pdf", "ketch-mime", "ketch-store",
-           "ketch-store (tags)"]
+WORKERS = ["ketch-fetch", "ketch-extract", "ketch-xml", "ketch-pdf", "ketch-mime",
+           "ketch-office", "ketch-store", "ketch-store (tags)"]
 
 
 @pytest.fixture

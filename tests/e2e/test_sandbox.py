@@ -116,7 +116,7 @@ def test_a_kill_names_the_worker_and_unless_strict_the_call(ketch, providers, mo
     events = map(json.loads, (ketch.home / "log").read_text().splitlines())
     assert sorted(event["error"] for event in events if event["event"] == "sandbox_kill") == [
         f"ketch-{name} made a forbidden system call{call}, and its sandbox killed it (SIGSYS)"
-        for name in ("extract", "fetch", "mime", "pdf", "store", "store", "xml")]
+        for name in ("extract", "fetch", "mime", "office", "pdf", "store", "store", "xml")]
 
 
 def locked_workers(front):

@@ -1,5 +1,6 @@
 #include <sys/mman.h>
 
+#include "extract/documents/documents.h"
 #include "extract/extract.h"
 #include "extract/markdown/trim.h"
 #include "extract/xml/xml.h"
@@ -12,7 +13,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 	/* No target may find the user's home, keys or programs. */
 	clearenv();
 	setenv("PATH", "/dev/null", true);
-	extract_init();
+	documents_init();
 	xml_init();
 	return 0;
 }
@@ -118,5 +119,15 @@ void check_conversion(struct span body, const char *content_type, const char *se
 	};
 
 	if (ask_extract(&convert_request_type, &request, &doc, &err))
+		check_document(&doc);
+}
+
+void check_reading(struct span body, const char *format)
+{
+	struct extract_options options = { .url = "https://example.com/a/b", .want_links = true };
+	AUTO(document) struct document doc = { 0 };
+	AUTO(error) struct error err = { 0 };
+
+	if (documents_read(body, format, NULL, &options, &doc, &err))
 		check_document(&doc);
 }

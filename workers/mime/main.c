@@ -6,8 +6,15 @@
 #include "extract/extract.h"
 #include "extract/xml/xml.h"
 #include "workers/format.h"
+#include "workers/mime/mail.h"
 #include "workers/mime/mhtml.h"
 #include "workers/mime/mime.h"
+
+static bool read_message(const struct convert_request *request, struct document *doc,
+			 struct error *err)
+{
+	return (strcmp(request->format, "eml") == 0 ? mail_read : mhtml_read)(request, doc, err);
+}
 
 int main(int argc, char **argv)
 {
@@ -15,6 +22,7 @@ int main(int argc, char **argv)
 	extract_init();
 	xml_init();
 	mime_init();
-	format_serve(&(struct format_worker){ "ketch-mime", mhtml_read, &mime_template_policy,
+	mail_init();
+	format_serve(&(struct format_worker){ "ketch-mime", read_message, &mime_template_policy,
 					      &mime_policy });
 }

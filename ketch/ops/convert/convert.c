@@ -73,7 +73,7 @@ static bool parse(const struct config *config, const struct document_format *for
 		.format = (char *)format->name,
 		.url = (char *)conversion->url,
 		.content_type = (char *)conversion->content_type,
-		.type_is_chosen = conversion->type_is_chosen,
+		.type_is_chosen = conversion->type != NULL,
 		.refresh = (char *)conversion->refresh,
 		.selector = (char *)conversion->selector,
 		.pages = (char *)conversion->pages,
@@ -133,21 +133,51 @@ static bool add_refresh(const struct config *config, const struct conversion *co
 	return true;
 }
 
-bool convert_body(const struct config *config, const struct conversion *conversion,
-		  const struct buf *body, struct document *doc, struct error *err)
+/* A type that the user chose holds against the look of a text, but not against binary data. */
+static const struct document_format *format_of(const struct conversion *conversion,
+					       struct span body)
 {
-	const struct document_format *format =
-		format_recognise(conversion->content_type, conversion->url, buf_span(body));
+	const struct document_format *found =
+		format_recognise(conversion->content_type, conversion->url, body);
+	const struct document_format *chosen =
+		conversion->type ? format_expected(conversion->content_type, NULL) : NULL;
+
+	return chosen && !chosen->is_binary && !found->is_binary && !found->is_web_text ? chosen
+											: found;
+}
+
+static bool convert_typed(const struct config *config, const struct conversion *conversion,
+			  const struct buf *body, struct document *doc, struct error *err)
+{
+	const struct document_format *format = format_of(conversion, buf_span(body));
+
+	if (conversion->skips_documents && format->is_document)
+		return fail(err, ERROR_VALIDATION, "this is a document, and no web page");
+
 	bool converted = read_format(config, format, conversion, body, doc, err);
 
 	if (converted && conversion->refresh && !format->is_web_text)
 		converted = add_refresh(config, conversion, doc, err);
-	if (converted && conversion->pages && !format->has_pages)
+	if (converted && conversion->pages && !format->has_pages && !doc->page_count)
 		document_warn(doc,
 			      "this format has no pages to choose from, so all of it is shown");
 	doc->fails_batch = format->fails_batch;
+	doc->is_document = format->is_document;
 	redact(doc);
 	return converted;
+}
+
+bool convert_body(const struct config *config, const struct conversion *conversion,
+		  const struct buf *body, struct document *doc, struct error *err)
+{
+	struct conversion typed = *conversion;
+	/* The server's character set still holds. */
+	AUTO_FREE char *chosen = typed.type ? xasprintf("%s%s", format_type_named(typed.type),
+							strchrnul(typed.content_type ?: "", ';'))
+					    : NULL;
+
+	typed.content_type = chosen ?: typed.content_type;
+	return convert_typed(config, &typed, body, doc, err);
 }
 
 bool convert_draft(const struct draft *draft, struct document *doc, struct error *err)

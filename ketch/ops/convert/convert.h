@@ -11,7 +11,8 @@ struct conversion {
 	const char *refresh;	  /* the value of a Refresh header; likewise */
 	const char *selector;	  /* likewise */
 	const char *pages;	  /* likewise */
-	bool type_is_chosen;
+	const char *type;	  /* one of format_names, by the user's choice; likewise */
+	bool skips_documents;
 	bool want_source;
 	bool want_links;
 	bool want_controls; /* among those: the links that may act for a user who is signed in */

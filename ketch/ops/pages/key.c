@@ -20,11 +20,14 @@ struct digest page_key(const struct client *client, const struct page_request *r
 	struct digest reader = reader_key_part(config, request->url);
 	AUTO_FREE char *extractors = extractors_key_part(config), *name = page_name(request);
 	AUTO_FREE char *strict = uri_escape_loose(request->url->text);
+	/* One part with the pages, so that the keys of stored pages hold. */
+	AUTO_FREE char *typed =
+		request->type ? xasprintf("%s %s", request->type, request->pages ?: "") : NULL;
 	const char *parts[] = {
 		request->kind ? request->kind->name : "page",
 		strict,
 		request->url->credentials,
-		request->pages,
+		typed ?: request->pages,
 		request->wait_for,
 		render_route(request->url),
 		client->jar.digest.hex,

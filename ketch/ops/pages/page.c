@@ -16,7 +16,7 @@
 static bool needs_html(const struct page_request *request)
 {
 	return request->selector || request->force_browser || request->want_source ||
-	       request->want_links;
+	       request->want_links || request->type;
 }
 
 static bool takes_markdown(const struct page_request *request)
@@ -46,6 +46,8 @@ static bool can_serve(const struct client *client, const struct page *page,
 	bool would_render =
 		request->force_browser || (page->doc.is_shell && browser_is_set(client->config));
 
+	if (request->skips_documents && page->doc.is_document)
+		return false;
 	/* Its scripts never ran, and now they would. */
 	if (would_render && page->doc.is_html && page->basis != BASIS_RENDERED)
 		return false;

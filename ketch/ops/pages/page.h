@@ -19,10 +19,12 @@ struct page_request {
 	const struct page_kind *kind; /* NULL for an ordinary page */
 	const char *selector;	      /* needs CACHE_BYPASS */
 	const char *pages;	      /* in a format that has pages */
+	const char *type;	      /* one of format_names, in place of what the server says */
 	const char *wait_for;	      /* needs force_browser */
 	bool force_browser;
 	bool no_readers;
 	bool archive;
+	bool skips_documents; /* those of a format that is_document fail with ERROR_VALIDATION */
 	bool want_source;
 	bool want_links;
 	bool keeps_links; /* for later, if the page has to be fetched anyway */

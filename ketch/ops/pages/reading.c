@@ -23,6 +23,8 @@ static bool convert(const struct client *client, const struct page_request *requ
 		.refresh = fetch_reply_header(&response->reply, "refresh"),
 		.selector = selector,
 		.pages = request->pages,
+		.type = reply_is_success(&response->reply) ? request->type : NULL,
+		.skips_documents = request->skips_documents,
 		.want_source = request->want_source,
 		.want_links = page_extras_wanted(request) & EXTRA_LINKS,
 		.want_controls = client_is_signed_in(client, request->url) ||

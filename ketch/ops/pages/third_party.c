@@ -84,6 +84,7 @@ static bool convert_reply(const struct client *client, const struct page_request
 		.content_type = fetch_reply_header(reply, "content-type"),
 		.selector = request->selector,
 		.pages = request->pages,
+		.type = request->type,
 		.want_source = request->want_source,
 		.want_links = true,
 		.want_verdict = !request->selector,

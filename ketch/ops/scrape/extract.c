@@ -59,7 +59,7 @@ static bool extract(const struct config *config, const struct extract_request *r
 
 	struct conversion conversion = { .url = base.text,
 					 .content_type = type,
-					 .type_is_chosen = request->type != NULL,
+					 .type = request->type,
 					 .selector = request->selector,
 					 .pages = request->pages,
 					 .want_links = request->shaping.links };

@@ -4,8 +4,11 @@
 
 static const struct option document_options[] = {
 	{ .rows = part_options },
-	{ "pages", OPTION_STRING, "RANGE", "Read only these pages of a PDF, such as 3-7",
-	  MCP("Such as 3-7", "pdf_pages") },
+	{ "pages", OPTION_STRING, "RANGE", "Read only these pages, slides or sheets, such as 3-7",
+	  MCP("Or slides or sheets: 3-7", "pdf_pages") },
+	{ "type", OPTION_CHOICE, "TYPE", "What the document is, whatever its name or server says",
+	  .choices = format_names },
+	{ "type", OPTION_CHOICE, .choices = CHOICES("table"), MCP("For CSV") },
 	{ .rows = mode_options },
 	{ .rows = fence_options },
 	{ "quiet", .help = "Print the body without frontmatter", .letter = 'q' },
@@ -19,6 +22,12 @@ static const struct option conversion_options[] = {
 	  MCP("Convert only what matches this CSS", "selector") },
 	{ "concurrency", OPTION_INTEGER, "N", "How many pages to work on at once", .fallback = 5,
 	  .min = 1, MCP("5, at most 16", .max = 16) },
+	{ 0 },
+};
+
+static const struct option out_options[] = {
+	{ "out", OPTION_STRING, "DIR",
+	  "Write each page as a file under this folder, and print its path", .is_path = true },
 	{ 0 },
 };
 
@@ -48,14 +57,14 @@ const struct option scrape_option_table[] = {
 	  MCP("If the page is gone, read the Wayback Machine's copy") },
 	{ .rows = offline_options },
 	{ .rows = shard_options },
+	{ .rows = out_options },
 	{ .rows = open_option_table },
 	{ 0 },
 };
 
 const struct option extract_option_table[] = {
 	{ "url", OPTION_STRING, "URL", "Where the document came from; links resolve against it" },
-	{ "type", OPTION_CHOICE, "TYPE", "What the document is, whatever its name says",
-	  .choices = format_names },
+	{ .rows = out_options },
 	{ .rows = conversion_options },
 	{ .rows = document_options },
 	{ 0 },
@@ -67,6 +76,7 @@ bool scrape_options_read(struct scrape_options *options, const struct given *giv
 	*options = (struct scrape_options){
 		.selector = given_value(given, "select"),
 		.pages = given_value(given, "pages"),
+		.type = given_value(given, "type"),
 		.wait_for = given_value(given, "wait-for"),
 		.force_browser = given_is_on(given, "force-browser"),
 		.raw = given_is_on(given, "raw"),

@@ -56,6 +56,7 @@ json_object *page_json(const struct scrape_result *result, unsigned form)
 		refusal_put_diagnosis(object, &result->error);
 		return object;
 	}
+	json_put_optional(object, "out_path", result->out_path);
 	json_put_optional(object, "fetched_url", result->fetched_url);
 	json_put_string(object, "title", result->page.doc.title);
 	if (raw)

@@ -16,6 +16,7 @@ void scrape_result_release(struct scrape_result *result)
 	free(result->url);
 	free(result->fetched_url);
 	free(result->path);
+	free(result->out_path);
 	error_release(&result->error);
 	error_release(&result->tag_error);
 	page_release(&result->page);
@@ -86,7 +87,7 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	struct page_request request = { .url = &url, .cache_use = options->cache_use };
 
 	if (!options->llms_txt || !shaping_allows_llms_txt(&options->shaping) ||
-	    options->shaping.links || options->raw || options->selector ||
+	    options->shaping.links || options->raw || options->selector || options->type ||
 	    forces_browser(options) || !url_parse(&url, given, &ignored) || !is_bare_root(&url) ||
 	    guard_finds_key(span_of(url.text), NULL))
 		return false;
@@ -124,6 +125,7 @@ static bool scrape_located(struct client *client, const struct scrape_options *o
 		.url = url,
 		.selector = options->selector,
 		.pages = options->pages,
+		.type = options->type,
 		.wait_for = options->wait_for,
 		.force_browser = forces_browser(options),
 		.no_readers = options->no_readers,

@@ -10,6 +10,7 @@
 struct scrape_options {
 	const char *selector;
 	const char *pages;
+	const char *type;     /* one of format_names, or NULL */
 	const char *wait_for; /* implies force_browser */
 	bool force_browser;
 	bool raw;
@@ -28,6 +29,7 @@ struct scrape_options {
 struct scrape_result {
 	char *url;	   /* as given, less any password */
 	char *fetched_url; /* if a rewrite changed it */
+	char *out_path;	   /* of the file that it was written to */
 	char *path;	   /* of a local file */
 	struct error error;
 	struct error tag_error; /* why the page, though read, has no bookmark */

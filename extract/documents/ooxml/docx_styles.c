@@ -1,0 +1,156 @@
+#include "extract/documents/ooxml/docx_styles.h"
+
+#include "base/alloc.h"
+#include "extract/documents/common/numbering.h"
+
+#define INHERITANCE_MAX 32
+#define TOGGLED_LOOKS (LOOK_BOLD | LOOK_ITALIC | LOOK_STRUCK)
+#define SHIFTED_LOOKS (LOOK_RAISED | LOOK_LOWERED)
+
+void word_styles_read(struct word_styles *styles, const struct ooxml_part *document)
+{
+	ooxml_part_open_kind(&styles->part, document, "styles");
+	FOR_EACH_NAMED(element, styles->part.top, "w:style")
+	{
+		struct span id = xml_attribute(element, "styleId");
+
+		if (!id.len)
+			continue;
+		styles->items = xgrow(styles->items, &styles->capacity, styles->count,
+				      sizeof(*styles->items));
+		styles->items[styles->count++] = (struct word_style){ element };
+		*span_map_add(&styles->by_id, id) = styles->count;
+		if (xml_flag(element, "default", false) &&
+		    span_equals(xml_attribute(element, "type"), "paragraph"))
+			styles->default_id = id;
+	}
+}
+
+void word_styles_release(struct word_styles *styles)
+{
+	ooxml_part_release(&styles->part);
+	span_map_release(&styles->by_id);
+	free(styles->items);
+}
+
+static void set_look(struct run *run, unsigned look, bool is_on)
+{
+	run->look = (uint8_t)(is_on ? run->look | look : run->look & ~look);
+}
+
+static void apply_run_properties(struct word_text *text, const struct node *properties)
+{
+	struct run *run = &text->run;
+
+	FOR_EACH_ELEMENT(property, properties)
+	{
+		struct span value = xml_attribute(property, "val");
+
+		if (xml_is(property, "w:b")) {
+			set_look(run, LOOK_BOLD, xml_flag(property, "val", true));
+		} else if (xml_is(property, "w:i")) {
+			set_look(run, LOOK_ITALIC, xml_flag(property, "val", true));
+		} else if (xml_is(property, "w:strike")) {
+			set_look(run, LOOK_STRUCK, xml_flag(property, "val", true));
+		} else if (xml_is(property, "w:dstrike") && xml_flag(property, "val", true)) {
+			set_look(run, LOOK_STRUCK, true);
+		} else if (xml_is(property, "w:vanish")) {
+			run->is_hidden = xml_flag(property, "val", true);
+		} else if (xml_is(property, "w:vertAlign")) {
+			set_look(run, LOOK_RAISED, span_equals(value, "superscript"));
+			set_look(run, LOOK_LOWERED, span_equals(value, "subscript"));
+		} else if (xml_is(property, "w:rFonts") && xml_attribute(property, "ascii").len) {
+			text->font = symbol_font_named(xml_attribute(property, "ascii"));
+		}
+	}
+}
+
+int64_t word_indent_twips(const struct node *properties, int64_t otherwise)
+{
+	const struct node *indent = xml_at(properties, "w:ind");
+
+	return xml_number(indent, "left", xml_number(indent, "start", otherwise));
+}
+
+static void apply_paragraph_properties(struct word_style *style, const struct node *properties,
+				       struct span id)
+{
+	const struct node *numbering = xml_at(properties, "w:numPr");
+	struct item_place *place = &style->form.place;
+
+	form_set_outline_level(&style->form, xml_value_number(properties, "w:outlineLvl", -1));
+	if (xml_value(numbering, "w:numId").len) {
+		style->list_id = xml_value(numbering, "w:numId");
+		place->indent_twips = 0;
+	}
+	if (numbering)
+		style->list_style = id;
+	place->level = list_level_clamp(xml_value_number(numbering, "w:ilvl", place->level));
+	place->indent_twips = word_indent_twips(properties, place->indent_twips);
+}
+
+static void apply_name(struct word_style *style, struct span name)
+{
+	form_read_style_name(&style->form, name);
+	style->text.run.is_code |= style_name_is_of_code(name);
+}
+
+static struct word_style resolve(struct word_styles *styles, struct span id, int depth)
+{
+	size_t number = number_map_get(&styles->by_id, id);
+	struct word_style *kept = number ? &styles->items[number - 1] : NULL;
+	struct word_style style = { 0 };
+
+	if (!kept || depth > INHERITANCE_MAX) {
+		if (id.len)
+			apply_name(&style, id);
+		return style;
+	}
+	if (kept->state != STYLE_UNREAD)
+		return *kept;
+	kept->state = STYLE_BEING_READ;
+	style = resolve(styles, xml_value(kept->element, "w:basedOn"), depth + 1);
+	/* What is based on the title is something else: a subtitle, or an author's name. */
+	if (style.form.role == ROLE_TITLE)
+		style.form.role = ROLE_PLAIN;
+	apply_name(&style, xml_value(kept->element, "w:name").len
+				   ? xml_value(kept->element, "w:name")
+				   : id);
+	apply_paragraph_properties(&style, xml_at(kept->element, "w:pPr"), id);
+	apply_run_properties(&style.text, xml_at(kept->element, "w:rPr"));
+	style.state = STYLE_READ;
+	return *kept = style;
+}
+
+struct word_style word_style_of(struct word_styles *styles, struct span id)
+{
+	return resolve(styles, id, 0);
+}
+
+struct word_style word_paragraph_style(struct word_styles *styles, const struct node *properties)
+{
+	struct span id = xml_value(properties, "w:pStyle");
+	struct word_style style = word_style_of(styles, id.len ? id : styles->default_id);
+
+	apply_paragraph_properties(&style, properties, SPAN(""));
+	/* Markdown has a look of its own for these. */
+	if (style.form.role != ROLE_PLAIN)
+		style.text.run.look &= (uint8_t) ~(LOOK_BOLD | LOOK_ITALIC);
+	return style;
+}
+
+struct word_text word_run_text(struct word_styles *styles, const struct word_style *paragraph,
+			       const struct node *properties)
+{
+	struct word_text text = paragraph->text;
+	struct word_text own = word_style_of(styles, xml_value(properties, "w:rStyle")).text;
+
+	/* A character style reverses these, so that emphasis shows in an italic paragraph. */
+	text.run.look ^= own.run.look & TOGGLED_LOOKS;
+	text.run.look |= own.run.look & SHIFTED_LOOKS;
+	text.run.is_hidden |= own.run.is_hidden;
+	text.run.is_code |= own.run.is_code;
+	text.font = own.font ?: text.font;
+	apply_run_properties(&text, properties);
+	return text;
+}

@@ -1,0 +1,135 @@
+#include "ketch/cli/file_list.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+#include "base/strset.h"
+#include "ketch/common/digest.h"
+#include "ketch/log/console.h"
+#include "ketch/loop/task.h"
+
+/* Each level is a call, on a task's small stack. */
+#define FOLDER_DEPTH_MAX 100
+
+struct walk {
+	struct file_list *list;
+	struct strset taken;
+	struct stat out; /* all zeros if there is no such folder */
+	size_t root_len;
+};
+
+void file_list_release(struct file_list *list)
+{
+	strlist_release(&list->paths);
+	strlist_release(&list->names);
+}
+
+static void add_file(struct walk *walk, const char *path, const char *name)
+{
+	char *own = strset_contains(&walk->taken, name)
+			    ? xasprintf("%s~%s", name, digest_short(span_of(path)).hex)
+			    : xstrdup(name);
+
+	strset_add(&walk->taken, own);
+	strlist_add(&walk->list->paths, path);
+	strlist_add_owned(&walk->list->names, own);
+}
+
+static void pass_over(struct walk *walk, const char *path, const char *reason)
+{
+	console_warn("%s: %s", path, reason);
+	walk->list->passed_over++;
+}
+
+static bool is_out_folder(const struct walk *walk, const struct stat *status)
+{
+	return status->st_ino == walk->out.st_ino && status->st_dev == walk->out.st_dev;
+}
+
+/* As "a.docx.md" beside "a.docx" is, when the output goes to the folder that is read. */
+static bool is_earlier_output(const char *path)
+{
+	AUTO_FREE char *source = span_ends(span_of(path), ".md")
+					 ? xstrndup(path, strlen(path) - strlen(".md"))
+					 : NULL;
+	struct stat status;
+
+	return source && lstat(source, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool list_entries(const char *folder, struct strlist *names)
+{
+	DIR *stream = opendir(folder);
+
+	if (!stream)
+		return false;
+	for (const struct dirent *entry; (entry = readdir(stream));)
+		if (!span_is_among(span_of(entry->d_name), ". .."))
+			strlist_add(names, entry->d_name);
+	closedir(stream);
+	strlist_sort(names);
+	return true;
+}
+
+/* A link is not followed, since a stranger's folder could hold one that leads to a secret. */
+static bool add_folder(struct walk *walk, const char *folder, int depth, bool holds_output,
+		       struct error *err)
+{
+	AUTO(strlist) struct strlist names = { 0 };
+
+	if (!list_entries(folder, &names))
+		pass_over(walk, folder, strerror(errno));
+	for (size_t i = 0; i < names.count; i++) {
+		AUTO_FREE char *path =
+			xasprintf("%s%s%s", folder, span_ends(span_of(folder), "/") ? "" : "/",
+				  names.items[i]);
+		struct stat status;
+
+		if (!task_breathe(err))
+			return false;
+		if (lstat(path, &status) < 0)
+			pass_over(walk, path, strerror(errno));
+		else if (is_out_folder(walk, &status) || (holds_output && is_earlier_output(path)))
+			continue;
+		else if (names.items[i][0] == '.')
+			pass_over(walk, path, "it is hidden; name it to read it");
+		else if (S_ISREG(status.st_mode))
+			add_file(walk, path, path + walk->root_len);
+		else if (!S_ISDIR(status.st_mode))
+			pass_over(walk, path, "it is a link or a special file; name it to read it");
+		else if (depth == FOLDER_DEPTH_MAX)
+			pass_over(walk, path, "it lies too deep; name it to read it");
+		else if (!add_folder(walk, path, depth + 1, holds_output, err))
+			return false;
+	}
+	return true;
+}
+
+bool file_list_read(struct file_list *list, const struct strlist *args, const char *out_folder,
+		    struct error *err)
+{
+	struct walk walk = { list };
+	bool is_read = true;
+
+	if (!out_folder || stat(out_folder, &walk.out) < 0)
+		walk.out = (struct stat){ 0 };
+	if (!args->count)
+		add_file(&walk, "-", "stdin");
+	for (size_t i = 0; i < args->count && is_read; i++) {
+		const char *path = args->items[i], *slash = strrchr(path, '/');
+		struct stat status;
+
+		if (strcmp(path, "-") == 0) {
+			add_file(&walk, path, "stdin");
+		} else if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+			list->has_folder = true;
+			walk.root_len = strlen(path) + !span_ends(span_of(path), "/");
+			is_read = add_folder(&walk, path, 0, is_out_folder(&walk, &status), err);
+		} else {
+			add_file(&walk, path, slash ? slash + 1 : path);
+		}
+	}
+	strset_release(&walk.taken);
+	return is_read;
+}

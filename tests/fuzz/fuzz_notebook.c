@@ -1,0 +1,7 @@
+/* Jupyter notebooks. */
+#include "tests/fuzz/fuzz.h"
+
+void fuzz(struct span input)
+{
+	check_reading(input, "notebook");
+}

@@ -1,0 +1,7 @@
+/* CSV and TSV. */
+#include "tests/fuzz/fuzz.h"
+
+void fuzz(struct span input)
+{
+	check_reading(input, "table");
+}
