@@ -22,7 +22,7 @@ EXTRACT_PACKAGES := icu-i18n icu-uc libarchive libcmark-gfm libxml-2.0 zlib
 fetch_PACKAGES := libseccomp libcurl libssl libcrypto zlib libbrotlidec libzstd
 extract_PACKAGES := libseccomp $(EXTRACT_PACKAGES)
 xml_PACKAGES := $(extract_PACKAGES)
-pdf_PACKAGES := libseccomp icu-uc poppler-cpp
+pdf_PACKAGES := libseccomp icu-i18n icu-uc poppler
 browser_PACKAGES := libseccomp
 unzip_PACKAGES := libseccomp libarchive
 converter_PACKAGES := libseccomp
@@ -81,7 +81,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 # The one C++ file is the binding to poppler.
-CXX_FLAGS := -std=gnu++17 $(INCLUDES) -Wall -Wextra $(if $(WERROR),-Werror)
+CXX_FLAGS := -std=gnu++20 $(INCLUDES) -Wall -Wextra $(if $(WERROR),-Werror)
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo '  CXX   $<'

@@ -1,188 +1,228 @@
 #include "extract/pdf/layout.h"
 
 #include <math.h>
-#include <unicode/uchar.h>
 
 #include "base/alloc.h"
-#include "base/strset.h"
-#include "base/utf8.h"
-#include "extract/markdown/writer.h"
-#include "extract/pdf/breaks.h"
 
-#define HEADING_MAX_BYTES 200
 #define INDENT_MAX 80
+#define LIST_DEPTH_MAX 8
+
+/* In ems. */
+#define SAME_PLACE 0.6
+#define NESTING_MAX 8
 
 struct layout {
 	struct writer writer;
 	struct pdf_norms norms;
-	struct strset compounds; /* words that the document writes with a hyphen within a line */
-	bool in_list;
+	const struct pdf_context *context;
+	const struct pdf_line *items[LIST_DEPTH_MAX]; /* the first lines of those that are open */
+	size_t depth;
+
+	const struct pdf_block *next, *end;
+	const struct pdf_page_note *page, *last_page;
 };
 
-static bool is_word_byte(char c)
+struct pdf_text pdf_block_text(const struct pdf_block *block)
 {
-	return ascii_is_alpha(c) || c & 0x80;
+	struct pdf_text text = { 0 };
+
+	for (size_t i = 0; i < block->count; i++)
+		pdf_text_add_text(&text, &block->lines[i].text);
+	return text;
 }
 
-/* The two words on either side of the hyphen that ends `before`, as one in lower case. */
-static char *compound_of(struct span before, struct span after)
+static double left_of(const struct pdf_block *block)
 {
-	size_t start = before.len - 1, end = 0;
+	double left = block->lines->box.left;
 
-	while (start > 0 && is_word_byte(before.data[start - 1]))
-		start--;
-	while (end < after.len && is_word_byte(after.data[end]))
-		end++;
-
-	AUTO_FREE char *joined =
-		xasprintf("%.*s%.*s", SPAN_ARGS(span_after(before, start)), (int)end, after.data);
-
-	return span_dup_lower(span_of(joined));
+	for (size_t i = 1; i < block->count; i++)
+		left = MIN(left, block->lines[i].box.left);
+	return left;
 }
 
-static void note_compounds(struct strset *compounds, struct span text)
-{
-	for (size_t i = 1; i + 1 < text.len; i++)
-		if (text.data[i] == '-' && is_word_byte(text.data[i - 1]) &&
-		    is_word_byte(text.data[i + 1])) {
-			AUTO_FREE char *compound =
-				compound_of(span_first(text, i + 1), span_after(text, i + 1));
-
-			strset_add(compounds, compound);
-		}
-}
-
-static uint32_t last_character(struct span text)
-{
-	size_t at = text.len - 1;
-
-	while (at > 0 && (text.data[at] & 0xC0) == 0x80)
-		at--;
-	text = span_after(text, at);
-	return utf8_next(&text);
-}
-
-static void join_line(const struct layout *layout, struct buf *text, struct span previous,
-		      struct span line)
-{
-	struct span rest = line;
-	uint32_t first = utf8_next(&rest);
-
-	if (previous.len > 1 && span_ends(previous, "-") &&
-	    is_word_byte(previous.data[previous.len - 2])) {
-		AUTO_FREE char *compound = compound_of(previous, line);
-
-		if (u_islower((UChar32)first) && !strset_contains(&layout->compounds, compound))
-			buf_set_len(text, text->len - 1);
-	} else if (!pdf_is_unspaced(first) || !pdf_is_unspaced(last_character(previous))) {
-		buf_add_char(text, ' ');
-	}
-	buf_add_span(text, line);
-}
-
-static void add_code(struct layout *layout, const struct pdf_line *lines, size_t count)
+static void add_code(struct layout *layout, const struct pdf_block *block)
 {
 	AUTO(buf) struct buf code = { 0 };
-	double left = lines[0].box.left;
+	double left = left_of(block), least_step = HUGE_VAL;
 
-	for (size_t i = 0; i < count; i++)
-		left = MIN(left, lines[i].box.left);
-	for (size_t i = 0; i < count; i++) {
-		const struct pdf_line *line = &lines[i];
-		double indent = (line->box.left - left) / line->widest;
-		double step = i ? (line->box.bottom - line[-1].box.bottom) / layout->norms.size : 0;
+	for (size_t i = 1; i < block->count; i++)
+		least_step = MIN(least_step,
+				 block->lines[i].box.bottom - block->lines[i - 1].box.bottom);
+	least_step = MIN(least_step, layout->norms.leading * layout->norms.size);
+	for (size_t i = 0; i < block->count; i++) {
+		const struct pdf_line *line = &block->lines[i];
+		double indent = (line->box.left - left) / block->lines->pitch;
 
-		buf_add_repeated(&code, '\n', (i > 0) + (step > 1.6 * layout->norms.leading));
-		buf_add_repeated(&code, ' ',
-				 indent > 0 ? (size_t)lround(MIN(indent, INDENT_MAX)) : 0);
-		buf_add_span(&code, buf_span(&line->text));
+		buf_add_repeated(&code, '\n',
+				 (i > 0) + (i > 0 && line->box.bottom - line[-1].box.bottom >
+							     1.6 * least_step));
+		buf_add_repeated(&code, ' ', (size_t)lround(MIN(indent, INDENT_MAX)));
+		buf_add_span(&code, pdf_line_span(line));
 	}
 	writer_add_code(&layout->writer, SPAN(""), buf_span(&code));
 }
 
-static bool has_letter(struct span text)
+static void close_items(struct layout *layout, size_t depth)
 {
-	while (text.len)
-		if (u_isalpha((UChar32)utf8_next(&text)))
-			return true;
-	return false;
+	for (; layout->depth > depth; layout->depth--)
+		writer_close(&layout->writer);
 }
 
-/* 0 for what is no heading. */
-static int heading_level(const struct layout *layout, const struct pdf_line *line, struct span text)
+/* How many of the open items hold text that starts at this place. */
+static size_t count_items_around(const struct layout *layout, double left, double size)
 {
-	double scale = line->size / layout->norms.size;
+	size_t depth = layout->depth;
 
-	if (text.len > HEADING_MAX_BYTES || !has_letter(text) || pdf_has_leader(text))
-		return 0;
-	return scale >= 1.6				   ? 1
-	       : scale >= 1.3				   ? 2
-	       : scale >= 1.15 && !pdf_ends_sentence(text) ? 3
-							   : 0;
+	while (depth && (left < layout->items[depth - 1]->text_left - SAME_PLACE * size ||
+			 left > layout->items[depth - 1]->text_left + NESTING_MAX * size))
+		depth--;
+	return depth;
 }
 
-static void add_item(struct layout *layout, struct span marker, struct span text, bool follows_item)
+/* Numbers may be aligned on the right, so either the markers or the texts of two items line up. */
+static size_t depth_of_item(const struct layout *layout, const struct pdf_line *line)
 {
-	struct container item = { .indent = (uint8_t)(marker.len + 1),
-				  .item = follows_item ? LATER_ITEM : FIRST_ITEM };
+	double slack = SAME_PLACE * line->size;
 
-	snprintf(item.marker, sizeof(item.marker), "%.*s ", SPAN_ARGS(marker));
+	for (size_t depth = layout->depth; depth-- > 0;) {
+		const struct pdf_line *open = layout->items[depth];
+		double shift = line->box.left - open->box.left;
+
+		if (fabs(shift) < slack || fabs(line->text_left - open->text_left) < slack)
+			return depth;
+		if (shift > 0 && shift < NESTING_MAX * line->size)
+			return MIN(depth + 1, LIST_DEPTH_MAX - 1);
+	}
+	return 0;
+}
+
+/* Returns where the item's text starts. */
+static size_t open_item(struct layout *layout, const struct pdf_line *line)
+{
+	struct span marker = span_first(pdf_line_span(line), line->marker.len);
+	size_t depth = depth_of_item(layout, line);
+	bool is_number = line->marker.kind == PDF_NUMBER;
+	bool follows_its_like = depth < layout->depth &&
+				is_number == (layout->items[depth]->marker.kind == PDF_NUMBER);
+	struct container item = { .item = follows_its_like ? LATER_ITEM : FIRST_ITEM };
+
+	item.indent = (uint8_t)snprintf(item.marker, sizeof(item.marker), "%.*s ",
+					SPAN_ARGS(is_number ? marker : SPAN("-")));
+	close_items(layout, depth);
 	writer_open(&layout->writer, &item);
-	inline_add_text(&layout->writer.text, text);
-	writer_close(&layout->writer);
-	layout->in_list = true;
+	layout->items[layout->depth++] = line;
+	if (line->marker.kind == PDF_TASK)
+		layout->writer.text.lead =
+			span_is_among(marker, "[x] ☑ ☒") ? SPAN("[x] ") : SPAN("[ ] ");
+	return line->marker.kind == PDF_LABEL ? 0 : marker.len;
 }
 
-static void add_block(struct layout *layout, const struct pdf_line *lines, size_t count)
+static void add_text(struct layout *layout, const struct pdf_block *block)
 {
-	AUTO(buf) struct buf joined = { 0 };
-	bool follows_item = TAKE(layout->in_list);
+	AUTO(pdf_text) struct pdf_text text = pdf_block_text(block);
+	const struct pdf_line *line = block->lines;
+	bool is_code = !block->level && pdf_line_is_code(line, &layout->norms);
+	size_t from = 0;
 
-	if (pdf_line_is_code(&lines[0], &layout->norms)) {
-		add_code(layout, lines, count);
+	if (!block->level && !is_code && line->marker.kind && line->marker.kind != PDF_CITATION)
+		from = open_item(layout, line);
+	else
+		close_items(layout,
+			    block->level ? 0
+					 : count_items_around(layout, left_of(block), line->size));
+	if (is_code) {
+		add_code(layout, block);
 		return;
 	}
-	buf_add_span(&joined, buf_span(&lines[0].text));
-	for (size_t i = 1; i < count; i++)
-		join_line(layout, &joined, buf_span(&lines[i - 1].text), buf_span(&lines[i].text));
-
-	struct span text = buf_span(&joined);
-	size_t bullet = pdf_bullet_length(text), number = pdf_number_length(text);
-	int level = heading_level(layout, &lines[0], text);
-
-	if (bullet || (number && !level)) {
-		add_item(layout, bullet ? SPAN("-") : span_first(text, number),
-			 span_after(text, bullet + number), follows_item);
-		return;
-	}
-	inline_add_text(&layout->writer.text, text);
-	if (level)
-		writer_end_heading(&layout->writer, level);
+	pdf_text_write(&text, from,
+		       block->level ? PDF_BOLD | (line->look & (PDF_ITALIC | PDF_MONO)) : 0,
+		       layout->context, &layout->writer.text);
+	if (block->level)
+		writer_end_heading(&layout->writer, block->level);
 	else
 		writer_end_block(&layout->writer);
+	layout->writer.text.lead = SPAN("");
 }
 
-void pdf_layout(const struct pdf_lines *lines, const int *pages, size_t page_count,
+static char *marker_of(const struct pdf_page_note *page)
+{
+	return xasprintf("<!-- page %d -->%s", page->number,
+			 page->is_recognised ? "<!-- read by OCR -->" : "");
+}
+
+/* A table that goes on over pages is one, and their markers stand in its first column. */
+static void add_table(struct layout *layout, const struct pdf_table *first)
+{
+	AUTO(buf) struct buf markdown = { .ceiling = layout->writer.out->ceiling };
+
+	close_items(layout, 0);
+	pdf_table_write(first, layout->context, &markdown);
+	while (layout->next < layout->end && layout->page < layout->last_page) {
+		const struct pdf_line *line = layout->next->lines;
+
+		if (!line->table || line->page != layout->page->number + 1 ||
+		    line->page != layout->page[1].number || !pdf_table_goes_on(first, line->table))
+			break;
+
+		AUTO_FREE char *marker = marker_of(++layout->page);
+
+		pdf_table_write_on(first, line->table, marker, layout->context, &markdown);
+		layout->next++;
+	}
+	writer_add_block(&layout->writer, buf_span(&markdown));
+	layout->writer.out->overflowed |= markdown.overflowed;
+}
+
+static void add_page(struct layout *layout)
+{
+	AUTO_FREE char *marker = marker_of(layout->page);
+
+	close_items(layout, 0);
+	writer_add_block(&layout->writer, span_of(marker));
+	while (layout->next < layout->end && layout->next->lines->page <= layout->page->number) {
+		const struct pdf_block *block = layout->next++;
+
+		if (block->lines->page < layout->page->number)
+			continue;
+		if (block->lines->table)
+			add_table(layout, block->lines->table);
+		else
+			add_text(layout, block);
+	}
+}
+
+static struct pdf_blocks blocks_of(const struct pdf_lines *lines, const struct pdf_norms *norms)
+{
+	struct pdf_blocks blocks = { 0 };
+
+	for (size_t first = 0, end; first < lines->count; first = end) {
+		for (end = first + 1;
+		     end < lines->count && pdf_line_joins(lines, norms, first, end);)
+			end++;
+		blocks.items =
+			xgrow(blocks.items, &blocks.capacity, blocks.count, sizeof(*blocks.items));
+		blocks.items[blocks.count++] =
+			(struct pdf_block){ &lines->items[first], end - first };
+	}
+	return blocks;
+}
+
+void pdf_layout(const struct pdf_lines *lines, const struct pdf_page_note *pages, size_t page_count,
+		const struct pdf_outline *outline, struct pdf_context *context,
 		struct buf *markdown)
 {
-	struct layout layout = { .writer = writer_start(markdown), .norms = pdf_norms_of(lines) };
-	size_t next = 0;
+	struct layout layout = { writer_start(markdown), pdf_norms_of(lines), context };
+	struct pdf_blocks blocks = blocks_of(lines, &layout.norms);
 
+	pdf_find_headings(&blocks, &layout.norms, outline);
 	for (size_t i = 0; i < lines->count; i++)
-		note_compounds(&layout.compounds, buf_span(&lines->items[i].text));
-	for (size_t i = 0; i < page_count; i++) {
-		AUTO_FREE char *marker = xasprintf("<!-- page %d -->", pages[i]);
-
-		writer_add_block(&layout.writer, span_of(marker));
-		while (next < lines->count && lines->items[next].page == pages[i]) {
-			size_t first = next++;
-
-			while (next < lines->count &&
-			       pdf_line_joins(lines, &layout.norms, first, next))
-				next++;
-			add_block(&layout, &lines->items[first], next - first);
-		}
-	}
+		pdf_note_compounds(context, pdf_line_span(&lines->items[i]));
+	context->muted = layout.norms.look;
+	layout.next = blocks.items;
+	layout.end = blocks.count ? blocks.items + blocks.count : NULL;
+	layout.last_page = pages + page_count - 1;
+	for (layout.page = pages; layout.page <= layout.last_page; layout.page++)
+		add_page(&layout);
 	writer_release(&layout.writer);
-	strset_release(&layout.compounds);
+	free(blocks.items);
 }

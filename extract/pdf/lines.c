@@ -1,139 +1,137 @@
 #include "extract/pdf/lines.h"
 
 #include <math.h>
-#include <unicode/ubidi.h>
-#include <unicode/ustring.h>
 
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
+#include "extract/pdf/fonts.h"
+#include "extract/pdf/rows.h"
 
-/* Gaps between words, in multiples of the font's size. */
-#define SPACE_GAP 0.15
+/* In ems. */
 #define COLUMN_GAP 2.0
-
-#define CODE_GAP_MAX 80
-#define SOFT_HYPHEN "\xC2\xAD"
 
 void pdf_lines_release(struct pdf_lines *lines)
 {
 	for (size_t i = 0; i < lines->count; i++)
-		buf_release(&lines->items[i].text);
+		pdf_text_release(&lines->items[i].text);
 	free(lines->items);
 	*lines = (struct pdf_lines){ 0 };
 }
 
-/* Ligatures are spelled out, or no search would find "office". */
-static size_t add_spelling(struct buf *out, struct span text)
-{
-	static const char *const ligatures[] = { "ff", "fi", "fl", "ffi", "ffl", "st", "st" };
-	AUTO(buf) struct buf visible = { 0 };
-	size_t characters = 0;
-
-	text_add_line(&visible, text);
-	for (struct span rest = buf_span(&visible); rest.len; characters++) {
-		uint32_t c = utf8_next(&rest);
-
-		if (c >= 0xFB00 && c < 0xFB00 + LENGTH(ligatures))
-			buf_add_string(out, ligatures[c - 0xFB00]);
-		else
-			utf8_add(out, c);
-	}
-	if (span_ends(text, SOFT_HYPHEN) && !span_ends(buf_span(out), SOFT_HYPHEN))
-		buf_add_char(out, '-');
-	return characters;
-}
-
-static void add_gap(struct pdf_line *line, double gap)
-{
-	size_t spaces = (line->space_follows && gap > 0) || gap > SPACE_GAP * line->size;
-
-	if (pdf_line_has_even_widths(line) && gap > line->widest)
-		spaces = (size_t)lround(MIN(gap / line->widest, CODE_GAP_MAX));
-	line->has_columns |= gap > COLUMN_GAP * line->size;
-	buf_add_repeated(&line->text, ' ', spaces);
-}
-
-static struct pdf_line *start_line(struct pdf_lines *lines, int page, const struct pdf_box *box)
+static struct pdf_line *start_line(struct pdf_lines *lines, int page, struct pdf_box box)
 {
 	lines->items = xgrow(lines->items, &lines->capacity, lines->count, sizeof(*lines->items));
-	lines->items[lines->count] = (struct pdf_line){
-		.box = *box,
-		.page = page,
-		.first_width = box->right - box->left,
-		.narrowest = HUGE_VAL,
-	};
+	lines->items[lines->count] = (struct pdf_line){ .box = box, .page = page, .size = 1 };
 	return &lines->items[lines->count++];
 }
 
-static void add_word(struct pdf_line *line, const struct pdf_word *word)
+/* The word whose type most of the text shares. With small capitals, that is the larger. */
+static const struct pdf_word *find_usual_word(const struct pdf_word *words, size_t count)
 {
-	const struct pdf_box *box = &word->box;
-	AUTO(buf) struct buf text = { 0 };
-	size_t characters = add_spelling(&text, span_of(word->text));
+	const struct pdf_word *usual = words;
+	size_t lead = 0;
 
-	if (characters == 0)
-		return;
-	if (line->text.len)
-		add_gap(line, box->left - line->box.right);
-	buf_add_span(&line->text, buf_span(&text));
-	if (characters > line->longest) {
-		line->longest = characters;
-		line->size = pdf_height(box);
-		line->box.top = box->top;
-		line->box.bottom = box->bottom;
+	for (const struct pdf_word *word = words; word < words + count; word++) {
+		size_t weight =
+			word->look & (PDF_SCRIPT | PDF_MATH) || !word->font ? 0 : word->text.len;
+
+		if (word->look & PDF_MONO)
+			weight = MIN(weight, 1);
+		if (word->font == usual->font &&
+		    fabs(pdf_height(&word->box) - pdf_height(&usual->box)) < 0.1) {
+			lead += weight;
+		} else if (weight > lead) {
+			usual = word;
+			lead = weight - lead;
+		} else {
+			lead -= weight;
+		}
 	}
-	line->box.left = MIN(line->box.left, box->left);
-	line->box.right = MAX(line->box.right, box->right);
-	line->space_follows = word->space_follows;
-	line->narrowest = MIN(line->narrowest, word->narrowest);
-	line->widest = MAX(line->widest, word->widest);
+	if (usual > words && !pdf_is_spaced(usual) && usual[-1].text.len == 1 &&
+	    usual[-1].font == usual->font)
+		usual--;
+	return usual;
 }
 
-/* A page shows Hebrew and Arabic as they are seen, and text holds them as they are read. */
-static void put_in_logical_order(struct buf *text)
+static uint32_t shared_look(const struct pdf_word *words, size_t count)
 {
-	int32_t room = (int32_t)text->len, len = 0;
-	AUTO_FREE UChar *seen = xcalloc(text->len, sizeof(UChar)),
-			*read = xcalloc(text->len, sizeof(UChar));
-	UErrorCode status = U_ZERO_ERROR;
-	UBiDi *bidi = allocated(ubidi_open());
+	uint32_t of_all = UINT32_MAX, of_text = UINT32_MAX, of_prose = UINT32_MAX;
 
-	u_strFromUTF8(seen, room, &len, text->data, room, &status);
-	ubidi_setReorderingMode(bidi, UBIDI_REORDER_INVERSE_LIKE_DIRECT);
-	ubidi_setPara(bidi, seen, len, UBIDI_DEFAULT_LTR, NULL, &status);
-	if (U_SUCCESS(status) && ubidi_getDirection(bidi) != UBIDI_LTR) {
-		len = ubidi_writeReordered(bidi, read, room, UBIDI_KEEP_BASE_COMBINING, &status);
-		u_strToUTF8(text->data, room, NULL, read, len, &status);
+	for (const struct pdf_word *word = words; word < words + count; word++) {
+		of_all &= word->look;
+		if (word->look & (PDF_SCRIPT | PDF_MATH) || !text_has_alnum(word->text) ||
+		    (word == words && count > 1 && ascii_is_digit(word->text.data[0])))
+			continue;
+		of_text &= word->look;
+		of_prose &= word->look & PDF_MONO ? UINT32_MAX : word->look;
 	}
-	ubidi_close(bidi);
+	if (of_text == UINT32_MAX)
+		return of_all;
+	/* Code in a heading is seldom bold. */
+	return of_text | (of_prose != UINT32_MAX ? of_prose & PDF_BOLD : 0);
+}
+
+static size_t count_mono_bytes(const struct pdf_word *words, size_t count)
+{
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < count; i++)
+		bytes += words[i].look & PDF_MONO ? words[i].text.len + 1 : 0;
+	return bytes;
+}
+
+static void add_line(struct pdf_lines *lines, int page, struct pdf_word *words, size_t count)
+{
+	const struct pdf_word *usual = find_usual_word(words, count);
+	struct pdf_line *line = start_line(lines, page, pdf_box_of_words(words, count));
+
+	/* Word's bullet of the second level is a letter in Courier. */
+	if (count > 1 && span_equals(words->text, "o") &&
+	    (words[0].look & ~words[1].look & PDF_MONO))
+		words->text = SPAN("◦");
+	pdf_text_add_words(&line->text, words, count);
+	line->marker = pdf_marker_of(pdf_line_span(line));
+	line->text_left = words[count > 1 && line->marker.kind].box.left;
+	line->box.top = usual->box.top;
+	line->box.bottom = usual->box.bottom;
+	line->size = pdf_height(&usual->box);
+	line->family = usual->font ? usual->font->family : 0;
+	line->color = usual->color;
+	line->look = shared_look(words, count);
+	line->starts_plain = !(words->look & PDF_BOLD);
+	line->starts_as_code = (words->look & PDF_MONO) &&
+			       count_mono_bytes(words, count) * 2 > line->text.bytes.len;
+	line->first_width = pdf_width(&words->box);
+	line->first_gap = count > 1 ? pdf_gap_before(&words[1]) : 0;
+	line->pitch = usual->look & PDF_MONO
+			      ? pdf_width(&usual->box) / (double)utf8_count(usual->text)
+			      : 0;
+	line->heading = words[count - 1].tag.heading == usual->tag.heading ? usual->tag.heading : 0;
+	for (size_t i = 0; i < count; i++) {
+		line->has_columns |= i > 1 && pdf_gap_before(&words[i]) > COLUMN_GAP * line->size;
+		line->has_math |= (words[i].look & PDF_MATH) && text_has_alnum(words[i].text);
+	}
 }
 
 void pdf_lines_add(struct pdf_lines *lines, int page, struct pdf_word *words, size_t count)
 {
-	pdf_order(words, count);
-	for (size_t i = 0; i < count;) {
-		struct pdf_line *line = start_line(lines, page, &words[i].box);
+	for (size_t at = 0, length; at < count; at += length) {
+		struct pdf_word *row = words + at;
+		size_t kept = 0;
 
-		do
-			add_word(line, &words[i++]);
-		while (i < count && !words[i].starts_line);
-		if (line->text.len)
-			put_in_logical_order(&line->text);
-		else
-			lines->count--;
+		length = pdf_row_length(row, count - at);
+		for (size_t i = 0; i < length; i++) {
+			struct pdf_table *table = row[i].table;
+
+			if (!table) {
+				row[kept++] = row[i];
+			} else if (!table->has_line) {
+				table->has_line = true;
+				start_line(lines, page, table->box)->table = table;
+			}
+		}
+		if (kept)
+			add_line(lines, page, row, kept);
 	}
-}
-
-bool pdf_line_has_even_widths(const struct pdf_line *line)
-{
-	return line->widest > 0 && line->narrowest > 0.98 * line->widest;
-}
-
-bool pdf_line_is_monospace(const struct pdf_line *line)
-{
-	const char *text = buf_string(&line->text);
-
-	return pdf_line_has_even_widths(line) && strpbrk(text, "fijlt.,:;()") &&
-	       strpbrk(text, "abcdeghkmnopquvwxyABCDEHMNOPRSTU");
 }

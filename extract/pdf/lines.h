@@ -1,19 +1,31 @@
 /* The text of a PDF as lines, in reading order. */
 #pragma once
 
-#include "base/buf.h"
-#include "extract/pdf/order.h"
+#include "extract/pdf/markers.h"
+#include "extract/pdf/tables/table.h"
 
 struct pdf_line {
-	struct buf text;
+	const struct pdf_table *table; /* if so, it has only a box and a page besides */
+	struct pdf_text text;
 	struct pdf_box box;
 	int page;
-	double size;	    /* the height of its longest word */
+	struct pdf_marker marker;
+	double text_left; /* after its marker */
+
+	/* Of most of its text. */
+	double size;
+	uint32_t family, color;
+
+	uint32_t look;	    /* what all of its words have, but for signs and indices */
 	double first_width; /* of its first word */
-	double narrowest, widest;
-	size_t longest;
-	bool has_columns; /* gaps too wide to be spaces */
-	bool space_follows;
+	double first_gap;   /* after that */
+	double pitch;	    /* the width of a character, if all have the same */
+	uint8_t heading;    /* the level that its tags give */
+	bool has_columns;   /* gaps too wide to be spaces, other than after its first word */
+	bool has_math;
+	bool is_aside;	   /* it runs another way than most of its page */
+	bool starts_plain; /* its first word is not bold */
+	bool starts_as_code;
 };
 
 struct pdf_lines {
@@ -22,11 +34,11 @@ struct pdf_lines {
 };
 
 void pdf_lines_release(struct pdf_lines *lines);
-DEFINE_AUTO_RELEASE(pdf_lines)
 
-/* Adds words of one page that all run the same way. Their order is changed. */
+/* Adds a line for each row of words, and for each table that they hold the place of. */
 void pdf_lines_add(struct pdf_lines *lines, int page, struct pdf_word *words, size_t count);
 
-/* Digits are equally wide in any font, so even widths prove nothing without some narrow letter. */
-bool pdf_line_has_even_widths(const struct pdf_line *line);
-bool pdf_line_is_monospace(const struct pdf_line *line);
+static inline struct span pdf_line_span(const struct pdf_line *line)
+{
+	return pdf_text_span(&line->text);
+}

@@ -1,8 +1,11 @@
 #include "extract/pdf/order.h"
 
 #include <math.h>
+#include <unicode/uchar.h>
 
 #include "base/alloc.h"
+#include "extract/pdf/rows.h"
+#include "extract/pdf/text.h"
 
 #define BINS 512
 #define NESTING_MAX 8
@@ -29,41 +32,6 @@ struct gutter {
 	double x;
 	size_t rows;
 };
-
-static double middle(const struct pdf_word *word)
-{
-	return (word->box.top + word->box.bottom) / 2;
-}
-
-static int compare_downwards(const void *a, const void *b)
-{
-	return (middle(a) > middle(b)) - (middle(a) < middle(b));
-}
-
-static int compare_rightwards(const void *a, const void *b)
-{
-	const struct pdf_word *first = a, *second = b;
-
-	return (first->box.left > second->box.left) - (first->box.left < second->box.left);
-}
-
-/* Measured against the tallest word so far, so that a superscript stays with its line. */
-static size_t row_length(const struct pdf_word *words, size_t count)
-{
-	const struct pdf_word *tallest = words;
-	size_t length = 1;
-
-	for (; length < count; length++) {
-		const struct pdf_word *word = &words[length];
-		double height = pdf_height(&word->box), tallest_height = pdf_height(&tallest->box);
-
-		if (middle(word) - middle(tallest) >
-		    0.55 * MIN(MAX(height, tallest_height), 1.5 * MIN(height, tallest_height)))
-			break;
-		tallest = height > tallest_height ? word : tallest;
-	}
-	return length;
-}
 
 static size_t bin_of(const struct region *region, double x)
 {
@@ -97,14 +65,11 @@ static struct region region_of(struct pdf_word *words, size_t count)
 		region.left = MIN(region.left, words[i].box.left);
 		right = MAX(right, words[i].box.right);
 		region.size += pdf_height(&words[i].box) / (double)count;
-		words[i].starts_line = false;
 	}
 	region.bin_width = MAX(right - region.left, 1) / BINS;
-	sort_array(words, count, sizeof(*words), compare_downwards);
+	pdf_sort_into_rows(words, count);
 	for (size_t at = 0, length; at < count; at += length) {
-		length = row_length(words + at, count - at);
-		sort_array(words + at, length, sizeof(*words), compare_rightwards);
-		words[at].starts_line = true;
+		length = pdf_row_length(words + at, count - at);
 		region.rows =
 			xgrow(region.rows, &region.capacity, region.count, sizeof(*region.rows));
 		region.rows[region.count++] = (struct row){ words + at, length };
@@ -127,16 +92,59 @@ static double phrase_width(const struct row *row, size_t start, int direction, d
 	return row->words[last].box.right - row->words[first].box.left;
 }
 
+static size_t count_before(const struct row *row, double x)
+{
+	size_t count = 0;
+
+	while (count < row->count && row->words[count].box.left < x)
+		count++;
+	return count;
+}
+
+static bool starts_with_capital(const struct pdf_word *word)
+{
+	return !word->table && u_isupper((UChar32)pdf_first_character(word->text));
+}
+
+/*
+ * In a table of sentences, each that starts on the left has another start beside it, and one side
+ * waits while the other wraps. Columns of prose take no notice of each other.
+ */
+static bool parts_sentences(const struct region *region, const struct row *rows,
+			    struct gutter gutter)
+{
+	size_t paired = 0, unpaired = 0, waits = 0, waiting = 0;
+	double left = HUGE_VAL;
+
+	for (const struct row *row = rows; row < rows + gutter.rows; row++) {
+		size_t split = count_before(row, gutter.x);
+		bool has_both = split && split < row->count;
+
+		if (has_both && starts_with_capital(row->words) &&
+		    starts_with_capital(&row->words[split])) {
+			if (paired++ && fabs(row->words[split].box.left - left) > region->size / 4)
+				return false;
+			left = row->words[split].box.left;
+			waits += TAKE(waiting) > 0;
+		} else {
+			unpaired += split && starts_with_capital(row->words);
+			waiting += !has_both && !starts_with_capital(row->words);
+		}
+	}
+	return paired >= 3 && unpaired * 5 <= paired && paired * 4 >= gutter.rows &&
+	       (waits ||
+		(paired == gutter.rows && rows->words[0].look & rows->words[rows->count - 1].look &
+						  ~rows[1].words->look & PDF_BOLD));
+}
+
 /* Cells of a table are short, and the spaces of justified text line up for two rows at most. */
 static bool parts_prose(const struct region *region, const struct row *rows, struct gutter gutter)
 {
 	double widths[2] = { 0 }, lines[2] = { 0 }, inner[2] = { -HUGE_VAL, HUGE_VAL };
 
 	for (const struct row *row = rows; row < rows + gutter.rows; row++) {
-		size_t split = 0;
+		size_t split = count_before(row, gutter.x);
 
-		while (split < row->count && row->words[split].box.left < gutter.x)
-			split++;
 		if (split > 0) {
 			widths[0] += phrase_width(row, split - 1, -1, region->size);
 			inner[0] = MAX(inner[0], row->words[split - 1].box.right);
@@ -171,7 +179,7 @@ static struct gutter find_gutter(const struct region *region, const struct row *
 	return best;
 }
 
-/* A running header or footer belongs to neither column. */
+/* A header or footer that was kept belongs to neither column. */
 static bool stand_apart(const struct region *region, const struct row *upper)
 {
 	return upper[1].words->box.top - upper->words->box.bottom > MARGIN_GAP * region->size;
@@ -189,6 +197,7 @@ static void order(struct pdf_word *words, size_t count, int nesting)
 	while (at < end) {
 		struct gutter gutter = find_gutter(&region, &region.rows[at], end - at);
 		struct pdf_word *first = region.rows[at].words;
+		bool is_tabular = parts_sentences(&region, &region.rows[at], gutter);
 
 		at += MAX(gutter.rows, 1);
 		if (gutter.rows == 0)
@@ -198,7 +207,11 @@ static void order(struct pdf_word *words, size_t count, int nesting)
 			     region.rows[at - 1].count,
 		       left = 0;
 
-		sort_array(first, all, sizeof(*first), compare_rightwards);
+		for (size_t i = 0; i < all; i++)
+			first[i].is_tabular = is_tabular;
+		if (is_tabular)
+			continue;
+		pdf_sort_rightwards(first, all);
 		while (first[left].box.left < gutter.x)
 			left++;
 		order(first, left, nesting + 1);

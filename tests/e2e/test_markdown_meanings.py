@@ -25,7 +25,8 @@ def celled(text):
 
 def word_item(level, marker, text):
     return (f"<p style='mso-list:l0 level{level} lfo1'><![if !supportLists]>"
-            f"<span style='mso-list:Ignore'>{marker}<span>&nbsp; </span></span><![endif]>{text}</p>")
+            f"<span style='mso-list:Ignore'>{marker}<span>&nbsp; </span></span><![endif]>"
+            f"{text}</p>")
 
 
 FRAMEWORK = ".u{margin:0}" * 1000
@@ -43,14 +44,14 @@ LOOKS = {
                          '<span class="c1 c3">a</span> <span class="c5">b</span>'), "**a** *b*"),
     "rule in a large sheet": (ruled(FRAMEWORK + ".was{text-decoration:line-through}" + FRAMEWORK,
                                     '<span class="was">$9</span> $7'), "~~$9~~ $7"),
-    "rule for print": (ruled("@media print{.x{font-weight:bold}}", '<span class="x">a</span>'), "a"),
+    "rule for print": (ruled("@media print{.x{font-weight:bold}}", '<u class="x">a</u>'), "a"),
     "print in a large sheet": (
         ruled(FRAMEWORK + "@media print{.y{color:red}.x{text-decoration:line-through}}"
               ".z{font-weight:bold}", '<span class="x">a</span> <span class="z">b</span>'),
         "a **b**"),
     "rule for a state": (ruled(".x:hover,.done .x{text-decoration:line-through}",
                                '<span class="x">a</span>'), "a"),
-    "rule for another tag": (ruled("del.x{text-decoration:line-through}", '<i class="x">a</i>'), "*a*"),
+    "another tag's": (ruled("del.x{text-decoration:line-through}", '<u class="x">a</u>'), "a"),
     "later rule": (ruled(".x{text-decoration:line-through}.x{text-decoration:none}",
                          '<span class="x">a</span>'), "a"),
     "style beats class": (ruled(".x{font-weight:bold;text-decoration:line-through}",
@@ -150,7 +151,7 @@ STAND_INS = {
     "slot's fallback": ('<x-y><template shadowrootmode="open"><slot name="a">one</slot> '
                         '<slot name="b">two</slot></template><i slot="b">b</i>lost</x-y>',
                         "one *b*"),
-    "heading past the depth limit": ("x" + "<div>" * 600 + "<h2>A <i>b</i></h2>c", "x\n\n## A b\n\nc"),
+    "heading too deep": ("x" + "<div>" * 600 + "<h2>A <i>b</i></h2>c", "x\n\n## A b\n\nc"),
 }
 
 CASES = {f"{kind}: {name}": case for kind, cases in {

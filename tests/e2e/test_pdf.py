@@ -65,7 +65,7 @@ def test_structure(ketch):
         "A well-known result is that lines which are broken with a hyphen become an international "
         "word again, unless the document shows elsewhere that it is as well-known as this.",
         r"\# Not a heading, and \*not\* emphasis.",
-        "### Steps",
+        "## Steps",
         "- The first item is long enough that it has to wrap, and so it carries on below its "
         "Marker.\n- The second.",
         "```\nif (a)  {\n    b();\n}\n```"]
@@ -101,17 +101,6 @@ def test_columns_are_read_in_turn_whatever_the_order_of_drawing(ketch):
             canvas.drawString(x, 700 - 14 * row, text)
     canvas.save()
     assert markdown(ketch, out.getvalue()).split("\n\n")[1:] == [" ".join(sum(columns, []))]
-
-
-def test_a_table_is_read_row_by_row(ketch):
-    rows = [["Fruit", "Origin", "Price"], ["Apple", "Kent", "3"], ["Fig", "Smyrna", "12"]]
-    out = io.BytesIO()
-    canvas = Canvas(out)
-    for column in range(3):
-        for row, cells in enumerate(rows):
-            canvas.drawString(50 + 150 * column, 700 - 14 * row, cells[column])
-    canvas.save()
-    assert markdown(ketch, out.getvalue()).split("\n\n")[1:] == [" ".join(row) for row in rows]
 
 
 def test_japanese_needs_the_character_maps_and_no_spaces(ketch):

@@ -39,7 +39,8 @@ PAGES = {
         f"<div hidden id=S:{i}><div><template id=B:{i + 1}></template></div></div>"
         for i in range(n)),
     "slots": lambda n: "<x-y><template shadowrootmode=open><p><slot></slot></template>" * n,
-    "style rules": lambda n: "<style>" + "font-weight " * n + ".a{font-weight:bold}" * n + "</style>",
+    "style rules": lambda n: "<style>" + "font-weight " * n + ".a{font-weight:bold}" * n
+                             + "</style>",
     "changed lines": lambda n: "<pre>" + ("<ins>" * 400 + "<u></u>" * 4000 + "</ins>" * 400)
                                * (n // 4000) + "</pre>",
     "nested signatures": lambda n: "<div class=type-signature>" * 400 + "a " * n,

@@ -5,6 +5,50 @@ import io
 from reportlab.pdfgen.canvas import Canvas
 
 
+class Sheet:
+    """Pages on which things are put by their place, counted from the top left corner."""
+
+    PROSE = "The orchard lies on a slope above the river, and its trees are pruned each winter."
+
+    def __init__(self):
+        self.out = io.BytesIO()
+        self.canvas = Canvas(self.out, pagesize=(600, 800))
+
+    def text(self, x, y, text, font="Helvetica", size=10, rise=0, color="black", mode=0):
+        """Returns where the text ends."""
+        self.canvas.saveState()
+        self.canvas.setFont(font, size)
+        self.canvas.setFillColor(color)
+        self.canvas.drawString(x, 800 - y + rise, text, mode=mode)
+        self.canvas.restoreState()
+        return x + self.canvas.stringWidth(text, font, size)
+
+    def prose(self, y):
+        for line in range(3):
+            self.text(72, y + 12 * line, self.PROSE)
+
+    def cells(self, y, rows, lefts=(72, 220, 330, 440), step=14, **options):
+        for number, row in enumerate(rows):
+            for left, cell in zip(lefts, row):
+                self.text(left, y + step * number, cell, **options)
+
+    def line(self, x1, y1, x2, y2):
+        self.canvas.line(x1, 800 - y1, x2, 800 - y2)
+
+    def box(self, x, y, width, height, color):
+        self.canvas.saveState()
+        self.canvas.setFillColor(color)
+        self.canvas.rect(x, 800 - y - height, width, height, stroke=0, fill=1)
+        self.canvas.restoreState()
+
+    def turn_over(self):
+        self.canvas.showPage()
+
+    def pdf(self):
+        self.canvas.save()
+        return self.out.getvalue()
+
+
 def drawn(*pages, title="", **options):
     """Each page is a list of lines: text, None for a gap, or (font, size, indent, text)."""
     out = io.BytesIO()

@@ -5,92 +5,96 @@
  *
  * poppler is under the GPL, and so is this executable as a whole. No other part of ketch links it.
  */
-#include <math.h>
-
 #include "base/alloc.h"
 #include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/pdf/layout.h"
+#include "extract/html/links.h"
+#include "extract/pdf/book.h"
+#include "extract/pdf/canvas.h"
 #include "workers/format.h"
 #include "workers/pdf/reader.h"
+
+/* Pages this near to one that is wanted are read too, to tell its running headers. */
+#define NEIGHBOURS 2
 
 DEFINE_AUTO_FREE(reader, struct reader *, reader_close)
 
 struct reading {
-	struct pdf_lines lines;
-	int *pages; /* those read so far */
-	size_t count, capacity;
-	size_t damaged, blank;
+	struct pdf_canvas canvas;
+	struct pdf_book book;
+	size_t damaged, blank, unknown_glyphs;
 };
 
 static void reading_release(struct reading *reading)
 {
-	pdf_lines_release(&reading->lines);
-	free(reading->pages);
+	pdf_book_release(&reading->book);
+	pdf_canvas_release(&reading->canvas);
 }
 DEFINE_AUTO_RELEASE(reading)
 
-struct word_list {
-	struct pdf_word *words;
-	size_t count, capacity;
-};
-
-/* Sorts words by the way they run, and turns each upright. */
-static void take_word(void *lists, const struct reader_word *found)
+static void add_line(struct buf *out, struct reader_text text)
 {
-	int turns = found->quarter_turns & 3;
-	struct word_list *list = (struct word_list *)lists + turns;
-	struct pdf_box box = { found->left, found->top, found->right, found->bottom };
-	struct buf text = { 0 };
+	AUTO(buf) struct buf raw = { 0 };
 
-	if (!isfinite(box.left + box.top + box.right + box.bottom))
-		box = (struct pdf_box){ 0 };
-	while (turns-- > 0)
-		box = (struct pdf_box){ box.top, -box.right, box.bottom, -box.left };
-	utf8_add_safe_line(&text, (struct span){ found->text, found->len });
-	list->words = xgrow(list->words, &list->capacity, list->count, sizeof(*list->words));
-	list->words[list->count++] = (struct pdf_word){ buf_detach(&text), box, found->narrowest,
-							found->widest, found->space_follows };
-}
-
-static void read_page(struct reader *reader, int page, struct reading *reading)
-{
-	struct word_list by_turns[4] = { 0 };
-	size_t lines_before = reading->lines.count;
-	bool whole = reader_read_page(reader, page, take_word, by_turns);
-
-	FOR_EACH(list, by_turns) {
-		pdf_lines_add(&reading->lines, page, list->words, list->count);
-		for (size_t i = 0; i < list->count; i++)
-			free(list->words[i].text);
-		free(list->words);
-	}
-	reading->pages = xgrow(reading->pages, &reading->capacity, reading->count, sizeof(page));
-	reading->pages[reading->count++] = page;
-	reading->damaged += !whole;
-	reading->blank += whole && reading->lines.count == lines_before;
+	for (size_t i = 0; i < text.length; i++)
+		utf8_add(&raw, text.code_points[i]);
+	utf8_add_safe_line(out, buf_span(&raw));
 }
 
 static char *fact_of(struct reader *reader, const char *key)
 {
 	AUTO(buf) struct buf text = { 0 };
 
-	utf8_add_safe_line(&text, span_of(reader_info(reader, key)));
+	add_line(&text, reader_info(reader, key));
 	return text_to_fact(buf_span(&text));
+}
+
+static void take_bookmark(void *outline, struct reader_text title, int level, int page)
+{
+	AUTO(buf) struct buf text = { 0 };
+
+	add_line(&text, title);
+	pdf_outline_add(outline, buf_span(&text), level, page);
+}
+
+static bool is_near(const char *pages, int number)
+{
+	for (int near = number - NEIGHBOURS; near <= number + NEIGHBOURS; near++)
+		if (page_ranges_contain(pages, near))
+			return true;
+	return false;
+}
+
+static void read_page(struct reader *reader, int number, bool is_wanted, struct reading *reading,
+		      struct document *doc)
+{
+	bool whole = reader_draw_page(reader, number, &reading->canvas);
+	struct pdf_page page = pdf_canvas_end_page(&reading->canvas);
+
+	page.number = number;
+	if (is_wanted) {
+		reading->damaged += !whole;
+		reading->blank += whole && !page.words.count;
+		reading->unknown_glyphs += page.unknown_glyphs;
+		doc->hidden_chars += (int64_t)page.hidden_chars;
+	}
+	pdf_book_add(&reading->book, &page, is_wanted);
 }
 
 static bool check_reading(const struct reading *reading, int page_count, struct error *err)
 {
-	if (page_count > 0 && reading->count == 0)
+	size_t count = reading->book.wanted_count;
+
+	if (page_count > 0 && count == 0)
 		return fail(err, ERROR_NOT_FOUND,
 			    "the PDF has only %d page%s; ask for a page up to that", page_count,
 			    page_count == 1 ? "" : "s");
-	if (reading->damaged == reading->count)
+	if (reading->damaged == count)
 		return fail(
 			err, ERROR_UPSTREAM,
 			"the PDF is damaged, and none of its pages can be read; get another copy");
-	return reading->lines.count > 0 ||
+	return reading->damaged + reading->blank < count ||
 	       fail(err, ERROR_PRECONDITION,
 		    "the PDF has no text, so it may be a scan; to read it, set config external_pdf_to_md_converter_command to an OCR program");
 }
@@ -99,33 +103,40 @@ static bool read_pdf(const struct convert_request *pdf, struct document *doc, st
 {
 	AUTO(reader) struct reader *reader = reader_open(buf_string(&pdf->body), pdf->body.len);
 	AUTO(reading) struct reading reading = { 0 };
+	AUTO(uri) struct uri base = { 0 };
 
-	if (!reader)
-		return fail(
-			err, ERROR_UPSTREAM,
-			"the PDF is damaged or cut short, and cannot be read; get another copy");
 	if (reader_is_locked(reader))
 		return fail(
 			err, ERROR_UPSTREAM,
 			"the PDF is encrypted with a password; decrypt it first, for example with qpdf --decrypt");
-	for (int page = 1, count = reader_page_count(reader); page <= count; page++)
-		if (page_ranges_contain(pdf->pages, page))
-			read_page(reader, page, &reading);
-	if (!check_reading(&reading, reader_page_count(reader), err))
+	if (reader_is_damaged(reader))
+		return fail(
+			err, ERROR_UPSTREAM,
+			"the PDF is damaged or cut short, and cannot be read; get another copy");
+	doc->page_count = reader_page_count(reader);
+	for (int page = 1; page <= doc->page_count; page++)
+		if (is_near(pdf->pages, page))
+			read_page(reader, page, page_ranges_contain(pdf->pages, page), &reading,
+				  doc);
+	if (!check_reading(&reading, (int)doc->page_count, err))
 		return false;
 	if (reading.damaged)
-		strlist_addf(&doc->warnings,
-			     "%zu of the PDF's pages are damaged, and were left empty",
-			     reading.damaged);
-	if (reading.blank * 2 > reading.count)
-		strlist_addf(&doc->warnings,
-			     "%zu of %zu pages of the PDF have no text, and may be scans",
-			     reading.blank, reading.count);
+		document_warn(doc, "%zu of the PDF's pages are damaged, and were left empty",
+			      reading.damaged);
+	if (reading.blank * 2 > reading.book.wanted_count)
+		document_warn(doc, "%zu of %zu pages of the PDF have no text, and may be scans",
+			      reading.blank, reading.book.wanted_count);
+	if (reading.unknown_glyphs)
+		document_warn(
+			doc,
+			"the PDF's fonts do not say what %zu of its characters are; U+FFFD stands for each",
+			reading.unknown_glyphs);
 	doc->title = fact_of(reader, "Title");
 	doc->author = fact_of(reader, "Author");
 	doc->description = fact_of(reader, "Subject");
-	doc->page_count = reader_page_count(reader);
-	pdf_layout(&reading.lines, reading.pages, reading.count, &doc->markdown);
+	reader_read_outline(reader, take_bookmark, &reading.book.outline);
+	links_set_base(&base, pdf->url, NULL);
+	pdf_book_write(&reading.book, &reading.canvas.urls, &base, &doc->markdown);
 	return true;
 }
 

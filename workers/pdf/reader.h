@@ -1,41 +1,40 @@
-/* poppler, for C. Its C binding would bring in GLib and cairo, and double the time to start. */
+/* poppler, for C. Its stable bindings tell neither of lines nor of tags, so this uses its core. */
 #pragma once
-
-#include <stdbool.h>
-#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+#include "extract/pdf/drawing.h"
+
 struct reader;
 
-struct reader_word {
-	const char *text;
-	size_t len;
-	double narrowest, widest; /* of its characters */
-	double left, top, right, bottom;
-	int quarter_turns; /* clockwise */
-	bool space_follows;
+struct reader_text {
+	const uint32_t *code_points; /* valid until the next call */
+	size_t length;
 };
 
 /* Loads what poppler would otherwise load on first use. */
 void reader_init(void (*out_of_memory)(void));
 
-/* NULL if the bytes are no PDF that can be read. They must outlive the reader. */
+/* The bytes must outlive the reader. One that is damaged or locked can only be closed. */
 struct reader *reader_open(const char *bytes, size_t len);
 void reader_close(struct reader *reader);
-
-/* A locked reader can only be closed. */
 bool reader_is_locked(const struct reader *reader);
+bool reader_is_damaged(const struct reader *reader);
+
 int reader_page_count(const struct reader *reader);
 
-/* An entry of the Info dictionary in UTF-8, valid until the next call. */
-const char *reader_info(struct reader *reader, const char *key);
+/* An entry of the Info dictionary. */
+struct reader_text reader_info(struct reader *reader, const char *key);
 
-/* Gives the words of a page, counted from 1. False if the page is damaged. */
-bool reader_read_page(struct reader *reader, int page,
-		      void (*take)(void *arg, const struct reader_word *word), void *arg);
+/* Gives each bookmark. Levels and pages count from 1. */
+void reader_read_outline(struct reader *reader,
+			 void (*take)(void *arg, struct reader_text title, int level, int page),
+			 void *arg);
+
+/* A reader draws on one canvas only. False if the page is damaged. */
+bool reader_draw_page(struct reader *reader, int page, struct pdf_canvas *canvas);
 
 #ifdef __cplusplus
 }
