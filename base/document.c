@@ -22,6 +22,7 @@ void document_release(struct document *doc)
 	free(doc->language);
 	free(doc->canonical_url);
 	free(doc->lead);
+	free(doc->ocr_pages);
 	free(doc->anchors);
 	free(doc->forward_url);
 	strlist_release(&doc->warnings);

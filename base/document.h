@@ -33,6 +33,8 @@ struct document {
 
 	int64_t hidden_chars; /* dropped because no reader would see them */
 	int64_t page_count;   /* in a format that has pages */
+	/* "2,5,6": the pages that OCR has read, or is to read if the request awaits it. Or NULL. */
+	char *ocr_pages;
 	bool is_html;
 	bool fails_batch; /* as its format says; set by the front, even if converting fails */
 	bool is_document; /* likewise */

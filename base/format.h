@@ -28,6 +28,7 @@ struct document_format {
 	bool is_asked_for; /* in the Accept header, after HTML */
 	bool has_pages;	   /* of which some may be chosen */
 	bool has_links;	   /* for a crawl to follow */
+	bool is_picture;   /* which only OCR can read */
 	bool takes_selector;
 	bool gives_source;
 	bool takes_converter; /* the operator's own, in place of the program */

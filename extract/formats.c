@@ -13,8 +13,9 @@ bool format_refuse(struct error *err, struct span type)
 	AUTO_FREE char *titles = format_titles();
 
 	return fail(err, ERROR_VALIDATION,
-		    "unsupported content type %.*s: ketch reads %s and feeds",
-		    SPAN_ARGS(utf8_first(type, 100)), titles);
+		    "unsupported content type %.*s: ketch reads %s and feeds%s",
+		    SPAN_ARGS(utf8_first(type, 100)), titles,
+		    span_starts(type, "image/") ? "; config ocr turns OCR on" : "");
 }
 
 static struct span bare_type(const char *content_type)

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 
 static const struct field converter_request_fields[] = {
+	FIELD_STRING(struct converter_request, title, .max = KIB, .required = true),
 	FIELD_STRINGS(struct converter_request, argv, .max = MIB, .max_count = SIZE_MAX,
 		      .required = true),
 	FIELD_STRINGS(struct converter_request, environment, .max = MIB, .max_count = SIZE_MAX),

@@ -1,4 +1,4 @@
-/* Messages of ketch-converter, which runs the operator's own PDF converter once. */
+/* Messages of ketch-converter, which runs the operator's own PDF converter, or tesseract, once. */
 #pragma once
 
 #include "ipc/record.h"
@@ -8,6 +8,7 @@
 #define CONVERTER_MEMORY_SETTING "external_pdf_to_md_converter_max_memory"
 
 struct converter_request {
+	char *title;	     /* by which messages name it */
 	struct strlist argv; /* the first is a path, and one holds CONVERTER_INPUT_MARK */
 	struct strlist environment;
 	struct strlist hidden_paths;

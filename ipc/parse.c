@@ -27,9 +27,24 @@ static const struct field convert_request_fields[] = {
 	FIELD_BOOL(struct convert_request, want_controls),
 	FIELD_BOOL(struct convert_request, want_verdict),
 	FIELD_STRINGS(struct convert_request, shell_markers, .max = MIB, .max_count = SIZE_MAX),
+	FIELD_BOOL(struct convert_request, awaits_ocr),
+	FIELD_BYTES(struct convert_request, recognised, .max = BODY_MAX_BYTES),
 	FIELD_BYTES(struct convert_request, body, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(convert_request);
+
+static const struct field picture_request_fields[] = {
+	FIELD_INT(struct picture_request, page, .min = 1, .max = INT32_MAX),
+	FIELD_BYTES(struct picture_request, pdf, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(picture_request);
+
+static const struct field picture_fields[] = {
+	FIELD_INT(struct picture, width, .min = 1, .max = PICTURE_MAX_PIXELS, .required = true),
+	FIELD_INT(struct picture, dpi, .min = 1, .max = 2400, .required = true),
+	FIELD_BYTES(struct picture, pixels, .max = PICTURE_MAX_PIXELS),
+};
+DEFINE_RECORD(picture);
 
 static const struct field document_fields[] = {
 	FIELD_STRING(struct document, title, .max = FACT_MAX_BYTES),
@@ -44,6 +59,7 @@ static const struct field document_fields[] = {
 	FIELD_STRING(struct document, anchors, .max = ANCHORS_MAX_BYTES),
 	FIELD_INT(struct document, hidden_chars, .max = INT64_MAX),
 	FIELD_INT(struct document, page_count, .max = INT32_MAX),
+	FIELD_STRING(struct document, ocr_pages, .max = FACT_MAX_BYTES),
 	FIELD_BOOL(struct document, is_html),
 	FIELD_NAMED("is_pdf", struct document, fails_batch, bool,
 		    KIND_BOOL), /* as caches have it */

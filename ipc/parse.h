@@ -31,9 +31,24 @@ struct convert_request {
 	bool want_controls;
 	bool want_verdict;
 	struct strlist shell_markers;
+	bool awaits_ocr;       /* so if any page needs it, the answer has only the list of those */
+	struct buf recognised; /* as in extract/pdf/recognised.h */
 	struct buf body;
 };
 DECLARE_RECORD(convert_request)
+
+/* The one is answered with the other, by ketch-pdf. */
+struct picture_request {
+	int64_t page;
+	struct buf pdf;
+};
+DECLARE_RECORD(picture_request)
+
+struct picture {
+	int64_t width, dpi;
+	struct buf pixels; /* a byte of grey for each, row by row */
+};
+DECLARE_RECORD(picture)
 
 extern const struct record_type document_type;
 

@@ -10,7 +10,8 @@ enum path_access {
 	PATH_RUN,     /* read and execute */
 	PATH_OWN,     /* read and write, and make and remove regular files, but no links */
 	PATH_SCRATCH, /* the same, and folders too */
-	PATH_HOME,    /* the same, and symbolic links and sockets too */
+	PATH_LINKS,   /* the same, and symbolic links, which lead only where other rules allow */
+	PATH_HOME,    /* the same, and sockets too */
 };
 
 /* A folder covers all below it. A path that does not exist is skipped. NULL ends a table. */

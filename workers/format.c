@@ -23,8 +23,9 @@ static bool convert(void *request, void *reply, struct error *err)
 
 void format_serve(const struct format_worker *worker)
 {
-	static const struct handler handlers[] = {
+	const struct handler handlers[] = {
 		{ &convert_request_type, &document_type, convert },
+		worker->other,
 		{ 0 },
 	};
 	struct sandbox_policy child_policy = *(worker->child_policy ?: &extract_policy);

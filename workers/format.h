@@ -11,6 +11,7 @@ struct format_worker {
 		     struct error *err);
 	/* Both NULL for a reader that needs only memory. The rows give the limit on CPU time. */
 	const struct sandbox_policy *template_policy, *child_policy;
+	struct handler other; /* of another request that it answers, if there is one */
 };
 
 /* Call it after worker_begin(), once the libraries have been initialised. */

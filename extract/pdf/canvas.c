@@ -96,6 +96,7 @@ struct pdf_page pdf_canvas_end_page(struct pdf_canvas *canvas)
 	struct pdf_page *page = &canvas->page;
 
 	pdf_end_word(canvas);
+	page->has_drawings = canvas->areas.count || page->level.count || page->art_count;
 	pdf_drop_unseen(canvas);
 	for (size_t i = 0; i < page->words.count; i++) {
 		struct pdf_word *word = &page->words.items[i];

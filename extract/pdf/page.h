@@ -71,7 +71,8 @@ struct pdf_page {
 	size_t hidden_chars;
 	size_t unknown_glyphs; /* whose font does not say what they stand for */
 	double pictured;       /* the share of the page that pictures cover */
-	bool is_recognised;    /* by OCR, just now */
+	bool has_drawings;
+	bool is_recognised; /* by OCR, just now */
 };
 
 void pdf_page_release(struct pdf_page *page);

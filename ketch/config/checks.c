@@ -49,6 +49,20 @@ bool check_endpoint(json_object *value, struct error *err)
 		    "must be a URL without a query or fragment; config http_headers can carry a token");
 }
 
+/* tesseract makes the name of a file of each. */
+bool check_ocr_languages(json_object *value, struct error *err)
+{
+	const char *languages = json_object_get_string(value);
+	size_t len = 0;
+
+	while (ascii_is_alpha(languages[len]) ||
+	       (len && languages[len] && strchr("_+", languages[len])))
+		len++;
+	return (len && !languages[len]) ||
+	       fail(err, ERROR_VALIDATION,
+		    "must be names that tesseract --list-langs gives, joined as in deu+eng");
+}
+
 bool check_converter_command(json_object *value, struct error *err)
 {
 	AUTO(strlist) struct strlist words = { 0 };

@@ -8,6 +8,7 @@ bool check_code_backend(json_object *value, struct error *err);
 bool check_docs_backend(json_object *value, struct error *err);
 bool check_endpoint(json_object *value, struct error *err);
 bool check_converter_command(json_object *value, struct error *err);
+bool check_ocr_languages(json_object *value, struct error *err);
 bool check_cookie_file(json_object *value, struct error *err);
 bool check_header_value(json_object *value, struct error *err);
 bool check_hosts_and_ranges(json_object *value, struct error *err);

@@ -3,10 +3,12 @@
 #include "base/alloc.h"
 #include "base/quantity.h"
 #include "ketch/common/paths.h"
+#include "ketch/common/program.h"
 #include "ketch/doctor/checks.h"
 #include "ketch/log/audit.h"
 #include "ketch/ops/cache/cache.h"
 #include "ketch/ops/convert/converter.h"
+#include "ketch/ops/convert/ocr.h"
 #include "ketch/ops/tags/tag_store.h"
 
 /* For a file that may not exist yet, by the nearest folder that does. */
@@ -138,6 +140,18 @@ static void check_tags(struct check *check)
 			  "%s", err.message);
 }
 
+static void check_ocr(struct check *check)
+{
+	AUTO_FREE char *path = program_find(OCR_PROGRAM);
+
+	if (path)
+		check_set(check, HEALTH_OK, NULL, "%s", path);
+	else
+		check_set(check, HEALTH_MISCONFIGURED,
+			  "apt install tesseract-ocr, or ketch config unset ocr",
+			  "config ocr is auto, but " OCR_PROGRAM " was not found");
+}
+
 void checks_add_local(struct checkup *checkup)
 {
 	checkup_add(checkup, (struct check){ "scrape", "settings", check_fetch_settings,
@@ -146,4 +160,7 @@ void checks_add_local(struct checkup *checkup)
 		    (struct check){ "cookies", "jar", check_cookies, .is_required = true });
 	checkup_add(checkup, (struct check){ "cache", "sqlite", check_cache, .is_required = true });
 	checkup_add(checkup, (struct check){ "tags", "sqlite", check_tags });
+	if (ocr_is_on(checkup->config))
+		checkup_add(checkup,
+			    (struct check){ "ocr", OCR_PROGRAM, check_ocr, .is_required = true });
 }

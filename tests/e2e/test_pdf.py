@@ -149,10 +149,6 @@ def test_mutated_files_never_trip_the_sandbox(ketch):
     assert "Some text." in result.out and "ketch-pdf" not in result.err
 
 
-def test_a_pdf_that_is_mostly_scans_warns(ketch):
-    assert "2 of 3 pages" in ketch("extract", stdin=drawn([], ["Some text."], [])).err
-
-
 def test_ligatures_are_spelled_out_and_hebrew_is_put_in_reading_order(ketch):
     pdfmetrics.registerFont(TTFont("DejaVu", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"))
     lines = [("DejaVu", 10, 0, text) for text in ("O\ufb03ce \ufb01les.", None, "שלום עולם"[::-1])]
@@ -201,6 +197,8 @@ def test_the_converter_cannot_reach_what_ketch_keeps(ketch, site, scratch):
         "open('notes.txt')": True, "open(os.environ['TMPDIR'] + '/new', 'w')": True,
         "open('cookies.txt')": False, f"open('{ketch.config_path}')": False,
         "open('link/ketch/tags.db')": False, f"open('{ketch.cache_path}')": False,
+        "os.symlink(os.getcwd() + '/cookies.txt', os.environ['TMPDIR'] + '/way')": True,
+        "open(os.environ['TMPDIR'] + '/way')": False,
         "open('notes.txt', 'w')": False, "os.chmod('cookies.txt', 0o666)": False,
         "os.link('cookies.txt', os.environ['TMPDIR'] + '/jar')": False,
         "open(f'/proc/{os.getppid()}/environ').read()": False,

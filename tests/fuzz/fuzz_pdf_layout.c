@@ -1,10 +1,11 @@
 /*
  * What poppler draws, into Markdown. A line is "KIND X Y WIDTH HEIGHT STYLE TEXT", where the kind
  * is t for text, f or s for a filled or stroked box, i for an image, l for a link, c for a check
- * box, b for a bookmark and p for the end of a page.
+ * box, b for a bookmark and p for the end of a page. The same input is then read as tesseract's.
  */
 #include "extract/pdf/book.h"
 #include "extract/pdf/canvas.h"
+#include "extract/pdf/recognised.h"
 #include "tests/fuzz/fuzz.h"
 
 static const char *const font_names[] = { "Times",  "Times-Bold", "Courier",
@@ -98,6 +99,7 @@ static void draw(struct drawing *drawing, struct span line)
 void fuzz(struct span input)
 {
 	struct drawing drawing = { 0 };
+	struct span whole = input;
 	AUTO(buf) struct buf markdown = { 0 };
 
 	for (size_t i = 0; i < LENGTH(font_names); i++)
@@ -106,6 +108,12 @@ void fuzz(struct span input)
 	for (struct span line; span_next_line(&input, &line);)
 		draw(&drawing, line);
 	end_page(&drawing);
+	for (double confidence; pdf_recognised_number(whole);) {
+		struct pdf_page page = pdf_recognised_take(&whole, &confidence);
+
+		page.number = (int)drawing.book.count + 1;
+		pdf_book_add(&drawing.book, &page, true);
+	}
 	pdf_book_write(&drawing.book, &drawing.canvas.urls, &(struct uri){ 0 }, &markdown);
 	assert(utf8_is_valid(buf_span(&markdown)) && strlen(buf_string(&markdown)) == markdown.len);
 	pdf_book_release(&drawing.book);

@@ -1,7 +1,8 @@
 /*
- * ketch-converter runs the operator's own PDF converter on one file. It then confines itself, stays
- * to clean up, and looks into neither the PDF nor the output. The converter has no network and no
- * secrets, can write only a scratch folder, and cannot read the paths that the front hides.
+ * ketch-converter runs the operator's own PDF converter, or tesseract, on one file. It then
+ * confines itself, stays to clean up, and looks into neither the PDF nor the output. The converter
+ * has no network and no secrets, can write only a scratch folder, and cannot read the paths that
+ * the front hides.
  */
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -42,7 +43,8 @@ static bool convert(void *request, void *reply, struct error *err)
 	if (worker_is_sandboxed() && landlock_version() == 0)
 		return fail(
 			err, ERROR_PRECONDITION,
-			"without Landlock the PDF converter could read your keys; enable it, or unset config external_pdf_to_md_converter_command");
+			"without Landlock %s could read your keys; enable it, or do without that program",
+			job->title);
 	/* From here the end of stdin tells of the front's death, and leaves time to clean up. */
 	prctl(PR_SET_PDEATHSIG, 0);
 	scratch_sweep(job->temporary_folder, PREFIX, INPUT_NAME);

@@ -42,7 +42,7 @@ static bool confine(const struct converter_request *request, const char *scratch
 
 	for (size_t i = 0; i < visible.count; i++)
 		rules[i] = (struct path_rule){ visible.items[i], PATH_RUN };
-	rules[visible.count] = (struct path_rule){ scratch, PATH_SCRATCH };
+	rules[visible.count] = (struct path_rule){ scratch, PATH_LINKS };
 	return sandbox_enter(&converter_policy, rules, true, &abi, err);
 }
 
@@ -98,17 +98,16 @@ static bool check_footprint(const struct run *run, struct error *err)
 {
 	if (footprint_of_folder(run->scratch) - (int64_t)run->request->body.len >=
 	    CONVERTER_FILES_MAX_BYTES)
-		return fail(err, ERROR_UPSTREAM,
-			    "the PDF converter's files pass the limit of 256 MiB");
+		return fail(err, ERROR_UPSTREAM, "%s's files pass the limit of 256 MiB",
+			    run->request->title);
 	if (footprint_of_group(run->pid).total_bytes <= run->request->max_memory_bytes)
 		return true;
 
 	AUTO_FREE char *limit = size_text(run->request->max_memory_bytes);
 
-	return fail(
-		err, ERROR_UPSTREAM,
-		"the PDF converter passed the limit of %s of memory; raise config " CONVERTER_MEMORY_SETTING,
-		limit);
+	return fail(err, ERROR_UPSTREAM,
+		    "%s passed the limit of %s of memory; raise config " CONVERTER_MEMORY_SETTING,
+		    run->request->title, limit);
 }
 
 static bool watch(const struct run *run, struct pollfd fds[WATCHED], struct buf *output,
@@ -121,14 +120,15 @@ static bool watch(const struct run *run, struct pollfd fds[WATCHED], struct buf 
 		if (!worker_poll(fds, WATCHED, FOOTPRINT_EVERY_MS, err))
 			return false;
 		if (fds[FRONT].revents)
-			return fail(err, ERROR_INTERNAL, "the PDF converter is no longer wanted");
+			return fail(err, ERROR_INTERNAL, "%s is no longer wanted",
+				    run->request->title);
 
 		bool more = collect(&fds[OUTPUT], output, CONVERTER_OUTPUT_MAX_BYTES + 1);
 
 		collect(&fds[COMPLAINTS], complaints, QUOTED_MAX_BYTES);
 		if (output->len > CONVERTER_OUTPUT_MAX_BYTES)
-			return fail(err, ERROR_UPSTREAM,
-				    "the PDF converter's output passes the limit of 10 MiB");
+			return fail(err, ERROR_UPSTREAM, "%s's output passes the limit of 10 MiB",
+				    run->request->title);
 		if (!more && fds[CONVERTER_END].revents)
 			return check_footprint(run, err);
 		if (monotonic_ms() < check_at_ms)
@@ -137,25 +137,25 @@ static bool watch(const struct run *run, struct pollfd fds[WATCHED], struct buf 
 			return false;
 		check_at_ms = monotonic_ms() + FOOTPRINT_EVERY_MS;
 	}
-	return fail(
-		err, ERROR_UPSTREAM,
-		"the PDF converter timed out; config external_pdf_to_md_converter_timeout_sec sets the limit");
+	return fail(err, ERROR_UPSTREAM,
+		    "%s timed out; config external_pdf_to_md_converter_timeout_sec sets the limit",
+		    run->request->title);
 }
 
-static bool check_end(int status, const struct buf *output, struct error *err)
+static bool check_end(const char *title, int status, const struct buf *output, struct error *err)
 {
 	bool is_from_outside = WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM;
 
 	if (WIFSIGNALED(status))
 		return fail_for_now(err, is_from_outside ? TROUBLE_LOCAL : TROUBLE_LASTING,
-				    ERROR_UPSTREAM, "the PDF converter was killed by signal %d",
+				    ERROR_UPSTREAM, "%s was killed by signal %d", title,
 				    WTERMSIG(status));
 	if (WEXITSTATUS(status))
-		return fail(err, ERROR_UPSTREAM, "the PDF converter exited with status %d",
+		return fail(err, ERROR_UPSTREAM, "%s exited with status %d", title,
 			    WEXITSTATUS(status));
 	return span_trim(buf_span(output)).len ||
-	       fail(err, ERROR_UPSTREAM,
-		    "the PDF converter printed nothing; it must write Markdown to stdout");
+	       fail(err, ERROR_UPSTREAM, "%s printed nothing; it must write its text to stdout",
+		    title);
 }
 
 bool converter_run(const struct converter_request *request, const char *scratch, const char *input,
@@ -166,8 +166,8 @@ bool converter_run(const struct converter_request *request, const char *scratch,
 	pid_t pid = pipe2(out, O_CLOEXEC) < 0 || pipe2(said, O_CLOEXEC) < 0 ? -1 : fork();
 
 	if (pid < 0)
-		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
-				    "cannot start the PDF converter: %m");
+		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL, "cannot start %s: %m",
+				    request->title);
 	if (pid == 0)
 		become_converter(request, scratch, input, out[1], said[1]);
 	/* Here too, or an early kill could miss the group. */
@@ -185,13 +185,13 @@ bool converter_run(const struct converter_request *request, const char *scratch,
 	};
 	bool is_watched =
 		fds[CONVERTER_END].fd >= 0 || fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
-							   "cannot watch the PDF converter: %m");
+							   "cannot watch %s: %m", request->title);
 	bool ended = is_watched && keeper_confine(scratch, err) &&
 		     watch(&(struct run){ request, scratch, pid }, fds, output, &complaints, err);
 
 	kill(-pid, SIGKILL);
 	waitpid(pid, &status, 0);
-	if (ended && check_end(status, output, err))
+	if (ended && check_end(request->title, status, output, err))
 		return true;
 	if (span_trim(buf_span(&complaints)).len)
 		error_add_cause(err, "it said: %.*s", SPAN_ARGS(span_trim(buf_span(&complaints))));

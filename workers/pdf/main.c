@@ -6,32 +6,20 @@
  * poppler is under the GPL, and so is this executable as a whole. No other part of ketch links it.
  */
 #include "base/alloc.h"
+#include "base/limits.h"
 #include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/html/links.h"
-#include "extract/pdf/book.h"
-#include "extract/pdf/canvas.h"
+#include "extract/pdf/recognised.h"
 #include "workers/format.h"
 #include "workers/pdf/reader.h"
+#include "workers/pdf/reading.h"
 
 /* Pages this near to one that is wanted are read too, to tell its running headers. */
 #define NEIGHBOURS 2
+#define OCR_DPI 300
 
 DEFINE_AUTO_FREE(reader, struct reader *, reader_close)
-
-struct reading {
-	struct pdf_canvas canvas;
-	struct pdf_book book;
-	size_t damaged, blank, unknown_glyphs;
-};
-
-static void reading_release(struct reading *reading)
-{
-	pdf_book_release(&reading->book);
-	pdf_canvas_release(&reading->canvas);
-}
-DEFINE_AUTO_RELEASE(reading)
 
 static void add_line(struct buf *out, struct reader_text text)
 {
@@ -66,84 +54,102 @@ static bool is_near(const char *pages, int number)
 	return false;
 }
 
-static void read_page(struct reader *reader, int number, bool is_wanted, struct reading *reading,
-		      struct document *doc)
+static bool check_reader(const struct reader *reader, struct error *err)
 {
-	bool whole = reader_draw_page(reader, number, &reading->canvas);
-	struct pdf_page page = pdf_canvas_end_page(&reading->canvas);
-
-	page.number = number;
-	if (is_wanted) {
-		reading->damaged += !whole;
-		reading->blank += whole && !page.words.count;
-		reading->unknown_glyphs += page.unknown_glyphs;
-		doc->hidden_chars += (int64_t)page.hidden_chars;
-	}
-	pdf_book_add(&reading->book, &page, is_wanted);
-}
-
-static bool check_reading(const struct reading *reading, int page_count, struct error *err)
-{
-	size_t count = reading->book.wanted_count;
-
-	if (page_count > 0 && count == 0)
-		return fail(err, ERROR_NOT_FOUND,
-			    "the PDF has only %d page%s; ask for a page up to that", page_count,
-			    page_count == 1 ? "" : "s");
-	if (reading->damaged == count)
+	if (reader_is_locked(reader))
 		return fail(
 			err, ERROR_UPSTREAM,
-			"the PDF is damaged, and none of its pages can be read; get another copy");
-	return reading->damaged + reading->blank < count ||
-	       fail(err, ERROR_PRECONDITION,
-		    "the PDF has no text, so it may be a scan; to read it, set config external_pdf_to_md_converter_command to an OCR program");
+			"the PDF is encrypted with a password; decrypt it first, for example with qpdf --decrypt");
+	return !reader_is_damaged(reader) ||
+	       fail(err, ERROR_UPSTREAM,
+		    "the PDF is damaged or cut short, and cannot be read; get another copy");
+}
+
+static bool finish(struct reading *reading, const struct convert_request *request,
+		   struct document *doc, struct error *err)
+{
+	if (doc->page_count > 0 && !reading->book.wanted_count)
+		return fail(err, ERROR_NOT_FOUND,
+			    "the document has only %d page%s; ask for a page up to that",
+			    (int)doc->page_count, doc->page_count == 1 ? "" : "s");
+	return reading_finish(reading, request->url, request->awaits_ocr, doc, err);
 }
 
 static bool read_pdf(const struct convert_request *pdf, struct document *doc, struct error *err)
 {
 	AUTO(reader) struct reader *reader = reader_open(buf_string(&pdf->body), pdf->body.len);
-	AUTO(reading) struct reading reading = { 0 };
-	AUTO(uri) struct uri base = { 0 };
+	AUTO(reading) struct reading reading = { .recognised = buf_span(&pdf->recognised) };
 
-	if (reader_is_locked(reader))
-		return fail(
-			err, ERROR_UPSTREAM,
-			"the PDF is encrypted with a password; decrypt it first, for example with qpdf --decrypt");
-	if (reader_is_damaged(reader))
-		return fail(
-			err, ERROR_UPSTREAM,
-			"the PDF is damaged or cut short, and cannot be read; get another copy");
-	doc->page_count = reader_page_count(reader);
-	for (int page = 1; page <= doc->page_count; page++)
-		if (is_near(pdf->pages, page))
-			read_page(reader, page, page_ranges_contain(pdf->pages, page), &reading,
-				  doc);
-	if (!check_reading(&reading, (int)doc->page_count, err))
+	if (!check_reader(reader, err))
 		return false;
-	if (reading.damaged)
-		document_warn(doc, "%zu of the PDF's pages are damaged, and were left empty",
-			      reading.damaged);
-	if (reading.blank * 2 > reading.book.wanted_count)
-		document_warn(doc, "%zu of %zu pages of the PDF have no text, and may be scans",
-			      reading.blank, reading.book.wanted_count);
-	if (reading.unknown_glyphs)
-		document_warn(
-			doc,
-			"the PDF's fonts do not say what %zu of its characters are; U+FFFD stands for each",
-			reading.unknown_glyphs);
+	doc->page_count = reader_page_count(reader);
+	for (int page = 1; page <= doc->page_count; page++) {
+		bool is_wanted = page_ranges_contain(pdf->pages, page);
+
+		if (pdf_recognised_number(reading.recognised) == page)
+			reading_add_recognised(&reading, is_wanted);
+		else if (is_near(pdf->pages, page))
+			reading_add_drawn(&reading, page,
+					  reader_draw_page(reader, page, &reading.canvas),
+					  is_wanted);
+	}
 	doc->title = fact_of(reader, "Title");
 	doc->author = fact_of(reader, "Author");
 	doc->description = fact_of(reader, "Subject");
 	reader_read_outline(reader, take_bookmark, &reading.book.outline);
-	links_set_base(&base, pdf->url, NULL);
-	pdf_book_write(&reading.book, &reading.canvas.urls, &base, &doc->markdown);
-	return true;
+	return finish(&reading, pdf, doc, err);
+}
+
+/* An image has been read by OCR already. A TIFF may have several pages. */
+static bool read_image(const struct convert_request *image, struct document *doc, struct error *err)
+{
+	AUTO(reading) struct reading reading = { .recognised = buf_span(&image->recognised) };
+
+	for (int page; (page = pdf_recognised_number(reading.recognised)) > doc->page_count;
+	     doc->page_count = page)
+		reading_add_recognised(&reading, page_ranges_contain(image->pages, page));
+	if (!doc->page_count)
+		return fail(err, ERROR_UPSTREAM,
+			    "the image is damaged, and cannot be read; get another copy");
+	return finish(&reading, image, doc, err);
+}
+
+static bool read_document(const struct convert_request *request, struct document *doc,
+			  struct error *err)
+{
+	return (span_equals(span_of(request->format), "image") ? read_image : read_pdf)(request,
+											doc, err);
+}
+
+static void take_pixels(void *arg, const unsigned char *row, size_t width)
+{
+	struct picture *picture = arg;
+
+	picture->width = (int64_t)width;
+	buf_add(&picture->pixels, row, width);
+}
+
+static bool draw_picture(void *request, void *reply, struct error *err)
+{
+	const struct picture_request *wanted = request;
+	struct picture *picture = reply;
+	AUTO(reader) struct reader *reader = reader_open(buf_string(&wanted->pdf), wanted->pdf.len);
+
+	if (!check_reader(reader, err))
+		return false;
+	picture->dpi = reader_paint_page(reader, (int)wanted->page, OCR_DPI, PICTURE_MAX_PIXELS,
+					 take_pixels, picture);
+	return picture->dpi || fail(err, ERROR_UPSTREAM, "it is damaged, or too large to draw");
 }
 
 int main(int argc, char **argv)
 {
 	worker_begin(argc, argv);
 	reader_init(out_of_memory);
-	format_serve(&(struct format_worker){ "ketch-pdf", read_pdf, &pdf_template_policy,
-					      &pdf_policy });
+	format_serve(
+		&(struct format_worker){ "ketch-pdf",
+					 read_document,
+					 &pdf_template_policy,
+					 &pdf_policy,
+					 { &picture_request_type, &picture_type, draw_picture } });
 }

@@ -17,7 +17,9 @@
 #include <GlobalParams.h>
 #include <OutputDev.h>
 #include <PDFDoc.h>
+#include <SplashOutputDev.h>
 #include <UTF.h>
+#include <splash/SplashBitmap.h>
 
 /* Weak, so that they come with poppler if it was built with fontconfig. */
 extern "C" __attribute__((weak)) void *FcConfigCreate();
@@ -677,4 +679,29 @@ bool reader_draw_page(struct reader *reader, int number, struct pdf_canvas *canv
 	page->display(reader->device.get(), 72, 72, 0, false, true, false, nullptr, nullptr,
 		      is_to_be_drawn, &drawn);
 	return true;
+}
+
+int reader_paint_page(struct reader *reader, int number, int dpi, double pixels_max,
+		      void (*take)(void *arg, const unsigned char *row, size_t width), void *arg)
+{
+	Page *page = reader->document.getPage(number);
+	double inches =
+		page ? (page->getCropWidth() / 72 + 1) * (page->getCropHeight() / 72 + 1) : NAN;
+	double most = std::sqrt(pixels_max / inches);
+	SplashColor paper = { 255 };
+
+	if (!(most >= 1))
+		return 0;
+	dpi = static_cast<int>(std::fmin(most, dpi));
+
+	SplashOutputDev device(splashModeMono8, 1, false, paper);
+
+	device.startDoc(&reader->document);
+	page->display(&device, dpi, dpi, 0, false, true, false);
+
+	SplashBitmap *bitmap = device.getBitmap();
+
+	for (ptrdiff_t y = 0; y < bitmap->getHeight(); y++)
+		take(arg, bitmap->getDataPtr() + y * bitmap->getRowSize(), bitmap->getWidth());
+	return dpi;
 }

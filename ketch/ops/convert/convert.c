@@ -6,6 +6,7 @@
 #include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "ketch/ops/convert/converter.h"
+#include "ketch/ops/convert/ocr.h"
 #include "ketch/options/option.h"
 #include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
@@ -84,12 +85,38 @@ static bool parse(const struct config *config, const struct document_format *for
 		.want_controls = conversion->want_controls,
 		.want_verdict = conversion->want_verdict,
 		.shell_markers = markers,
+		.awaits_ocr = !conversion->recognised && ocr_is_on(config),
+		.recognised = conversion->recognised ? *conversion->recognised : (struct buf){ 0 },
 		.body = *body,
 	};
 
 	return parser_call(parser_of(format),
 			   &(struct request){ &convert_request_type, &convert, &document_type },
 			   doc, err);
+}
+
+/* A PDF is parsed once to learn which pages need OCR, and again with what that found. */
+static bool parse_with_ocr(const struct config *config, const struct document_format *format,
+			   const struct conversion *conversion, const struct buf *body,
+			   struct document *doc, struct error *err)
+{
+	AUTO(buf) struct buf recognised = { 0 };
+	struct conversion again = *conversion;
+
+	again.recognised = &recognised;
+	if (format->is_picture)
+		return ocr_read_image(config, body, &recognised, err) &&
+		       parse(config, format, &again, &(struct buf){ 0 }, doc, err);
+	if (!parse(config, format, conversion, body, doc, err))
+		return false;
+	if (!doc->ocr_pages || !format->takes_converter || !ocr_is_on(config))
+		return true;
+
+	AUTO(document) struct document unread = TAKE(*doc);
+
+	return ocr_read_pages(config, parser_of(format), body, unread.ocr_pages, &recognised,
+			      err) &&
+	       parse(config, format, &again, body, doc, err);
 }
 
 static bool read_format(const struct config *config, const struct document_format *format,
@@ -104,7 +131,7 @@ static bool read_format(const struct config *config, const struct document_forma
 		return fail(err, ERROR_VALIDATION, "%s needs HTML, but this is %s; leave it out",
 			    option_name(conversion->selector ? "select" : "raw"), format->title);
 	if (!format->takes_converter || !config_string(config, CONVERTER_SETTING))
-		return parse(config, format, conversion, body, doc, err);
+		return parse_with_ocr(config, format, conversion, body, doc, err);
 	if (conversion->pages)
 		return fail(err, ERROR_VALIDATION,
 			    "%s cannot be passed to config " CONVERTER_SETTING
@@ -150,6 +177,9 @@ static bool convert_typed(const struct config *config, const struct conversion *
 			  const struct buf *body, struct document *doc, struct error *err)
 {
 	const struct document_format *format = format_of(conversion, buf_span(body));
+
+	if (format->is_picture && !ocr_is_on(config))
+		format = FORMAT_DEFAULT;
 
 	if (conversion->skips_documents && format->is_document)
 		return fail(err, ERROR_VALIDATION, "this is a document, and no web page");

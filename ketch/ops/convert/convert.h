@@ -6,12 +6,13 @@
 #include "ketch/config/config.h"
 
 struct conversion {
-	const char *url;	  /* may be NULL */
-	const char *content_type; /* likewise */
-	const char *refresh;	  /* the value of a Refresh header; likewise */
-	const char *selector;	  /* likewise */
-	const char *pages;	  /* likewise */
-	const char *type;	  /* one of format_names, by the user's choice; likewise */
+	const char *url;	      /* may be NULL */
+	const char *content_type;     /* likewise */
+	const char *refresh;	      /* the value of a Refresh header; likewise */
+	const char *selector;	      /* likewise */
+	const char *pages;	      /* likewise */
+	const char *type;	      /* one of format_names, by the user's choice; likewise */
+	const struct buf *recognised; /* by OCR; likewise */
 	bool skips_documents;
 	bool want_source;
 	bool want_links;

@@ -10,7 +10,6 @@
 #include "ketch/supervisor/worker.h"
 
 #define WORKER_GRACE_MS (10 * SECOND_MS)
-#define CONVERTERS_MAX 4
 
 static const struct record_type *const replies[] = { &converter_reply_type, &failure_type, NULL };
 static struct service converters = { .program = "ketch-converter",
@@ -86,28 +85,21 @@ static bool run_in_turn(const struct request *request, struct converter_reply *r
 	return converted;
 }
 
-bool converter_call(const struct config *config, const struct buf *body, struct buf *output,
-		    struct error *err)
+bool converter_run_job(const struct config *config, struct converter_request *job,
+		       const struct buf *body, struct buf *output, struct error *err)
 {
-	static const char *const variables[] = { "HOME", "LANG", "LC_ALL", "PATH", NULL };
-	AUTO(converter_request)
-	struct converter_request job = {
-		.environment = program_environment(variables),
-		.hidden_paths = hidden_paths(config),
-		.temporary_folder = xstrdup(path_of_temporary_files()),
-		.timeout_ms = config_number(config, "external_pdf_to_md_converter_timeout_sec") *
-			      SECOND_MS,
-		.max_memory_bytes = config_number(config, CONVERTER_MEMORY_SETTING),
-	};
 	struct converter_reply reply = { 0 };
 	int failures = 0;
 
-	if (!find_command(config, &job.argv, err))
-		return false;
+	job->hidden_paths = hidden_paths(config);
+	job->temporary_folder = xstrdup(path_of_temporary_files());
+	job->timeout_ms =
+		config_number(config, "external_pdf_to_md_converter_timeout_sec") * SECOND_MS;
+	job->max_memory_bytes = config_number(config, CONVERTER_MEMORY_SETTING);
 
-	struct converter_request with_body = job;
+	struct converter_request with_body = *job;
 	struct request request = { &converter_request_type, &with_body, &converter_reply_type,
-				   job.timeout_ms + WORKER_GRACE_MS };
+				   job->timeout_ms + WORKER_GRACE_MS };
 
 	with_body.body = *body;
 	while (!run_in_turn(&request, &reply, err))
@@ -115,4 +107,16 @@ bool converter_call(const struct config *config, const struct buf *body, struct 
 			return false;
 	*output = reply.output;
 	return true;
+}
+
+bool converter_call(const struct config *config, const struct buf *body, struct buf *output,
+		    struct error *err)
+{
+	static const char *const variables[] = { "HOME", "LANG", "LC_ALL", "PATH", NULL };
+	AUTO(converter_request)
+	struct converter_request job = { .title = xstrdup("the PDF converter"),
+					 .environment = program_environment(variables) };
+
+	return find_command(config, &job.argv, err) &&
+	       converter_run_job(config, &job, body, output, err);
 }

@@ -46,6 +46,8 @@ const struct option fence_options[] = {
 const struct option mode_options[] = {
 	{ "extract-mode", OPTION_STRING, "MODE", "How much to keep: clean, complete or full",
 	  .setting = "extract_mode" },
+	{ "ocr", .help = "Read scanned pages and images with tesseract", .setting = "ocr",
+	  .sets_to = "auto" },
 	{ 0 },
 };
 

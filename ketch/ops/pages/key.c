@@ -4,6 +4,7 @@
 #include "base/uri.h"
 #include "ketch/ops/browser/render.h"
 #include "ketch/ops/convert/converter.h"
+#include "ketch/ops/convert/ocr.h"
 #include "ketch/ops/pages/extractors.h"
 #include "ketch/ops/pages/handle.h"
 #include "ketch/ops/pages/readers.h"
@@ -23,6 +24,11 @@ struct digest page_key(const struct client *client, const struct page_request *r
 	/* One part with the pages, so that the keys of stored pages hold. */
 	AUTO_FREE char *typed =
 		request->type ? xasprintf("%s %s", request->type, request->pages ?: "") : NULL;
+	/* Likewise. */
+	AUTO_FREE char *mode = ocr_is_on(config)
+				       ? xasprintf("%s %s", config_string(config, "extract_mode"),
+						   config_string(config, "ocr_languages"))
+				       : NULL;
 	const char *parts[] = {
 		request->kind ? request->kind->name : "page",
 		strict,
@@ -32,7 +38,7 @@ struct digest page_key(const struct client *client, const struct page_request *r
 		render_route(request->url),
 		client->jar.digest.hex,
 		config_is_chosen(config, "user_agent") ? config_string(config, "user_agent") : NULL,
-		config_string(config, "extract_mode"),
+		mode ?: config_string(config, "extract_mode"),
 		config_string(config, CONVERTER_SETTING),
 		json_compact(config_value(config, "spa_markers")).data,
 		reader.hex,

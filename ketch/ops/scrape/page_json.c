@@ -23,6 +23,16 @@ static void put_fetch_facts(json_object *object, const struct scrape_result *res
 	json_put_string(object, "fetched_at", fetched_at);
 }
 
+static json_object *numbers_of(const char *list)
+{
+	json_object *numbers = json_new_array();
+	struct span rest = span_of(list);
+
+	for (int64_t number; span_to_int(span_cut(&rest, ','), &number);)
+		json_append(numbers, allocated(json_object_new_int64(number)));
+	return numbers;
+}
+
 static void put_document_facts(json_object *object, const struct document *doc)
 {
 	json_put_optional(object, "author", doc->author);
@@ -34,6 +44,8 @@ static void put_document_facts(json_object *object, const struct document *doc)
 	json_put_optional(object, "canonical_url", doc->canonical_url);
 	if (doc->page_count)
 		json_put_int(object, "pdf_pages", doc->page_count);
+	if (doc->ocr_pages)
+		json_put(object, "ocr_pages", numbers_of(doc->ocr_pages));
 	if (doc->hidden_chars)
 		json_put_int(object, "hidden_chars", doc->hidden_chars);
 }

@@ -1,0 +1,105 @@
+"""Pages that have no text, and images, with and without the real tesseract."""
+
+import io
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+from support.marks import needs_sandbox
+from support.pdfs import Sheet
+from support.server import Reply
+
+LEDGER = "| Item | Debit | Credit |\n| --- | --- | --- |\n| Rent | 900 | |\n| Cider | | 750 |"
+TEXT = f"{Sheet.PROSE}\n\n{LEDGER}"
+
+
+@pytest.fixture(scope="module")
+def picture():
+    sheet = Sheet()
+    sheet.text(72, 100, Sheet.PROSE, size=11)
+    sheet.cells(160, [["Item", "Debit", "Credit"], ["Rent", "900", ""], ["Cider", "", "750"]],
+                size=11, step=18)
+    drawn = subprocess.run("pdftoppm -r 200 -gray -H 700 -".split(), input=sheet.pdf(),
+                           capture_output=True, check=True)
+    return Image.open(io.BytesIO(drawn.stdout))
+
+
+def scanned(picture, *pages):
+    sheet = Sheet()
+    for text in pages:
+        sheet.canvas.setPageSize((600, 252))
+        if text is None:
+            sheet.canvas.drawImage(ImageReader(picture), 0, 0, 600, 252)
+        else:
+            sheet.text(72, 700, text)
+        sheet.turn_over()
+    return sheet.pdf()
+
+
+def saved(picture, kind, **options):
+    out = io.BytesIO()
+    picture.save(out, kind, **options)
+    return out.getvalue()
+
+
+def test_without_ocr_a_warning_names_the_pages_and_the_remedy(ketch, picture):
+    page = ketch.json("extract", stdin=scanned(picture, "One.", None, "", None))
+    assert page["warnings"] == ["pages 2, 4: no text to read, as in a scan; "
+                                "install tesseract and use --ocr, or set config ocr to auto"]
+    assert "--ocr" in ketch("extract", stdin=scanned(picture, None), code=5).error
+    assert "config ocr" in ketch("extract", stdin=saved(picture, "PNG"), code=2).error
+
+
+def test_only_the_scanned_pages_are_read_and_they_are_marked(ketch, site, picture):
+    url = site.route("/a", Reply(scanned(picture, "One.", None, "Three."), type="application/pdf"))
+    assert "ocr_pages" not in ketch.json("scrape", url)
+    for cached in False, True:
+        page = ketch.json("scrape", "--ocr", url)
+        assert (page["ocr_pages"], page["cached"], page.get("warnings")) == ([2], cached, None)
+        assert page["markdown"] == (
+            f"<!-- page 1 -->\n\nOne.\n\n<!-- page 2 --><!-- read by OCR -->\n\n{TEXT}\n\n"
+            "<!-- page 3 -->\n\nThree.")
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+def test_images(ketch, picture, kind):
+    ketch.configure(ocr="auto")
+    page = ketch.json("extract", stdin=saved(picture, kind))
+    assert page["markdown"] == f"<!-- page 1 --><!-- read by OCR -->\n\n{TEXT}"
+
+
+def test_a_tiff_has_pages(ketch, picture):
+    tiff = saved(picture, "TIFF", save_all=True, append_images=[picture])
+    page = ketch.json("extract", "--ocr", "--pages=2", stdin=tiff)
+    assert (page["pdf_pages"], page["ocr_pages"]) == (2, [2]) and page["markdown"].endswith(LEDGER)
+
+
+def test_each_failure_says_what_to_do(ketch, picture):
+    png = saved(picture, "PNG")
+    blank = saved(Image.new("L", (400, 400), 255), "PNG")
+    assert "no text" in ketch("extract", "--ocr", stdin=blank, code=5).error
+    assert "tesseract exited" in ketch("extract", "--ocr", stdin=png[:200], code=4).error
+    missing = ketch("extract", "--ocr", stdin=png, env={"PATH": "/nowhere"}, code=5)
+    assert "apt install tesseract-ocr" in missing.error
+    assert "deu+eng" in ketch("config", "set", "ocr_languages", "../eng", code=2).error
+    ketch.configure(ocr_languages="xyz")
+    assert "xyz" in ketch("extract", "--ocr", stdin=png, code=4).error
+
+
+def test_a_list_of_files_never_reaches_tesseract(ketch, picture):
+    (ketch.home / "private.png").write_bytes(saved(picture, "PNG"))
+    names = f"{ketch.home}/private.png\n"
+    assert "orchard" not in ketch("extract", "--ocr", "--type=image", stdin=names, code=None).out
+
+
+@needs_sandbox
+def test_tesseract_is_confined(ketch, picture, tmp_path):
+    ketch.configure(ocr="auto")
+    spy = tmp_path / "tesseract"
+    spy.write_text(f"#!/bin/sh\n{shutil.which('cat')} {ketch.config_path} >&2\n")
+    spy.chmod(0o755)
+    result = ketch("extract", stdin=saved(picture, "PNG"), env={"PATH": str(tmp_path)}, code=4)
+    assert "Permission denied" in result.error
