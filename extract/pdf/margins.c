@@ -89,7 +89,8 @@ static void add_rows(struct pdf_margins *margins, const struct pdf_page *page, s
 						 pdf_height(&box),
 						 NULL,
 						 depth < OUTER_MARGIN || (!i && !from_top),
-						 usual_size(words + start, count) > 1.25 * size };
+						 usual_size(words + start, count) > 1.25 * size,
+						 from_top };
 		low += from_top ? count : 0;
 		high -= from_top ? 0 : count;
 	}
@@ -240,7 +241,7 @@ static bool recurs(const struct pdf_margin_row *row, const struct pdf_margins *a
 		}
 	}
 	/* Left and right pages may differ, so a short document has few that are alike. */
-	return same >= (others <= 4 ? 1 : needed) ||
+	return same >= (others <= 2 || (others <= 4 && row->is_outermost) ? 1 : needed) ||
 	       (numbered >= MAX(MIN(others, 3), 2) && row->is_outermost);
 }
 
@@ -285,6 +286,9 @@ void pdf_mark_running(struct pdf_page *page, const struct pdf_margins *all, size
 			is_running |= recurs(row, all, count, index,
 					     is_marked_so(words, row->count) ? 1 : 2);
 
+		/* What lies further in than a line of the body is of the body. */
+		if (row > own->rows && row->is_at_top == row[-1].is_at_top)
+			is_running &= page->words.items[row[-1].first].is_running;
 		for (size_t i = 0; i < row->count; i++)
 			words[i].is_running = is_running;
 	}

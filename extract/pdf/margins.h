@@ -17,6 +17,7 @@ struct pdf_margins {
 		char *text;
 		bool is_outermost; /* near the paper's edge */
 		bool is_large;	   /* beside the body's type */
+		bool is_at_top;
 	} rows[2 * PDF_MARGIN_ROWS];
 	size_t count;
 };

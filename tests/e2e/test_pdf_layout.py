@@ -224,3 +224,37 @@ def test_what_cannot_be_seen_is_dropped_and_counted(ketch, sheet):
     sheet.text(72, 470, "Scanned.", mode=3)
     page = ketch.json("extract", stdin=sheet.pdf())
     assert (page["markdown"].split("\n\n")[1:], page["hidden_chars"]) == (["Seen.", "Scanned."], 24)
+
+
+def test_lines_that_merely_start_two_pages_stay(sheet, blocks):
+    for page in range(5):
+        sheet.text(72, 130, "make install" if page in (1, 2) else "")
+        sheet.prose(200)
+        sheet.turn_over()
+    assert blocks() == ["make install"] * 2
+
+
+N = 60_000
+CROWDS = {
+    "one row": lambda i: f"BT /F1 2 Tf {i / 5} 7000 Td (a{i % 7}) Tj ET",
+    "one place": lambda i: f"BT /F1 9 Tf 50 7000 Td (a{i}) Tj ET",
+    "cells": lambda i: f"BT /F1 2 Tf {i % 100 * 20} {i // 100 * 3} Td ({i}) Tj ET",
+    "boxes": lambda i: f"{i % 250 * 9} {i // 250 * 9} 9 9 re S "
+                       f"BT /F1 2 Tf {i % 250 * 9 + 1} {i // 250 * 9 + 3} Td (a) Tj ET",
+    "small grids": lambda i: (f"{i % 40 * 90 + i // 40 % 2 * 20} {i // 80 * 40} 20 20 re S "
+                              * (i < 1900)
+                              + f"BT /F1 2 Tf {i % 250 * 9} {i // 250 * 9} Td (1) Tj ET"),
+    "bands": lambda i: f"0 {i // 30 * 7} 900 0.1 re f " * (i % 30 == 0)
+                       + f"BT /F1 2 Tf {i % 30 * 20 + i // 30 % 9} {i // 30 * 7 + 2} Td (a) Tj ET",
+    "white on panels": lambda i: f"0 g {i % 300} {i // 300} 9 9 re f 1 g BT /F1 2 Tf "
+                                 f"{i % 300 * 9} {i // 300 * 9} Td (a) Tj ET 0 g",
+}
+
+
+@pytest.mark.parametrize("name", CROWDS)
+def test_crowded_pages_keep_their_text(ketch, sheet, name):
+    """Quadratic work would meet the limit on CPU time."""
+    sheet.canvas.setPageSize((14400, 14400))
+    sheet.text(9000, -13400, "LAST")
+    sheet.canvas.addLiteral("\n".join(map(CROWDS[name], range(N))))
+    assert "LAST" in ketch.json("extract", stdin=sheet.pdf())["markdown"]
