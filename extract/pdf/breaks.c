@@ -61,8 +61,7 @@ static uint32_t usual_look(const struct pdf_lines *lines)
 {
 	size_t all = 0, bold = 0, mono = 0;
 
-	for (const struct pdf_line *line = lines->items; line < lines->items + lines->count;
-	     line++) {
+	FOR_EACH_ITEM(line, lines) {
 		all += line->text.bytes.len;
 		bold += line->look & PDF_BOLD ? line->text.bytes.len : 0;
 		mono += line->look & PDF_MONO ? line->text.bytes.len : 0;

@@ -187,7 +187,7 @@ static void number_kinds(struct kinds *kinds)
 {
 	int last = 0;
 
-	for (struct kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
+	FOR_EACH_ITEM(kind, kinds) {
 		bool takes_level = kind->uses > 1 || !last || kinds->count <= LEVELS / 2;
 
 		kind->level = kind->level ?: last + 1;
@@ -226,8 +226,7 @@ void pdf_find_headings(struct pdf_blocks *blocks, const struct pdf_norms *norms,
 			kind->depth = depth;
 	}
 	number_kinds(&kinds);
-	for (struct pdf_block *block = blocks->items; block < blocks->items + blocks->count;
-	     block++) {
+	FOR_EACH_ITEM(block, blocks) {
 		const struct kind *kind = block->level == by_kind ? kind_of(&kinds, block) : NULL;
 		int depth = pdf_section_depth(pdf_line_span(block->lines));
 

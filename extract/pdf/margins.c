@@ -253,7 +253,7 @@ static void mark_line_numbers(struct pdf_page *page)
 	       text_left = HUGE_VAL;
 	int64_t count = 0, last = 0, number;
 
-	for (const struct pdf_word *word = words; word < words + page->words.count; word++) {
+	FOR_EACH_ITEM(word, &page->words) {
 		if (word->turns || word->is_running)
 			continue;
 		if (word->box.right > edge || !span_to_int(word->text, &number)) {

@@ -44,6 +44,11 @@ struct pdf_word {
 	bool is_taken;	 /* by a table, or out of sight: pdf_words_sweep() removes it */
 };
 
+/* Of anything that has `items` and their `count`. */
+#define FOR_EACH_ITEM(item, list)                                                                  \
+	for (__typeof__(*(list)->items) *(item) = (list)->items;                                   \
+	     (item) && (item) < (list)->items + (list)->count; (item)++)
+
 struct pdf_words {
 	struct pdf_word *items;
 	size_t count, capacity;

@@ -176,8 +176,7 @@ static const struct pdf_word *word_after(const struct pdf_words *words, const st
 	const struct pdf_word *found = NULL;
 	struct pdf_point at = pdf_middle(dot);
 
-	for (const struct pdf_word *word = words->items; word < words->items + words->count;
-	     word++) {
+	FOR_EACH_ITEM(word, words) {
 		double size = pdf_height(&word->box), gap = word->box.left - at.x;
 
 		if (word->turns || fabs(pdf_middle(&word->box).y - at.y) > size / 4)

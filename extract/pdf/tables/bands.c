@@ -27,8 +27,7 @@ static bool gather(struct pdf_words *words, const struct pdf_page *page, const s
 {
 	bool is_clear = true;
 
-	for (const struct pdf_word *word = page->words.items;
-	     word < page->words.items + page->words.count; word++) {
+	FOR_EACH_ITEM(word, &page->words) {
 		double y = pdf_middle(&word->box).y;
 
 		if (word->is_taken || word->turns || y < box->top || y > box->bottom ||

@@ -51,14 +51,12 @@ static size_t column_for(const struct filling *f, size_t row, const struct phras
 
 static void add_phrases(struct filling *f)
 {
-	FOR_EACH_LINE(line, f->draft)
-	{
+	FOR_EACH_LINE(line, f->draft) {
 		bool starts_row = line == f->draft->lines || line[-1].row != line->row;
 
 		f->rows[line->row] =
 			starts_row ? line->box : pdf_box_around(f->rows[line->row], line->box);
-		FOR_EACH_PHRASE(phrase, line)
-		{
+		FOR_EACH_PHRASE(phrase, line) {
 			size_t column = column_for(f, line->row, phrase);
 			struct slot *slot = slot_at(f, line->row, column);
 

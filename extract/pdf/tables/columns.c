@@ -29,11 +29,11 @@ static void measure(struct profile *profile, const struct draft *draft)
 	profile->left = box.left;
 	profile->bin_width = MAX(pdf_width(&box) / BINS, 0.25);
 	FOR_EACH_LINE(line, draft)
-	FOR_EACH_PHRASE(phrase, line)
-	for (size_t bin = bin_of(profile, phrase->box.left),
-		    last = bin_of(profile, phrase->box.right);
-	     bin <= last; bin++)
-		profile->cover[bin] += line->count - 1;
+		FOR_EACH_PHRASE(phrase, line)
+			for (size_t bin = bin_of(profile, phrase->box.left),
+				    last = bin_of(profile, phrase->box.right);
+			     bin <= last; bin++)
+				profile->cover[bin] += line->count - 1;
 }
 
 /* The most text on one side of a valley, before another valley that is as deep. */
@@ -61,8 +61,7 @@ static int compare_cuts(const void *a, const void *b)
 
 static void cut_at_rules(struct draft *draft, const struct pdf_box *text)
 {
-	for (const struct pdf_rule *rule = draft->upright.items;
-	     rule < draft->upright.items + draft->upright.count; rule++) {
+	FOR_EACH_ITEM(rule, &draft->upright) {
 		struct cut *last = draft->columns > 1 ? &draft->cuts[draft->columns - 2] : NULL;
 
 		if (rule->at <= text->left + 1 || rule->at >= text->right - 1 ||
@@ -91,12 +90,10 @@ static bool parts_ruled_column(const struct draft *draft, struct cut cut)
 		else if (rule->is_ruled)
 			return false;
 	}
-	FOR_EACH_LINE(line, draft)
-	{
+	FOR_EACH_LINE(line, draft) {
 		bool has_before = false, has_after = false, has_figure = false;
 
-		FOR_EACH_PHRASE(phrase, line)
-		{
+		FOR_EACH_PHRASE(phrase, line) {
 			double x = pdf_middle(&phrase->box).x;
 
 			has_before |= x > left && x < cut.from;
@@ -183,12 +180,10 @@ static void place_phrases(struct draft *draft)
 	struct phrase *placed = xcalloc(draft->words.count, sizeof(*placed));
 	size_t count = 0;
 
-	FOR_EACH_LINE(line, draft)
-	{
+	FOR_EACH_LINE(line, draft) {
 		size_t start = count;
 
-		FOR_EACH_PHRASE(phrase, line)
-		{
+		FOR_EACH_PHRASE(phrase, line) {
 			struct phrase rest = *phrase;
 
 			place(draft, &rest);
@@ -221,12 +216,11 @@ static size_t find_needless_cut(const struct draft *draft)
 	bool is_used[CUTS_MAX + 1] = { 0 }, parts_line[CUTS_MAX + 1] = { 0 };
 
 	FOR_EACH_LINE(line, draft)
-	FOR_EACH_PHRASE(phrase, line)
-	{
-		is_used[phrase->first] |= phrase->first == phrase->last;
-		if (phrase > line->phrases && phrase[-1].last + 1 == phrase->first)
-			parts_line[phrase[-1].last] = true;
-	}
+		FOR_EACH_PHRASE(phrase, line) {
+			is_used[phrase->first] |= phrase->first == phrase->last;
+			if (phrase > line->phrases && phrase[-1].last + 1 == phrase->first)
+				parts_line[phrase[-1].last] = true;
+		}
 	for (size_t i = 0; i + 1 < draft->columns; i++)
 		if (!is_used[i] || (!is_used[i + 1] && i + 2 == draft->columns) ||
 		    (!parts_line[i] && !draft->cuts[i].is_ruled))

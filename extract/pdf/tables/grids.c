@@ -74,8 +74,7 @@ static struct pdf_box core_of(const struct pdf_rules *upright, struct pdf_box bo
 {
 	struct pdf_box core = { box.left, HUGE_VAL, box.right, -HUGE_VAL };
 
-	for (const struct pdf_rule *rule = upright->items; rule < upright->items + upright->count;
-	     rule++)
+	FOR_EACH_ITEM(rule, upright)
 		if (rule->at > box.left + INNER_MARGIN && rule->at < box.right - INNER_MARGIN) {
 			core.top = MIN(core.top, rule->from);
 			core.bottom = MAX(core.bottom, rule->to);
@@ -110,16 +109,17 @@ static bool is_table(const struct draft *draft, const struct pdf_page *page)
 	size_t with_several = 0, crossing = 0, ruled_columns = 0;
 	double last = -HUGE_VAL;
 
-	FOR_EACH_LINE(line, draft)
-	{
+	FOR_EACH_LINE(line, draft) {
 		with_several += line->count > 1;
 		FOR_EACH_PHRASE(phrase, line)
-		crossing += pdf_rule_between(&draft->upright, phrase->box.left + PDF_RULE_SLACK,
-					     phrase->box.right - PDF_RULE_SLACK,
-					     pdf_middle(&phrase->box).y) ||
-			    pdf_rule_between(&draft->level, phrase->box.top + 0.35 * draft->size,
-					     phrase->box.bottom - 0.35 * draft->size,
-					     pdf_middle(&phrase->box).x);
+			crossing +=
+				pdf_rule_between(&draft->upright, phrase->box.left + PDF_RULE_SLACK,
+						 phrase->box.right - PDF_RULE_SLACK,
+						 pdf_middle(&phrase->box).y) ||
+				pdf_rule_between(&draft->level,
+						 phrase->box.top + 0.35 * draft->size,
+						 phrase->box.bottom - 0.35 * draft->size,
+						 pdf_middle(&phrase->box).x);
 	}
 	for (size_t i = 0; i < draft->upright.count; i++) {
 		ruled_columns += draft->upright.items[i].at - last > draft->size;

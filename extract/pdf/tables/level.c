@@ -31,7 +31,7 @@ static bool is_table(const struct draft *draft, const struct pdf_page *page)
 	size_t body_lines = 0;
 
 	FOR_EACH_LINE(line, draft)
-	body_lines += line->row >= MAX(draft->header_rows, 1) && line->count > 1;
+		body_lines += line->row >= MAX(draft->header_rows, 1) && line->count > 1;
 	return body_lines && count_art_in(page, &draft->box) <= ART_MAX &&
 	       !draft_is_listing(draft, page) && !draft_is_contents(draft) &&
 	       draft_share_in_line(draft) >= (is_mere_frame ? 0.75 : 0.5) &&
@@ -42,8 +42,7 @@ void pdf_find_tables_between_rules(struct pdf_page *page, struct pdf_table **tab
 {
 	struct pdf_box refused = { 0 };
 
-	for (const struct pdf_rule *rule = page->level.items;
-	     rule < page->level.items + page->level.count; rule++) {
+	FOR_EACH_ITEM(rule, &page->level) {
 		AUTO(draft) struct draft draft = { 0 };
 
 		if (rule->to - rule->from < RULE_MIN_POINTS ||

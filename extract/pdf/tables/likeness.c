@@ -31,12 +31,10 @@ bool draft_is_listing(const struct draft *draft, const struct pdf_page *page)
 {
 	size_t figures = 0, mono_lines = 0;
 
-	FOR_EACH_LINE(line, draft)
-	{
+	FOR_EACH_LINE(line, draft) {
 		uint32_t look = PDF_MONO;
 
-		FOR_EACH_PHRASE(phrase, line)
-		{
+		FOR_EACH_PHRASE(phrase, line) {
 			figures += phrase->is_figure;
 			look &= phrase->words->look;
 		}
@@ -65,8 +63,8 @@ bool draft_is_formula(const struct draft *draft)
 	size_t signs = 0;
 
 	FOR_EACH_LINE(line, draft)
-	FOR_EACH_PHRASE(phrase, line)
-	signs += span_is_among(phrase->words->text, "= ≤ ≥ ≡ ≈ + := ::= → ⇒");
+		FOR_EACH_PHRASE(phrase, line)
+			signs += span_is_among(phrase->words->text, "= ≤ ≥ ≡ ≈ + := ::= → ⇒");
 	return share_with(&draft->words, PDF_MATH) > 0.3 || signs * 2 >= draft->line_count;
 }
 
@@ -80,8 +78,7 @@ bool draft_is_contents(const struct draft *draft)
 
 		dots += span_find(word->text, "....") ? 8 : span_equals(word->text, ".");
 	}
-	FOR_EACH_LINE(line, draft)
-	{
+	FOR_EACH_LINE(line, draft) {
 		const struct phrase *end = &line->phrases[line->count - 1];
 		int64_t page;
 
@@ -108,19 +105,19 @@ double draft_share_in_line(const struct draft *draft)
 	size_t aligned = 0, all = 0;
 
 	FOR_EACH_LINE(line, draft)
-	FOR_EACH_PHRASE(phrase, line)
-	{
-		const struct phrase *last = above[phrase->first];
+		FOR_EACH_PHRASE(phrase, line) {
+			const struct phrase *last = above[phrase->first];
 
-		if (!phrase->last ||
-		    (line->row < draft->header_rows && draft->rows > draft->header_rows + 1))
-			continue;
-		all += last || phrase->first != phrase->last ||
-		       (phrase > line->phrases && phrase[-1].last == phrase->first);
-		aligned += last && phrase->first == phrase->last &&
-			   (are_aligned(&last->box, &phrase->box, ALIGNMENT_SLACK * draft->size) ||
-			    (last->is_figure && phrase->is_figure));
-		above[phrase->first] = phrase;
-	}
+			if (!phrase->last || (line->row < draft->header_rows &&
+					      draft->rows > draft->header_rows + 1))
+				continue;
+			all += last || phrase->first != phrase->last ||
+			       (phrase > line->phrases && phrase[-1].last == phrase->first);
+			aligned += last && phrase->first == phrase->last &&
+				   (are_aligned(&last->box, &phrase->box,
+						ALIGNMENT_SLACK * draft->size) ||
+				    (last->is_figure && phrase->is_figure));
+			above[phrase->first] = phrase;
+		}
 	return all ? (double)aligned / (double)all : 1;
 }

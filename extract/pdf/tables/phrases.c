@@ -53,16 +53,16 @@ bool phrase_starts_in_lower_case(const struct phrase *phrase)
 bool line_has_figures(const struct draft_line *line)
 {
 	FOR_EACH_PHRASE(phrase, line)
-	if (phrase->is_figure && phrase->first)
-		return true;
+		if (phrase->is_figure && phrase->first)
+			return true;
 	return false;
 }
 
 bool line_is_bold(const struct draft_line *line)
 {
 	FOR_EACH_PHRASE(phrase, line)
-	if (!(phrase->words->look & PDF_BOLD))
-		return false;
+		if (!(phrase->words->look & PDF_BOLD))
+			return false;
 	return true;
 }
 

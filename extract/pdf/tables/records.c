@@ -66,7 +66,7 @@ static bool holds_data(const struct draft_line *line)
 	size_t figures = 0;
 
 	FOR_EACH_PHRASE(phrase, line)
-	figures += phrase->first && phrase->is_figure && !is_year(phrase);
+		figures += phrase->first && phrase->is_figure && !is_year(phrase);
 	return line->phrases->first == 0 && figures && figures * 2 >= line->count - 1;
 }
 
@@ -121,7 +121,7 @@ static bool lies_over_several(const struct phrase *upper, const struct draft_lin
 	size_t count = 0;
 
 	FOR_EACH_PHRASE(phrase, line)
-	count += phrase->first >= upper->first && phrase->last <= upper->last;
+		count += phrase->first >= upper->first && phrase->last <= upper->last;
 	return count > 1;
 }
 
@@ -134,7 +134,8 @@ static void number_header(struct draft *draft, size_t count)
 
 		for (size_t above = start; above < i; above++)
 			FOR_EACH_PHRASE(phrase, &draft->lines[above])
-		is_new |= phrase->last > phrase->first && lies_over_several(phrase, line);
+				is_new |= phrase->last > phrase->first &&
+					  lies_over_several(phrase, line);
 		line->row = line[-1].row + is_new;
 		start = is_new ? i : start;
 	}
@@ -201,9 +202,9 @@ static bool reads_on(const struct draft *draft, const struct phrase *above,
 static bool repeats_figure(const struct record *record, const struct draft_line *line)
 {
 	FOR_EACH_PHRASE(phrase, line)
-	if (phrase->is_figure && record->has_figure[phrase->first] &&
-	    !ends_unfinished(record->last[phrase->first]))
-		return true;
+		if (phrase->is_figure && record->has_figure[phrase->first] &&
+		    !ends_unfinished(record->last[phrase->first]))
+			return true;
 	return false;
 }
 
@@ -223,8 +224,7 @@ static bool carries_on(const struct draft *draft, const struct record *record,
 		return false;
 	if (spacing.is_spaced)
 		return step <= spacing.tight + LOOSE_EXTRA * draft->size;
-	FOR_EACH_PHRASE(phrase, line)
-	{
+	FOR_EACH_PHRASE(phrase, line) {
 		const struct phrase *last = record->last[phrase->first];
 
 		shared += last != NULL;
@@ -246,14 +246,13 @@ static bool carries_on(const struct draft *draft, const struct record *record,
 
 static void add_line(struct record *record, const struct draft_line *line)
 {
-	FOR_EACH_PHRASE(phrase, line)
-	{
+	FOR_EACH_PHRASE(phrase, line) {
 		record->has_figure[phrase->first] |=
 			phrase->is_figure && !record->last[phrase->first];
 		record->has_values |= phrase->first > 0;
 	}
 	FOR_EACH_PHRASE(phrase, line)
-	record->last[phrase->first] = phrase;
+		record->last[phrase->first] = phrase;
 }
 
 /* Where most rows have rules, a band is one row unless several of its lines are plainly rows. */
@@ -265,8 +264,7 @@ static bool holds_several_rows(const struct draft *draft, size_t first, size_t e
 	     line++) {
 		size_t figures = 0, capitals = 0;
 
-		FOR_EACH_PHRASE(phrase, line)
-		{
+		FOR_EACH_PHRASE(phrase, line) {
 			figures += phrase->is_figure && phrase->first;
 			capitals += !phrase_starts_in_lower_case(phrase);
 		}

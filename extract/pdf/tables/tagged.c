@@ -11,7 +11,7 @@ static bool is_plain_table(const struct draft *draft)
 	size_t with_several = 0;
 
 	FOR_EACH_LINE(line, draft)
-	with_several += line->count > 1;
+		with_several += line->count > 1;
 	return draft->rows > 1 && with_several > 1 &&
 	       draft->words.count < CELL_MAX_WORDS * draft->rows;
 }

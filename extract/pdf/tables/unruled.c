@@ -122,8 +122,7 @@ static bool has_enough_columns(const struct draft *draft, size_t full_lines)
 {
 	size_t figures = 0, markers = 0, with_three = 0;
 
-	FOR_EACH_LINE(line, draft)
-	{
+	FOR_EACH_LINE(line, draft) {
 		const struct phrase *start = line->phrases;
 
 		figures +=
@@ -147,7 +146,7 @@ static bool is_table(const struct draft *draft, const struct pdf_page *page)
 	size_t full_lines = 0;
 
 	FOR_EACH_LINE(line, draft)
-	full_lines += line->count > 1;
+		full_lines += line->count > 1;
 	return full_lines >= 3 && draft->rows >= 3 && has_enough_columns(draft, full_lines) &&
 	       !draft_is_sparse(draft) && draft_share_in_line(draft) >= 0.75 &&
 	       !count_art_in(page, &draft->box) && !draft_is_listing(draft, page) &&
