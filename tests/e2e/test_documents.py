@@ -8,7 +8,7 @@ import pytest
 
 from support.crawling import crawl
 from support.mcp import Session
-from support.office import docx, epub, markdown, odf, pack, paragraph, part, read
+from support.office import docx, epub, markdown, odf, pack, paragraph, part, read, repeated
 from support.server import Reply, page
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(512, b"\0")
@@ -26,8 +26,8 @@ NOTEBOOK = json.dumps({"cells": [
 
 def mail(subject="Rent", text="Plain *text*.\n> Quoted\n"):
     message = EmailMessage()
-    message["From"], message["To"], message["Subject"] = "Ann <a@example.com>", "b@example.com", subject
-    message["Date"] = "Wed, 04 Mar 2026 10:00:00 +0100"
+    message["From"], message["To"] = "Ann <a@example.com>", "b@example.com"
+    message["Subject"], message["Date"] = subject, "Wed, 04 Mar 2026 10:00:00 +0100"
     message.set_content(text)
     return message
 
@@ -72,8 +72,8 @@ def test_mail_gives_its_html_what_it_forwards_and_the_names_of_its_files(ketch):
     ("ks_c_5601-1987", "euc_kr", "안녕"), ("windows-1250", "cp1250", "Łódź")])
 def test_mail_in_legacy_character_sets(ketch, charset, codec, text):
     quoted = "".join(f"={byte:02X}" for byte in text.encode(codec))
-    result = read(ketch, f"From: a@example.com\nSubject: =?{charset}?Q?{quoted}?=\nMIME-Version: 1.0\n"
-                         f"Content-Type: text/plain; charset={charset}\n"
+    result = read(ketch, f"From: a@example.com\nSubject: =?{charset}?Q?{quoted}?=\n"
+                         f"MIME-Version: 1.0\nContent-Type: text/plain; charset={charset}\n"
                          f"Content-Transfer-Encoding: quoted-printable\n\n{quoted}\n")
     assert result["title"] == text and result["markdown"].endswith("\n\n" + text)
 
@@ -105,12 +105,6 @@ def test_damage_is_never_silent(ketch):
         result = read(ketch, body)
         assert result["markdown"] == "Kept." and "damaged" in result["warnings"][0]
     assert "damaged" in ketch("extract", "--type=docx", stdin=WORD[:60], code=4).error
-
-
-def repeated(rows, columns):
-    return pack(odf("spreadsheet", f'<table:table><table:table-row table:number-rows-repeated="{rows}">'
-                    f'<table:table-cell table:number-columns-repeated="{columns}"><text:p>x</text:p>'
-                    "</table:table-cell></table:table-row></table:table>"))
 
 
 @pytest.mark.parametrize("make, said", [

@@ -18,8 +18,10 @@ def test_the_title_comes_first_and_then_each_column(ketch):
 
 def test_a_placeholder_inherits_its_place_and_bullets_and_notes_follow(ketch):
     numbered = '<a:pPr lvl="1"><a:buAutoNum type="arabicPeriod"/></a:pPr>'
-    body = line("a") + line("b", numbered) + line("c", numbered) + line("d", "<a:pPr><a:buNone/></a:pPr>")
-    bullets = "<p:txStyles><p:bodyStyle><a:lvl1pPr><a:buChar/></a:lvl1pPr></p:bodyStyle></p:txStyles>"
+    body = (line("a") + line("b", numbered) + line("c", numbered)
+            + line("d", "<a:pPr><a:buNone/></a:pPr>"))
+    bullets = ("<p:txStyles><p:bodyStyle><a:lvl1pPr><a:buChar/></a:lvl1pPr></p:bodyStyle>"
+               "</p:txStyles>")
     deck = pptx(slide(shape("Below", (0, 50, 9, 9)) + shape(body, role='idx="1"'))) | {
         "ppt/_rels/1.xml.rels": relations(slideLayout="l.xml", notesSlide="n.xml"),
         "ppt/_rels/l.xml.rels": relations(slideMaster="m.xml"),
@@ -54,7 +56,8 @@ def test_a_table_with_merged_cells(ketch):
 def test_opendocument_slides(ketch):
     def frame(text, y, role=""):
         return (f'<draw:frame presentation:class="{role}" svg:x="0cm" svg:y="{y}" svg:width="9cm" '
-                f'svg:height="1mm"><draw:text-box><text:p>{text}</text:p></draw:text-box></draw:frame>')
+                f'svg:height="1mm"><draw:text-box><text:p>{text}</text:p></draw:text-box>'
+                '</draw:frame>')
 
     page = (frame("Low", "1in") + frame("High", "2cm") + frame("Title", "9cm", "title")
             + f"<presentation:notes>{frame('Smile.', '0cm')}</presentation:notes>")

@@ -22,8 +22,8 @@ FORMATS = [
     (14, 46085, "2026-03-04"), (14, 1, "1900-01-01"), ("dd.mm.yy", 46085, "04.03.26"),
     ("[$-409]dddd, mmmm d, yyyy;@", 46085, "Wednesday, March 4, 2026"),
     ('yyyy"年"m"月"d"日"', 46085, "2026年3月4日"), (22, 46085.99999999, "2026-03-05 0:00"),
-    (18, 0.5625, "1:30 PM"), (46, 1.1043402777, "26:30:15"), ("mm:ss.00", 61.25 / 86400, "01:01.25"),
-    (14, 1e10, "10000000000")]
+    (18, 0.5625, "1:30 PM"), (46, 1.1043402777, "26:30:15"),
+    ("mm:ss.00", 61.25 / 86400, "01:01.25"), (14, 1e10, "10000000000")]
 HEAD = "<!-- page 1 -->\n\n## S\n\n"
 TABLE = "| Tree | Price |\n| --- | --- |\n| Pear; ripe | 1,50 |\n| Say \"é\" | |"
 
@@ -105,8 +105,9 @@ def test_opendocument_repeats_and_hides(ketch):
             + row(cell("5%", 'table:number-columns-repeated="2" office:value="0.05"'),
                   'table:number-rows-repeated="2"') + row(cell("no"), 'table:visibility="filter"')
             + row(rest, 'table:number-rows-repeated="1048000"') + "</table:table>")
-    result = read(ketch, odf("spreadsheet", body, '<style:style style:name="h" style:family="table">'
-                             '<style:table-properties table:display="false"/></style:style>'))
+    styles = ('<style:style style:name="h" style:family="table">'
+              '<style:table-properties table:display="false"/></style:style>')
+    result = read(ketch, odf("spreadsheet", body, styles))
     assert result["markdown"] == HEAD + "| A | B |\n| --- | --- |\n| 5% | 5% |\n| 5% | 5% |"
     assert result["hidden_chars"] == 6
 
@@ -122,7 +123,8 @@ def test_values_give_one_table_however_they_were_saved(ketch, text, codec):
 
 
 def test_served_values_are_text_unless_a_table_is_asked_for(ketch, site):
-    url = site.route("/a.csv", Reply("Имя,b\n1,2".encode("koi8-r"), type="text/csv; charset=koi8-r"))
+    url = site.route("/a.csv", Reply("Имя,b\n1,2".encode("koi8-r"),
+                                     type="text/csv; charset=koi8-r"))
     for _ in "fetched", "cached":
         assert ketch.json("scrape", url)["markdown"] == "Имя,b\n1,2"
         assert rows_of(ketch.json("scrape", "--type=table", url)["markdown"]) == [

@@ -122,7 +122,15 @@ def odf(kind, body, styles=""):
     return {"mimetype": f"application/vnd.oasis.opendocument.{kind}",
             "content.xml": part("office:document-content",
                                 f"<office:automatic-styles>{styles}</office:automatic-styles>"
-                                f"<office:body><office:{kind}>{body}</office:{kind}></office:body>")}
+                                f"<office:body><office:{kind}>{body}</office:{kind}>"
+                                "</office:body>")}
+
+
+def repeated(rows, columns):
+    return pack(odf(
+        "spreadsheet", f'<table:table><table:table-row table:number-rows-repeated="{rows}">'
+        f'<table:table-cell table:number-columns-repeated="{columns}"><text:p>x</text:p>'
+        "</table:table-cell></table:table-row></table:table>"))
 
 
 def epub(*chapters, css=""):
@@ -134,7 +142,8 @@ def epub(*chapters, css=""):
                                f"<manifest>{items}</manifest><spine>{spine}</spine>"),
             "b/style.css": css,
             **{f"b/text/é {i}.xhtml":
-               '<html xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops">'
+               '<html xmlns="http://www.w3.org/1999/xhtml" '
+               'xmlns:epub="http://www.idpf.org/2007/ops">'
                f'<head><title/><link rel="stylesheet" href="../style.css"/></head><body>{text}'
                "</body></html>" for i, text in reversed(list(enumerate(chapters)))}}
 
