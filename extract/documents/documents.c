@@ -2,16 +2,13 @@
 
 #include "base/alloc.h"
 #include "base/format.h"
-#include "extract/documents/delimited.h"
 #include "extract/documents/epub.h"
-#include "extract/documents/notebook.h"
 #include "extract/documents/odf/odf.h"
 #include "extract/documents/ooxml/readers.h"
 #include "extract/documents/rtf/rtf.h"
 #include "extract/formats.h"
 #include "extract/html/charset.h"
 #include "extract/ole.h"
-#include "extract/sniff.h"
 
 void documents_init(void)
 {
@@ -110,39 +107,21 @@ static void read_package(struct transcript *t, struct span zip, bool is_declared
 	}
 }
 
-/* False if it only looked like a notebook. */
-static bool read_text(struct transcript *t, struct span body, struct span format,
-		      const struct extract_options *options)
-{
-	AUTO(buf) struct buf decoded = { 0 };
-	struct span text = charset_decode(body, options->content_type, CHARSET_TEXT, &decoded);
-
-	if (span_equals(format, "rtf"))
-		rtf_read(t, body);
-	else if (span_equals(format, "notebook") && !notebook_read(t, text))
-		return false;
-	else if (span_equals(format, "table") && looks_like_noise(body))
-		transcript_fail(t, ERROR_VALIDATION, "this is binary data, and no table of values");
-	else if (span_equals(format, "table"))
-		delimited_read(t, text);
-	if (options->want_source)
-		buf_add_span(&t->doc->source, text);
-	return true;
-}
-
 bool documents_read(struct span body, const char *format, const char *pages,
 		    const struct extract_options *options, struct document *doc, struct error *err)
 {
-	AUTO(transcript) struct transcript t;
+	AUTO(transcript)
+	struct transcript t = transcript_start(doc, options->url, options->want_links);
+	AUTO(buf) struct buf decoded = { 0 };
 
-	transcript_start(&t, doc, options->url);
 	t.pages = pages;
-	t.links.out = options->want_links ? &doc->links : NULL;
 	if (!ole_rule_out(body, err))
 		return false;
-	if (!span_is_among(span_of(format), "rtf notebook table"))
+	if (strcmp(format, "rtf") == 0)
+		rtf_read(&t, body);
+	else
 		read_package(&t, body, format_expected(options->content_type, options->url));
-	else if (!read_text(&t, body, span_of(format), options))
-		return extract_document(body, options, doc, err);
+	if (options->want_source)
+		buf_add_span(&doc->source, charset_decode(body, NULL, CHARSET_TEXT, &decoded));
 	return transcript_finish(&t, err);
 }

@@ -1,4 +1,4 @@
-/* Office files, e-books, RTF, notebooks and tables of values. */
+/* Office files, e-books and RTF. */
 #pragma once
 
 #include "extract/extract.h"

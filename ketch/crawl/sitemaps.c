@@ -139,7 +139,7 @@ static bool fetch(struct crawl *crawl, struct url *url, struct sitemap_reply *li
 	AUTO(web_response) struct web_response response = { 0 };
 	AUTO(url) struct url answered = { 0 };
 
-	convert_warm();
+	convert_warm(NULL, NULL);
 	if (!web_get(crawl->client, &get, &response, err) ||
 	    !crawl_address(crawl, hops_last(&response.hops)->url, &answered, err))
 		return false;

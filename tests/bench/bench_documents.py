@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import zlib
 
 from measure import compare, measure, report, stage
 from support import office
@@ -41,7 +42,7 @@ def makers():
 def main():
     with stage() as (ketch, _):
         def command(kind, body):
-            path = ketch.home / f"{len(body)}.{kind}"
+            path = ketch.home / f"{zlib.crc32(body)}.{kind}"
             path.write_bytes(body)
             return [*ketch.command, "extract", f"--type={kind}", path]
 

@@ -12,7 +12,8 @@ PARTS = {
     "emphasis": "Plain, **bold**, *italic*, ~~struck~~ and 10<sup>6</sup> or H<sub>2</sub>O.",
     "link": "See [the map](https://example.com/map?a=1&b=2).",
     "numbers": "3. Prune\n4. Water\n   - daily\n   - gently\n5. Pick",
-    "table": "| Field | Debit | Credit |\n| --- | --- | --- |\n| North | 900 | |\n| South | | 900 |",
+    "table": "| Field | Debit | Credit |\n| --- | --- | --- |\n"
+             "| North | 900 | |\n| South | | 900 |",
     "quote": "> A quotation.",
     "code": "```\nif (a < b)\n    ripen();\n```",
     "code span": "Call `ripen()` first.",
@@ -67,7 +68,7 @@ def test_slides(ketch, tmp_path, saved):
 def test_libreoffice_shows_numbers_as_ketch_does(ketch, tmp_path, saved):
     """An ODS file holds the text that LibreOffice showed."""
     formats = [case for case in FORMATS if isinstance(case[0], str)
-               and case[0] not in ("General", "0;[Red]0")]
+               and case[0] not in ("General", "0;[Red]0") and "ggge" not in case[0]]
     rows = [[i, f'<c s="{i}"><v>{value!r}</v></c>'] for i, (_, value, _) in enumerate(formats, 1)]
     path = tmp_path / "a.xlsx"
     book = xlsx({"S": sheet_data(*rows), "Hidden": sheet_data(["obey"])}, [f[0] for f in formats])

@@ -123,7 +123,7 @@ def test_repeated_rows_within_the_limit_are_all_there(ketch):
 
 @pytest.mark.parametrize("path, kind", [
     ("/a", "application/vnd.ms-word.document.macroEnabled.12"), ("/a.docx", "application/zip"),
-    ("/a.xlsx", "application/octet-stream"), ("/a", "text/html")])
+    ("/a.xlsx", "application/octet-stream"), ("/a", "text/html"), ("/a", "application/zip")])
 def test_scrape_and_mcp_go_by_what_the_file_holds(ketch, site, path, kind):
     ketch.configure(private_allow=["127.0.0.1"])
     url = site.route(path, Reply(WORD, type=kind))

@@ -7,6 +7,7 @@ import pytest
 from support.contracts import serve_every_kind
 from support.crawling import sitemap
 from support.marks import needs_names
+from support.office import docx, pack, paragraph, pptx, shape, slide
 from support.pdfs import drawn
 from support.program import ROOT
 from support.server import Reply
@@ -28,10 +29,14 @@ def world(ketch, providers, site):
     serve_every_kind(providers, "https://example.com/guide")
     site.otherwise = GUIDE
     site.route("/paper.pdf", Reply(paper, type="application/pdf"))
+    site.route("/talk.pptx", Reply(pack(pptx(*[slide(shape("Hi"))] * 4)), type="application/zip"))
     site.route("/sitemap.xml", sitemap("https://example.com/guide"))
     ketch.configure(url_rewrites=[{"match": "^https://[^/]+", "replace": site.url}],
                     private_allow=["127.0.0.1"])
     (ketch.home / "paper.pdf").write_bytes(paper)
+    (ketch.home / "reports").mkdir()
+    (ketch.home / "reports/plan.docx").write_bytes(pack(docx(paragraph("Prune."))))
+    (ketch.home / "prices.csv").write_text("Tree;Price\nPear;2\n")
     (ketch.home / "cookies.txt").write_text("example.com\tFALSE\t/\tFALSE\t0\ta\t1\n")
     (ketch.home / "token.txt").write_text("Authorization: Bearer 1\n")
     (ketch.home / "headers.json").write_text('{"https://api.example.com": {"X-Key": "1"}}')

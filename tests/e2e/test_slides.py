@@ -41,6 +41,10 @@ def test_hidden_slides_keep_their_numbers(ketch):
     assert markdown(ketch, deck, "--pages=3-") == "<!-- page 3 -->\n\nThree"
 
 
+def test_slides_of_pictures_are_not_blank_in_silence(ketch):
+    assert "shows no text" in read(ketch, pptx(slide("<p:pic/>")))["warnings"][0]
+
+
 def test_a_table_with_merged_cells(ketch):
     def row(*cells):
         return "<a:tr>" + "".join(f"<a:tc {merge}><a:txBody>{line(text)}</a:txBody></a:tc>"

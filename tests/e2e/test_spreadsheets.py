@@ -22,7 +22,7 @@ FORMATS = [
     (14, 46085, "2026-03-04"), (14, 1, "1900-01-01"), ("dd.mm.yy", 46085, "04.03.26"),
     ("[$-409]dddd, mmmm d, yyyy;@", 46085, "Wednesday, March 4, 2026"),
     ('yyyy"年"m"月"d"日"', 46085, "2026年3月4日"), (22, 46085.99999999, "2026-03-05 0:00"),
-    (18, 0.5625, "1:30 PM"), (46, 1.1043402777, "26:30:15"),
+    ('[$-411]ggge"年"m"月"', 46085, "2026年3月"), (18, 0.5625, "1:30 PM"), (46, 1.1043402777, "26:30:15"),
     ("mm:ss.00", 61.25 / 86400, "01:01.25"), (14, 1e10, "10000000000")]
 HEAD = "<!-- page 1 -->\n\n## S\n\n"
 TABLE = "| Tree | Price |\n| --- | --- |\n| Pear; ripe | 1,50 |\n| Say \"é\" | |"
@@ -110,6 +110,20 @@ def test_opendocument_repeats_and_hides(ketch):
     result = read(ketch, odf("spreadsheet", body, styles))
     assert result["markdown"] == HEAD + "| A | B |\n| --- | --- |\n| 5% | 5% |\n| 5% | 5% |"
     assert result["hidden_chars"] == 6
+
+
+def test_opendocument_values_without_their_text(ketch):
+    cells = "".join(f'<table:table-cell office:value-type="time" office:time-value="{value}"/>'
+                    for value in ("P1DT2.5H", "-PT1M1.25S", "P1M"))
+    book = odf("spreadsheet", f"<table:table><table:table-row>{cells}</table:table-row>"
+                              "</table:table>")
+    assert rows_of(markdown(ketch, book)) == [["26:30:00", "-0:01:01.250", "P1M"]]
+
+
+def test_the_character_set_of_values_is_detected(ketch):
+    rows = [["品名", "説明"], ["りんご", "冬のフェリーは土曜日だけ運航します。"]]
+    text = "\r\n".join(map(",".join, rows)).encode("cp932")
+    assert rows_of(markdown(ketch, text, "--type=table")) == rows
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -199,6 +199,8 @@ CELLS = r"\trowd{}\cellx1000\cellx{}\pard\intbl {}\cell {}\cell\row "
      + CELLS.format(r"\clvmrg", 1990, "", "2") + r"\pard After.",
      "| A | B |\n| --- | --- |\n| x | 1 |\n| x | 2 |\n\nAfter."),
     (r"\fromhtml1{\*\htmltag64 <p>}\htmlrtf{\htmlrtf0 Outlook\htmlrtf\par}\htmlrtf0", "Outlook"),
+    (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres25\ffdefres1}}}} 10\up6 3",
+     "☒ 10<sup>3</sup>"),
     (r"{\mmath{\*\moMath{\mf{\mnum{\mr a}}{\mden{\mr b}}}}}", r"$\frac{a}{b}$")])
 def test_rtf(ketch, body, expected):
     assert markdown(ketch, r"{\rtf1\ansi\deff0" + FONTS + body + "}") == expected

@@ -32,7 +32,7 @@ bool ask_extract(const struct record_type *type, const void *request, void *repl
 /* Asserts what base/document.h promises. */
 void check_document(const struct document *doc);
 
-/* Reads a document in one of ketch-office's formats, and checks it. */
+/* Reads a document in a format that extract/documents reads, and checks it. */
 void check_reading(struct span body, const char *format);
 
 /* Converts a document, and checks it. */

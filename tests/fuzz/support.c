@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include "extract/documents/documents.h"
+#include "extract/documents/text_documents.h"
 #include "extract/extract.h"
 #include "extract/markdown/trim.h"
 #include "extract/xml/xml.h"
@@ -128,6 +129,9 @@ void check_reading(struct span body, const char *format)
 	AUTO(document) struct document doc = { 0 };
 	AUTO(error) struct error err = { 0 };
 
-	if (documents_read(body, format, NULL, &options, &doc, &err))
+	if (strcmp(format, "notebook") == 0 ? notebook_to_document(body, &options, &doc, &err)
+	    : strcmp(format, "table") == 0
+		    ? table_to_document(body, &options, &doc, &err)
+		    : documents_read(body, format, NULL, &options, &doc, &err))
 		check_document(&doc);
 }

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/packed.h"
+#include "extract/documents/text_documents.h"
 #include "extract/extract.h"
 #include "extract/lists/url_list.h"
 #include "extract/markdown/lead.h"
@@ -25,8 +26,13 @@ static bool convert(void *request, void *reply, struct error *err)
 	const struct convert_request *convert = request;
 	struct extract_options options = options_of_request(convert);
 	struct document *doc = reply;
+	__auto_type read = extract_document;
 
-	if (!extract_document(buf_span(&convert->body), &options, doc, err))
+	if (span_equals(span_of(convert->format), "notebook"))
+		read = notebook_to_document;
+	else if (span_equals(span_of(convert->format), "table"))
+		read = table_to_document;
+	if (!read(buf_span(&convert->body), &options, doc, err))
 		return false;
 	doc->lead = markdown_lead(buf_span(&doc->markdown));
 	return true;

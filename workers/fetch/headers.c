@@ -87,6 +87,15 @@ static bool names_packed_feed(const char *url)
 	       span_ends_nocase(name, ".atom.gz");
 }
 
+/* Office files are ZIP files, and some servers say no more of them. */
+static bool may_be_document(const struct fetch_reply *reply, const char *url)
+{
+	struct span path = span_first(span_of(url), strcspn(url, "?#"));
+
+	return !span_ends_nocase(path, ".zip") &&
+	       !strcasestr(fetch_reply_header(reply, "content-disposition") ?: "", ".zip");
+}
+
 bool headers_declare_media(const struct fetch_reply *reply, const char *url)
 {
 	static const char *const types[] = { "image/",
@@ -106,6 +115,7 @@ bool headers_declare_media(const struct fetch_reply *reply, const char *url)
 	FOR_EACH(type, types)
 		if (span_starts_nocase(span_of(declared), *type))
 			return !format_expected(declared, url) &&
+			       !(strstr(*type, "/zip") && may_be_document(reply, url)) &&
 			       !(strstr(*type, "gzip") && names_packed_feed(url));
 	return false;
 }

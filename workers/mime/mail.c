@@ -181,11 +181,9 @@ bool mail_read(const struct convert_request *request, struct document *doc, stru
 	struct span body = buf_span(&request->body);
 	AUTO(mime) struct mime mime = { 0 };
 	AUTO(buf) struct buf decoded = { 0 };
-	AUTO(transcript) struct transcript t;
+	AUTO(transcript) struct transcript t = transcript_start(doc, NULL, request->want_links);
 	struct mail mail = { &t };
 
-	transcript_start(&t, doc, NULL);
-	t.links.out = request->want_links ? &doc->links : NULL;
 	if (request->want_source)
 		buf_add_span(&doc->source, charset_decode(body, NULL, CHARSET_TEXT, &decoded));
 	/* The line that parts the messages of a mailbox. */

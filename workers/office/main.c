@@ -1,5 +1,5 @@
 /*
- * ketch-office reads Office files, e-books, RTF, notebooks and tables, with libarchive and libxml2.
+ * ketch-office reads Office files, e-books and RTF, with libarchive and libxml2.
  * Each gets a fresh process that can compute, use its two pipes and exit. An attacker who owns that
  * process gets the document, and a say in the reply, which the front checks.
  */

@@ -304,9 +304,9 @@ static void add_rows(struct cell_grid *grid, size_t width, size_t height, struct
 		struct node *line = transcript_add(t, section, TAG_TR);
 		enum tag tag = row < header_rows ? TAG_TH : TAG_TD;
 
-		for (uint16_t column = 0; column < width; column++) {
+		for (size_t column = 0; column < width; column++) {
 			for (; cell < end && cell->row == row && cell->column == column; cell++) {
-				uint16_t stop = column;
+				uint16_t stop = cell->column;
 
 				while (stop < MIN(cell->end_column, column + COLUMN_SPAN_MAX) &&
 				       free_from[stop] <= row)

@@ -44,6 +44,17 @@ static size_t run_length(struct span text)
 	return len;
 }
 
+/* Of "ggge", a year of an East Asian era, or 0. The common year is given in its place. */
+static size_t era_length(struct span code)
+{
+	size_t len = span_starts_nocase(code, "g") ? run_length(code) : 0;
+
+	if (!span_starts(span_after(code, len), "e"))
+		return 0;
+	len += run_length(span_after(code, len));
+	return len < code.len && !ascii_is_alpha(code.data[len]) && span_find(code, "m") ? len : 0;
+}
+
 static void read_bare(struct format_section *section, struct span *code)
 {
 	char c = ascii_lower(code->data[0]);
@@ -56,6 +67,8 @@ static void read_bare(struct format_section *section, struct span *code)
 		add_piece(section, PIECE_EXPONENT, take(code, 2));
 	else if (strchr("ymdhs", c) || span_starts_nocase(*code, "aaa"))
 		add_piece(section, PIECE_DATE, take(code, run_length(*code)));
+	else if (take(code, era_length(*code)).len)
+		add_piece(section, PIECE_DATE, SPAN("yyyy"));
 	else if (c == '@')
 		add_piece(section, PIECE_GENERAL, take(code, 1));
 	else

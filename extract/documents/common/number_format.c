@@ -84,6 +84,11 @@ static void add_general(struct buf *out, double magnitude)
 		return;
 	}
 
+	if (magnitude == floor(magnitude)) {
+		buf_addf(out, "%lld", (long long)magnitude);
+		return;
+	}
+
 	struct decimal number = decimal_of(magnitude, 0);
 
 	for (int power = MAX(number.exponent, 1) - 1, last = -count_decimals(&number);

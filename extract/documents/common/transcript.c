@@ -20,13 +20,17 @@ static const char *const omission_warnings[] = {
 		"parts of the file that are missing or damaged, so that text may be lacking",
 };
 
-void transcript_start(struct transcript *t, struct document *doc, const char *url)
+struct transcript transcript_start(struct document *doc, const char *url, bool want_links)
 {
-	*t = (struct transcript){ .doc = doc, .writer = writer_start(&doc->markdown) };
-	links_set_base(&t->base, url, NULL);
-	t->tree.root = transcript_add(t, NULL, TAG_HTML);
-	t->tree.body = transcript_add(t, t->tree.root, TAG_BODY);
-	t->notes = transcript_add(t, NULL, TAG_DIV);
+	struct transcript t = { .doc = doc,
+				.writer = writer_start(&doc->markdown),
+				.links.out = want_links ? &doc->links : NULL };
+
+	links_set_base(&t.base, url, NULL);
+	t.tree.root = transcript_add(&t, NULL, TAG_HTML);
+	t.tree.body = transcript_add(&t, t.tree.root, TAG_BODY);
+	t.notes = transcript_add(&t, NULL, TAG_DIV);
+	return t;
 }
 
 void transcript_release(struct transcript *t)
@@ -66,10 +70,12 @@ void transcript_flush(struct transcript *t)
 	struct node *body = t->tree.body;
 
 	node_move_children(body, t->notes, NULL);
+	t->has_text |= node_shows_something(body);
 	if (transcript_is_sound(t) && body->first_child)
 		markdown_convert(&t->writer, body, &t->base);
 	for (const struct node *at = body; t->links.out && at; at = node_walk_shown(at, body))
-		if (at->tag == TAG_A && !span_starts(node_attribute(at, ATTR_HREF), "#"))
+		if (at->tag == TAG_A && node_attribute(at, ATTR_HREF).len &&
+		    !span_starts(node_attribute(at, ATTR_HREF), "#"))
 			link_list_add(&t->links, &t->base, node_attribute(at, ATTR_HREF));
 	body->first_child = NULL;
 }
@@ -110,15 +116,19 @@ bool transcript_finish(struct transcript *t, struct error *err)
 		return fail(err, ERROR_NOT_FOUND,
 			    "the document has only %" PRId64 " page%s; ask for a page up to that",
 			    doc->page_count, doc->page_count == 1 ? "" : "s");
-	if (!doc->markdown.len && t->omitted[OMITTED_PARTS])
+	t->has_text |= doc->markdown.len && !doc->page_count;
+	if (!t->has_text && t->omitted[OMITTED_PARTS])
 		return fail(
 			err, ERROR_UPSTREAM,
 			"the document is damaged, and none of its text can be read; get another copy");
 	for (size_t i = 0; i < OMISSION_KINDS; i++)
 		if (t->omitted[i])
 			document_warn(doc, "%s: %" PRId64, omission_warnings[i], t->omitted[i]);
-	if (!doc->markdown.len)
+	if (!t->has_text)
 		document_warn(doc, "the document shows no text; it may hold only pictures");
+	if (doc->markdown.overflowed)
+		return fail(err, ERROR_UPSTREAM, "the Markdown would pass the limit of %d MiB",
+			    (int)(BODY_MAX_BYTES / MIB));
 	if (t->links.out)
 		link_list_finish(&t->links, doc);
 	return true;

@@ -34,6 +34,7 @@ struct transcript {
 	size_t note_count, comment_count;
 
 	int64_t pages_read;
+	bool has_text; /* besides the markers of pages */
 	int64_t omitted[OMISSION_KINDS];
 	int64_t nodes_spent, bytes_spent;
 	struct error failure; /* the first; readers stop soon after it */
@@ -47,7 +48,7 @@ struct run {
 	struct span link;
 };
 
-void transcript_start(struct transcript *t, struct document *doc, const char *url);
+struct transcript transcript_start(struct document *doc, const char *url, bool want_links);
 void transcript_release(struct transcript *t);
 DEFINE_AUTO_RELEASE(transcript)
 

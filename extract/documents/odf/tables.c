@@ -1,5 +1,10 @@
 /* OpenDocument's tables and sheets, in which a row or a cell may stand for very many. */
+#include <math.h>
+
+#include "extract/documents/common/number_format.h"
 #include "extract/documents/odf/content.h"
+
+#define DURATION_MAX_DAYS 1e6
 
 static int64_t repeats_of(const struct node *element, const char *attribute)
 {
@@ -40,14 +45,55 @@ void odf_table_read_columns(struct odf_table *table, const struct node *element)
 	transcript_spend(table->odf->t, 0, (int64_t)table->hidden_columns.len);
 }
 
+/* Reads one such as "-P1DT2.5H". Months and years have no fixed length. */
+static bool duration_read(struct span text, double *days)
+{
+	static const struct {
+		const char *letter;
+		double days;
+	} units[] = { { "W", 7 },
+		      { "D", 1 },
+		      { "TH", 1 / 24.0 },
+		      { "TM", 1 / 1440.0 },
+		      { "TS", 1 / 86400.0 } };
+	double sign = span_starts(text, "-") ? -1 : 1, count;
+	bool is_time = false;
+
+	*days = 0;
+	span_cut(&text, 'P');
+	FOR_EACH(unit, units) {
+		struct span rest;
+
+		is_time |= span_starts(text, "T");
+		text = span_after(text, span_starts(text, "T"));
+		if (is_time == (unit->letter[0] == 'T') && decimal_read(text, &count, &rest) &&
+		    span_starts(rest, unit->letter + is_time)) {
+			*days += sign * count * unit->days;
+			text = span_after(rest, 1);
+		}
+	}
+	return !text.len && fabs(*days) < DURATION_MAX_DAYS;
+}
+
 /* A cell's paragraphs are its value as it is shown. Some programs give only the value. */
 static void add_bare_value(struct transcript *t, struct node *content, const struct node *cell)
 {
 	static const char *const names[] = { "office:string-value", "office:date-value",
 					     "office:time-value", "office:boolean-value",
 					     "office:value" };
-	struct span formula = xml_attribute(cell, "formula");
+	struct span formula = xml_attribute(cell, "formula"),
+		    time = xml_attribute(cell, "office:time-value");
+	AUTO(buf) struct buf shown = { 0 };
+	double days;
 
+	if (time.len && duration_read(time, &days)) {
+		number_format_add(&shown,
+				  llround(days * 86400e3) % 1000 ? SPAN("[h]:mm:ss.000")
+								 : SPAN("[h]:mm:ss"),
+				  days, false);
+		transcript_add_text(t, content, buf_span(&shown));
+		return;
+	}
 	FOR_EACH(name, names)
 		if (xml_attribute(cell, *name).data) {
 			transcript_add_text(t, content, xml_attribute(cell, *name));

@@ -91,8 +91,7 @@ static void read_list(struct word_list *list, const struct node *definition,
 			read_level(list, xml_at(override, "w:lvl"), level);
 		list->levels[level].start =
 			xml_value_number(override, "w:startOverride", list->levels[level].start);
-		list->must_restart[level] =
-			xml_at(override, "w:startOverride") || xml_at(override, "w:lvl/w:start");
+		list->must_restart[level] = xml_at(override, "w:startOverride");
 	}
 }
 

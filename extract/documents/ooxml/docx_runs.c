@@ -143,7 +143,10 @@ static void add_drawn(struct word_paragraph *paragraph, const struct node *eleme
 	struct story *story = paragraph->story;
 	struct transcript *t = transcript_of(paragraph);
 
-	if (xml_is(element, "w:txbxContent")) {
+	if (xml_flag(xml_at(element, "wp:docPr"), "hidden", false) ||
+	    span_find(xml_attribute(element, "style"), "visibility:hidden")) {
+		transcript_count_hidden(t, xml_find(element, "w:txbxContent"));
+	} else if (xml_is(element, "w:txbxContent")) {
 		AUTO_FREE struct story *inner = xcalloc(1, sizeof(*inner));
 
 		*inner = (struct story){ story->document, story->part, story->is_note };

@@ -70,6 +70,27 @@ static void read_property(struct rtf *rtf, struct rtf_state state)
 			       span_after(buf_span(&text), strlen("wzDescription")));
 }
 
+/* A box has no result in the text. Its state is its default unless it is 0 or 1. */
+static void read_form_field(struct rtf *rtf, const struct rtf_state *state)
+{
+	struct rtf_lexer ahead = rtf->lexer;
+	int64_t type = 0, result = -1, usual = 0;
+
+	rtf_skip_group(&rtf->lexer);
+	while (ahead.rest.len > rtf->lexer.rest.len) {
+		struct rtf_token token = rtf_next(&ahead);
+
+		type = rtf_is(&token, "fftype") ? token.number : type;
+		result = rtf_is(&token, "ffres") ? token.number : result;
+		usual = rtf_is(&token, "ffdefres") ? token.number : usual;
+	}
+	if (type == 1 && !state->is_deleted)
+		transcript_add_run(rtf->t, rtf_line(rtf, state->story),
+				   (result == 0 || result == 1 ? result : usual) ? SPAN("☒")
+										 : SPAN("☐"),
+				   &state->run);
+}
+
 static struct node *add_math_element(struct rtf *rtf, struct node *parent, struct span name)
 {
 	struct node *element = tree_new_element(&rtf->t->tree, TAG_UNKNOWN, 1);
@@ -157,6 +178,8 @@ bool rtf_read_destination(struct rtf *rtf, const struct rtf_state *state,
 		read_field(rtf, *state);
 	} else if (rtf_is(word, "fldinst") && state->instruction) {
 		read_instruction(rtf, state);
+	} else if (rtf_is(word, "formfield")) {
+		read_form_field(rtf, state);
 	} else if (rtf_is(word, "fldrslt")) {
 		read_result(rtf, *state);
 	} else if (span_is_among(word->text, "title author subject")) {

@@ -7,6 +7,7 @@
 #include "extract/html/charset.h"
 
 #define STAND_IN_MAX_CHARS 8
+#define RAISED_MIN_HALF_POINTS 6
 
 static const char *const characters[][2] = {
 	{ "emdash", "—" },   { "endash", "–" },	   { "bullet", "•" },	 { "lquote", "‘" },
@@ -129,6 +130,10 @@ static bool take_character_word(struct rtf *rtf, struct rtf_state *state,
 		state->font = rtf_font_numbered(rtf, word->number);
 	} else if (rtf_is(word, "nosupersub")) {
 		run->look &= (uint8_t) ~(LOOK_RAISED | LOOK_LOWERED);
+	} else if (rtf_is(word, "up")) {
+		run->look = (uint8_t)(word->number >= RAISED_MIN_HALF_POINTS
+					      ? run->look | LOOK_RAISED
+					      : run->look & ~LOOK_RAISED);
 	} else if (rtf_is(word, "v")) {
 		run->is_hidden = word->number;
 	} else if (rtf_is(word, "deleted") || rtf_is(word, "mvf")) {

@@ -256,7 +256,7 @@ static bool ask(struct client *client, const struct api_call *call, struct askin
 
 	if (answered) {
 		fetcher_warm(route->is_trusted ? &provider_fetcher : &web_fetcher, client);
-		convert_warm();
+		convert_warm(NULL, NULL);
 		if (route->is_trusted)
 			asking.keys = provider_keys(client->config, call->provider, call->named);
 		route->purpose = asking.is_probe ? PURPOSE_PROBE : PURPOSE_PROVIDER;

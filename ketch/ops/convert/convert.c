@@ -11,11 +11,6 @@
 #include "ketch/secrets/secrets.h"
 #include "ketch/supervisor/parser.h"
 
-void convert_warm(void)
-{
-	service_warm(&extract_parser.template);
-}
-
 bool convert_check(const char *selector, const char *pages, struct error *err)
 {
 	struct selector_request check = { (char *)selector };
@@ -62,6 +57,13 @@ static struct parser *parser_of(const struct document_format *format)
 			(struct parser)PARSER(format->program, format_cpu_seconds(format->program));
 	}
 	return *parser;
+}
+
+void convert_warm(const char *content_type, const char *url)
+{
+	const struct document_format *format = format_expected(content_type, url);
+
+	service_warm(&parser_of(format && format->is_document ? format : FORMAT_DEFAULT)->template);
 }
 
 static bool parse(const struct config *config, const struct document_format *format,

@@ -20,8 +20,8 @@ struct conversion {
 	bool want_verdict;
 };
 
-/* Starts the parser that most bodies need, so that it is ready when one arrives. */
-void convert_warm(void);
+/* Starts the parser that a body is likely to need, so that it is ready. Both may be NULL. */
+void convert_warm(const char *content_type, const char *url);
 
 /* Refuses a bad selector or bad pages before there is a body. Either may be NULL. */
 MUST_CHECK bool convert_check(const char *selector, const char *pages, struct error *err);

@@ -54,7 +54,7 @@ static bool download(struct client *client, const struct url *url, struct buf *b
 	struct web_request request = { PURPOSE_ROBOTS, url, "text/plain, */*;q=0.1" };
 	AUTO(web_response) struct web_response response = { 0 };
 
-	convert_warm();
+	convert_warm(NULL, NULL);
 	if (!web_get(client, &request, &response, err))
 		return response.hops.count > REDIRECTS_MAX &&
 		       client->politeness.robots < ROBOTS_ALWAYS;

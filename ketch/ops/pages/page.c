@@ -137,7 +137,7 @@ static bool fetch(struct client *client, const struct page_request *request, str
 	};
 
 	fetcher_warm(&web_fetcher, client);
-	convert_warm();
+	convert_warm(NULL, request->url->text);
 	if (!web_get(client, &get, &response, err))
 		return fail_after(&response, page);
 	outcome->cached = response.not_modified;

@@ -53,7 +53,7 @@ static bool extract(const struct config *config, const struct extract_request *r
 			    "extract reads local files, and this is a URL; try: ketch scrape %s",
 			    shown);
 	}
-	convert_warm();
+	convert_warm(type, NULL);
 	if (!read_input(request->path, type, config_number(config, "max_bytes"), &body, err))
 		return false;
 
