@@ -15,6 +15,8 @@
 /* Its macros name the calls that are banned below. */
 #include <uriparser/Uri.h>
 
+#include "base/old_libc.h"
+
 /* An array that has never grown is NULL, which qsort must not be given. */
 static inline void sort_array(void *array, size_t count, size_t size,
 			      int (*compare)(const void *, const void *))

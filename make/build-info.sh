@@ -10,6 +10,6 @@ printf '#define COMMIT "%s"\n' "$(from_git %h)"
 printf '#define COMMIT_DATE "%s"\n' "$(from_git %cd)"
 printf '#define LIBRARIES'
 for package; do
-	printf ' { "%s", "%s" },' "$package" "$(pkg-config --modversion "$package")"
+	printf ' { "%s", "%s" },' "$package" "$(${PKG_CONFIG:-pkg-config} --modversion "$package")"
 done
 echo

@@ -1,14 +1,16 @@
 # The front, the workers, and one static library for each shared folder.
 
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wundef -Wno-missing-field-initializers -Wno-unused-parameter $(if $(WERROR),-Werror)
-# Before version 16, clang wants a further flag for zeroed variables.
-ZEROED_VARIABLES := -ftrivial-auto-var-init=zero $(if $(shell $(CC) -ftrivial-auto-var-init=zero -E -x c - < /dev/null 2>&1 | grep -e -enable-trivial), \
-	-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang)
+# Before version 16, clang wants a further flag for zeroed variables. gcc has them from version 12.
+ZEROING_COMPLAINT := $(shell $(CC) -ftrivial-auto-var-init=zero -E -x c - < /dev/null 2>&1 | grep -e -trivial -e -ftrivial)
+ZEROED_VARIABLES := $(if $(findstring unrecognized,$(ZEROING_COMPLAINT)),,-ftrivial-auto-var-init=zero) \
+	$(if $(findstring -enable-trivial,$(ZEROING_COMPLAINT)),-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang)
 HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection $(ZEROED_VARIABLES) \
 	-fno-strict-overflow -fno-delete-null-pointer-checks -D_GLIBCXX_ASSERTIONS \
-	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection,-mbranch-protection=standard)
+	$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),-fcf-protection,-mbranch-protection=standard)
 ifdef SANITIZE
 HARDENING += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 else
@@ -33,7 +35,7 @@ WORKER_NAMES := $(patsubst workers/%/main.c,%,$(wildcard workers/*/main.c))
 ALL_PACKAGES := $(sort $(BASE_PACKAGES) $(FRONT_PACKAGES) $(EXTRACT_PACKAGES) libseccomp \
 	$(foreach worker,$(WORKER_NAMES),$($(worker)_PACKAGES)))
 
-INCLUDES := -iquote . -iquote $(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(ALL_PACKAGES)))
+INCLUDES := -iquote . -iquote $(BUILD) $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(ALL_PACKAGES)))
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DKETCH_VERSION='"$(VERSION)"' -DPOLICY_FOLDER='"$(POLICY_FOLDER)"' \
 	$(INCLUDES) $(WARNINGS)
 COMPILE := $(CC) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
@@ -47,7 +49,7 @@ archives = $(1:%=$(BUILD)/lib/lib%.a)
 define link
 @mkdir -p $(@D)
 @echo '  LINK  $@'
-@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell pkg-config --libs $(1) $(BASE_PACKAGES)) -lm -lresolv -lstdc++
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell $(PKG_CONFIG) --libs $(1) $(BASE_PACKAGES)) -lm -lresolv -lstdc++ $(LDLIBS)
 endef
 
 FRONT := $(BUILD)/bin/ketch
@@ -89,7 +91,7 @@ $(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
 
 # Rewritten only when the flags change, which then rebuilds everything.
 $(BUILD)/flags: FORCE
-	@pkg-config --exists --print-errors $(ALL_PACKAGES) || \
+	@$(PKG_CONFIG) --exists --print-errors $(ALL_PACKAGES) || \
 		{ echo 'Libraries are missing: run "make deps" first.' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo $(COMPILE) $(LINK) | cmp -s - $@ || echo $(COMPILE) $(LINK) > $@
@@ -104,7 +106,7 @@ $(BUILD)/obj/ketch/cli/completion.o: $(wildcard packaging/completions/*)
 $(BUILD)/obj/ketch/cli/version.o: $(BUILD)/build_info.h
 $(BUILD)/build_info.h: FORCE
 	@mkdir -p $(@D)
-	@make/build-info.sh $(ALL_PACKAGES) > $@.new
+	@PKG_CONFIG='$(PKG_CONFIG)' make/build-info.sh $(ALL_PACKAGES) > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

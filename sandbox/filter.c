@@ -4,6 +4,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #define PROGRAM_MAX_BYTES (BPF_MAXINSNS * sizeof(struct sock_filter))
 
@@ -34,11 +35,20 @@ static int add_rules(scmp_filter_ctx context, const struct syscall_rule *rules)
 	return status;
 }
 
+/* gVisor cannot kill a whole process. Its trap refuses the call too, and then raises SIGSYS. */
+static uint32_t killing_action(void)
+{
+	uint32_t kill = SECCOMP_RET_KILL_PROCESS;
+
+	return syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &kill) == 0 ? SCMP_ACT_KILL_PROCESS
+									     : SCMP_ACT_TRAP;
+}
+
 static uint32_t default_action(const struct syscall_rule *rules, bool is_strict)
 {
 	while (rules->why && rules->number != ANY_OTHER_CALL)
 		rules++;
-	return rules->why ? rules->action : is_strict ? SCMP_ACT_KILL_PROCESS : SCMP_ACT_TRAP;
+	return rules->why ? rules->action : is_strict ? killing_action() : SCMP_ACT_TRAP;
 }
 
 bool filter_compile(struct filter *filter, const struct syscall_rule *rules, bool is_strict,
@@ -47,8 +57,7 @@ bool filter_compile(struct filter *filter, const struct syscall_rule *rules, boo
 	AUTO(seccomp) scmp_filter_ctx context = seccomp_init(default_action(rules, is_strict));
 	int ends[2];
 
-	if (!context ||
-	    seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) < 0)
+	if (!context || seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, killing_action()) < 0)
 		return fail(
 			err, ERROR_PRECONDITION,
 			"this system offers no seccomp filters, which ketch needs (Linux 4.14 or later); config sandbox = off runs without protection");

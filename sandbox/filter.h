@@ -50,6 +50,14 @@ struct syscall_rule {
 			__VA_ARGS__                                                                \
 		}                                                                                  \
 	}
+/* Libraries, their versions and the architectures each have their own call for the same thing. */
+#define ALLOW_STAT(why)                                                                            \
+	ALLOW(newfstatat, why), ALLOW(statx, why), ALLOW(stat, why), ALLOW(lstat, why),            \
+		ALLOW(fstat, why)
+#define ALLOW_OPEN(why, mask, flags)                                                               \
+	ALLOW(openat, why, ARG_BITS(2, mask, flags)), ALLOW(open, why, ARG_BITS(1, mask, flags))
+#define REFUSE_READLINK(error, why) REFUSE(readlink, error, why), REFUSE(readlinkat, error, why)
+
 #define INCLUDE(rules)                                                                             \
 	{                                                                                          \
 #rules, .included = (rules)                                                        \

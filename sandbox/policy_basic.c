@@ -37,9 +37,8 @@ const struct syscall_rule basic_calls[] = {
 };
 
 const struct syscall_rule file_reading_calls[] = {
-	ALLOW(openat, "read only", ARG_BITS(2, WRITING_FLAGS, O_RDONLY)),
-	ALLOW(newfstatat, "stdio"),
-	ALLOW(fstat, "stdio, from glibc 2.39"),
+	ALLOW_OPEN("read only", WRITING_FLAGS, O_RDONLY),
+	ALLOW_STAT("stdio, and looking for a file"),
 	ALLOW(lseek, "stdio"),
 	ALLOW(getdents64, "listing a folder"),
 	{ 0 },

@@ -37,6 +37,7 @@ static const struct syscall_rule fetch_calls[] = {
 	ALLOW(socketpair, "libcurl wakes itself", ARG_IS(0, AF_UNIX),
 	      ARG_BITS(1, SOCKET_KIND_MASK, SOCK_STREAM)),
 	ALLOW(pipe2, "likewise, from libcurl 8.5"),
+	ALLOW(pipe, "likewise, as older C libraries spell it"),
 	ALLOW(eventfd2, "likewise, from libcurl 8.9"),
 	ALLOW(connect, "servers and resolvers"),
 	ALLOW(sendto, "requests"),
@@ -77,6 +78,7 @@ static const struct syscall_rule fetch_calls[] = {
 	ALLOW(geteuid, "likewise"),
 	ALLOW(getgid, "likewise"),
 	ALLOW(getegid, "likewise"),
+	REFUSE_READLINK(ENOENT, "NSS, under some builds of libcurl, looks for its own files"),
 	ALLOW(uname, "the resolver's search domain"),
 	{ 0 },
 };

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "sandbox/policies.h"
+#include "sandbox/poppler_data.h"
 
 #define FORK_FLAGS (CLONE_CHILD_CLEARTID | CLONE_CHILD_SETTID | SIGCHLD)
 
@@ -65,8 +66,7 @@ static const struct syscall_rule pdf_calls[] = {
 	INCLUDE(file_reading_calls),
 	ALLOW(fcntl, "fdopendir, by which poppler 25 lists its data", ARG_IS(1, F_GETFL)),
 	ALLOW(fcntl, "likewise", ARG_IS(1, F_SETFD)),
-	REFUSE(readlink, ENOENT, "fontconfig asks for the program's name"),
-	REFUSE(readlinkat, ENOENT, "likewise, on arm64"),
+	REFUSE_READLINK(ENOENT, "fontconfig asks for the program's name"),
 	{ 0 },
 };
 
@@ -77,7 +77,7 @@ static const struct syscall_rule pdf_template_calls[] = {
 };
 
 /* The character maps, without which much Chinese, Japanese and Korean text is lost. */
-static const struct path_rule pdf_paths[] = { { "/usr/share/poppler", PATH_READ }, { 0 } };
+static const struct path_rule pdf_paths[] = { { POPPLER_DATA, PATH_READ }, { 0 } };
 
 const struct sandbox_policy pdf_template_policy = { .calls = pdf_template_calls,
 						    .paths = pdf_paths };

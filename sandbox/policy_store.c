@@ -6,14 +6,13 @@ static const struct syscall_rule sqlite_calls[] = {
 	INCLUDE(basic_calls),
 
 	/* Before its ABI 3, Landlock does not see O_TRUNC. */
-	ALLOW(openat, "the database, its log and its index", ARG_BITS(2, O_TRUNC, 0)),
+	ALLOW_OPEN("the database, its log and its index", O_TRUNC, 0),
 	ALLOW(pread64, "pages"),
 	ALLOW(pwrite64, "pages"),
 	ALLOW(ftruncate, "giving space back"),
 	ALLOW(fsync, "durability"),
 	ALLOW(fdatasync, "durability"),
-	ALLOW(newfstatat, "sizes, and links in the path"),
-	ALLOW(fstat, "likewise, from glibc 2.39"),
+	ALLOW_STAT("sizes, and links in the path"),
 	ALLOW(fcntl, "locks between processes", ARG_IS(1, F_SETLK)),
 	ALLOW(fcntl, "likewise", ARG_IS(1, F_GETLK)),
 	ALLOW(clock_nanosleep, "waiting for a lock"),
@@ -22,8 +21,7 @@ static const struct syscall_rule sqlite_calls[] = {
 	/* Landlock does not govern these, and files that we create are right already. */
 	REFUSE(fchown, EPERM, "SQLite, as root, copies the database's owner"),
 	REFUSE(fchmod, EPERM, "SQLite copies the database's mode"),
-	REFUSE(readlink, EACCES, "SQLite finds a link in place of the database"),
-	REFUSE(readlinkat, EACCES, "likewise, on arm64"),
+	REFUSE_READLINK(EACCES, "SQLite finds a link in place of the database"),
 	REFUSE(access, ENOENT, "SQLite asks why a file could not be created"),
 	REFUSE(faccessat, ENOENT, "likewise, on arm64"),
 	{ 0 },

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <malloc.h>
+#include <pthread.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -25,6 +26,17 @@
 
 static CURLM *multi;
 static TAILQ_HEAD(, transfer) transfers = TAILQ_HEAD_INITIALIZER(transfers);
+
+#if LIBCURL_VERSION_NUM >> 8 == 0x0810
+/*
+ * libcurl 8.16 cancels a resolver thread that is late. For that glibc would load a library and
+ * catch a signal, which the sandbox forbids. Left alone, the thread ends when its query does.
+ */
+int pthread_cancel(pthread_t thread)
+{
+	return 0;
+}
+#endif
 
 static void start(struct message *message)
 {

@@ -58,6 +58,7 @@ static curl_socket_t on_open_socket(void *arg, curlsocktype purpose, struct curl
 	return fd;
 }
 
+#if CURL_AT_LEAST_VERSION(7, 80, 0)
 /* A pooled connection may have been opened by a request with a wider reach. */
 static int on_connected(void *arg, char *server, char *local, int server_port, int local_port)
 {
@@ -68,6 +69,32 @@ static int on_connected(void *arg, char *server, char *local, int server_port, i
 	transfer->was_sent |= transfer->may_connect;
 	return transfer->may_connect ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
 }
+
+static void guard_reuse(struct transfer *transfer)
+{
+	SET(transfer, CURLOPT_PREREQFUNCTION, on_connected);
+	SET(transfer, CURLOPT_PREREQDATA, transfer);
+}
+#else
+static int on_traffic(CURL *handle, curl_infotype kind, char *data, size_t len, void *arg)
+{
+	struct transfer *transfer = arg;
+
+	transfer->was_sent |=
+		kind == CURLINFO_HEADER_OUT && !span_starts((struct span){ data, len }, "CONNECT ");
+	return 0;
+}
+
+/* This libcurl cannot show us a pooled connection before it sends on it, so none is pooled. */
+static void guard_reuse(struct transfer *transfer)
+{
+	SET(transfer, CURLOPT_FRESH_CONNECT, 1L);
+	SET(transfer, CURLOPT_FORBID_REUSE, 1L);
+	SET(transfer, CURLOPT_DEBUGFUNCTION, on_traffic);
+	SET(transfer, CURLOPT_DEBUGDATA, transfer);
+	SET(transfer, CURLOPT_VERBOSE, 1L);
+}
+#endif
 
 static curl_off_t amount(const struct transfer *transfer, CURLINFO which)
 {
@@ -192,7 +219,11 @@ static void set_connection(struct transfer *transfer)
 {
 	const struct fetch_request *request = &transfer->request;
 
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
 	SET(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+	SET(transfer, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
 	if (!trust_apply(transfer->handle))
 		abort();
 	SET(transfer, CURLOPT_SHARE, transfer->pool->share);
@@ -201,8 +232,10 @@ static void set_connection(struct transfer *transfer)
 	SET(transfer, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
 	SET(transfer, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER_BYTES);
 	SET(transfer, CURLOPT_NOSIGNAL, 1L);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
 	/* Else removing a handle would wait for its resolver thread, and stall all the others. */
 	SET(transfer, CURLOPT_QUICK_EXIT, 1L);
+#endif
 	/* Only over TLS does a connection show at once whether it can carry several requests. */
 	SET(transfer, CURLOPT_PIPEWAIT, (long)is_secure(transfer));
 }
@@ -226,8 +259,7 @@ struct transfer *transfer_start(CURLM *multi, int64_t id, struct fetch_request r
 	SET(transfer, CURLOPT_ERRORBUFFER, transfer->problem);
 	SET(transfer, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
 	SET(transfer, CURLOPT_OPENSOCKETDATA, transfer);
-	SET(transfer, CURLOPT_PREREQFUNCTION, on_connected);
-	SET(transfer, CURLOPT_PREREQDATA, transfer);
+	guard_reuse(transfer);
 	SET(transfer, CURLOPT_HEADERFUNCTION, on_header);
 	SET(transfer, CURLOPT_HEADERDATA, transfer);
 	SET(transfer, CURLOPT_WRITEFUNCTION, on_body);

@@ -21,6 +21,8 @@
 #include <UTF.h>
 #include <splash/SplashBitmap.h>
 
+#include "sandbox/poppler_data.h"
+
 /* Weak, so that they come with poppler if it was built with fontconfig. */
 extern "C" __attribute__((weak)) void *FcConfigCreate();
 extern "C" __attribute__((weak)) int FcConfigSetCurrent(void *config);
@@ -606,7 +608,7 @@ void reader_init(void (*out_of_memory)(void))
 	/* Offers no fonts, or a form's text would start a search of the disk and a font cache. */
 	if (FcConfigCreate)
 		FcConfigSetCurrent(FcConfigCreate());
-	globalParams = std::make_unique<GlobalParams>();
+	globalParams = std::make_unique<GlobalParams>(POPPLER_DATA);
 	globalParams->setErrQuiet(true);
 }
 

@@ -32,11 +32,20 @@ bool eviction_fail_as_too_large(struct error *err)
 		    "the page is larger than the whole cache; raise config cache_max_size");
 }
 
+#define OLDEST_PAGE " FROM pages WHERE id != ? ORDER BY used_at_ms, id LIMIT 1"
+
+/* The time is 0 if no page is left. RETURNING would need SQLite 3.35. */
+static bool evict_oldest(int64_t spared, int64_t *used_at_ms, struct error *err)
+{
+	static const char find[] = "SELECT used_at_ms" OLDEST_PAGE;
+	static const char evict[] = "DELETE FROM pages WHERE id = (SELECT id" OLDEST_PAGE ")";
+
+	return statement_number(statement_bind(find, "i", spared), used_at_ms, err) &&
+	       statement_run(statement_bind(evict, "i", spared), err);
+}
+
 bool evict_down_to(int64_t max_bytes, int64_t spared, struct eviction *eviction, struct error *err)
 {
-	static const char evict_oldest[] =
-		"DELETE FROM pages WHERE id ="
-		" (SELECT id FROM pages WHERE id != ? ORDER BY used_at_ms, id LIMIT 1) RETURNING used_at_ms";
 	int64_t block_size, blocks, free_blocks, used_at_ms;
 
 	if (!statement_number(statement_bind("PRAGMA page_size", ""), &block_size, err) ||
@@ -51,7 +60,7 @@ bool evict_down_to(int64_t max_bytes, int64_t spared, struct eviction *eviction,
 			return false;
 		if ((blocks - free_blocks) * block_size <= max_bytes)
 			break;
-		if (!statement_number(statement_bind(evict_oldest, "i", spared), &used_at_ms, err))
+		if (!evict_oldest(spared, &used_at_ms, err))
 			return false;
 		if (!used_at_ms && spared)
 			return eviction_fail_as_too_large(err);

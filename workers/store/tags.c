@@ -13,16 +13,17 @@ static bool find_tag(const char *name, int64_t *id, struct error *err)
 
 static bool find_or_add_tag(const char *name, int64_t *id, struct error *err)
 {
-	static const char add[] = "INSERT INTO tags(name) VALUES (?) RETURNING id";
+	static const char add[] = "INSERT INTO tags(name) VALUES (?)";
 
 	return find_tag(name, id, err) &&
-	       (*id || statement_number(statement_bind(add, "s", name), id, err));
+	       (*id ||
+		(statement_run(statement_bind(add, "s", name), err) && find_tag(name, id, err)));
 }
 
 static bool insert(const struct bookmark *new, bool keeps_newer, struct error *err)
 {
 	static const char sql[] =
-		"INSERT INTO bookmarks VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET"
+		"INSERT INTO bookmarks VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (url, tag) DO UPDATE SET"
 		"  title = iif(?3 = '', title, ?3), description = iif(?4 = '', description, ?4),"
 		"  key = iif(?5 = '', key, ?5), tagged_at = ?6"
 		" WHERE NOT ?7 OR tagged_at < ?6";
