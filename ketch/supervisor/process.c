@@ -2,19 +2,21 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "base/alloc.h"
+#include "base/utf8.h"
 #include "ketch/log/audit.h"
 
 #define PIPE_DEFAULT_BYTES (64 * KIB)
 #define PIPE_MAX_BYTES MIB
+#define LOADER_PATIENCE_MS 2000
 
-/* Relative to our own executable, so that an install can be moved. */
-static char *worker_path(const char *program)
+char *process_path(const char *program)
 {
 	char own[PATH_MAX] = "";
 	ssize_t len = readlink("/proc/self/exe", own, sizeof(own) - 1);
@@ -51,10 +53,10 @@ static bool fail_to_start(const char *path, int cause, struct error *err)
 	return false;
 }
 
-bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr, pid_t *pid,
+bool process_spawn(const char *const *argv, int in, int out, int complaints, pid_t *pid,
 		   struct error *err)
 {
-	AUTO_FREE char *path = worker_path(argv[0]);
+	AUTO_FREE char *path = process_path(argv[0]);
 	AUTO(strlist) struct strlist environment = worker_environment();
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
@@ -70,8 +72,12 @@ bool process_spawn(const char *const *argv, int in, int out, bool shares_stderr,
 	int status = posix_spawn_file_actions_adddup2(&files, in, STDIN_FILENO);
 
 	status = status ?: posix_spawn_file_actions_adddup2(&files, out, STDOUT_FILENO);
+	if (complaints > STDERR_FILENO)
+		status = status
+				 ?: posix_spawn_file_actions_adddup2(&files, complaints,
+								     STDERR_FILENO);
 	status = status ?: posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-	if (!shares_stderr)
+	if (complaints < 0)
 		status = status
 				 ?: posix_spawn_file_actions_addopen(&files, STDERR_FILENO,
 								     "/dev/null", O_WRONLY, 0);
@@ -96,6 +102,40 @@ struct child_end process_reap(pid_t pid)
 		.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
 		.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
 	};
+}
+
+void process_explain_failed_load(const char *program, struct error *err)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(buf) struct buf line = { 0 };
+	char complaint[512] = "";
+	int ends[2];
+	pid_t pid;
+
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return;
+
+	AUTO_CLOSE int from = ends[0];
+	/* Given no arguments, a worker that does load reads nothing and exits. */
+	bool started = process_spawn((const char *[]){ program, NULL }, ends[1], ends[1], ends[1],
+				     &pid, &ignored);
+
+	close(ends[1]);
+	if (!started)
+		return;
+	if (poll(&(struct pollfd){ from, POLLIN }, 1, LOADER_PATIENCE_MS) > 0)
+		(void)!read(from, complaint, sizeof(complaint) - 1);
+	process_reap(pid);
+
+	/* It begins with the program's path. */
+	struct span words = span_of(complaint);
+
+	span_cut(&words, ':');
+	utf8_add_safe_line(&line, span_trim(span_cut(&words, '\n')));
+	if (line.len)
+		error_set(err, ERROR_INTERNAL,
+			  "%s cannot be loaded: %s; install that library, or ketch again", program,
+			  buf_string(&line));
 }
 
 static char *name_call(int64_t number)

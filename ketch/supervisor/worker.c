@@ -12,6 +12,7 @@
 
 #define EXIT_GRACE_MS SECOND_MS
 #define TEMPLATE_GRACE_MS (5 * SECOND_MS) /* to kill a child */
+#define EXIT_NOT_LOADED 127		  /* the dynamic loader's */
 #define FIRST_BACKOFF_MS 10
 #define BACKOFF_DOUBLINGS 7
 #define REPLY_TYPES_MAX 30
@@ -357,6 +358,8 @@ static void supervise(void *arg)
 		service->last_signal = end.signal;
 	if (!err.kind)
 		process_describe_end(service->program, &end, worker->violation.record, &err);
+	if (!worker->greeted && end.exit_status == EXIT_NOT_LOADED)
+		process_explain_failed_load(service->program, &err);
 	/* A template reads no document, so none of them can have ended it. */
 	if (service->is_template && worker->greeted)
 		err.trouble = TROUBLE_LOCAL;
@@ -390,7 +393,8 @@ struct worker *worker_start(struct service *service, enum sandbox_mode mode, str
 	AUTO_CLOSE int its_in = requests[0], its_out = replies[1];
 	pid_t pid;
 
-	if (!opened || !process_spawn(argv, its_in, its_out, mode == SANDBOX_OFF, &pid, err))
+	if (!opened || !process_spawn(argv, its_in, its_out,
+				      mode == SANDBOX_OFF ? STDERR_FILENO : -1, &pid, err))
 		return NULL;
 
 	struct worker *worker = xmalloc(sizeof(*worker));

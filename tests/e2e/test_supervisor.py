@@ -54,6 +54,15 @@ def test_a_lying_store_costs_a_warning(installed, site, fault):
     assert result.err.count("warn:") == 1 and "ketch-store" in result.err
 
 
+def test_a_missing_library_is_named(installed, site):
+    path = installed.prefix / "libexec/ketch/ketch-fetch"
+    if b"libcurl.so.4" not in path.read_bytes():
+        pytest.skip("this fetcher is linked statically")
+    path.write_bytes(path.read_bytes().replace(b"libcurl.so.4", b"libgone.so.4"))
+    error = installed("scrape", *pages(site, 1), code=1).error
+    assert "ketch-fetch cannot be loaded" in error and "libgone.so.4" in error
+
+
 def test_a_missing_worker_is_named(installed, site):
     (installed.prefix / "libexec/ketch/ketch-fetch").unlink()
     assert "ketch-fetch: No such file" in installed("scrape", *pages(site, 1), code=1).error

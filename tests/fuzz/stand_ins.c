@@ -9,7 +9,7 @@ __typeof__(parser_call) __wrap_parser_call;
 __typeof__(secrets_add) __wrap_secrets_add;
 
 /* Without workers, no input can reach the network or a database. */
-bool __wrap_process_spawn(const char *const *argv, int in, int out, bool shares_stderr, pid_t *pid,
+bool __wrap_process_spawn(const char *const *argv, int in, int out, int complaints, pid_t *pid,
 			  struct error *err)
 {
 	return fail(err, ERROR_INTERNAL, "a fuzz target starts no workers");
