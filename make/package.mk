@@ -9,7 +9,8 @@ DATA_FILES = man/ketch.1:share/man/man1/ketch.1 \
 	man/ketch-config.5:share/man/man5/ketch-config.5 \
 	completions/ketch.bash:share/bash-completion/completions/ketch \
 	completions/ketch.zsh:$(ZSH_FOLDER)/_ketch \
-	completions/ketch.fish:share/fish/vendor_completions.d/ketch.fish
+	completions/ketch.fish:share/fish/vendor_completions.d/ketch.fish \
+	apparmor-profile:share/ketch/apparmor-profile
 
 RELEASE := ketch-$(VERSION)
 

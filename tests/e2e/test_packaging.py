@@ -36,7 +36,8 @@ def test_an_install_works_through_a_link_and_can_be_undone(tmp_path):
     assert Ketch(tmp_path / "home", tmp_path).json("extract", stdin=page("Hi"))["title"] == "Hi"
     assert files_under(prefix / "share") == {
         "man/man1/ketch.1", "man/man5/ketch-config.5", "bash-completion/completions/ketch",
-        "zsh/site-functions/_ketch", "fish/vendor_completions.d/ketch.fish"}
+        "zsh/site-functions/_ketch", "fish/vendor_completions.d/ketch.fish",
+        "ketch/apparmor-profile"}
     (prefix / "bin/other").touch()
     make("uninstall", *where)
     assert files_under(prefix) == {"bin/other"}

@@ -15,8 +15,8 @@
 #include "workers/worker.h"
 
 #define NAMESPACES (CLONE_NEWUSER | CLONE_NEWNET | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWIPC)
-#define NO_NAMESPACES                                                                              \
-	"this system forbids user namespaces (%m), which the browser's sandbox needs; to do with " \
+#define NO_NAMESPACES                                                                                                                           \
+	"this system forbids user namespaces (%m), which the browser's sandbox needs; on Ubuntu, load ketch's AppArmor profile, or to do with " \
 	"a socket filter and Landlock alone, run: " BROWSER_FILTER_COMMAND
 
 /* Where --remote-debugging-pipe reads and writes. */
