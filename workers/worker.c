@@ -20,6 +20,8 @@ char **worker_begin(int argc, char **argv)
 {
 	/* Had the front died already, stdin would be at its end, which serves as well. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	/* One that is started through a loader would go by the loader's name. */
+	prctl(PR_SET_NAME, program_invocation_short_name);
 	signal(SIGPIPE, SIG_IGN);
 	/* A file size limit should fail a write, as a full disk does. */
 	signal(SIGXFSZ, SIG_IGN);

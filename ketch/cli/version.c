@@ -1,5 +1,8 @@
+#include "base/alloc.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/output.h"
+#include "ketch/loop/io.h"
+#include "ketch/supervisor/process.h"
 
 /* The build writes it: COMMIT, COMMIT_DATE and LIBRARIES. */
 #include "build_info.h"
@@ -21,13 +24,41 @@ static const struct {
 	const char *name, *version;
 } libraries[] = { LIBRARIES };
 
-static json_object *version_json(void)
+/* The self-contained release lists its packages, a name and a version on each line. */
+static struct strlist bundled_packages(void)
+{
+	AUTO_FREE char *path = process_path("bundled.txt");
+	AUTO(buf) struct buf text = { 0 };
+	AUTO(error) struct error absent = { 0 };
+	struct strlist lines = { 0 };
+
+	if (path && io_read_file(path, MIB, &text, &absent))
+		strlist_add_split(&lines, buf_span(&text), '\n');
+	return lines;
+}
+
+static json_object *bundled_json(const struct strlist *bundled)
+{
+	json_object *versions = json_new_object();
+
+	for (size_t i = 0; i < bundled->count; i++) {
+		struct span version = span_of(bundled->items[i]);
+		AUTO_FREE char *name = span_dup(span_cut(&version, ' '));
+
+		json_put_string(versions, name, version.data);
+	}
+	return versions;
+}
+
+static json_object *version_json(const struct strlist *bundled)
 {
 	json_object *object = json_new_object(), *versions = json_new_object();
 
 	FOR_EACH(library, libraries)
 		json_put_string(versions, library->name, library->version);
 	json_put_string(object, "arch", ARCHITECTURE);
+	if (bundled->count)
+		json_put(object, "bundled", bundled_json(bundled));
 	json_put_string(object, "commit", COMMIT);
 	json_put_string(object, "compiler", COMPILER);
 	json_put_string(object, "date", COMMIT_DATE);
@@ -40,9 +71,10 @@ static json_object *version_json(void)
 static bool run(struct invocation *invocation, struct error *err)
 {
 	AUTO(buf) struct buf out = { 0 };
+	AUTO(strlist) struct strlist bundled = bundled_packages();
 
 	if (invocation->json)
-		return output_json(version_json(), err);
+		return output_json(version_json(&bundled), err);
 	buf_add_string(&out, "ketch " KETCH_VERSION "\n");
 	if (*COMMIT)
 		buf_add_string(&out, "  commit: " COMMIT "\n  built:  " COMMIT_DATE "\n");
@@ -50,6 +82,8 @@ static bool run(struct invocation *invocation, struct error *err)
 	FOR_EACH(library, libraries)
 		buf_addf(&out, "%s %s %s", library == libraries ? "" : ",", library->name,
 			 library->version);
+	for (size_t i = 0; i < bundled.count; i++)
+		buf_addf(&out, "%s %s", i ? "," : "\n  bundled:", bundled.items[i]);
 	buf_add_char(&out, '\n');
 	return output_write(buf_span(&out), err);
 }

@@ -66,13 +66,37 @@ static char *admit_folders(struct span list)
 	return strlist_join(&reachable, ":");
 }
 
+struct authorities {
+	const char *bundle, *folder;
+};
+
+/* A distribution's libcurl knows where they are. That of the self-contained release does not. */
+static struct authorities system_authorities(void)
+{
+	static const struct authorities places[] = {
+		{ "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem" }, /* Fedora, RHEL */
+		{ "/etc/ssl/certs/ca-certificates.crt",
+		  "/etc/ssl/certs" },	      /* Debian, Alpine, Arch, NixOS */
+		{ "/etc/ssl/ca-bundle.pem" }, /* SUSE */
+		{ "/etc/pki/tls/certs/ca-bundle.crt" },
+		{ "/etc/ssl/cert.pem" },
+	};
+	const curl_version_info_data *built_in = curl_version_info(CURLVERSION_NOW);
+
+	if (!built_in->cainfo && !built_in->capath)
+		FOR_EACH(place, places)
+			if (access(place->bundle, F_OK) == 0)
+				return *place;
+	return (struct authorities){ built_in->cainfo, built_in->capath };
+}
+
 static void prepare_as_curl(struct span named)
 {
-	const curl_version_info_data *built_in = curl_version_info(CURLVERSION_NOW);
+	struct authorities system = system_authorities();
 	struct span named_folders = span_cut(&named, '\n');
-	const char *bundle = named.len ? named.data : built_in->cainfo;
+	const char *bundle = named.len ? named.data : system.bundle;
 
-	folders = named_folders.len ? admit_folders(named_folders) : built_in->capath;
+	folders = named_folders.len ? admit_folders(named_folders) : system.folder;
 	if (folders && !named_folders.len)
 		admit(folders);
 	spare_bundle = bundle ? admit_file(by_descriptor(bundle)) : NULL;
