@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds ketch from a git URL or a tarball, and installs it without disturbing one that is running.
+# Installs a release of ketch, or failing that builds it, without disturbing one that is running.
+# It keeps to what BusyBox has too.
 #
 # Each build gets a folder of its own in PREFIX/lib/ketch. The files in PREFIX/bin and PREFIX/share
 # are links through PREFIX/lib/ketch/current, so one rename changes them all. A running ketch finds
@@ -8,13 +9,17 @@ set -eu
 
 usage() {
 	cat <<'END'
-Usage: install.sh [--prefix DIR] [--deps] [--ref REF] GIT-URL
+Usage: install.sh [--prefix DIR] [--deps] [--build] [--ref REF] SOURCE
        install.sh [--prefix DIR] [--deps] --sha256 SUM TARBALL
        install.sh [--prefix DIR] --uninstall
 
+SOURCE is a folder or URL that holds a release and its SHA256SUMS, a git URL, or a folder of
+source. A repository's published release is preferred to a build.
+
   --prefix DIR  Where to install (default ~/.local)
-  --deps        First install the Debian packages that the build needs, with sudo
-  --ref REF     The branch, tag or commit to build
+  --deps        Before a build, install the Debian packages that it needs, with sudo
+  --build       Build, even if there is a release
+  --ref REF     The branch, tag or commit to install
   --sha256 SUM  What the tarball, a path or a URL, must hash to
 END
 }
@@ -30,20 +35,53 @@ misuse() {
 }
 
 get_checkout() {
+	if [ -f "$source/GNUmakefile" ] && [ ! -e "$source/.git" ] && [ -z "$ref" ]; then
+		cp -R -- "$source/." "$work/source"
+		rm -rf "$work/source/build"
+		return
+	fi
 	git clone --quiet -- "$source" "$work/source" || die "cannot clone $source"
 	[ -z "$ref" ] || git -C "$work/source" checkout --quiet "$ref" -- ||
 		die "$source has no branch, tag or commit $ref"
 }
 
-get_tarball() {
-	case $source in
-	*://*)
-		command -v curl >/dev/null || die 'install curl, or download the tarball yourself'
-		curl --fail --silent --show-error --location --output "$work/tarball" -- "$source"
-		;;
-	*) cp -- "$source" "$work/tarball" ;;
-	esac || die "cannot get $source"
+# Copies the path or URL $1 to the file $2.
+download() {
+	if [ "${1#*://}" = "$1" ]; then
+		cp -- "$1" "$2"
+	elif command -v curl >/dev/null; then
+		curl --fail --silent --show-error --location --output "$2" -- "$1"
+	elif command -v wget >/dev/null; then
+		wget -q -O "$2" -- "$1"
+	else
+		die 'install curl or wget, or download the tarball yourself'
+	fi
+}
 
+# If the place $1 has a release for this processor, makes that the source, with its listed sum.
+find_release_in() {
+	download "$1/SHA256SUMS" "$work/sums" 2>/dev/null || return
+	line=$(grep -E "^[0-9a-f]{64}  ketch-[^/ ]*-linux-$(uname -m)\.tar\.gz$" "$work/sums" | tail -n 1)
+	[ -n "$line" ] && sum=${line%% *} source=$1/${line##* }
+}
+
+find_release() {
+	[ -z "$ref" ] && find_release_in "${source%/}" && return
+	case $source in
+	http://* | https://*)
+		releases=${source%/} && releases=${releases%.git}/releases
+		if [ -n "$ref" ]; then
+			find_release_in "$releases/download/$ref"
+		else
+			find_release_in "$releases/latest/download"
+		fi
+		;;
+	*) false ;;
+	esac
+}
+
+get_tarball() {
+	download "$source" "$work/tarball" || die "cannot get $source"
 	found=$(sha256sum < "$work/tarball" | cut -d ' ' -f 1)
 	[ "$found" = "$sum" ] || die "the SHA-256 of $source is $found, not $sum"
 	mkdir "$work/source"
@@ -52,6 +90,11 @@ get_tarball() {
 }
 
 build() {
+	if [ -f "$work/source/bin/ketch" ]; then
+		mv "$work/source" "$work/built"
+		return
+	fi
+	echo 'Building ketch from its source.'
 	[ -z "$deps" ] || make -C "$work/source" deps
 	make -s -C "$work/source" -j "$(nproc)" install DESTDIR= PREFIX="$work/built" ||
 		die 'the build failed, and nothing was changed; if libraries are missing, add --deps'
@@ -66,7 +109,7 @@ point() {
 
 # Lists the files of a build that are linked from the prefix.
 public_files() {
-	[ ! -d "$1" ] || (cd "$1" && find . -type f ! -path './libexec/*' -printf '%P\n')
+	[ ! -d "$1" ] || (cd "$1" && find . -type f ! -path './libexec/*' | cut -c 3-)
 }
 
 # Removes the links of the build $1 that lead nowhere.
@@ -112,7 +155,7 @@ uninstall() {
 	rm -rf "$builds"
 }
 
-prefix=${HOME:+$HOME/.local} source='' ref='' sum='' deps='' removing='' new=''
+prefix=${HOME:+$HOME/.local} source='' ref='' sum='' deps='' building='' removing='' new=''
 while [ $# -gt 0 ]; do
 	case $1 in
 	--prefix | --ref | --sha256) [ -n "${2:-}" ] || misuse "$1 needs a value" ;;
@@ -122,6 +165,7 @@ while [ $# -gt 0 ]; do
 	--ref) ref=$2 && shift ;;
 	--sha256) sum=$(echo "$2" | tr A-F a-f) && shift ;;
 	--deps) deps=yes ;;
+	--build) building=yes ;;
 	--uninstall) removing=yes ;;
 	-h | --help) usage && exit ;;
 	-*) misuse "unknown option $1" ;;
@@ -131,7 +175,8 @@ while [ $# -gt 0 ]; do
 done
 
 [ -n "$prefix" ] || misuse 'HOME is not set, so give --prefix'
-prefix=$(realpath -ms -- "$prefix")
+[ "${prefix#/}" != "$prefix" ] || prefix=$PWD/$prefix
+prefix=${prefix%/}
 builds=$prefix/lib/ketch
 if [ -n "$removing" ]; then
 	uninstall
@@ -139,7 +184,7 @@ if [ -n "$removing" ]; then
 fi
 
 case $source in
-'') misuse 'name a git URL or a tarball' ;;
+'') misuse 'name a git URL, a folder or a tarball' ;;
 *.tar | *.tar.* | *.tgz) [ -n "$sum" ] || misuse 'a tarball needs --sha256' ;;
 esac
 [ -z "$sum" ] || [ -z "$ref" ] || misuse '--ref is for git, and --sha256 for a tarball'
@@ -147,11 +192,12 @@ esac
 umask 022
 mkdir -p "$builds" || die "cannot write to $prefix; choose another --prefix"
 exec 9< "$builds"
-flock --nonblock 9 || die "another install into $prefix is under way"
+flock -n 9 || die "another install into $prefix is under way"
 work=$(mktemp -d)
 trap 'rm -rf "$work" ${new:+"$new"}' EXIT
 trap 'exit 1' HUP INT TERM
 
+[ -n "$sum$building" ] || find_release 9<&- || :
 if [ -n "$sum" ]; then get_tarball; else get_checkout; fi 9<&-
 build 9<&-
 switch_to_new_build

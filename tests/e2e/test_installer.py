@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import tarfile
 
 import pytest
 
@@ -88,6 +89,43 @@ def test_a_tarball_must_have_the_given_sum(install, site):
     for source in path, url:
         install("--sha256", digest.upper(), source)
     assert install.ketch.json("extract", stdin=page("Hi"))["title"] == "Hi"
+
+
+def publish(folder):
+    """A release in that folder, of the programs under test."""
+    name = f"ketch-1-linux-{os.uname().machine}.tar.gz"
+    folder.mkdir()
+    with tarfile.open(folder / name, "w:gz", compresslevel=0) as tarball:
+        for part in "bin/ketch", "libexec/ketch/ketch-extract":
+            tarball.add(BUILD / part, f"ketch-1/{part}")
+    digest = hashlib.sha256((folder / name).read_bytes()).hexdigest()
+    (folder / "SHA256SUMS").write_text(f"{'0' * 64}  ketch-1-linux-vax.tar.gz\n{digest}  {name}\n")
+    return folder / name
+
+
+def test_a_release_in_a_folder_must_match_its_sums(install, tmp_path):
+    tarball = publish(tmp_path / "release")
+    install("release")
+    assert install.ketch.json("extract", stdin=page("Hi"))["title"] == "Hi"
+    before = install.files()
+    tarball.write_bytes(tarball.read_bytes() + b"\0")
+    assert "the SHA-256 of" in install("release", code=1)
+    assert install.files() == before
+
+
+@pytest.mark.parametrize("args, place", [([], "latest/download"), (["--ref", "v1"], "download/v1")])
+def test_a_repositorys_release_is_preferred_to_a_build(install, site, tmp_path, args, place):
+    for path in publish(tmp_path / "release").parent.iterdir():
+        site.route(f"/ketch/releases/{place}/{path.name}", Reply(path.read_bytes()))
+    install(*args, f"{site.url}/ketch.git")
+    assert install.ketch.json("extract", stdin=page("Hi"))["title"] == "Hi"
+    assert "cannot clone" in install("--build", *args, f"{site.url}/ketch.git", code=1)
+
+
+def test_a_folder_of_source_needs_no_git(install):
+    shutil.rmtree(install.source / ".git")
+    install(install.source)
+    assert (install.prefix / "share/first").exists()
 
 
 @pytest.mark.parametrize("last_step, words", [
