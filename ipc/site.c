@@ -40,3 +40,26 @@ static const struct field sitemap_reply_fields[] = {
 	FIELD_BOOL(struct sitemap_reply, ends_early),
 };
 DEFINE_RECORD(sitemap_reply);
+
+static const struct field llms_txt_request_fields[] = {
+	FIELD_STRING(struct llms_txt_request, url, .max = 2 * URL_MAX_BYTES, .required = true),
+	FIELD_TEXT(struct llms_txt_request, text, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(llms_txt_request);
+
+static const struct field llms_txt_reply_fields[] = {
+	FIELD_TEXT(struct llms_txt_reply, rows, .max = SITEMAP_MAX_BYTES),
+	FIELD_BOOL(struct llms_txt_reply, is_cut),
+};
+DEFINE_RECORD(llms_txt_reply);
+
+static const struct field url_rank_request_fields[] = {
+	FIELD_STRING(struct url_rank_request, query, .max = 8 * KIB, .required = true),
+	FIELD_TEXT(struct url_rank_request, rows, .max = BODY_MAX_BYTES),
+};
+DEFINE_RECORD(url_rank_request);
+
+static const struct field url_ranking_fields[] = {
+	FIELD_TEXT(struct url_ranking, order, .max = SITEMAP_MAX_BYTES),
+};
+DEFINE_RECORD(url_ranking);

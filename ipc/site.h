@@ -34,3 +34,27 @@ struct sitemap_reply {
 	bool ends_early;  /* the file is cut off, and may have listed more */
 };
 DECLARE_RECORD(sitemap_reply)
+
+struct llms_txt_request {
+	char *url;
+	struct buf text;
+};
+DECLARE_RECORD(llms_txt_request)
+
+struct llms_txt_reply {
+	struct buf rows; /* a URL and a title for each link, packed as in base/packed.h */
+	bool is_cut;	 /* as a sitemap may be */
+};
+DECLARE_RECORD(llms_txt_reply)
+
+/* Answered with a url_ranking. */
+struct url_rank_request {
+	char *query;
+	struct buf rows; /* a path and a title for each URL, packed */
+};
+DECLARE_RECORD(url_rank_request)
+
+struct url_ranking {
+	struct buf order; /* the places of those that match, from 0, packed */
+};
+DECLARE_RECORD(url_ranking)

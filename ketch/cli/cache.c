@@ -105,7 +105,7 @@ static bool clear(struct invocation *invocation, struct error *err)
 
 static const struct command clear_command = {
 	.name = "clear",
-	.summary = "Delete every cached page and give the space back; tags stay",
+	.summary = "Delete every cached page and library, and give the space back; tags stay",
 	.examples = EXAMPLES("ketch cache clear"),
 	.run = clear,
 };

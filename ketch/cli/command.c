@@ -155,12 +155,25 @@ static bool is_flag(const struct invocation *invocation, const char *word)
 	return strcmp(word, "-h") == 0 || (word[1] == '-' && find_flag(command, '\0', &name));
 }
 
+/* After a flag of its own, a command that takes any words is being given those. */
+static bool expects_words(const struct invocation *invocation)
+{
+	const struct option *own;
+
+	for (size_t i = 0;
+	     invocation->command->max_args == ANY_NUMBER && i < invocation->given.count; i++)
+		FOR_EACH_OPTION(own, invocation->command->options, ADAPTER_CLI)
+	if (own == invocation->given.items[i].option)
+		return true;
+	return false;
+}
+
 static bool take_word(struct invocation *invocation, const char *word, struct error *err)
 {
 	const struct command *command = invocation->command;
 	struct suggestion name = { span_of(word) };
 
-	if (command->subcommands && invocation->args.count == 0 &&
+	if (command->subcommands && invocation->args.count == 0 && !expects_words(invocation) &&
 	    (command->max_args == 0 || find_subcommand(command, &name)))
 		return invocation_descend(invocation, word, err);
 	strlist_add(&invocation->args, word);

@@ -37,8 +37,9 @@ static bool run(struct invocation *invocation, struct error *err)
 	AUTO(lookup) struct lookup lookup = { given, text, &client, &tagger };
 
 	return check_first_word(invocation, err) && tagging_open(&tagger, invocation, err) &&
-	       (lookup_pages_wanted(given) ? client_open : client_open_for_providers)(
-		       &client, &invocation->config, err) &&
+	       (lookup_reads_pages(given, &invocation->config)
+			? client_open
+			: client_open_for_providers)(&client, &invocation->config, err) &&
 	       lookup_run(&lookup, invocation->command->options, err) &&
 	       listing_print(invocation, &lookup, err);
 }
@@ -94,11 +95,14 @@ const struct command docs_command = {
 	.args_usage = "QUERY...",
 	.summary = "Search the documentation of libraries",
 	.details =
-		"The backend local searches the pages that you have scraped or crawled, offline.\n",
+		"The backend local searches the pages that you have scraped or crawled, offline. It\n"
+		"also answers for a library that you have indexed. The backend search needs no key: it\n"
+		"reads up to three pages that a web search finds.\n",
 	.examples = EXAMPLES("ketch docs next.js middleware", "ketch docs --resolve next.js",
 			     "ketch docs --library /vercel/next.js --tokens 2000 redirects",
 			     "ketch docs -b local --library docs.python.org read a file"),
 	.options = docs_option_table,
+	.subcommands = SUBCOMMANDS(&docs_index_command),
 	.min_args = 1,
 	.max_args = ANY_NUMBER,
 	.add_help = add_docs_backends,

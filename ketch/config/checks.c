@@ -35,7 +35,8 @@ bool check_docs_backend(json_object *value, struct error *err)
 {
 	const char *id = json_object_get_string(value);
 
-	return strcmp(id, LOCAL_BACKEND) == 0 || provider_require(PROVIDES_DOCS, id, err);
+	return strcmp(id, LOCAL_BACKEND) == 0 || strcmp(id, SEARCH_DOCS_BACKEND) == 0 ||
+	       provider_require(PROVIDES_DOCS, id, err);
 }
 
 bool check_endpoint(json_object *value, struct error *err)
@@ -232,7 +233,8 @@ bool check_backends(json_object *value, struct error *err)
 
 		while (*provider && strcasecmp((*provider)->id, id) != 0)
 			provider++;
-		if (!*provider && strcasecmp(id, "local") != 0)
+		if (!*provider &&
+		    !span_is_among_nocase(span_of(id), LOCAL_BACKEND " " SEARCH_DOCS_BACKEND))
 			return fail(
 				err, ERROR_VALIDATION,
 				"must list only providers, and entry %zu is none; ketch help names them",

@@ -151,6 +151,10 @@ static const struct setting settings[] = {
 	  .stricter = STRICTER_LOWER },
 	{ "mcp_max_results", SETTING_INTEGER, "20", "The highest limit of a call", .min = 1,
 	  .stricter = STRICTER_LOWER },
+	{ "mcp_index_max_pages", SETTING_INTEGER, "2000",
+	  "The most pages that a call may index or map", .min = 1, .max = INT32_MAX,
+	  .stricter = STRICTER_LOWER },
+	{ "mcp_index_wait", SETTING_DURATION, "30s", "How long a call waits for its index" },
 	{ "mcp_allow_raw", SETTING_BOOLEAN, "true", "Let the scrape tool give HTML",
 	  .stricter = STRICTER_LOWER },
 

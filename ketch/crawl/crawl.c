@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "ketch/crawl/folder.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
@@ -50,6 +51,15 @@ void crawl_release(struct crawl *crawl)
 	error_release(&crawl->halt);
 	error_release(&crawl->fatal);
 	secrets_scope_release(&crawl->secrets);
+}
+
+char *crawl_root(const struct crawl *crawl)
+{
+	char *root = xasprintf("%s%s", crawl->ledger.home ?: crawl->seed.origin,
+			       crawl->ledger.scope.folder);
+
+	secrets_redact_string(&root);
+	return root;
 }
 
 bool crawl_has_room(const struct crawl *crawl, int64_t under_way)
@@ -219,16 +229,18 @@ static struct place *next_debtor(struct crawl *crawl, size_t *seen)
 
 static struct place *next_place(struct crawl *crawl, size_t *debts_seen)
 {
-	struct place *next = frontier_next(&crawl->ledger.frontier);
+	struct frontier *frontier = &crawl->ledger.frontier;
+	struct place *next = crawl->reads_only_lists ? TAILQ_FIRST(&frontier->sitemaps)
+						     : frontier_next(frontier);
 
 	if (crawl->halt.kind || !crew_has_room(&crawl->crew) ||
-	    !crawl_has_room(crawl, crawl->ledger.frontier.counts[FATE_VISITING]))
+	    (!crawl->reads_only_lists && !crawl_has_room(crawl, frontier->counts[FATE_VISITING])))
 		return NULL;
 	if (!next)
 		return under_way(crawl) ? NULL : next_debtor(crawl, debts_seen);
 	if (crawl->options->depth != DEPTH_ALL && could_be_overtaken(crawl, next))
 		return NULL;
-	frontier_move(&crawl->ledger.frontier, next, FATE_VISITING);
+	frontier_move(frontier, next, FATE_VISITING);
 	return next;
 }
 
@@ -250,6 +262,89 @@ static void visit_all(struct crawl *crawl)
 			crawl->fatal = TAKE(cancellation);
 	}
 	crew_release(&crawl->crew);
+}
+
+static bool has_ended(const struct crawl *crawl)
+{
+	return crawl->fatal.kind || crawl->halt.kind;
+}
+
+/* Fetches no page. Unless the lists name some, the crawl is then free to go on by links. */
+static bool read_lists(struct crawl *crawl, struct error *err)
+{
+	crawl->reads_only_lists = true;
+	if (!seed_from_folder_sitemaps(crawl, err))
+		return false;
+	visit_all(crawl);
+	if (!has_ended(crawl) && !seed_from_llms_txt(crawl, err))
+		return false;
+	crawl->reads_only_lists = crawl->listed > 0;
+	return true;
+}
+
+/* It goes alone, since the host and the folder depend on where it leads. */
+static bool visit_seed(struct crawl *crawl, struct error *err)
+{
+	if (!seed_from_link(crawl, err))
+		return false;
+
+	struct place *place = frontier_find(&crawl->ledger.frontier, crawl->seed.text);
+
+	if (place && place->fate == FATE_QUEUED) {
+		frontier_move(&crawl->ledger.frontier, place, FATE_VISITING);
+		visit(crawl, place);
+	}
+	return true;
+}
+
+static bool visit_lists_or_links(struct crawl *crawl, struct error *err)
+{
+	AUTO_FREE char *guessed = crawl_root(crawl);
+
+	if (!read_lists(crawl, err))
+		return false;
+	if (crawl->reads_only_lists || has_ended(crawl))
+		return true;
+	/* The seed may lead to another folder, for which the same sitemaps have to be read again.
+	 */
+	ledger_start_again(&crawl->ledger);
+	if (!visit_seed(crawl, err))
+		return false;
+
+	AUTO_FREE char *settled = crawl_root(crawl);
+
+	if (!has_ended(crawl) && strcmp(guessed, settled) != 0 && !read_lists(crawl, err))
+		return false;
+	visit_all(crawl);
+	return true;
+}
+
+/* llms.txt comes last, when the pages are known of which it may list Markdown copies. */
+static bool visit_lists_and_links(struct crawl *crawl, struct error *err)
+{
+	if (!visit_seed(crawl, err) ||
+	    (!has_ended(crawl) && !seed_from_folder_sitemaps(crawl, err)))
+		return false;
+	visit_all(crawl);
+	if (!has_ended(crawl) && !seed_from_llms_txt(crawl, err))
+		return false;
+	visit_all(crawl);
+	return true;
+}
+
+static bool visit_folder(struct crawl *crawl, struct error *err)
+{
+	crawl->ledger.scope.folder = folder_guess(&crawl->seed);
+	return (crawl->options->trusts_lists ? visit_lists_or_links : visit_lists_and_links)(crawl,
+											     err);
+}
+
+static bool visit_site(struct crawl *crawl, struct error *err)
+{
+	if (!seed(crawl, err))
+		return false;
+	visit_all(crawl);
+	return true;
 }
 
 /* What the counts do not tell, or what the caller can mend. */
@@ -289,7 +384,7 @@ static struct strlist shortfalls(const struct crawl *crawl, int64_t started_at_m
 	if (ledger->has_lost_count)
 		strlist_add(&notes,
 			    "more URLs were skipped than the limit of 250,000 that are counted");
-	if (cache_has_evicted_since(started_at_ms))
+	if (cache_has_evicted_since(started_at_ms) && !crawl->options->keeps_to_folder)
 		strlist_add(
 			&notes,
 			"the crawl outgrew the cache, so some of its pages are no longer there; raise config cache_max_size");
@@ -307,7 +402,7 @@ static const char *what_stopped(const struct crawl *crawl, const struct error *o
 		return outcome->kind != ERROR_CANCELLED ? "error"
 		       : task_has_timed_out()		? "timeout"
 							: "interrupt";
-	if (ledger_queued(ledger))
+	if (ledger_queued(ledger) && !crawl->reads_only_lists)
 		return "max_pages";
 	if (ledger->is_full)
 		return "url_limit";
@@ -320,18 +415,18 @@ static bool run(struct crawl *crawl, struct error *err)
 {
 	int64_t started_at_ms = wall_clock_ms();
 
-	if (!seed(crawl, err))
+	if (!(crawl->options->keeps_to_folder ? visit_folder : visit_site)(crawl, err))
 		return false;
 	error_release(err);
-	visit_all(crawl);
 
 	AUTO(strlist) struct strlist notes = shortfalls(crawl, started_at_ms);
 
 	for (size_t i = 0; i < notes.count; i++)
 		crawl->observer.warning(crawl->observer.arg, notes.items[i]);
-	if (crawl->fatal.kind || crawl->halt.kind)
+	if (has_ended(crawl))
 		return fail_as(err, crawl->fatal.kind ? &crawl->fatal : &crawl->halt);
-	if (crawl->sitemap_failure.kind && !crawl->ledger.frontier.counts[FATE_SITEMAP_READ])
+	if (crawl->sitemap_failure.kind && !crawl->options->keeps_to_folder &&
+	    !crawl->ledger.frontier.counts[FATE_SITEMAP_READ])
 		return fail_as(err, &crawl->sitemap_failure);
 	return true;
 }

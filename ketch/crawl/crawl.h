@@ -14,6 +14,9 @@ struct crawl_options {
 	int64_t depth, concurrency;
 	int64_t max_pages; /* 0 for no limit */
 	bool sitemap;
+	bool keeps_to_folder; /* of the seed, and also takes what sitemaps and llms.txt list there
+			       */
+	bool trusts_lists;    /* so that if those name its pages, none is fetched */
 	bool reads_documents;
 	bool follows_all; /* even links that may act in a signed-in user's name */
 	bool must_store;  /* a page is not done until the cache and the tag hold it */
@@ -52,7 +55,10 @@ struct crawl {
 	size_t inherited_debts;	   /* how many of the ledger's came from an earlier run */
 	int64_t strays;		   /* URLs of a sitemap that are on another host */
 	int64_t unusable_listings; /* in sitemaps, which were no URLs */
-	const char *stopped;	   /* what ended it short of the whole site, once it has ended */
+	int64_t listed;		   /* pages of the folder, besides its front, that its lists name */
+	bool has_llms_txt;	   /* which named any */
+	bool reads_only_lists;
+	const char *stopped; /* what ended it short of the whole site, once it has ended */
 
 	struct error sitemap_failure; /* the last */
 	struct error halt;	      /* no more visits begin, and those under way end first */
@@ -65,6 +71,9 @@ MUST_CHECK bool crawl_open(struct crawl *crawl, struct client *client,
 			   const struct crawl_options *options, struct error *err);
 void crawl_release(struct crawl *crawl);
 DEFINE_AUTO_RELEASE(crawl)
+
+/* The URL of the folder that it keeps to. */
+char *crawl_root(const struct crawl *crawl);
 
 /* A page that fails is the observer's to report, and does not fail the crawl. */
 MUST_CHECK bool crawl_run(struct crawl *crawl, const struct crawl_observer *observer,

@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "ketch/crawl/spelling.h"
 
-const char *const lead_names[] = { "seed", "link", "sitemap", "sitemap-file", NULL };
+const char *const lead_names[] = { "seed", "link", "sitemap", "sitemap-file", "llms.txt", NULL };
 
 const char *const debt_names[] = { "none", "shorter-trail", "unread", NULL };
 
@@ -19,6 +19,7 @@ const char *const fate_names[] = {
 	[FATE_ACTION] = "action",	  [FATE_SECRET] = "secret",
 	[FATE_REDIRECT] = "redirect",	  [FATE_DUPLICATE] = "duplicate",
 	[FATE_OFF_SITE] = "off_site",	  [FATE_OTHER_SHARD] = "other_shard",
+	[FATE_OFF_FOLDER] = "off_folder", [FATE_SOURCE] = "source_listing",
 	[FATE_UNRECORDED] = "unrecorded", [FATE_COUNT] = NULL,
 };
 
@@ -33,6 +34,7 @@ void frontier_init(struct frontier *frontier, int max_depth)
 static void place_free(void *place)
 {
 	free(((struct place *)place)->failure);
+	free(((struct place *)place)->title);
 	free(place);
 }
 

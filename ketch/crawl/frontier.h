@@ -11,8 +11,8 @@
 #define FRONTIER_URLS_MAX 1000000
 #define FRONTIER_MAX_BYTES (256 * MIB)
 
-/* How a URL was found. The last is no page, but a sitemap. */
-enum lead { LEAD_SEED, LEAD_LINK, LEAD_SITEMAP, LEAD_SITEMAP_FILE };
+/* How a URL was found. LEAD_SITEMAP_FILE is no page, but a sitemap. */
+enum lead { LEAD_SEED, LEAD_LINK, LEAD_SITEMAP, LEAD_SITEMAP_FILE, LEAD_LLMS_TXT };
 
 enum fate {
 	/* Unvisited. */
@@ -37,6 +37,8 @@ enum fate {
 	FATE_DUPLICATE,
 	FATE_OFF_SITE,
 	FATE_OTHER_SHARD,
+	FATE_OFF_FOLDER,
+	FATE_SOURCE,
 	FATE_UNRECORDED, /* in a journal of release 1.0, which kept no reasons */
 	FATE_COUNT
 };
@@ -69,6 +71,7 @@ struct place {
 	enum fate fate;
 	enum error_kind failure_kind;
 	char *failure; /* with FATE_FAILED, unless the journal does not tell */
+	char *title;   /* in a map, where it is known */
 	enum link_debt debt;
 	bool is_waiting; /* for another place, so nobody may wait for this one */
 	bool goes_first; /* for a place that waits, so it may not let a third go first in turn */

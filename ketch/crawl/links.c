@@ -1,5 +1,6 @@
 /* Which links of a page a crawl follows, and why it skips the others. */
 #include "base/alloc.h"
+#include "ketch/crawl/folder.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/crawl/traps.h"
 #include "ketch/loop/task.h"
@@ -18,6 +19,10 @@ enum fate links_fate(const struct crawl *crawl, const struct url *url, const str
 {
 	const struct scope *scope = &crawl->ledger.scope;
 
+	if (!scope_has_folder(scope, url))
+		return FATE_OFF_FOLDER;
+	if (scope->folder && path_names_source(url->path) && !path_names_source(scope->folder))
+		return FATE_SOURCE;
 	if ((scope->deny->count && !strset_contains(passed, url->text)) ||
 	    !scope_allows(scope, url))
 		return FATE_FILTERED;

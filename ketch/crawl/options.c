@@ -4,12 +4,17 @@
 
 #define CONCURRENCY_DEFAULT 8
 
+static const char *const crawl_outputs[] = { "pages", "urls", "index", NULL };
+
 const struct option crawl_option_table[] = {
 	{ "url", OPTION_STRING, MCP("Where to start", .is_required = true) },
+	{ "output", OPTION_CHOICE, .choices = crawl_outputs,
+	  MCP("pages (default); urls: list its folder; index: store its folder, or a package's docs, for docs") },
+	{ "query", OPTION_STRING, MCP("Ranks urls") },
 	{ "depth", OPTION_INTEGER, "N", "How many links away from the seed to go, or all",
 	  .fallback = 3, .max = DEPTH_ALL, .max_word = "all", MCP("Links away from there (3)") },
 	{ "max-pages", OPTION_INTEGER, "N", "Stop after exactly this many pages", .max = INT32_MAX,
-	  MCP("30, at most 100", .fallback = 30, .max = 100) },
+	  MCP("30, at most 100; more for urls and index") },
 	{ "sitemap", .help = "Start from the sitemap at the URL, or from those of its site",
 	  MCP("Start from the site's sitemap") },
 	{ "allow", OPTION_LIST, "TEXT,...", "Keep only paths that contain one of these",
@@ -35,6 +40,44 @@ const struct option crawl_option_table[] = {
 	{ .rows = fail_options },
 	{ .rows = header_options },
 	{ .rows = request_options },
+	{ 0 },
+};
+
+static const struct option folder_options[] = {
+	{ "depth", OPTION_INTEGER, "N",
+	  "How many links away from the seed or a listed page to go, or all", .fallback = DEPTH_ALL,
+	  .max = DEPTH_ALL, .max_word = "all" },
+	{ "max-pages", OPTION_INTEGER, "N", "Read at most this many pages", .max = INT32_MAX },
+	{ "allow", OPTION_LIST, "TEXT,...", "Keep only paths that contain one of these" },
+	{ "deny", OPTION_LIST, "REGEX,...", "Leave out URLs that match one of these" },
+	{ "concurrency", OPTION_INTEGER, "N", "How many pages to work on at once",
+	  .fallback = CONCURRENCY_DEFAULT, .min = 1 },
+	{ "refresh", .help = "Revalidate cached pages even while they are fresh" },
+	{ .rows = header_options },
+	{ .rows = request_options },
+	{ 0 },
+};
+
+const struct option map_option_table[] = {
+	{ "query", OPTION_STRING, "WORDS", "Only the URLs that match, the best first" },
+	{ "limit", OPTION_INTEGER, "N", "List at most this many", .letter = 'l', .min = 1 },
+	{ "links", .help = "Also fetch the pages, for their links and titles" },
+	{ "minimal", .help = "Print only a line for each URL, with a tab before its title" },
+	{ .rows = fence_options },
+	{ .rows = no_cache_options },
+	{ .rows = folder_options },
+	{ 0 },
+};
+
+const struct option index_option_table[] = {
+	{ "name", OPTION_STRING, "NAME",
+	  "What to call the library (default: the package, or the host and folder)" },
+	{ "list", .help = "List the libraries" },
+	{ "remove", .help = "Remove the library that has this name or URL" },
+	{ "dry-run", .help = "Only show the library's name and map, and store nothing" },
+	{ .rows = mode_options },
+	{ .rows = fail_options },
+	{ .rows = folder_options },
 	{ 0 },
 };
 

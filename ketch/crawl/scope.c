@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/format.h"
 #include "base/uri.h"
+#include "ketch/crawl/folder.h"
 #include "ketch/loop/task.h"
 #include "ketch/ops/convert/matching.h"
 #include "ketch/options/option.h"
@@ -22,6 +23,7 @@ bool scope_init(struct scope *scope, const char *host, const struct strlist *all
 void scope_release(struct scope *scope)
 {
 	free(scope->host);
+	free(scope->folder);
 	*scope = (struct scope){ 0 };
 }
 
@@ -39,6 +41,11 @@ void scope_move(struct scope *scope, const char *host)
 bool scope_has_host(const struct scope *scope, const struct url *url)
 {
 	return strcmp(without_www(url->host), scope->host) == 0;
+}
+
+bool scope_has_folder(const struct scope *scope, const struct url *url)
+{
+	return !scope->folder || folder_holds(scope->folder, url->path);
 }
 
 bool scope_screen(const struct scope *scope, const struct buf *urls, struct strset *passed,

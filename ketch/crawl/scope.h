@@ -8,6 +8,7 @@
 
 struct scope {
 	char *host;		     /* without "www.", which makes no difference */
+	char *folder;		     /* as in folder.h; NULL for the whole host */
 	const struct strlist *allow; /* a path must contain one of them, if there are any */
 	const struct strlist *deny;  /* patterns, none of which may be found in a URL */
 };
@@ -21,6 +22,7 @@ void scope_release(struct scope *scope);
 void scope_move(struct scope *scope, const char *host);
 
 bool scope_has_host(const struct scope *scope, const struct url *url);
+bool scope_has_folder(const struct scope *scope, const struct url *url);
 bool scope_allows(const struct scope *scope, const struct url *url);
 
 /*

@@ -1,5 +1,6 @@
 /* Fills a crawl's frontier from sitemaps. */
 #include "base/alloc.h"
+#include "ketch/crawl/folder.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
@@ -41,32 +42,46 @@ static bool is_in_shard(const struct crawl *crawl, const struct url *url)
 }
 
 /* Another shard's page is known too, so that a redirect to it does not repeat it. */
-static void add_to_shard(struct crawl *crawl, const struct url *url, struct trail trail)
+static struct place *add_to_shard(struct crawl *crawl, const struct url *url, struct trail trail)
 {
 	struct place *place = ledger_find(&crawl->ledger, url->text, trail);
 
 	if (place && place->fate == FATE_QUEUED && !is_in_shard(crawl, url))
 		ledger_finish(&crawl->ledger, place, FATE_OTHER_SHARD, NULL);
+	return place;
+}
+
+struct place *listed_page_add(struct crawl *crawl, const struct url *url, struct trail trail,
+			      const struct strset *passed)
+{
+	const char *folder = crawl->ledger.scope.folder;
+	enum fate fate = links_fate(crawl, url, passed);
+
+	/* The rest of a site's list is no more the folder's concern than another host's pages are.
+	 */
+	if (fate == FATE_OFF_FOLDER)
+		return NULL;
+	if (fate != FATE_QUEUED) {
+		ledger_pass_over(&crawl->ledger, url->text, trail, fate);
+		return NULL;
+	}
+	crawl->listed += folder && !folder_starts_at(folder, url->path);
+	return add_to_shard(crawl, url, trail);
 }
 
 static void add_page(struct crawl *crawl, const char *link, struct trail trail,
 		     const struct strset *passed)
 {
 	AUTO(url) struct url url = { 0 };
-	enum fate fate = FATE_OFF_SITE;
 
 	if (!crawl_locate(crawl, link, &url)) {
 		crawl->unusable_listings++;
-		return;
-	}
-	if (!scope_has_host(&crawl->ledger.scope, &url))
+	} else if (scope_has_host(&crawl->ledger.scope, &url)) {
+		listed_page_add(crawl, &url, trail, passed);
+	} else if (!crawl->options->keeps_to_folder) {
 		crawl->strays++;
-	else
-		fate = links_fate(crawl, &url, passed);
-	if (fate == FATE_QUEUED)
-		add_to_shard(crawl, &url, trail);
-	else
-		ledger_pass_over(&crawl->ledger, url.text, trail, fate);
+		ledger_pass_over(&crawl->ledger, url.text, trail, FATE_OFF_SITE);
+	}
 }
 
 /* `sitemap` is NULL for robots.txt. */
@@ -232,10 +247,19 @@ static bool discover(struct crawl *crawl, const struct url *site, struct error *
 				return false;
 		}
 	return try_folder(crawl, site, 1, &is_found, &absence, err) &&
-	       (is_found || named.links.len ||
+	       (is_found || named.links.len || crawl->options->keeps_to_folder ||
 		fail(err, ERROR_UPSTREAM,
 		     "found no sitemap: robots.txt names none, and %s; give the sitemap's URL, or crawl by links without it",
 		     absence.message));
+}
+
+bool seed_from_folder_sitemaps(struct crawl *crawl, struct error *err)
+{
+	AUTO_FREE char *root = xasprintf("%s%s", crawl->ledger.home ?: crawl->seed.origin,
+					 crawl->ledger.scope.folder);
+	AUTO(url) struct url url = { 0 };
+
+	return crawl_address(crawl, root, &url, err) && discover(crawl, &url, err);
 }
 
 /* The seed is a page of the crawl, whether or not a sitemap lists it. */

@@ -13,6 +13,14 @@ MUST_CHECK bool revisit_page(struct crawl *crawl, struct place *place, struct er
 /* Reads the seed as a sitemap, or else finds those of its site. */
 MUST_CHECK bool seed_from_sitemaps(struct crawl *crawl, struct error *err);
 
+/* Each adds what such lists name in the crawl's folder. It is no failure that there are none. */
+MUST_CHECK bool seed_from_folder_sitemaps(struct crawl *crawl, struct error *err);
+MUST_CHECK bool seed_from_llms_txt(struct crawl *crawl, struct error *err);
+
+/* Takes a screened URL of the site from a list. Returns its place, unless it is passed over. */
+struct place *listed_page_add(struct crawl *crawl, const struct url *url, struct trail trail,
+			      const struct strset *passed);
+
 /* Puts the links of the page at `url` into the ledger. */
 MUST_CHECK bool links_follow(struct crawl *crawl, const struct place *page, const struct url *url,
 			     struct span links, struct error *err);

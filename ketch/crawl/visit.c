@@ -1,6 +1,7 @@
 /* One page of a crawl: its loading, whether it is another page over again, and its delivery. */
 #include "base/alloc.h"
 #include "ketch/crawl/fingerprint.h"
+#include "ketch/crawl/folder.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/loop/task.h"
@@ -70,6 +71,8 @@ static bool admits_redirect(void *arg, const struct url *to, struct error *err)
 	if (!is_denied && !is_seed(visit)) {
 		if (!scope_has_host(scope, to))
 			visit->barred = FATE_OFF_SITE;
+		else if (!scope_has_folder(scope, to))
+			visit->barred = FATE_OFF_FOLDER;
 		else if (url_names_media(to, visit->crawl->options->reads_documents))
 			visit->barred = FATE_NO_TEXT;
 		else if (links_need_care(visit->crawl, to) && url_may_act(to) &&
@@ -297,6 +300,18 @@ static bool is_duplicate(const struct visit *visit)
 	return strset_contains(&visit->crawl->ledger.fingerprints, visit->fingerprint.hex);
 }
 
+static void follow_seed(const struct visit *visit)
+{
+	struct ledger *ledger = &visit->crawl->ledger;
+
+	ledger_move_home(ledger, &visit->url);
+	if (!ledger->scope.folder)
+		return;
+	free(ledger->scope.folder);
+	ledger->scope.folder = folder_settle(&visit->crawl->seed, &visit->url,
+					     buf_span(&visit->result.page.doc.links));
+}
+
 bool visit_page(struct crawl *crawl, struct place *place, struct error *err)
 {
 	struct scrape_options shown = { .shaping = crawl->options->shaping,
@@ -307,7 +322,7 @@ bool visit_page(struct crawl *crawl, struct place *place, struct error *err)
 	if (!load(&visit, crawl->options->cache_use, &cause))
 		return finish_unread(&visit, &cause, err);
 	if (is_seed(&visit))
-		ledger_move_home(&crawl->ledger, &visit.url);
+		follow_seed(&visit);
 
 	bool is_own = take_target(&visit, &visit.url);
 

@@ -204,8 +204,11 @@ void checks_add_providers(struct checkup *checkup)
 			if ((*provider)->kind == kind)
 				add_provider(checkup, *provider);
 	}
-	if (strcmp(config_string(checkup->config, "docs_backend"), LOCAL_BACKEND) == 0)
-		checkup_add(checkup, (struct check){ "docs", LOCAL_BACKEND, .is_provider = true,
+
+	const char *docs = config_string(checkup->config, "docs_backend");
+
+	if (span_is_among(span_of(docs), LOCAL_BACKEND " " SEARCH_DOCS_BACKEND))
+		checkup_add(checkup, (struct check){ "docs", docs, .is_provider = true,
 						     .is_selected = true });
 }
 

@@ -1,13 +1,22 @@
-#include "ketch/crawl/options.h"
+#include "ketch/mcp/crawl.h"
+
+#include <inttypes.h>
 
 #include "base/alloc.h"
 #include "ketch/crawl/account.h"
+#include "ketch/crawl/map.h"
+#include "ketch/crawl/options.h"
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
+#include "ketch/mcp/index_jobs.h"
 #include "ketch/mcp/pages.h"
 #include "ketch/ops/pages/refusal.h"
 #include "ketch/ops/scrape/page_json.h"
 
+#define PAGES_USUAL 30
+#define PAGES_MAX 100
+#define URLS_USUAL 100
+#define URLS_MAX 1000
 #define FAILURES_MAX 100
 #define TIME_LIMIT_MS (3 * MINUTE_MS)
 
@@ -97,7 +106,18 @@ static void describe(const struct crawling *crawling)
 			 json_object_get(json_member(account, "skipped_by_reason")));
 }
 
-static bool run(struct tool_call *call, struct error *err)
+int64_t crawl_tool_limit(struct tool_call *call, int64_t usual, int64_t most)
+{
+	int64_t wanted = given_number(&call->given, "max-pages") ?: usual ?: most;
+	AUTO_FREE char *message = xasprintf("%s was lowered to its limit of %" PRId64,
+					    option_name("max-pages"), most);
+
+	if (wanted > most)
+		tool_warn(call, ERROR_VALIDATION, message);
+	return MIN(wanted, most);
+}
+
+static bool give_pages(struct tool_call *call, struct error *err)
 {
 	AUTO(crawl_options) struct crawl_options options = { 0 };
 
@@ -105,6 +125,7 @@ static bool run(struct tool_call *call, struct error *err)
 		return false;
 	options.seed = given_text(&call->given, "url");
 	options.tagger = &call->tagger;
+	options.max_pages = crawl_tool_limit(call, PAGES_USUAL, PAGES_MAX);
 
 	AUTO(crawling)
 	struct crawling crawling = {
@@ -127,9 +148,52 @@ static bool run(struct tool_call *call, struct error *err)
 	return true;
 }
 
+static bool give_urls(struct tool_call *call, struct error *err)
+{
+	AUTO(crawl_options) struct crawl_options options = { 0 };
+	AUTO(map) struct map map = { 0 };
+	struct map_request request = { &options, given_text(&call->given, "query"),
+				       crawl_tool_limit(call, URLS_USUAL, URLS_MAX),
+				       .time_limit_ms = TIME_LIMIT_MS };
+
+	if (!crawl_options_read(&options, &call->given, call->config, err))
+		return false;
+	options.seed = given_text(&call->given, "url");
+	options.shaping = (struct shaping){ 0 };
+	options.max_pages = config_number(call->config, "mcp_index_max_pages");
+	if (!given_text(&call->given, "depth"))
+		options.depth = DEPTH_ALL;
+	if (!map_run(&map, &call->client, &request, err))
+		return false;
+	json_object_put(call->result);
+	call->result = map_facts(&map);
+	json_put(call->result, "urls",
+		 map_urls(&map, (size_t)config_number(call->config, "mcp_max_chars")));
+	for (size_t i = 0; i < map.warnings.count; i++)
+		tool_warn(call, ERROR_UPSTREAM, map.warnings.items[i]);
+	if (json_length(json_member(call->result, "urls")) < map.count)
+		tool_warn(call, ERROR_PRECONDITION, "the list was cut to fit config mcp_max_chars");
+	return true;
+}
+
+static bool run(struct tool_call *call, struct error *err)
+{
+	int64_t output = given_number(&call->given, "output");
+
+	if (output != OUTPUT_URLS && given_text(&call->given, "query"))
+		return fail(err, ERROR_VALIDATION, "%s ranks URLs, so it needs %s urls",
+			    option_name("query"), option_name("output"));
+	if (output == OUTPUT_URLS && call->tagger.tag)
+		return fail(err, ERROR_VALIDATION, "%s urls bookmarks nothing; leave out %s",
+			    option_name("output"), option_name("tag"));
+	if (output == OUTPUT_INDEX)
+		return index_job_attend(call, err);
+	return output == OUTPUT_URLS ? give_urls(call, err) : give_pages(call, err);
+}
+
 const struct tool crawl_tool = {
 	.name = "crawl",
-	.purpose = "read many pages of one site",
+	.purpose = "read or list the pages of one site, or index them for docs",
 	.description =
 		"Read the pages of one site, by its links or its sitemap, for up to 3 minutes. It obeys robots.txt. "
 		"Only http(s) URLs are fetched, and private addresses only if the operator allows them.",
@@ -139,6 +203,7 @@ const struct tool crawl_tool = {
 		  MEMBERS({ "url", "string" }, { "title", "string" }, { "markdown", "string" },
 			  EXCERPT_MEMBERS) },
 		{ "errors", "array", MEMBERS({ "url", "string" }, { "error", "string" }) },
+		{ "urls", "array", MEMBERS({ "url", "string" }) }, { "library", "string" },
 		{ "skipped", "integer" }, { "unvisited", "integer" }, { "stopped", "string" }),
 	.run = run,
 };

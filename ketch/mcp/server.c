@@ -8,6 +8,7 @@
 #include "ketch/log/console.h"
 #include "ketch/loop/task.h"
 #include "ketch/mcp/catalog.h"
+#include "ketch/mcp/index_jobs.h"
 #include "ketch/mcp/protocol.h"
 #include "ketch/mcp/wire.h"
 
@@ -88,8 +89,12 @@ static void run_call(void *arg)
 {
 	struct pending *call = arg;
 	struct server *server = call->server;
-	struct tool_call use = { call->tool, json_member(call->request.params, "arguments"),
-				 &call->snapshot->config, report_progress, call };
+	struct tool_call use = { call->tool,
+				 json_member(call->request.params, "arguments"),
+				 &call->snapshot->config,
+				 report_progress,
+				 call,
+				 call->snapshot };
 	const struct error *bad_policy = &server->reloader.bad_policy;
 	AUTO(json)
 	json_object *response = rpc_result(
@@ -314,6 +319,7 @@ bool mcp_serve(const struct config_source *source, struct error *err)
 		cancel(&server, NULL);
 		while (!TAILQ_EMPTY(&server.calls))
 			forget(&server, TAILQ_FIRST(&server.calls));
+		index_jobs_stop();
 		if (!wire_close(&server.wire) && served)
 			served = task_check(err) && fail_as_unread(err);
 	}

@@ -21,6 +21,7 @@ struct tool_call {
 	const struct config *config;
 	void (*progress)(void *arg, int64_t done, int64_t total);
 	void *arg;
+	struct snapshot *snapshot; /* that holds `config`, for work that outlasts the call */
 
 	/* Ready by the time that the tool runs. */
 	struct given given;

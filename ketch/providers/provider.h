@@ -7,8 +7,9 @@
 
 #include "ketch/providers/exchange.h"
 
-/* A backend of docs that is no provider. */
+/* The backends of docs that are no providers. */
 #define LOCAL_BACKEND "local"
+#define SEARCH_DOCS_BACKEND "search"
 
 enum provider_kind {
 	PROVIDES_SEARCH,
@@ -16,6 +17,7 @@ enum provider_kind {
 	PROVIDES_DOCS,
 	PROVIDES_PAPERS,
 	PROVIDES_REPOSITORIES,
+	PROVIDES_PACKAGES, /* where their docs are */
 	/* These give a page, as a draft or as the body of their last reply. */
 	PROVIDES_READING, /* of one site's pages */
 	PROVIDES_EXTRACTION,

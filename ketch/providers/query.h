@@ -38,6 +38,8 @@ struct query {
 	const char *library; /* docs; NULL to look libraries up */
 	int64_t tokens;
 
+	const char *version; /* packages; NULL for the newest */
+
 	const char *field; /* papers */
 	const char *sort;  /* papers and repositories; NULL for relevance */
 	bool ascending;

@@ -31,8 +31,10 @@ struct strlist provider_names(enum provider_kind kind)
 	for (const struct provider *const *provider = providers; *provider; provider++)
 		if ((*provider)->kind == kind)
 			strlist_add(&names, (*provider)->id);
-	if (kind == PROVIDES_DOCS)
+	if (kind == PROVIDES_DOCS) {
 		strlist_add(&names, LOCAL_BACKEND);
+		strlist_add(&names, SEARCH_DOCS_BACKEND);
+	}
 	return names;
 }
 

@@ -62,6 +62,11 @@ static const struct result_field library_fields[] = {
 	{ 0 },
 };
 
+static const struct result_field package_fields[] = {
+	TEXT("url", url),
+	{ 0 },
+};
+
 static const struct result_field paper_fields[] = {
 	LINE("id", paper.id, .undeclared = true),
 	LINE("title", paper.title, COLUMN_NAME),
@@ -91,5 +96,6 @@ const struct result_type web_hits = { web_fields };
 const struct result_type code_hits = { code_fields };
 const struct result_type docs_hits = { docs_fields, .may_lack_url = true };
 const struct result_type library_hits = { library_fields, .may_lack_url = true };
+const struct result_type package_hits = { package_fields, .may_lack_url = true };
 const struct result_type paper_hits = { paper_fields };
 const struct result_type repository_hits = { repository_fields };

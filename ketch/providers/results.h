@@ -73,8 +73,8 @@ struct result_type {
 #define FOR_EACH_RESULT_FIELD(field, type)                                                         \
 	for (const struct result_field *(field) = (type)->fields; (field)->name; (field)++)
 
-extern const struct result_type web_hits, code_hits, docs_hits, library_hits, paper_hits,
-	repository_hits;
+extern const struct result_type web_hits, code_hits, docs_hits, library_hits, package_hits,
+	paper_hits, repository_hits;
 
 /* All zeros is empty. The list owns the strings, so its items may be moved and dropped freely. */
 struct results {

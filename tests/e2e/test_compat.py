@@ -92,6 +92,15 @@ def test_its_local_docs_are_searched(ketch, site, expected, at_any_date):
         f"{SITE}/list?added"]
 
 
+def test_its_cache_takes_a_library(ketch, site, expected, at_any_date):
+    assert ketch.json("docs", "index", "--list") == []
+    assert ketch.json("docs", "index", "--name", "new", "--depth=0", f"{SITE}/list?added")["pages"]
+    assert [hit["url"] for hit in ketch.json("docs", "--library", "new", "added")["results"]] == [
+        f"{SITE}/list?added"]
+    for page in expected["pages"]:
+        assert_holds(ketch.json("open", page["url"]), page)
+
+
 def test_its_bookmarks_are_all_there(ketch, expected):
     assert_holds(bookmarks(ketch), expected["tags"])
     ketch("tag", "add", "guides", f"{SITE}/new")

@@ -49,7 +49,8 @@ def test_every_command_and_flag_is_offered(ketch):
 
 
 @pytest.mark.parametrize("line, expected", [
-    ("docs -b ", ["context7", "local"]), ("config set docs_backend l", ["local"]),
+    ("docs -b ", ["context7", "local", "search"]),
+    ("config set docs_backend l", ["local"]),
     ("config set polite ", ["true", "false"]), ("config get polite ", []),
     ("config set nonesuch ", []), ("search --safesearch=s", ["--safesearch=strict"]),
     ("search --multi=", []), ("scrape --max-chars ", []), ("scrape --max-chars 5 ", [":files"]),

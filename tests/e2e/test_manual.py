@@ -30,7 +30,11 @@ def world(ketch, providers, site):
     site.otherwise = GUIDE
     site.route("/paper.pdf", Reply(paper, type="application/pdf"))
     site.route("/talk.pptx", Reply(pack(pptx(*[slide(shape("Hi"))] * 4)), type="application/zip"))
-    site.route("/sitemap.xml", sitemap("https://example.com/guide"))
+    site.route("/sitemap.xml", sitemap("https://example.com/guide",
+                                       "https://example.com/docs/install"))
+    providers.route("pypi", "/pypi/httpx/json",
+                    {"info": {"name": "httpx", "home_page": "https://example.com/httpx/"}})
+    providers.route("crates", "/api/v1/crates/serde/1.0.200", {"version": {"crate": "serde"}})
     ketch.configure(url_rewrites=[{"match": "^https://[^/]+", "replace": site.url}],
                     private_allow=["127.0.0.1"])
     (ketch.home / "paper.pdf").write_bytes(paper)

@@ -10,8 +10,10 @@
 #include "extract/parts/parts.h"
 #include "extract/replies/compose.h"
 #include "extract/replies/replies.h"
+#include "extract/site/llms_txt.h"
 #include "extract/site/robots.h"
 #include "extract/site/sitemap.h"
+#include "extract/site/url_ranking.h"
 #include "ipc/draft.h"
 #include "ipc/parse.h"
 #include "ipc/passages.h"
@@ -135,6 +137,24 @@ static bool read_sitemap(void *request, void *reply, struct error *err)
 	return true;
 }
 
+static bool read_llms_txt(void *request, void *reply, struct error *err)
+{
+	const struct llms_txt_request *file = request;
+	struct llms_txt_reply *read = reply;
+
+	read->is_cut = !llms_txt_list_links(buf_span(&file->text), file->url, &read->rows);
+	return true;
+}
+
+static bool rank_urls(void *request, void *reply, struct error *err)
+{
+	const struct url_rank_request *urls = request;
+
+	url_ranking_order(urls->query, buf_span(&urls->rows),
+			  &((struct url_ranking *)reply)->order);
+	return true;
+}
+
 static bool read_url_list(void *request, void *reply, struct error *err)
 {
 	const struct url_list_request *file = request;
@@ -156,6 +176,8 @@ const struct handler extract_handlers[] = {
 	{ &url_list_request_type, &url_list_reply_type, read_url_list },
 	{ &robots_request_type, &robots_reply_type, read_robots },
 	{ &sitemap_request_type, &sitemap_reply_type, read_sitemap },
+	{ &llms_txt_request_type, &llms_txt_reply_type, read_llms_txt },
+	{ &url_rank_request_type, &url_ranking_type, rank_urls },
 	{ &convert_request_type, &document_type, convert },
 	{ &selector_request_type, &done_type, check_selector },
 	{ &tables_request_type, &tables_reply_type, cut_tables },

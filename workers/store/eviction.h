@@ -5,7 +5,8 @@
 
 /*
  * Needs the write lock. The index may be emptied on the way. `spared` is a page that must stay, or
- * 0. If that alone is too much, this fails as eviction_fail_as_too_large() does.
+ * 0. If that alone is too much, this fails as eviction_fail_as_too_large() does, and if
+ * libraries leave no room for it, with ERROR_PRECONDITION.
  */
 MUST_CHECK bool evict_down_to(int64_t max_bytes, int64_t spared, struct eviction *eviction,
 			      struct error *err);

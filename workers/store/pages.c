@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "base/packed.h"
+#include "ipc/libraries.h"
 #include "ipc/passages.h"
 #include "workers/store/eviction.h"
+#include "workers/store/libraries.h"
 #include "workers/store/page_file.h"
 #include "workers/store/page_index.h"
 
@@ -208,6 +210,9 @@ const struct handler page_handlers[] = {
 	{ &index_put_type, &eviction_type, page_index_put },
 	{ &rank_request_type, &ranking_type, page_index_rank },
 	{ &passage_get_type, &found_passage_type, page_index_get_passage },
+	{ &library_put_type, &done_type, libraries_put },
+	{ &library_get_type, &library_list_type, libraries_get },
+	{ &library_remove_type, &done_type, libraries_remove },
 	{ &pages_count_type, &pages_usage_type, count },
 	{ &pages_clear_type, &done_type, clear },
 	{ 0 },

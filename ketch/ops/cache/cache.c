@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ipc/libraries.h"
 #include "ipc/passages.h"
 #include "ketch/common/paths.h"
 #include "ketch/log/console.h"
@@ -16,17 +17,10 @@
 #define REST_MS MINUTE_MS
 
 static const struct record_type *const store_replies[] = {
-	&page_type,
-	&eviction_type,
-	&note_type,
-	&fresh_keys_type,
-	&unindexed_pages_type,
-	&ranking_type,
-	&found_passage_type,
-	&pages_usage_type,
-	&done_type,
-	&failure_type,
-	NULL,
+	&page_type,	     &eviction_type,	    &note_type,
+	&fresh_keys_type,    &unindexed_pages_type, &ranking_type,
+	&found_passage_type, &library_list_type,    &pages_usage_type,
+	&done_type,	     &failure_type,	    NULL,
 };
 
 static bool prepare_folder(struct error *err);
@@ -215,6 +209,13 @@ bool cache_call(const struct record_type *type, const void *record,
 {
 	return call_store(EFFORT_BRIEF,
 			  &(struct request){ type, record, reply_type, LONG_TIMEOUT_MS }, reply,
+			  err);
+}
+
+bool cache_call_or_fail(const struct record_type *type, const void *record, struct error *err)
+{
+	return call_store(EFFORT_FULL,
+			  &(struct request){ type, record, &done_type, LONG_TIMEOUT_MS }, NULL,
 			  err);
 }
 

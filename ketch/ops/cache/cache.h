@@ -35,6 +35,10 @@ bool cache_exists(void);
 MUST_CHECK bool cache_call(const struct record_type *type, const void *record,
 			   const struct record_type *reply_type, void *reply, struct error *err);
 
+/* The same for a write that may be repeated, with the patience of cache_put_or_fail(). */
+MUST_CHECK bool cache_call_or_fail(const struct record_type *type, const void *record,
+				   struct error *err);
+
 /* Which of these keys have a fresh page. Creates nothing. */
 MUST_CHECK bool cache_find_fresh(const struct config *config, const struct buf *keys,
 				 struct fresh_keys *fresh, struct error *err);

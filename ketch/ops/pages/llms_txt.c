@@ -32,24 +32,33 @@ static bool lacks_llms_txt(const struct fetch_reply *reply)
 	       !reads_as_llms_txt(span_trim(utf8_skip_bom(buf_span(&reply->body))));
 }
 
-bool llms_txt_load(struct client *client, const struct page_request *request, struct page *page,
-		   struct page_outcome *outcome, struct error *err)
+bool llms_txt_load_at(struct client *client, const struct url *url, enum cache_use cache_use,
+		      struct page *page, struct page_outcome *outcome, struct error *err)
 {
 	static const struct page_kind llms_txt = { "llms.txt", PURPOSE_LLMS_TXT,
 						   LLMS_TXT_TIMEOUT_MS, lacks_llms_txt };
-	AUTO_FREE char *root = xasprintf("%s/", request->url->origin);
-	AUTO(url) struct url url = { 0 };
-	struct page_request probe = {
-		.url = &url, .kind = &llms_txt, .stands_for = root, .cache_use = request->cache_use
-	};
+	AUTO_FREE char *root = xasprintf("%s/", url->origin);
+	struct page_request probe = { .url = url,
+				      .kind = &llms_txt,
+				      .stands_for =
+					      strcmp(url->path, "/llms.txt") == 0 ? root : NULL,
+				      .cache_use = cache_use };
 
-	if (!url_resolve(&url, request->url, "/llms.txt", err))
-		return false;
-	url.credentials = xstrdup_optional(request->url->credentials);
 	if (!page_load(client, &probe, page, outcome, err))
 		return false;
 	free(page->doc.title);
 	page->doc.title = xstrdup("llms.txt");
 	return page->basis != BASIS_NOTHING ||
-	       fail(err, ERROR_NOT_FOUND, "there is no %s", url.text);
+	       fail(err, ERROR_NOT_FOUND, "there is no %s", url->text);
+}
+
+bool llms_txt_load(struct client *client, const struct page_request *request, struct page *page,
+		   struct page_outcome *outcome, struct error *err)
+{
+	AUTO(url) struct url url = { 0 };
+
+	if (!url_resolve(&url, request->url, "/llms.txt", err))
+		return false;
+	url.credentials = xstrdup_optional(request->url->credentials);
+	return llms_txt_load_at(client, &url, request->cache_use, page, outcome, err);
 }

@@ -14,6 +14,8 @@ struct docs_request {
 	int64_t limit; /* 0 for config limit, or with a library for none */
 
 	/* For the backend local, whose library is a tag, a host or the start of a URL. */
+	const struct buf
+		*keys; /* of the pages to search in its place, packed and sorted; or NULL */
 	bool trim;
 	bool names_hosts; /* the caller could have typed any cached page's URL */
 };

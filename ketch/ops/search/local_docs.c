@@ -74,7 +74,10 @@ static bool rank(const struct client *client, const struct docs_request *query,
 	AUTO(error) struct error tag_trouble = { 0 };
 
 	pack_terms(&request, query->text);
-	if (query->library && !read_library(&request.library, query->library, &tag_trouble, err))
+	if (query->keys)
+		buf_add_span(&request.library.keys, buf_span(query->keys));
+	else if (query->library &&
+		 !read_library(&request.library, query->library, &tag_trouble, err))
 		return false;
 	if (cache_exists() &&
 	    (!local_index_update(client->config, findings, err) ||

@@ -74,10 +74,10 @@ const struct option docs_option_table[] = {
 	{ "query", OPTION_STRING,
 	  MCP("Name the library in it, unless library is given", .is_required = true) },
 	{ "backend", OPTION_STRING, "NAME", "The provider to ask", .letter = 'b',
-	  MCP("context7|local") },
+	  MCP("context7|search|local") },
 	{ "library", OPTION_STRING, "ID",
-	  "Read this library, such as /vercel/next.js; for local, a tag, host or URL prefix",
-	  MCP("An id such as /vercel/next.js; for local, a host, URL prefix or tag") },
+	  "Read this library: an indexed one, or an id such as /vercel/next.js; for local, also a tag, host or URL prefix",
+	  MCP("From crawl, or an id such as /vercel/next.js; for local, a host, URL prefix or tag") },
 	{ "tokens", OPTION_INTEGER, "N", "The most tokens of snippets to give",
 	  .fallback = DOCS_DEFAULT_TOKENS, .min = 1, MCP("For all snippets together (4000)") },
 	{ "resolve", .help = "List the libraries that match, with their ids",
@@ -170,6 +170,14 @@ static bool trust_instance(const struct lookup *lookup, const char *text, struct
 int64_t lookup_pages_wanted(const struct given *given)
 {
 	return given_number(given, "scrape-top") ?: given_is_on(given, "scrape") ? INT64_MAX : 0;
+}
+
+bool lookup_reads_pages(const struct given *given, const struct config *config)
+{
+	return lookup_pages_wanted(given) ||
+	       (given->table == docs_option_table &&
+		strcmp(given_value(given, "backend") ?: config_string(config, "docs_backend"),
+		       SEARCH_DOCS_BACKEND) == 0);
 }
 
 static bool lookup_web(struct lookup *lookup, struct query query, struct error *err)

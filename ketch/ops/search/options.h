@@ -29,5 +29,8 @@ MUST_CHECK bool lookup_run(struct lookup *lookup, const struct option *table, st
 /* How many hits a web search is to fetch. */
 int64_t lookup_pages_wanted(const struct given *given);
 
+/* Whether it needs a client that can fetch pages. */
+bool lookup_reads_pages(const struct given *given, const struct config *config);
+
 /* The budget of a docs search, which for a model is lowered to fit config mcp_max_chars. */
 int64_t lookup_tokens(const struct given *given, const struct config *config);
