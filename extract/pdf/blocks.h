@@ -19,5 +19,9 @@ struct pdf_blocks {
 void pdf_find_headings(struct pdf_blocks *blocks, const struct pdf_norms *norms,
 		       const struct pdf_outline *outline);
 
+bool pdf_is_set_as_heading(const struct pdf_blocks *blocks, size_t index, struct span text,
+			   const struct pdf_norms *norms);
+bool pdf_is_in_capitals(struct span text);
+
 /* Its lines as one text. */
 struct pdf_text pdf_block_text(const struct pdf_block *block);

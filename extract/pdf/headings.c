@@ -1,6 +1,5 @@
-/* Which blocks are headings, by tags, bookmarks, size and weight, and at what levels. */
+/* Which blocks are headings, by tags, bookmarks or their type, and at what levels. */
 #include <math.h>
-#include <unicode/uchar.h>
 
 #include "base/utf8.h"
 #include "extract/pdf/blocks.h"
@@ -8,14 +7,7 @@
 #define LEVELS 6
 #define LINES_MAX 4
 #define TEXT_MAX_CHARACTERS 220
-#define PLAIN_MAX_CHARACTERS 120
 #define KINDS_MAX 64
-
-/* Of the body's size. */
-#define LARGE 1.14
-#define LARGE_IN_SCAN 1.45
-#define LARGER 1.04
-#define SMALL 0.82
 
 /* How a heading is set. Those that are set alike have one level. */
 struct kind {
@@ -30,123 +22,13 @@ struct kinds {
 	size_t count;
 };
 
-struct letters {
-	size_t all, upper, lower, characters;
-	bool has_word;
-};
-
-static struct letters letters_of(struct span text)
-{
-	struct letters letters = { 0 };
-
-	for (size_t run = 0; text.len; letters.characters++) {
-		UChar32 c = (UChar32)utf8_next(&text);
-
-		letters.all += u_isalpha(c);
-		letters.upper += u_isupper(c);
-		letters.lower += u_islower(c);
-		run = u_isalpha(c) ? run + 1 + (c > 0x2E80 || u_isupper(c)) : 0;
-		letters.has_word |= run >= 3;
-		letters.characters -= c == ' ';
-	}
-	return letters;
-}
-
-static bool is_in_capitals(struct letters letters)
-{
-	return letters.upper >= 4 && !letters.lower;
-}
-
-/* The gap over a line, beyond the usual, in ems. At the top of a page or column it is endless. */
-static double extra_space_over(const struct pdf_line *line, const struct pdf_norms *norms)
-{
-	return pdf_lies_under(line, line - 1)
-		       ? (line->box.top - line[-1].box.bottom) / norms->size - (norms->leading - 1)
-		       : HUGE_VAL;
-}
-
-/* Text that starts about where the heading does, or that it is centred over, must follow. */
-static bool heads_something(const struct pdf_block *block, const struct pdf_block *next,
-			    const struct pdf_norms *norms)
-{
-	const struct pdf_line *last = &block->lines[block->count - 1];
-
-	return next && (next->lines->page != last->page || next->lines->box.top < last->box.top ||
-			(next->lines->box.top - last->box.bottom < 5 * norms->size &&
-			 next->lines->box.left < last->box.right + 4 * norms->size));
-}
-
-static bool is_followed_by_prose(const struct pdf_block *next)
-{
-	return next && (next->count > 1 || next->lines->text.bytes.len > 50 ||
-			next->lines->marker.kind || pdf_section_depth(pdf_line_span(next->lines)));
-}
-
-/* Large type that is not bold is also that of a paper's authors, and of a lead paragraph. */
-static bool is_plain_heading(const struct pdf_block *block, const struct pdf_block *next,
-			     struct letters letters)
-{
-	return letters.characters < PLAIN_MAX_CHARACTERS && next &&
-	       (next->lines->table || next->lines->page != block->lines->page ||
-		(is_followed_by_prose(next) ? next->lines->size < block->lines->size
-					    : fabs(next->lines->box.left - block->lines->box.left) <
-						      2 * block->lines->size));
-}
-
-static bool is_set_as_heading(const struct pdf_blocks *blocks, size_t index, struct span text,
-			      const struct pdf_norms *norms)
-{
-	const struct pdf_block *block = &blocks->items[index],
-			       *next = index + 1 < blocks->count ? block + 1 : NULL;
-	const struct pdf_line *line = block->lines;
-	struct letters letters = letters_of(text);
-	double scale = line->size / norms->size,
-	       space = index ? extra_space_over(line, norms) : HUGE_VAL;
-	uint32_t look = line->look & line[block->count - 1].look & ~norms->look;
-	bool is_numbered = pdf_section_depth(text),
-	     has_stop = span_ends(text, ".") || span_ends(text, "。");
-
-	if (!letters.has_word || span_starts(text, "-") ||
-	    letters.characters > TEXT_MAX_CHARACTERS || letters.all * 5 < letters.characters * 2 ||
-	    line->has_columns || line->is_aside || pdf_has_leader(text) || pdf_is_caption(text) ||
-	    span_ends(text, ",") || span_ends(text, ";") || line->marker.kind == PDF_BULLET ||
-	    line->marker.kind == PDF_TASK)
-		return false;
-	if (look & PDF_SCANNED ? scale >= LARGE_IN_SCAN : scale >= LARGE)
-		return scale >= 1.6 || is_numbered ||
-		       (!has_stop && (look & PDF_BOLD || is_plain_heading(block, next, letters)));
-	if (scale < SMALL || letters.characters > PLAIN_MAX_CHARACTERS ||
-	    block->count > 2U + is_numbered || !heads_something(block, next, norms) ||
-	    pdf_line_is_code(line, norms) ||
-	    (u_islower((UChar32)pdf_first_character(text)) && !line->marker.kind && scale < LARGER))
-		return false;
-	if (look & PDF_BOLD)
-		return (!has_stop || letters.characters < (is_numbered ? 60 : 30)) &&
-		       (space > 0.1 || block[-1].level || is_followed_by_prose(next));
-	if (has_stop || span_ends(text, ":") || line->has_math || look >> PDF_LINK_SHIFT ||
-	    space < 0.3 || !is_followed_by_prose(next) || block->count > 1U + is_numbered)
-		return false;
-	if (is_in_capitals(letters))
-		return true;
-	if (is_numbered)
-		return look & PDF_ITALIC || scale > LARGER || line->family != norms->family ||
-		       (pdf_section_depth(text) > 1 && block->count == 1 &&
-			letters.characters < 60 && next->count > 1);
-	return letters.characters < 70 && scale > 0.95 && next->count > 1 &&
-	       fabs(next->lines->size - norms->size) < 0.6 &&
-	       (scale > LARGER || line->color != norms->color ||
-		line->family != next->lines->family ||
-		(look & ~next->lines->look & PDF_ITALIC &&
-		 space > extra_space_over(next->lines, norms) + 0.1));
-}
-
+/* By size to half a point, and then by weight, capitals and slant. */
 static double rank_of(const struct pdf_block *block)
 {
 	const struct pdf_line *line = block->lines;
 
 	return round(line->size * (line->look & PDF_SCANNED ? 0.25 : 2)) * 8 +
-	       (line->look & PDF_BOLD ? 4 : 0) +
-	       (is_in_capitals(letters_of(pdf_line_span(line))) ? 2 : 0) +
+	       (line->look & PDF_BOLD ? 4 : 0) + (pdf_is_in_capitals(pdf_line_span(line)) ? 2 : 0) +
 	       !(line->look & PDF_ITALIC);
 }
 
@@ -175,7 +57,7 @@ static int declared_level(const struct pdf_block *block, struct span text,
 	struct span title = text;
 	int page = block->lines->page;
 
-	if (utf8_count(text) > TEXT_MAX_CHARACTERS || pdf_has_leader(text) || pdf_is_caption(text))
+	if (pdf_has_leader(text) || pdf_is_caption(text))
 		return 0;
 	if (pdf_section_depth(text))
 		span_cut(&title, ' ');
@@ -211,9 +93,12 @@ void pdf_find_headings(struct pdf_blocks *blocks, const struct pdf_norms *norms,
 		struct span words = pdf_text_span(&text);
 		int depth = pdf_section_depth(words);
 
+		if (utf8_count(words) > TEXT_MAX_CHARACTERS)
+			continue;
+
 		block->level = declared_level(block, words, outline)
-				       ?: is_set_as_heading(blocks, i, words, norms) ? by_kind
-										     : 0;
+				       ?: pdf_is_set_as_heading(blocks, i, words, norms) ? by_kind
+											 : 0;
 
 		struct kind *kind = block->level ? kind_of(&kinds, block) : NULL;
 

@@ -8,11 +8,17 @@
 /* In ems. */
 #define SCRIPT_GAP 0.35
 #define RISE_MIN 0.17
+#define WHOLE_RISE_MIN 0.28
+#define RISE_MAX 0.65
+#define TOUCHING 0.1
 #define SINK_MIN 0.08
 #define SHADOW_SHIFT 0.15
 #define SPACING_MAX 0.55
 #define OVERHANG_MAX 0.7
 
+#define SCRIPT_SCALE_MIN 0.35
+#define SCRIPT_SCALE_MAX 0.92
+#define WHOLE_SCRIPT_MAX_BYTES 3
 #define SPACED_LETTERS_MIN 4
 #define INITIAL_SCALE 1.9
 
@@ -104,17 +110,25 @@ static bool may_be_script(const struct pdf_word *word, const struct pdf_word *ba
 	       !span_is_among(word->text, "• ▪ ● ■ ◦ ○ _") && base->font;
 }
 
+/* Some raise a figure and leave it at its size. */
+static bool is_raised_whole(const struct pdf_word *word, const struct pdf_word *base, double rise)
+{
+	double size = pdf_height(&base->box);
+
+	return rise > WHOLE_RISE_MIN && pdf_height(&word->box) < size + 0.1 &&
+	       word->text.len <= WHOLE_SCRIPT_MAX_BYTES &&
+	       word->box.left - base->box.right < TOUCHING * size;
+}
+
 static bool make_script(struct pdf_word *word, const struct pdf_word *base, bool follows)
 {
 	double size = pdf_height(&base->box), scale = pdf_height(&word->box) / size;
 	double rise = (pdf_baseline(base) - pdf_baseline(word)) / size;
-	bool is_smaller = scale < 0.92 && scale > 0.35;
+	bool is_smaller = scale > SCRIPT_SCALE_MIN && scale < SCRIPT_SCALE_MAX;
 
-	if (!may_be_script(word, base) || fabs(rise) > 0.65)
+	if (!may_be_script(word, base) || fabs(rise) > RISE_MAX)
 		return false;
-	if (rise > RISE_MIN &&
-	    (is_smaller || (follows && scale < 1.01 && rise > 0.28 && word->text.len < 4 &&
-			    word->box.left - base->box.right < 0.1 * size)))
+	if ((rise > RISE_MIN && is_smaller) || (follows && is_raised_whole(word, base, rise)))
 		word->look |= PDF_RAISED;
 	else if (rise < -SINK_MIN && is_smaller && follows)
 		word->look |= PDF_LOWERED;
@@ -131,7 +145,7 @@ void pdf_find_script(struct pdf_word *before, struct pdf_word *after)
 	double size = MAX(pdf_height(&before->box), pdf_height(&after->box));
 
 	/* A power and an index may stand one over the other. */
-	if (gap > SCRIPT_GAP * size || after->box.left < before->box.left - 0.1 * size ||
+	if (gap > SCRIPT_GAP * size || after->box.left < before->box.left - TOUCHING * size ||
 	    before->box.bottom == after->box.bottom)
 		return;
 	if (!make_script(after, before, true) && before->text.len < 8)

@@ -185,19 +185,15 @@ static void place_phrases(struct draft *draft)
 
 		FOR_EACH_PHRASE(phrase, line) {
 			struct phrase rest = *phrase;
+			size_t split;
 
 			place(draft, &rest);
-			for (size_t split;
-			     !draft->is_tagged && (split = find_split(draft, line, &rest));
-			     place(draft, &rest)) {
-				placed[count++] = (struct phrase){
-					rest.words, split,	pdf_box_of_words(rest.words, split),
-					rest.first, rest.first, words_are_figure(rest.words, split)
-				};
-				rest.words += split;
-				rest.count -= split;
-				rest.box = pdf_box_of_words(rest.words, rest.count);
-				rest.is_figure = words_are_figure(rest.words, rest.count);
+			while (!draft->is_tagged && (split = find_split(draft, line, &rest))) {
+				placed[count] = phrase_of(rest.words, split);
+				placed[count].first = placed[count].last = rest.first;
+				count++;
+				rest = phrase_of(rest.words + split, rest.count - split);
+				place(draft, &rest);
 			}
 			placed[count++] = rest;
 		}

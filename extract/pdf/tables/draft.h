@@ -70,6 +70,8 @@ struct pdf_table *draft_to_table(const struct draft *draft);
 /* Makes the table, and has it take the place of the words that were gathered. */
 bool draft_accept(const struct draft *draft, struct pdf_page *page, struct pdf_table **tables);
 
+struct phrase phrase_of(const struct pdf_word *words, size_t count);
+
 /* How many words the phrase has that starts at `words`, in a row with `count` left. */
 size_t phrase_length(const struct pdf_word *words, size_t count, double least_gap);
 

@@ -103,35 +103,43 @@ static void take_bands(const struct pdf_page *page, struct pdf_box *box, int dir
 	}
 }
 
-/* A chart has many rules and little text, which lies across them. */
-static bool is_table(const struct draft *draft, const struct pdf_page *page)
+static bool lies_across_rule(const struct draft *draft, const struct pdf_box *box)
 {
-	size_t with_several = 0, crossing = 0, ruled_columns = 0;
+	struct pdf_point middle = pdf_middle(box);
+	double margin = 0.35 * draft->size;
+
+	return pdf_rule_between(&draft->upright, box->left + PDF_RULE_SLACK,
+				box->right - PDF_RULE_SLACK, middle.y) ||
+	       pdf_rule_between(&draft->level, box->top + margin, box->bottom - margin, middle.x);
+}
+
+/* A chart has curves, or many rules and little text, which lies across them. */
+static bool is_chart(const struct draft *draft, const struct pdf_page *page)
+{
+	size_t crossing = 0, ruled_columns = 0;
 	double last = -HUGE_VAL;
 
-	FOR_EACH_LINE(line, draft) {
+	for (size_t i = 0; i < draft->phrase_count; i++)
+		crossing += lies_across_rule(draft, &draft->phrases[i].box);
+	FOR_EACH_ITEM(rule, &draft->upright) {
+		ruled_columns += rule->at - last > draft->size;
+		last = rule->at;
+	}
+	return crossing * 5 > draft->phrase_count || draft->columns * 5 < ruled_columns * 2 ||
+	       draft->phrase_count * 4 < draft->rows * draft->columns ||
+	       count_art_in(page, &draft->box) > draft->phrase_count / 4;
+}
+
+/* Rules also frame the prose of a page. */
+static bool is_table(const struct draft *draft, const struct pdf_page *page)
+{
+	size_t with_several = 0, row_words = draft->words.count / draft->rows;
+	bool may_be_form = draft->rows > 2 && row_words <= FORM_MAX_WORDS;
+
+	FOR_EACH_LINE(line, draft)
 		with_several += line->count > 1;
-		FOR_EACH_PHRASE(phrase, line)
-			crossing +=
-				pdf_rule_between(&draft->upright, phrase->box.left + PDF_RULE_SLACK,
-						 phrase->box.right - PDF_RULE_SLACK,
-						 pdf_middle(&phrase->box).y) ||
-				pdf_rule_between(&draft->level,
-						 phrase->box.top + 0.35 * draft->size,
-						 phrase->box.bottom - 0.35 * draft->size,
-						 pdf_middle(&phrase->box).x);
-	}
-	for (size_t i = 0; i < draft->upright.count; i++) {
-		ruled_columns += draft->upright.items[i].at - last > draft->size;
-		last = draft->upright.items[i].at;
-	}
-	return draft->rows > 1 &&
-	       with_several >
-		       (draft->rows < 3 || draft->words.count > FORM_MAX_WORDS * draft->rows) &&
-	       crossing * 5 <= draft->phrase_count && draft->columns * 5 >= ruled_columns * 2 &&
-	       draft->phrase_count * 4 >= draft->rows * draft->columns &&
-	       draft->words.count < ROW_MAX_WORDS * draft->rows &&
-	       count_art_in(page, &draft->box) <= draft->phrase_count / 4;
+	return draft->rows > 1 && with_several >= (may_be_form ? 1 : 2) &&
+	       row_words < ROW_MAX_WORDS && !is_chart(draft, page);
 }
 
 static void try_mesh(struct pdf_page *page, struct mesh *meshes, size_t root,

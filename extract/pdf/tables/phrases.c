@@ -138,6 +138,12 @@ bool words_are_figure(const struct pdf_word *words, size_t count)
 							    "- – — -- † ‡ # * .. … n/a na n.a.");
 }
 
+struct phrase phrase_of(const struct pdf_word *words, size_t count)
+{
+	return (struct phrase){ words, count, pdf_box_of_words(words, count),
+				.is_figure = words_are_figure(words, count) };
+}
+
 static size_t length_up_to_rule(const struct draft *draft, const struct pdf_word *words,
 				size_t count)
 {
@@ -171,9 +177,7 @@ static void add_phrase(struct draft *draft, struct draft_line *line, const struc
 		count--;
 	if (word_is_leader(words) && count == 1 && line->count)
 		return;
-	draft->phrases[draft->phrase_count++] =
-		(struct phrase){ words, count, pdf_box_of_words(words, count),
-				 .is_figure = words_are_figure(words, count) };
+	draft->phrases[draft->phrase_count++] = phrase_of(words, count);
 	line->count++;
 }
 
@@ -189,23 +193,34 @@ static bool is_drawn_rule(const struct pdf_word *row, size_t count)
 	return bytes >= DRAWN_RULE_MIN_BYTES * MIN(count, 2);
 }
 
-/* A turned heading becomes a column of short lines, as it would read if the page were turned. */
+/* How many words the turned line has that starts at `words`. */
+static size_t turned_line_length(const struct pdf_word *words, size_t count, double size)
+{
+	size_t length = 1;
+
+	for (; length < count && words[length].turns == words->turns; length++) {
+		const struct pdf_box *last = &words[length - 1].box, *box = &words[length].box;
+
+		if (fabs(box->left - last->left) >= size / 2 ||
+		    MAX(box->top - last->bottom, last->top - box->bottom) >= size)
+			break;
+	}
+	return length;
+}
+
+/* The words of a turned heading are squeezed side by side, at the foot of their cell. */
 static void stand_upright(struct pdf_word *words, size_t count, double size)
 {
-	for (size_t first = 0, end; first < count; first = end) {
-		struct pdf_box box = words[first].box;
+	for (size_t at = 0, length; at < count; at += length) {
+		length = words[at].turns ? turned_line_length(words + at, count - at, size) : 1;
 
-		for (end = first + 1;
-		     words[first].turns && end < count && words[end].turns == words[first].turns &&
-		     fabs(words[end].box.left - box.left) < size / 2 &&
-		     MAX(words[end].box.top - box.bottom, box.top - words[end].box.bottom) < size;
-		     end++)
-			box = pdf_box_around(box, words[end].box);
-		for (size_t i = first; words[first].turns && i < end; i++) {
-			double width = pdf_width(&box) / (double)(end - first),
-			       left = box.left + width * (double)(i - first);
+		struct pdf_box box = pdf_box_of_words(words + at, length);
+		double width = pdf_width(&box) / (double)length;
 
-			words[i].box =
+		for (size_t i = 0; words[at].turns && i < length; i++) {
+			double left = box.left + width * (double)i;
+
+			words[at + i].box =
 				(struct pdf_box){ left, box.bottom - size,
 						  left + MAX(width - size / 4, 0), box.bottom };
 		}

@@ -83,7 +83,8 @@ static size_t count_lines_over_rule(const struct draft_line *lines, size_t most)
 		if (line_is_bold(lines) && !line_is_bold(line)) {
 			has_plain_figure |=
 				line_has_figures(line) && !is_year(&line->phrases[line->count - 1]);
-			has_plain_label |= !line->phrases->first;
+			has_plain_label |=
+				!line->phrases->first && !(line->phrases->words->look & PDF_BOLD);
 		}
 	}
 	return count < most && data_lines < 2 && !(has_plain_figure && has_plain_label) ? count : 0;
