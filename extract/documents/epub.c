@@ -195,7 +195,7 @@ static void read_facts(struct document *doc, const struct node *metadata)
 	AUTO(buf) struct buf authors = { 0 };
 
 	FOR_EACH_NAMED(creator, metadata, "dc:creator")
-	buf_addf(&authors, "%s%.*s", authors.len ? ", " : "", SPAN_ARGS(xml_text(creator)));
+		buf_addf(&authors, "%s%.*s", authors.len ? ", " : "", SPAN_ARGS(xml_text(creator)));
 	fact_offer(&doc->author, buf_span(&authors));
 	fact_offer(&doc->title, xml_text(xml_at(metadata, "dc:title")));
 	fact_offer(&doc->published, xml_text(xml_at(metadata, "dc:date")));
@@ -216,8 +216,7 @@ void epub_read(struct package *package)
 	book.t->omitted[OMITTED_PARTS] += !top;
 	read_facts(book.t->doc, xml_at(top, "metadata"));
 	node_map_fill(&items, xml_at(top, "manifest"), "item", "id");
-	FOR_EACH_NAMED(listed, xml_at(top, "spine"), "itemref")
-	{
+	FOR_EACH_NAMED(listed, xml_at(top, "spine"), "itemref") {
 		const struct node *item = node_map_get(&items, xml_attribute(listed, "idref"));
 		AUTO_FREE char *chapter = package_resolve(name, xml_attribute(item, "href"));
 

@@ -26,7 +26,8 @@ static void pack(struct buf *zip, struct span entries)
 		AUTO_FREE char *name = take_line(&text);
 		struct archive_entry *entry = allocated(archive_entry_new());
 
-		archive_entry_set_pathname(entry, name);
+		/* The writer leaks once it has refused an empty name. */
+		archive_entry_set_pathname(entry, *name ? name : "-");
 		archive_entry_set_filetype(entry, AE_IFREG);
 		archive_entry_set_size(entry, (la_int64_t)text.len);
 		if (archive_write_header(archive, entry) == ARCHIVE_OK && text.len)

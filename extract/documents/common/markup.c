@@ -156,5 +156,5 @@ void node_map_fill(struct span_map *map, const struct node *parent, const char *
 		   const char *attribute)
 {
 	FOR_EACH_NAMED(child, parent, name)
-	node_map_put(map, xml_attribute(child, attribute), child);
+		node_map_put(map, xml_attribute(child, attribute), child);
 }

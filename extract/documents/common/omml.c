@@ -67,8 +67,7 @@ static void add_run(struct transcript *t, struct node *parent, const struct node
 	bool is_upright =
 		span_equals(xml_value(run, "m:rPr/m:sty"), "p") || xml_is(run->parent, "m:fName");
 
-	FOR_EACH_NAMED(piece, run, "m:t")
-	{
+	FOR_EACH_NAMED(piece, run, "m:t") {
 		struct span text = xml_text(piece);
 
 		if (xml_is_on(run, "m:rPr/m:nor")) {
@@ -129,8 +128,7 @@ static void add_delimited(struct transcript *t, struct node *parent, const struc
 	bool is_first = true;
 
 	add_token(t, row, "mo>", sign_at(element, "m:dPr/m:begChr", "("));
-	FOR_EACH_NAMED(argument, element, "m:e")
-	{
+	FOR_EACH_NAMED(argument, element, "m:e") {
 		if (!TAKE(is_first))
 			add_token(t, row, "mo>", separator);
 		add_argument(t, row, argument);
@@ -175,15 +173,14 @@ static void add_matrix(struct transcript *t, struct node *parent, const struct n
 {
 	struct node *table = add_element(t, parent, "mtable>");
 
-	FOR_EACH_NAMED(row, element, "m:mr")
-	{
+	FOR_EACH_NAMED(row, element, "m:mr") {
 		struct node *line = add_element(t, table, "mtr>");
 
 		FOR_EACH_NAMED(cell, row, "m:e")
-		add_children(t, add_element(t, line, "mtd>"), cell);
+			add_children(t, add_element(t, line, "mtd>"), cell);
 	}
 	FOR_EACH_NAMED(row, element, "m:e")
-	add_children(t, add_element(t, add_element(t, table, "mtr>"), "mtd>"), row);
+		add_children(t, add_element(t, add_element(t, table, "mtr>"), "mtd>"), row);
 }
 
 /* A fraction without a bar, as in a binomial coefficient, is no quotient. */
@@ -192,8 +189,8 @@ static void add_stack(struct transcript *t, struct node *parent, const struct no
 	struct node *table = add_element(t, parent, "mtable>");
 
 	FOR_EACH_ELEMENT(row, fraction)
-	if (xml_is_among(row, "m:num m:den"))
-		add_children(t, add_element(t, add_element(t, table, "mtr>"), "mtd>"), row);
+		if (xml_is_among(row, "m:num m:den"))
+			add_children(t, add_element(t, add_element(t, table, "mtr>"), "mtd>"), row);
 }
 
 static bool add_layout(struct transcript *t, struct node *parent, const struct node *element)
@@ -246,8 +243,8 @@ static void add_node(struct transcript *t, struct node *parent, const struct nod
 static void add_children(struct transcript *t, struct node *parent, const struct node *element)
 {
 	FOR_EACH_ELEMENT(child, element)
-	if (transcript_is_sound(t))
-		add_node(t, parent, child);
+		if (transcript_is_sound(t))
+			add_node(t, parent, child);
 }
 
 static void add_formula(struct transcript *t, struct node *parent, const struct node *formula,
@@ -265,5 +262,5 @@ void omml_add(struct transcript *t, struct node *parent, const struct node *math
 		add_formula(t, parent, math, SPAN("inline"));
 	else
 		FOR_EACH_NAMED(formula, math, "m:oMath")
-	add_formula(t, parent, formula, SPAN("block"));
+			add_formula(t, parent, formula, SPAN("block"));
 }

@@ -70,8 +70,10 @@ void transcript_flush(struct transcript *t)
 	struct node *body = t->tree.body;
 
 	node_move_children(body, t->notes, NULL);
+	if (!body->first_child)
+		return;
 	t->has_text |= node_shows_something(body);
-	if (transcript_is_sound(t) && body->first_child)
+	if (transcript_is_sound(t))
 		markdown_convert(&t->writer, body, &t->base);
 	for (const struct node *at = body; t->links.out && at; at = node_walk_shown(at, body))
 		if (at->tag == TAG_A && node_attribute(at, ATTR_HREF).len &&

@@ -67,7 +67,7 @@ void odf_add_drawn(struct odf *odf, struct node *line, struct node *blocks,
 
 	if (xml_is_among(shape, "draw:g draw:a")) {
 		FOR_EACH_ELEMENT(member, shape)
-		odf_add_drawn(odf, line, blocks, member);
+			odf_add_drawn(odf, line, blocks, member);
 	} else if (!span_starts(node_name(shape), "draw:")) {
 		return;
 	} else if ((found = xml_at(shape, "draw:object") ?: xml_at(shape, "draw:object-ole"))) {

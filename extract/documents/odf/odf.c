@@ -100,8 +100,7 @@ static void read_shapes(struct odf *odf, const struct node *parent, struct shape
 {
 	struct shapes shapes = { 0 };
 
-	FOR_EACH_ELEMENT(element, parent)
-	{
+	FOR_EACH_ELEMENT(element, parent) {
 		struct span role = xml_attribute(element, "presentation:class");
 
 		if (!span_starts(node_name(element), "draw:") ||
@@ -142,10 +141,9 @@ static void read_slide(struct odf *odf, const struct node *page)
 
 	read_shapes(odf, page, &slide);
 	FOR_EACH_NAMED(element, page, "presentation:notes")
-	read_shapes(odf, element, &notes);
+		read_shapes(odf, element, &notes);
 	slide_add_notes(t, slide.content, notes.content);
-	FOR_EACH_NAMED(element, page, "office:annotation")
-	{
+	FOR_EACH_NAMED(element, page, "office:annotation") {
 		struct node *comment = transcript_add(t, NULL, TAG_DIV);
 
 		odf_add_text(odf, comment, element);
@@ -166,7 +164,7 @@ static void read_text_or_slides(struct odf *odf)
 	odf_add_text(odf, odf->t->tree.body, xml_at(body, "office:text"));
 	FOR_EACH_NAMED(page, xml_at(body, "office:presentation") ?: xml_at(body, "office:drawing"),
 		       "draw:page")
-	read_slide(odf, page);
+		read_slide(odf, page);
 }
 
 static void read_facts(struct package *package)

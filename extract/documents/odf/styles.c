@@ -14,13 +14,13 @@ static void add_styles(struct odf_styles *styles, const struct node *parent)
 							"drawing-page" };
 
 	FOR_EACH_NAMED(style, parent, "style:style")
-	for (size_t i = 0; i < FAMILIES; i++)
-		if (span_equals(xml_attribute(style, "family"), families[i]))
-			node_map_put(&styles->by_name[i], xml_attribute(style, "style:name"),
-				     style);
+		for (size_t i = 0; i < FAMILIES; i++)
+			if (span_equals(xml_attribute(style, "family"), families[i]))
+				node_map_put(&styles->by_name[i],
+					     xml_attribute(style, "style:name"), style);
 	node_map_fill(&styles->list_elements, parent, "text:list-style", "style:name");
 	FOR_EACH_NAMED(outline, parent, "text:outline-style")
-	styles->outline = outline;
+		styles->outline = outline;
 }
 
 void odf_styles_read(struct odf_styles *styles, struct package *package)
@@ -170,8 +170,7 @@ static struct odf_list_style *list_style_of(struct odf_styles *styles, const str
 	style->last_count = NULL;
 	FOR_EACH(level, style->levels)
 		*level = (struct list_level){ usual_format, SPAN(""), 1 };
-	FOR_EACH_ELEMENT(child, element)
-	{
+	FOR_EACH_ELEMENT(child, element) {
 		int64_t level = xml_number(child, "level", 1) - 1;
 
 		if (level >= 0 && level < LIST_LEVELS &&

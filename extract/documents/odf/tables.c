@@ -20,8 +20,7 @@ static void read_columns(struct odf_table *table, const struct node *parent, siz
 {
 	struct buf *hidden = &table->hidden_columns;
 
-	FOR_EACH_ELEMENT(child, parent)
-	{
+	FOR_EACH_ELEMENT(child, parent) {
 		size_t count = MIN((size_t)repeats_of(child, "number-columns-repeated"),
 				   GRID_MAX_COLUMNS - *column);
 
@@ -178,8 +177,7 @@ void odf_table_read_row(struct odf_table *table, const struct node *row)
 	struct area repeated = { table->row, 0, repeats_of(row, "number-rows-repeated") };
 	bool is_hidden = table->is_hidden || is_collapsed(row);
 
-	FOR_EACH_ELEMENT(cell, row)
-	{
+	FOR_EACH_ELEMENT(cell, row) {
 		bool is_covered = xml_is(cell, "table:covered-table-cell");
 
 		if (!is_covered && !xml_is(cell, "table:table-cell"))
@@ -203,8 +201,7 @@ void odf_table_finish(struct odf_table *table, struct node *parent)
 
 static void read_rows(struct odf_table *table, const struct node *parent)
 {
-	FOR_EACH_ELEMENT(child, parent)
-	{
+	FOR_EACH_ELEMENT(child, parent) {
 		bool is_header = !table->row && xml_is(child, "table:table-header-rows");
 
 		if (xml_is(child, "table:table-row"))

@@ -174,8 +174,7 @@ static void add_list(struct odf_text *text, const struct node *list, const struc
 
 	item.count = outer ? outer->count : count_for(odf, list, item.style);
 	item.level = outer ? list_level_clamp(outer->level + 1) : 0;
-	FOR_EACH_ELEMENT(child, list)
-	{
+	FOR_EACH_ELEMENT(child, list) {
 		item.wants_label = xml_is(child, "text:list-item");
 		if (xml_attribute(child, "start-value").len)
 			list_count_restart(item.count, item.level,
@@ -195,8 +194,7 @@ static void add_frame(struct odf_text *text, const struct node *frame)
 
 static void add_blocks(struct odf_text *text, const struct node *parent, struct item *item)
 {
-	FOR_EACH_ELEMENT(child, parent)
-	{
+	FOR_EACH_ELEMENT(child, parent) {
 		if (!transcript_is_sound(text->odf->t))
 			return;
 		if (xml_is_among(child, "text:p text:h"))

@@ -35,8 +35,7 @@ static void put_points(struct chart_table *table, const struct node *points)
 
 	if (!code.len)
 		code = xml_text(xml_at(points, "c:formatCode"));
-	FOR_EACH_ELEMENT(point, points)
-	{
+	FOR_EACH_ELEMENT(point, points) {
 		struct span text = xml_text(xml_at(point, "c:v") ?: point), rest;
 		double number;
 
@@ -104,15 +103,14 @@ static void put_extended_series(struct chart_table *table, const struct node *to
 	AUTO(span_map) struct span_map names = { 0 };
 
 	FOR_EACH_NAMED(series, xml_find(top, "cx:plotAreaRegion"), "cx:series")
-	node_map_put(&names, xml_value(series, "cx:dataId"), xml_at(series, "cx:tx"));
-	FOR_EACH_NAMED(data, xml_at(top, "cx:chartData"), "cx:data")
-	{
+		node_map_put(&names, xml_value(series, "cx:dataId"), xml_at(series, "cx:tx"));
+	FOR_EACH_NAMED(data, xml_at(top, "cx:chartData"), "cx:data") {
 		const struct node *name = node_map_get(&names, xml_attribute(data, "id"));
 
 		if (!table->column)
 			put_columns(table, xml_at(data, "cx:strDim"), NULL, "Category");
 		FOR_EACH_NAMED(values, data, "cx:numDim")
-		put_columns(table, values, name, "Value");
+			put_columns(table, values, name, "Value");
 	}
 }
 
@@ -152,9 +150,9 @@ void chart_add(const struct ooxml_part *part, struct node *parent)
 	}
 	add_caption(part->t, parent, chart, xml_at(up, "c:title"));
 	FOR_EACH_ELEMENT(plot, area)
-	FOR_EACH_NAMED(series, plot, "c:ser")
-	if (transcript_is_sound(part->t))
-		put_series(&table, series, xml_at(across, "c:title"));
+		FOR_EACH_NAMED(series, plot, "c:ser")
+			if (transcript_is_sound(part->t))
+				put_series(&table, series, xml_at(across, "c:title"));
 	put_extended_series(&table, part->top);
 	cell_grid_finish(&table.grid, parent);
 }

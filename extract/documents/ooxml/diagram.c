@@ -52,8 +52,7 @@ static void add_point(struct diagram *diagram, struct point *point, struct node 
 
 static void read_links(struct diagram *diagram, const struct span_map *by_id)
 {
-	FOR_EACH_NAMED(link, xml_at(diagram->part->top, "dgm:cxnLst"), "dgm:cxn")
-	{
+	FOR_EACH_NAMED(link, xml_at(diagram->part->top, "dgm:cxnLst"), "dgm:cxn") {
 		struct span type = xml_attribute(link, "type");
 		size_t child = number_map_get(by_id, xml_attribute(link, "destId"));
 
@@ -71,8 +70,7 @@ void diagram_add(const struct ooxml_part *data, struct node *parent)
 	AUTO_FREE struct point *points = NULL;
 	size_t count = 0, capacity = 0;
 
-	FOR_EACH_NAMED(element, xml_at(data->top, "dgm:ptLst"), "dgm:pt")
-	{
+	FOR_EACH_NAMED(element, xml_at(data->top, "dgm:ptLst"), "dgm:pt") {
 		points = xgrow(points, &capacity, count, sizeof(*points));
 		points[count++] = (struct point){ element };
 		if (xml_attribute(element, "modelId").len)

@@ -93,16 +93,15 @@ static void add_cell(struct word_table *table, const struct node *cell)
 static void add_cells(struct word_table *table, const struct node *parent)
 {
 	FOR_EACH_ELEMENT(child, parent)
-	if (xml_is(child, "w:tc"))
-		add_cell(table, child);
-	else
-		add_cells(table, docx_unwrap(child));
+		if (xml_is(child, "w:tc"))
+			add_cell(table, child);
+		else
+			add_cells(table, docx_unwrap(child));
 }
 
 static void add_rows(struct word_table *table, const struct node *parent)
 {
-	FOR_EACH_ELEMENT(row, parent)
-	{
+	FOR_EACH_ELEMENT(row, parent) {
 		const struct node *properties = xml_at(row, "w:trPr");
 
 		if (!xml_is(row, "w:tr")) {
@@ -143,8 +142,7 @@ static void add_chunk(struct story *story, struct flow *flow, const struct node 
 
 static void add_blocks(struct story *story, struct flow *flow, const struct node *parent)
 {
-	FOR_EACH_ELEMENT(child, parent)
-	{
+	FOR_EACH_ELEMENT(child, parent) {
 		if (!transcript_is_sound(flow->t))
 			return;
 		if (xml_is(child, "w:p"))
@@ -175,8 +173,8 @@ static void add_letterhead(struct word_document *document, const struct ooxml_pa
 	AUTO(ooxml_part) struct ooxml_part header = { 0 };
 
 	FOR_EACH_NAMED(reference, section, reference_name)
-	if (span_equals(xml_attribute(reference, "type"), "first"))
-		first = reference;
+		if (span_equals(xml_attribute(reference, "type"), "first"))
+			first = reference;
 	if (!first || !xml_is_on(section, "w:titlePg"))
 		return;
 	ooxml_part_open(&header, part, xml_attribute(first, "r:id"));

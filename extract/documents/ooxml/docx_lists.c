@@ -83,8 +83,7 @@ static void read_list(struct word_list *list, const struct node *definition,
 	for (int i = 0; element && i < 4 * LIST_LEVELS; i++, element = element->next)
 		if (xml_is(element, "w:lvl"))
 			read_level(list, element, level_of(element));
-	FOR_EACH_NAMED(override, instance, "w:lvlOverride")
-	{
+	FOR_EACH_NAMED(override, instance, "w:lvlOverride") {
 		int64_t level = level_of(override);
 
 		if (xml_at(override, "w:lvl"))

@@ -47,8 +47,8 @@ static void add_form_value(struct word_paragraph *paragraph, const struct node *
 				? SPAN("☒")
 				: SPAN("☐");
 	FOR_EACH_NAMED(entry, list, "w:listEntry")
-	if (chosen-- == 0)
-		value = xml_attribute(entry, "val");
+		if (chosen-- == 0)
+			value = xml_attribute(entry, "val");
 	transcript_add_run(transcript_of(paragraph), paragraph->node, value, run);
 }
 
@@ -153,7 +153,7 @@ static void add_drawn(struct word_paragraph *paragraph, const struct node *eleme
 		docx_add_story(inner, floating_of(paragraph), element);
 	} else if (xml_is(element, "mc:AlternateContent")) {
 		FOR_EACH_ELEMENT(child, ooxml_choose_branch(element))
-		add_drawn(paragraph, child);
+			add_drawn(paragraph, child);
 	} else if (xml_is(element, "wp:docPr")) {
 		drawing_add_picture(t, paragraph->node, element);
 	} else if (xml_is(element, "v:textpath")) {
@@ -166,7 +166,7 @@ static void add_drawn(struct word_paragraph *paragraph, const struct node *eleme
 		if (xml_is(element, "v:shape"))
 			transcript_add_picture(t, paragraph->node, xml_attribute(element, "alt"));
 		FOR_EACH_ELEMENT(child, element)
-		add_drawn(paragraph, child);
+			add_drawn(paragraph, child);
 	}
 }
 
@@ -203,26 +203,27 @@ static void add_run_content(struct word_paragraph *paragraph, const struct node 
 	struct story *story = paragraph->story;
 
 	FOR_EACH_ELEMENT(child, parent)
-	if (xml_is(child, "w:t"))
-		add_text(paragraph,
-			 symbols_decode(xml_text(child), text->font, &story->document->scratch),
-			 text->run);
-	else if (xml_is(child, "w:rPr"))
-		continue;
-	else if (xml_is_among(child, "w:tab w:ptab"))
-		add_text(paragraph, SPAN("\t"), text->run);
-	else if (xml_is(child, "w:noBreakHyphen"))
-		add_text(paragraph, SPAN("-"), text->run);
-	else if (xml_is(child, "w:sym"))
-		add_symbol(paragraph, child, text->run);
-	else if (xml_is(child, "w:fldChar"))
-		take_field_mark(paragraph, child, &text->run);
-	else if (xml_is(child, "w:instrText") && unfinished_field(story))
-		buf_add_span(&unfinished_field(story)->instruction, xml_text(child));
-	else if (xml_is(child, "mc:AlternateContent"))
-		add_run_content(paragraph, ooxml_choose_branch(child), text);
-	else if (!text->run.is_hidden)
-		add_object(paragraph, child);
+		if (xml_is(child, "w:t"))
+			add_text(paragraph,
+				 symbols_decode(xml_text(child), text->font,
+						&story->document->scratch),
+				 text->run);
+		else if (xml_is(child, "w:rPr"))
+			continue;
+		else if (xml_is_among(child, "w:tab w:ptab"))
+			add_text(paragraph, SPAN("\t"), text->run);
+		else if (xml_is(child, "w:noBreakHyphen"))
+			add_text(paragraph, SPAN("-"), text->run);
+		else if (xml_is(child, "w:sym"))
+			add_symbol(paragraph, child, text->run);
+		else if (xml_is(child, "w:fldChar"))
+			take_field_mark(paragraph, child, &text->run);
+		else if (xml_is(child, "w:instrText") && unfinished_field(story))
+			buf_add_span(&unfinished_field(story)->instruction, xml_text(child));
+		else if (xml_is(child, "mc:AlternateContent"))
+			add_run_content(paragraph, ooxml_choose_branch(child), text);
+		else if (!text->run.is_hidden)
+			add_object(paragraph, child);
 }
 
 static void add_linked(struct word_paragraph *paragraph, const struct node *element)
@@ -241,8 +242,7 @@ static void add_linked(struct word_paragraph *paragraph, const struct node *elem
 
 void docx_add_runs(struct word_paragraph *paragraph, const struct node *parent)
 {
-	FOR_EACH_ELEMENT(child, parent)
-	{
+	FOR_EACH_ELEMENT(child, parent) {
 		if (xml_is(child, "w:r")) {
 			struct word_text text =
 				word_run_text(&paragraph->story->document->styles,

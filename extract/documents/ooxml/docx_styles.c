@@ -10,8 +10,7 @@
 void word_styles_read(struct word_styles *styles, const struct ooxml_part *document)
 {
 	ooxml_part_open_kind(&styles->part, document, "styles");
-	FOR_EACH_NAMED(element, styles->part.top, "w:style")
-	{
+	FOR_EACH_NAMED(element, styles->part.top, "w:style") {
 		struct span id = xml_attribute(element, "styleId");
 
 		if (!id.len)
@@ -42,8 +41,7 @@ static void apply_run_properties(struct word_text *text, const struct node *prop
 {
 	struct run *run = &text->run;
 
-	FOR_EACH_ELEMENT(property, properties)
-	{
+	FOR_EACH_ELEMENT(property, properties) {
 		struct span value = xml_attribute(property, "val");
 
 		if (xml_is(property, "w:b")) {

@@ -58,18 +58,17 @@ static void add_runs(const struct ooxml_part *part, struct node *paragraph,
 		     const struct node *parent, const struct cascade *cascade)
 {
 	FOR_EACH_ELEMENT(child, parent)
-	if (xml_is_among(child, "a:r a:fld"))
-		add_run(part, paragraph, child, cascade);
-	else if (xml_is(child, "a:br"))
-		transcript_add(part->t, paragraph, TAG_BR);
-	else if (xml_is(child, "m:oMathPara") && node_text_size(paragraph, 1))
-		add_runs(part, paragraph, child, cascade);
-	else if (xml_is_among(child, "m:oMath m:oMathPara"))
-		omml_add(part->t, paragraph, child);
-	else if (xml_is(child, "a14:m"))
-		add_runs(part, paragraph, child, cascade);
-	else if (xml_is(child, "mc:AlternateContent"))
-		add_runs(part, paragraph, ooxml_choose_branch(child), cascade);
+		if (xml_is_among(child, "a:r a:fld"))
+			add_run(part, paragraph, child, cascade);
+		else if (xml_is(child, "a:br"))
+			transcript_add(part->t, paragraph, TAG_BR);
+		else if (xml_is(child, "a14:m") ||
+			 (xml_is(child, "m:oMathPara") && node_text_size(paragraph, 1)))
+			add_runs(part, paragraph, child, cascade);
+		else if (xml_is_among(child, "m:oMath m:oMathPara"))
+			omml_add(part->t, paragraph, child);
+		else if (xml_is(child, "mc:AlternateContent"))
+			add_runs(part, paragraph, ooxml_choose_branch(child), cascade);
 }
 
 static const struct node *bullet_of(const struct cascade *cascade)
@@ -135,8 +134,7 @@ void drawing_add_text(const struct ooxml_part *part, struct node *parent, const 
 	AUTO(buf) struct buf label = { 0 };
 
 	styles.nearest_first[0] = xml_at(body, "a:lstStyle");
-	FOR_EACH_NAMED(element, body, "a:p")
-	{
+	FOR_EACH_NAMED(element, body, "a:p") {
 		struct cascade cascade = { { xml_at(element, "a:pPr") }, styles.is_title };
 		struct paragraph_form form = { .place.level = list_level_clamp(xml_number(
 						       cascade.properties[0], "lvl", 0)) };
@@ -168,11 +166,9 @@ static void add_table(const struct ooxml_part *part, struct node *parent, const 
 	AUTO(cell_grid) struct cell_grid grid = { part->t };
 	struct area area = { 0 };
 
-	FOR_EACH_NAMED(row, table, "a:tr")
-	{
+	FOR_EACH_NAMED(row, table, "a:tr") {
 		area.column = 0;
-		FOR_EACH_NAMED(cell, row, "a:tc")
-		{
+		FOR_EACH_NAMED(cell, row, "a:tc") {
 			struct node *content = transcript_add(part->t, NULL, TAG_TD);
 
 			area.rows = xml_number(cell, "rowSpan", 1);

@@ -26,5 +26,5 @@ bool drawing_add_graphic(const struct ooxml_part *part, struct node *parent,
 void drawing_add_picture(struct transcript *t, struct node *parent, const struct node *properties);
 
 /* A chart is the values that it last showed, and SmartArt a list of its texts. */
-void chart_add(const struct ooxml_part *chart, struct node *parent);
+void chart_add(const struct ooxml_part *part, struct node *parent);
 void diagram_add(const struct ooxml_part *data, struct node *parent);

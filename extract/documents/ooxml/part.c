@@ -55,8 +55,8 @@ char *ooxml_name_of_kind(const struct ooxml_part *part, const char *kind)
 	AUTO_FREE char *ending = xasprintf("/%s", kind);
 
 	FOR_EACH_NAMED(relation, part->relations, "Relationship")
-	if (span_ends(xml_attribute(relation, "Type"), ending))
-		return name_of(part, relation);
+		if (span_ends(xml_attribute(relation, "Type"), ending))
+			return name_of(part, relation);
 	/* Some programs leave these to be found under their usual names. */
 	if (!part->name ||
 	    !span_is_among(span_of(kind), "styles numbering footnotes endnotes sharedStrings"))
@@ -82,9 +82,9 @@ struct span ooxml_link_of(const struct ooxml_part *part, const struct node *elem
 const struct node *ooxml_choose_branch(const struct node *alternatives)
 {
 	FOR_EACH_NAMED(choice, alternatives, "mc:Choice")
-	for (const struct node *at = choice; at; at = node_walk(at, choice))
-		if (xml_is_among(at, "w:t w:drawing a:t a:graphicData m:t"))
-			return choice;
+		for (const struct node *at = choice; at; at = node_walk(at, choice))
+			if (xml_is_among(at, "w:t w:drawing a:t a:graphicData m:t"))
+				return choice;
 	return xml_at(alternatives, "mc:Fallback") ?: xml_at(alternatives, "mc:Choice");
 }
 

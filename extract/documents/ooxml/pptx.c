@@ -82,8 +82,7 @@ static const struct template *template_of(struct deck *deck, const struct ooxml_
 	ooxml_part_open_kind(&template->part, from, kind);
 	*span_map_add(&deck->templates_by_name, span_of(template->part.name)) =
 		(uintptr_t) template;
-	FOR_EACH_ELEMENT(shape, xml_at(template->part.top, "p:cSld/p:spTree"))
-	{
+	FOR_EACH_ELEMENT(shape, xml_at(template->part.top, "p:cSld/p:spTree")) {
 		const struct node *placeholder = placeholder_of(shape);
 
 		node_map_put(&template->by_index, xml_attribute(placeholder, "idx"), shape);
@@ -161,8 +160,7 @@ static void add_shapes(const struct slide *slide, struct shapes *shapes, const s
 {
 	struct transcript *t = slide->part->t;
 
-	FOR_EACH_ELEMENT(element, parent)
-	{
+	FOR_EACH_ELEMENT(element, parent) {
 		if (xml_is(element, "mc:AlternateContent"))
 			add_shapes(slide, shapes, ooxml_choose_branch(element));
 		if (!xml_is_among(element, "p:sp p:grpSp p:graphicFrame p:pic") ||
@@ -244,6 +242,6 @@ void pptx_read(const struct ooxml_part *presentation)
 	node_map_fill(&deck.authors_by_id, deck.authors[0].top, "p:cmAuthor", "id");
 	node_map_fill(&deck.authors_by_id, deck.authors[1].top, "p:author", "id");
 	FOR_EACH_NAMED(listed, xml_at(presentation->top, "p:sldIdLst"), "p:sldId")
-	if (transcript_is_sound(presentation->t))
-		add_slide(&deck, listed);
+		if (transcript_is_sound(presentation->t))
+			add_slide(&deck, listed);
 }

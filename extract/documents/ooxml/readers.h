@@ -3,6 +3,6 @@
 
 #include "extract/documents/ooxml/part.h"
 
-void docx_read(const struct ooxml_part *document);
+void docx_read(const struct ooxml_part *part);
 void pptx_read(const struct ooxml_part *presentation);
-void xlsx_read(const struct ooxml_part *workbook);
+void xlsx_read(const struct ooxml_part *part);

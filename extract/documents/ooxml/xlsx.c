@@ -76,9 +76,8 @@ static void read_styles(struct workbook *workbook)
 
 	node_map_fill(&formats, xml_at(top, "x:numFmts"), "x:numFmt", "numFmtId");
 	FOR_EACH_NAMED(font, xml_at(top, "x:fonts"), "x:font")
-	buf_add_char(&looks, (char)look_of(font));
-	FOR_EACH_NAMED(element, xml_at(top, "x:cellXfs"), "x:xf")
-	{
+		buf_add_char(&looks, (char)look_of(font));
+	FOR_EACH_NAMED(element, xml_at(top, "x:cellXfs"), "x:xf") {
 		size_t id = (size_t)xml_number(element, "numFmtId", 0),
 		       font = (size_t)xml_number(element, "fontId", 0);
 		struct cell_style style = {
@@ -123,8 +122,7 @@ static struct span unescaped(struct span text, struct buf *storage)
 
 void xlsx_add_string(struct transcript *t, struct node *parent, const struct node *string)
 {
-	FOR_EACH_ELEMENT(child, string)
-	{
+	FOR_EACH_ELEMENT(child, string) {
 		AUTO(buf) struct buf storage = { 0 };
 
 		if (xml_is(child, "x:t") || xml_is(child, "x:r"))
@@ -184,6 +182,6 @@ void xlsx_read(const struct ooxml_part *part)
 	read_styles(&workbook);
 	read_strings(&workbook);
 	FOR_EACH_NAMED(listed, xml_at(part->top, "x:sheets"), "x:sheet")
-	if (transcript_is_sound(part->t))
-		add_sheet(&workbook, listed);
+		if (transcript_is_sound(part->t))
+			add_sheet(&workbook, listed);
 }

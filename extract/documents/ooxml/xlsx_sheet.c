@@ -52,10 +52,10 @@ static void read_columns(struct worksheet *sheet, const struct node *columns)
 	int64_t at = 0;
 
 	FOR_EACH_NAMED(range, columns, "x:col")
-	if (xml_flag(range, "hidden", false))
-		for (at = MAX(at, xml_number(range, "min", 1) - 1);
-		     at < MIN(xml_number(range, "max", 0), GRID_MAX_COLUMNS); at++)
-			sheet->hidden_columns[at] = true;
+		if (xml_flag(range, "hidden", false))
+			for (at = MAX(at, xml_number(range, "min", 1) - 1);
+			     at < MIN(xml_number(range, "max", 0), GRID_MAX_COLUMNS); at++)
+				sheet->hidden_columns[at] = true;
 }
 
 /* Of a cell that has no string of its own or from the workbook's list. */
@@ -142,8 +142,7 @@ static bool take_row(void *arg, const struct node *row)
 		read_columns(sheet, xml_at(row->parent->parent, "x:cols"));
 	sheet->row = xml_number(row, "r", sheet->has_begun ? sheet->row + 2 : 1) - 1;
 	sheet->has_begun = true;
-	FOR_EACH_NAMED(cell, row, "x:c")
-	{
+	FOR_EACH_NAMED(cell, row, "x:c") {
 		read_reference(xml_attribute(cell, "r"), &sheet->row, &column);
 		if (cell->first_child && transcript_is_sound(sheet->t))
 			read_cell(sheet, cell, column,
@@ -191,8 +190,7 @@ static void add_comments(struct worksheet *sheet, struct node *below)
 	ooxml_part_open_kind(&threads, sheet->part, "threadedComment");
 	ooxml_part_open_kind(&notes, sheet->part, "comments");
 	node_map_fill(&threaded, threads.top, "x:threadedComment", "ref");
-	FOR_EACH_NAMED(comment, threads.top, "x:threadedComment")
-	{
+	FOR_EACH_NAMED(comment, threads.top, "x:threadedComment") {
 		const struct node *person =
 			node_map_get(&sheet->workbook->persons, xml_attribute(comment, "personId"));
 
@@ -203,15 +201,14 @@ static void add_comments(struct worksheet *sheet, struct node *below)
 	}
 	/* Each thread is among these too, for older versions of Excel. */
 	FOR_EACH_NAMED(comment, xml_at(notes.top, "x:commentList"), "x:comment")
-	if (!node_map_get(&threaded, xml_attribute(comment, "ref")))
-		xlsx_add_string(sheet->t, add_comment(sheet, comment, SPAN(""), below),
-				xml_at(comment, "x:text"));
+		if (!node_map_get(&threaded, xml_attribute(comment, "ref")))
+			xlsx_add_string(sheet->t, add_comment(sheet, comment, SPAN(""), below),
+					xml_at(comment, "x:text"));
 }
 
 static void add_drawn(const struct ooxml_part *part, struct node *parent, const struct node *within)
 {
-	FOR_EACH_ELEMENT(element, within)
-	{
+	FOR_EACH_ELEMENT(element, within) {
 		const struct node *properties = xml_at(element, "xdr:nvSpPr/xdr:cNvPr")
 							?: xml_at(element, "xdr:nvPicPr/xdr:cNvPr");
 
@@ -237,16 +234,16 @@ static void finish(struct worksheet *sheet, const struct node *top)
 	AUTO(ooxml_part) struct ooxml_part drawing = { 0 };
 
 	FOR_EACH_NAMED(merge, xml_at(top, "x:mergeCells"), "x:mergeCell")
-	cell_grid_merge(&sheet->grid, area_of(merge));
+		cell_grid_merge(&sheet->grid, area_of(merge));
 	FOR_EACH_NAMED(link, xml_at(top, "x:hyperlinks"), "x:hyperlink")
-	add_link(sheet, link);
+		add_link(sheet, link);
 	add_comments(sheet, below);
 	cell_grid_finish(&sheet->grid, t->tree.body);
 	ooxml_part_open_kind(&drawing, sheet->part, "drawing");
 	add_drawn(&drawing, below, drawing.top);
 	node_insert(t->tree.body, below, NULL);
 	FOR_EACH_ELEMENT(object, xml_at(top, "x:oleObjects"))
-	t->omitted[OMITTED_OBJECTS]++;
+		t->omitted[OMITTED_OBJECTS]++;
 }
 
 void xlsx_add_sheet(const struct workbook *workbook, const struct ooxml_part *part, bool is_hidden)
