@@ -52,8 +52,7 @@ static void warn(const struct indexing *indexing)
 		console_warn("%s", indexing->notes.warnings.items[i].message);
 }
 
-static bool rehearse(const struct invocation *invocation, struct indexing *indexing,
-		     struct error *err)
+static bool rehearse(struct invocation *invocation, struct indexing *indexing, struct error *err)
 {
 	struct map_request request = { indexing->options, .limit = indexing->options->max_pages };
 	AUTO(map) struct map map = { 0 };
@@ -65,8 +64,7 @@ static bool rehearse(const struct invocation *invocation, struct indexing *index
 
 	AUTO_FREE char *root = crawl_root(&map.crawl), *name = indexing_name(indexing, root);
 
-	return map_print(invocation, &map, name, err) &&
-	       (!map.outcome.kind || fail_as(err, &map.outcome));
+	return map_print(invocation, &map, name, err);
 }
 
 static bool report(const struct invocation *invocation, const struct indexing *indexing,
@@ -81,7 +79,7 @@ static bool report(const struct invocation *invocation, const struct indexing *i
 	return output_facts(facts, invocation->json, err);
 }
 
-static bool build(const struct invocation *invocation, struct error *err)
+static bool build(struct invocation *invocation, struct error *err)
 {
 	AUTO(crawl_options) struct crawl_options options = { 0 };
 	AUTO(client) struct client client = { 0 };

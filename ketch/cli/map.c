@@ -38,8 +38,8 @@ static void add_lines(struct buf *out, json_object *urls, enum fence fence)
 	buf_add_char(out, '\n');
 }
 
-bool map_print(const struct invocation *invocation, const struct map *map, const char *library,
-	       struct error *err)
+static bool print(const struct invocation *invocation, const struct map *map, const char *library,
+		  struct error *err)
 {
 	enum fence fence = options_fence(&invocation->given, &invocation->config);
 	AUTO(json) json_object *facts = map_facts(map), *urls = map_urls(map, SIZE_MAX);
@@ -64,6 +64,15 @@ bool map_print(const struct invocation *invocation, const struct map *map, const
 	return output_write(buf_span(&out), err);
 }
 
+bool map_print(struct invocation *invocation, const struct map *map, const char *library,
+	       struct error *err)
+{
+	if (!print(invocation, map, library, err))
+		return false;
+	invocation->error_is_printed = map->outcome.kind != ERROR_NONE;
+	return !map->outcome.kind || fail_as(err, &map->outcome);
+}
+
 static bool run(struct invocation *invocation, struct error *err)
 {
 	const struct given *given = &invocation->given;
@@ -74,8 +83,7 @@ static bool run(struct invocation *invocation, struct error *err)
 				       given_number(given, "limit"), given_is_on(given, "links") };
 
 	return map_prepare(invocation, &client, &options, err) &&
-	       map_run(&map, &client, &request, err) && map_print(invocation, &map, NULL, err) &&
-	       (!map.outcome.kind || fail_as(err, &map.outcome));
+	       map_run(&map, &client, &request, err) && map_print(invocation, &map, NULL, err);
 }
 
 const struct command map_command = {

@@ -8,6 +8,6 @@
 MUST_CHECK bool map_prepare(const struct invocation *invocation, struct client *client,
 			    struct crawl_options *options, struct error *err);
 
-/* `library` may be NULL. */
-MUST_CHECK bool map_print(const struct invocation *invocation, const struct map *map,
-			  const char *library, struct error *err);
+/* Then fails if an error cut the map short. `library` may be NULL. */
+MUST_CHECK bool map_print(struct invocation *invocation, const struct map *map, const char *library,
+			  struct error *err);

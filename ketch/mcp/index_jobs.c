@@ -9,6 +9,8 @@
 
 #define RUNNING_MAX 4
 #define UNREPORTED_MAX 64
+/* Sitemaps, failures and duplicates are no pages, so the limit on those alone would not end it. */
+#define TIME_LIMIT_MS (60 * MINUTE_MS)
 #define PROGRESS_INTERVAL_MS 500
 
 /* It borrows nothing from the call that started it. */
@@ -67,6 +69,13 @@ static json_object *report_of(const struct indexing *indexing, const char *statu
 	return report;
 }
 
+static const char *final_status(const struct index_job *job, const struct indexing *indexing)
+{
+	if (job->outcome.kind && job->outcome.kind != ERROR_CANCELLED)
+		return "failed";
+	return indexing->crawl.stopped ? "stopped" : "completed";
+}
+
 static void work(struct index_job *job)
 {
 	struct given given = { crawl_option_table, ADAPTER_MCP };
@@ -89,9 +98,7 @@ static void work(struct index_job *job)
 	    indexing_run(&indexing, &job->outcome))
 		error_release(&job->outcome);
 	job->indexing = NULL;
-	job->report = report_of(&indexing, job->outcome.kind	    ? "failed"
-					   : indexing.crawl.stopped ? "stopped"
-								    : "completed");
+	job->report = report_of(&indexing, final_status(job, &indexing));
 	job->warnings = TAKE(indexing.notes.warnings);
 	if (!ledger_pages(&indexing.crawl.ledger))
 		json_object_object_del(job->report, "library");
@@ -102,6 +109,7 @@ static void run_job(void *arg)
 	struct index_job *job = arg;
 
 	job->task = task_current();
+	task_cancel_at(monotonic_ms() + TIME_LIMIT_MS, "the index passed its limit of an hour");
 	if (!is_stopping)
 		work(job);
 	job->task = NULL;

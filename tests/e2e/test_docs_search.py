@@ -45,6 +45,11 @@ def test_the_best_sections_of_three_pages_of_the_best_site(ketch, docs, web):
         assert "ring_push" in hit["snippet"] and "History" not in hit["snippet"]
 
 
+def test_the_text_names_only_this_backend(ketch, docs):
+    docs("push")
+    assert "\nbackend: search\n" in ketch("docs", "push").out
+
+
 def test_the_budget_holds(docs):
     results = docs("--tokens", "50", "push").json["results"]
     assert len(results) == 1 and len(results[0]["snippet"]) <= 200

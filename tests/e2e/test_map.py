@@ -135,6 +135,12 @@ def test_failures(ketch, site):
     ketch("map", "--no-cache", seed, code=5)
 
 
+def test_a_map_that_an_error_cuts_short_is_printed_and_fails(ketch, site):
+    found = ketch.json("map", build(site, MANUAL), env={"KETCH_REQUEST_BUDGET": "6"}, code=5)
+    assert found["stopped"] == "error" and "request_budget" in found["warnings"][-1]
+    assert "/docs/" in paths(found)
+
+
 def test_a_title_stays_one_line_of_text(ketch, site):
     site.route("/llms.txt", text("# Site\n- [a\tb\x1b[31m" + "é" * 400 + "](/a)\n"))
     line, = ketch("map", "--minimal", site.url).out.splitlines()

@@ -176,7 +176,8 @@ bool local_docs_search(struct client *client, const struct docs_request *query, 
 			err, ERROR_VALIDATION,
 			"the backend local has no list for %s; give %s a tag, a host or the start of a URL",
 			option_name("resolve"), option_name("library"));
-	strlist_add(&findings->backends, LOCAL_BACKEND);
+	if (!findings->backends.count)
+		strlist_add(&findings->backends, LOCAL_BACKEND);
 	return query_check(&(struct query){ query->text }, err) &&
 	       rank(client, query, &ranking, findings, err) &&
 	       add_results(client, query, limit, buf_span(&ranking.best), findings, err);
