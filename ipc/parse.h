@@ -32,7 +32,7 @@ struct convert_request {
 	bool want_verdict;
 	struct strlist shell_markers;
 	bool awaits_ocr;       /* so if any page needs it, the answer has only the list of those */
-	struct buf recognised; /* as in extract/pdf/recognised.h */
+	struct buf recognised; /* as in extract/pdf/page/recognised.h */
 	struct buf body;
 };
 DECLARE_RECORD(convert_request)

@@ -4,7 +4,7 @@
 #include <unicode/uchar.h>
 
 #include "base/utf8.h"
-#include "extract/pdf/fonts.h"
+#include "extract/pdf/page/fonts.h"
 
 #define BINS 128
 #define SIZE_BINS_PER_POINT 2

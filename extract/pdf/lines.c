@@ -5,8 +5,8 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/pdf/fonts.h"
-#include "extract/pdf/rows.h"
+#include "extract/pdf/page/fonts.h"
+#include "extract/pdf/page/rows.h"
 
 /* In ems. */
 #define COLUMN_GAP 2.0

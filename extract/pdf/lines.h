@@ -1,7 +1,7 @@
 /* The text of a PDF as lines, in reading order. */
 #pragma once
 
-#include "extract/pdf/markers.h"
+#include "extract/pdf/page/markers.h"
 #include "extract/pdf/tables/table.h"
 
 struct pdf_line {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "extract/pdf/rows.h"
+#include "extract/pdf/page/rows.h"
 #include "extract/pdf/tables/draft.h"
 
 /* Shares of the page's height. LaTeX leaves wide margins. */

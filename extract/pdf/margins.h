@@ -1,7 +1,7 @@
 /* Running headers and footers, and the numbers of pages and lines. */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 /* A page is compared with this many on each side of it. */
 #define PDF_MARGIN_REACH 4

@@ -4,8 +4,8 @@
 #include <unicode/uchar.h>
 
 #include "base/alloc.h"
-#include "extract/pdf/rows.h"
-#include "extract/pdf/text.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/text.h"
 
 #define BINS 512
 #define NESTING_MAX 8

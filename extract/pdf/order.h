@@ -4,6 +4,6 @@
  */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 void pdf_order(struct pdf_word *words, size_t count);

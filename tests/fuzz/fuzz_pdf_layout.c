@@ -4,8 +4,8 @@
  * box, b for a bookmark and p for the end of a page. The same input is then read as tesseract's.
  */
 #include "extract/pdf/book.h"
-#include "extract/pdf/canvas.h"
-#include "extract/pdf/recognised.h"
+#include "extract/pdf/page/canvas.h"
+#include "extract/pdf/page/recognised.h"
 #include "tests/fuzz/fuzz.h"
 
 static const char *const font_names[] = { "Times",  "Times-Bold", "Courier",

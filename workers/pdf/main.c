@@ -10,7 +10,7 @@
 #include "base/page_ranges.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/pdf/recognised.h"
+#include "extract/pdf/page/recognised.h"
 #include "workers/format.h"
 #include "workers/pdf/reader.h"
 #include "workers/pdf/reading.h"

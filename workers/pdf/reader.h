@@ -5,7 +5,7 @@
 extern "C" {
 #endif
 
-#include "extract/pdf/drawing.h"
+#include "extract/pdf/page/drawing.h"
 
 struct reader;
 

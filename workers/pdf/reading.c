@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "extract/html/links.h"
-#include "extract/pdf/recognised.h"
+#include "extract/pdf/page/recognised.h"
 
 /* A scan may have a stamp or a number on it that is text. */
 #define STAMP_MAX_BYTES 60

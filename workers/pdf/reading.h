@@ -4,7 +4,7 @@
 #include "base/document.h"
 #include "base/error.h"
 #include "extract/pdf/book.h"
-#include "extract/pdf/canvas.h"
+#include "extract/pdf/page/canvas.h"
 
 struct page_list {
 	struct buf text; /* "2,5,6" */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <unicode/uchar.h>
 
-#include "extract/pdf/rows.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/rules.h"
 #include "extract/pdf/tables/draft.h"
 
 /* In points. */

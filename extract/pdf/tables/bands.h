@@ -1,7 +1,7 @@
 /* What lies between two level rules. */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 enum band {
 	BAND_OTHER, /* prose, a caption, a picture or blank paper */

@@ -1,8 +1,8 @@
 #include "extract/pdf/tables/draft.h"
 
 #include "base/alloc.h"
-#include "extract/pdf/rows.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/rules.h"
 
 #define PLACE_HOLDERS_MAX 100
 

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "extract/pdf/rows.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/rules.h"
 #include "extract/pdf/tables/bands.h"
 #include "extract/pdf/tables/draft.h"
 #include "extract/pdf/tables/find.h"

@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/pdf/markers.h"
-#include "extract/pdf/rows.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/markers.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/rules.h"
 #include "extract/pdf/tables/draft.h"
 
 /* In ems. A space between thousands is narrower than the first. */

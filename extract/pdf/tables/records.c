@@ -3,8 +3,8 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
-#include "extract/pdf/fonts.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/fonts.h"
+#include "extract/pdf/page/rules.h"
 #include "extract/pdf/tables/draft.h"
 
 #define HEADER_MAX_LINES 9

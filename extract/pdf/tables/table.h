@@ -2,7 +2,7 @@
 #pragma once
 
 #include "extract/markdown/writer.h"
-#include "extract/pdf/text.h"
+#include "extract/pdf/page/text.h"
 
 struct pdf_table {
 	struct pdf_box box;

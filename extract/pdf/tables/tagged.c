@@ -1,5 +1,5 @@
 /* Tables that a file's tags point out. Some programs tag whatever lays out a page so. */
-#include "extract/pdf/rows.h"
+#include "extract/pdf/page/rows.h"
 #include "extract/pdf/tables/draft.h"
 #include "extract/pdf/tables/find.h"
 

@@ -3,8 +3,8 @@
 #include <unicode/uchar.h>
 
 #include "base/alloc.h"
-#include "extract/pdf/markers.h"
-#include "extract/pdf/rows.h"
+#include "extract/pdf/page/markers.h"
+#include "extract/pdf/page/rows.h"
 #include "extract/pdf/tables/draft.h"
 #include "extract/pdf/tables/find.h"
 

@@ -1,4 +1,4 @@
-#include "extract/pdf/text.h"
+#include "extract/pdf/page/text.h"
 
 #include <math.h>
 #include <unicode/ubidi.h>
@@ -8,7 +8,7 @@
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/html/links.h"
-#include "extract/pdf/fonts.h"
+#include "extract/pdf/page/fonts.h"
 
 /* Gaps between words, in ems. */
 #define SPACE_GAP 0.14

@@ -1,13 +1,13 @@
-#include "extract/pdf/canvas.h"
+#include "extract/pdf/page/canvas.h"
 
 #include <math.h>
 
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "extract/pdf/fonts.h"
-#include "extract/pdf/rows.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/fonts.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/rules.h"
 
 /* No page is larger, and sums of such numbers stay exact enough. */
 #define PLACE_MAX 1e7

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "extract/pdf/canvas.h"
+#include "extract/pdf/page/canvas.h"
 
 /* In points. */
 #define RULE_MAX_WIDTH 3.5

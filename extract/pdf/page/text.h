@@ -5,7 +5,7 @@
 #include "base/strset.h"
 #include "base/uri.h"
 #include "extract/markdown/inline.h"
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 struct pdf_text {
 	struct buf bytes;

@@ -3,7 +3,7 @@
 
 #include "base/buf.h"
 #include "base/strlist.h"
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 /* Where paint has been put. */
 struct pdf_area {

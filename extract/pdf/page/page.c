@@ -1,7 +1,7 @@
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 #include "base/alloc.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rules.h"
 
 void pdf_page_release(struct pdf_page *page)
 {

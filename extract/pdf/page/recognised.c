@@ -1,9 +1,9 @@
-#include "extract/pdf/recognised.h"
+#include "extract/pdf/page/recognised.h"
 
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/pdf/rows.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rows.h"
+#include "extract/pdf/page/rules.h"
 
 enum level { LEVEL_PAGE = 1, LEVEL_BLOCK, LEVEL_PARAGRAPH, LEVEL_LINE, LEVEL_WORD };
 

@@ -1,9 +1,9 @@
-#include "extract/pdf/rows.h"
+#include "extract/pdf/page/rows.h"
 
 #include <math.h>
 
 #include "base/utf8.h"
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rules.h"
 
 /* In ems. */
 #define SCRIPT_GAP 0.35

@@ -1,4 +1,4 @@
-#include "extract/pdf/rules.h"
+#include "extract/pdf/page/rules.h"
 
 #define SAME_LINE 1.2
 #define SHORTEST 4.0

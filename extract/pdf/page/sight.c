@@ -1,6 +1,6 @@
 /* Text that no reader sees, and watermarks, which are no part of the text. */
 #include "base/utf8.h"
-#include "extract/pdf/canvas.h"
+#include "extract/pdf/page/canvas.h"
 
 #define PAPER 0xFFFFFF
 /* Of 255, in each of red, green and blue. */

@@ -1,4 +1,4 @@
-#include "extract/pdf/markers.h"
+#include "extract/pdf/page/markers.h"
 
 #include "base/utf8.h"
 

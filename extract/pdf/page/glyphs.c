@@ -4,9 +4,9 @@
 
 #include "base/utf8.h"
 #include "extract/common/text.h"
-#include "extract/pdf/canvas.h"
-#include "extract/pdf/fonts.h"
-#include "extract/pdf/rows.h"
+#include "extract/pdf/page/canvas.h"
+#include "extract/pdf/page/fonts.h"
+#include "extract/pdf/page/rows.h"
 
 #define UNREADABLE_POINTS 1.2
 #define INVISIBLE_OPACITY 0.04

@@ -1,7 +1,7 @@
 /* Words that stand at one height, and what their neighbours there say about them. */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 /* Sorts words downwards and then rightwards, and sets `starts_row`. */
 void pdf_sort_into_rows(struct pdf_word *words, size_t count);

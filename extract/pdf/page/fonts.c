@@ -1,4 +1,4 @@
-#include "extract/pdf/fonts.h"
+#include "extract/pdf/page/fonts.h"
 
 #include <unicode/uchar.h>
 

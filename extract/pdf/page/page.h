@@ -2,7 +2,7 @@
 #pragma once
 
 #include "extract/common/arena.h"
-#include "extract/pdf/drawing.h"
+#include "extract/pdf/page/drawing.h"
 
 /* The bits above these give the number of a link, from 1. */
 enum pdf_look {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 /* The number of the page that `rest` starts with. 0 if there is none. */
 int pdf_recognised_number(struct span rest);

@@ -1,7 +1,7 @@
 /* Straight lines, which a page often draws in many pieces. */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 /* In points: how far a rule may miss what it is meant to touch. */
 #define PDF_RULE_SLACK 3.0

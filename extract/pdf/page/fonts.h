@@ -1,7 +1,7 @@
 /* What a font's name and widths say of the text that is set in it. */
 #pragma once
 
-#include "extract/pdf/page.h"
+#include "extract/pdf/page/page.h"
 
 struct pdf_font {
 	uint32_t look;
