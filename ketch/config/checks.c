@@ -61,7 +61,7 @@ bool check_ocr_languages(json_object *value, struct error *err)
 		len++;
 	return (len && !languages[len]) ||
 	       fail(err, ERROR_VALIDATION,
-		    "must be names that tesseract --list-langs gives, joined as in deu+eng");
+		    "must be tesseract's names of languages, joined as in deu+eng");
 }
 
 bool check_converter_command(json_object *value, struct error *err)

@@ -49,8 +49,8 @@ static bool recognise(const struct config *config, const struct buf *image, int6
 			  ' ');
 	strlist_add(&job.argv, config_string(config, "ocr_languages"));
 	if (dpi) {
-		strlist_add(&job.argv, "--dpi");
-		strlist_addf(&job.argv, "%" PRId64, dpi);
+		strlist_add(&job.argv, "-c");
+		strlist_addf(&job.argv, "user_defined_dpi=%" PRId64, dpi);
 	}
 	/* Its threads mostly wait for one another, and several pages are read at once. */
 	strlist_add(&job.environment, "OMP_THREAD_LIMIT=1");
