@@ -25,9 +25,8 @@ struct document {
 	char *lead; /* the first words of the text, as one line; NULL if it says nothing */
 
 	/*
-	 * A line for each heading: each of its ids and a space, then a tab and its text. Then one
-	 * for each definition with an id: its ids, two tabs, and how many lines of the Markdown lie
-	 * before its start and its end. May be NULL.
+	 * A line for each place that has ids: each id and a space, two tabs, the letter of its
+	 * kind, and how many lines of the Markdown lie before its start and its end. May be NULL.
 	 */
 	char *anchors;
 

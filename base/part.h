@@ -21,9 +21,11 @@ enum part_mode {
 struct part_request {
 	int64_t mode;  /* enum part_mode */
 	char *subject; /* the phrase, heading or pattern */
-	int64_t size;  /* characters for a focus or around a match; tokens of a page */
+	int64_t size;  /* characters for a focus or around a match; tokens of a page; depth of an
+			  outline */
 	int64_t page;  /* from 1 */
 	bool trim;
+	bool is_fragment; /* the subject is a URL's, and is taken exactly */
 
 	char *title;
 	char *anchors;	  /* as in struct document */

@@ -5,6 +5,7 @@
 
 /* "os.path.join" is looked for as a whole too, unless it has more parts than this. */
 #define COMPOUND_MAX_WORDS 8
+#define PAIRS_MAX 16
 
 struct range {
 	uint32_t first, last;
@@ -121,12 +122,39 @@ struct strlist words_of_query(struct span query)
 	return distinct;
 }
 
+struct strlist word_pairs_of_query(struct span query)
+{
+	AUTO_FREE char *last = NULL;
+	struct strlist pairs = { 0 };
+	bool is_parted = false;
+
+	while (query.len && pairs.count < PAIRS_MAX) {
+		enum kind kind;
+		struct span run = take_run(&query, &kind);
+
+		is_parted |= kind == SPACE;
+		if (kind != LETTER)
+			continue;
+
+		char *word = span_dup_lower(run);
+
+		if (last && is_parted && !(word_is_common(last) && word_is_common(word)))
+			strlist_addf(&pairs, "%s %s", last, word);
+		free(last);
+		last = word;
+		is_parted = false;
+	}
+	return pairs;
+}
+
 bool word_is_common(const char *term)
 {
 	static const char *const words[] = {
-		"a",   "an",   "and",  "are", "as",   "at", "be",   "by",   "can",   "do",  "does",
-		"for", "from", "how",  "i",   "if",   "in", "is",   "it",   "my",    "not", "of",
-		"on",  "or",   "that", "the", "this", "to", "what", "when", "which", "why", "with",
+		"a",	  "an",	 "and",	 "are",	 "as",	  "at",	  "be",	  "by",	 "can",	 "do",
+		"does",	  "for", "from", "how",	 "i",	  "if",	  "in",	  "is",	 "it",	 "my",
+		"not",	  "of",	 "on",	 "or",	 "that",  "the",  "this", "to",	 "what", "when",
+		"which",  "why", "with", "also", "any",	  "has",  "have", "its", "me",	 "s",
+		"should", "so",	 "t",	 "than", "there", "will", "you",
 	};
 
 	FOR_EACH(word, words)

@@ -11,5 +11,8 @@ char *words_for_index(struct span text);
 /* Distinct terms, each a word or several in a row. Punctuation only ever separates. */
 struct strlist words_of_query(struct span query);
 
+/* Neighbouring words that spaces part, unless both are common. */
+struct strlist word_pairs_of_query(struct span query);
+
 /* Whether an English term is too frequent to tell one text from another. */
 bool word_is_common(const char *term);

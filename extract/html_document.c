@@ -194,7 +194,7 @@ bool html_to_document(struct span body, const struct extract_options *options, s
 			"selector \"%s\" matched no visible text; choose an element that shows some",
 			selector);
 	doc->title = selector ? TAKE(page.facts.values[FACT_TITLE]) : TAKE(page.title);
-	doc->anchors = anchors_list(page.tree.body, &writer.entries);
+	doc->anchors = anchors_list(page.tree.body, &writer.places);
 	describe(&page, &base, doc);
 	if (options->want_verdict)
 		judge(&page, &glance, &options->shell_markers, doc);

@@ -88,6 +88,7 @@ static const struct field part_request_fields[] = {
 	FIELD_INT(struct part_request, size, .max = INT32_MAX),
 	FIELD_INT(struct part_request, page, .max = INT64_MAX),
 	FIELD_BOOL(struct part_request, trim),
+	FIELD_BOOL(struct part_request, is_fragment),
 	FIELD_STRING(struct part_request, title, .max = 2 * FACT_MAX_BYTES),
 	FIELD_STRING(struct part_request, anchors, .max = ANCHORS_MAX_BYTES),
 	FIELD_TEXT(struct part_request, links, .max = BODY_MAX_BYTES),

@@ -9,6 +9,8 @@ void passage_pack(struct buf *list, const struct passage *passage)
 {
 	packed_add_number(list, passage->start);
 	packed_add_number(list, passage->length);
+	packed_add_number(list, passage->role);
+	packed_add(list, passage->anchor);
 	packed_add(list, passage->path);
 	packed_add(list, passage->heading_words);
 	packed_add(list, passage->path_words);
@@ -18,14 +20,18 @@ void passage_pack(struct buf *list, const struct passage *passage)
 bool passage_unpack(struct span *rest, struct passage *passage)
 {
 	return packed_next_number(rest, &passage->start) &&
-	       packed_next_number(rest, &passage->length) && packed_next(rest, &passage->path) &&
-	       packed_next(rest, &passage->heading_words) &&
+	       packed_next_number(rest, &passage->length) &&
+	       packed_next_number(rest, &passage->role) && packed_next(rest, &passage->anchor) &&
+	       packed_next(rest, &passage->path) && packed_next(rest, &passage->heading_words) &&
 	       packed_next(rest, &passage->path_words) && packed_next(rest, &passage->text_words) &&
-	       strlen(passage->path) <= FACT_MAX_BYTES;
+	       passage->role <= PASSAGE_TELLS_HISTORY &&
+	       strlen(passage->anchor) <= FACT_MAX_BYTES && strlen(passage->path) <= FACT_MAX_BYTES;
 }
 
 static const struct field passages_request_fields[] = {
 	FIELD_STRING(struct passages_request, title, .max = FACT_MAX_BYTES),
+	FIELD_STRING(struct passages_request, url, .max = 2 * URL_MAX_BYTES),
+	FIELD_TEXT(struct passages_request, anchors, .max = ANCHORS_MAX_BYTES),
 	FIELD_TEXT(struct passages_request, markdown, .max = BODY_MAX_BYTES),
 };
 DEFINE_RECORD(passages_request);
@@ -44,8 +50,16 @@ static const struct field index_item_fields[] = {
 };
 DEFINE_RECORD(index_item);
 
+static const struct field library_fields[] = {
+	FIELD_STRING(struct library, domain, .max = URL_MAX_BYTES),
+	FIELD_STRINGS(struct library, prefixes, .max = URL_MAX_BYTES, .max_count = 2),
+	FIELD_BYTES(struct library, keys, .max = PAGE_KEYS_MAX_BYTES),
+};
+DEFINE_RECORD(library);
+
 static const struct field unindexed_get_fields[] = {
 	FIELD_INT(struct unindexed_get, cursor, .max = INT64_MAX),
+	FIELD_RECORD(struct unindexed_get, library, library),
 };
 DEFINE_RECORD(unindexed_get);
 
@@ -62,15 +76,9 @@ static const struct field index_put_fields[] = {
 };
 DEFINE_RECORD(index_put);
 
-static const struct field library_fields[] = {
-	FIELD_STRING(struct library, domain, .max = URL_MAX_BYTES),
-	FIELD_STRINGS(struct library, prefixes, .max = URL_MAX_BYTES, .max_count = 2),
-	FIELD_BYTES(struct library, keys, .max = PAGE_KEYS_MAX_BYTES),
-};
-DEFINE_RECORD(library);
-
 static const struct field rank_request_fields[] = {
 	FIELD_TEXT(struct rank_request, terms, .max = MIB),
+	FIELD_TEXT(struct rank_request, pairs, .max = MIB),
 	FIELD_TEXT(struct rank_request, heading_terms, .max = MIB),
 	FIELD_RECORD(struct rank_request, library, library),
 };
@@ -89,6 +97,7 @@ static const struct field passage_get_fields[] = {
 DEFINE_RECORD(passage_get);
 
 static const struct field found_passage_fields[] = {
+	FIELD_STRING(struct found_passage, anchor, .max = FACT_MAX_BYTES),
 	FIELD_STRING(struct found_passage, path, .max = FACT_MAX_BYTES),
 	FIELD_BYTES(struct found_passage, text, .max = BODY_MAX_BYTES),
 	FIELD_RECORD(struct found_passage, page, page),

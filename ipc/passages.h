@@ -15,8 +15,8 @@ MUST_CHECK bool passage_unpack(struct span *rest, struct passage *passage);
 
 /* For ketch-extract, and answered with a passage_list. */
 struct passages_request {
-	char *title;
-	struct buf markdown;
+	char *title, *url;
+	struct buf anchors, markdown;
 };
 DECLARE_RECORD(passages_request)
 
@@ -35,9 +35,18 @@ struct index_item {
 };
 DECLARE_RECORD(index_item)
 
+/* The pages that pass any of these tests, or all pages if there is none. */
+struct library {
+	char *domain;
+	struct strlist prefixes; /* of URLs */
+	struct buf keys;	 /* sorted */
+};
+DECLARE_RECORD(library)
+
 /* Answered with an index_batch of the newest pages that are not yet indexed. */
 struct unindexed_get {
 	int64_t cursor; /* 0 to begin, and then that of the last batch */
+	struct library library;
 };
 DECLARE_RECORD(unindexed_get)
 
@@ -55,17 +64,10 @@ struct index_put {
 };
 DECLARE_RECORD(index_put)
 
-/* The pages that pass any of these tests, or all pages if there is none. */
-struct library {
-	char *domain;
-	struct strlist prefixes; /* of URLs */
-	struct buf keys;	 /* sorted */
-};
-DECLARE_RECORD(library)
-
 /* Answered with a ranking. Terms are as base/words.h makes them. */
 struct rank_request {
 	struct buf terms;
+	struct buf pairs;	  /* of words that stand side by side in the query */
 	struct buf heading_terms; /* which count a little, and only in a heading */
 	struct library library;
 };
@@ -84,7 +86,7 @@ struct passage_get {
 DECLARE_RECORD(passage_get)
 
 struct found_passage {
-	char *path;
+	char *anchor, *path;
 	struct buf text;
 	struct page page; /* without its own text */
 };

@@ -47,7 +47,6 @@ void convert_children_as(struct converter *c, const struct node *parent, unsigne
 
 void convert_list(struct converter *c, const struct node *element);
 void convert_list_item(struct converter *c, const struct node *item);
-void note_term(struct converter *c, const struct node *term);
 void convert_definition(struct converter *c, const struct node *definition);
 void convert_table(struct converter *c, const struct node *table);
 void convert_row_as_line(struct converter *c, const struct node *row);
@@ -57,6 +56,10 @@ void convert_link(struct converter *c, const struct node *link);
 void convert_image(struct converter *c, const struct node *image);
 void convert_mathml(struct converter *c, const struct node *math);
 void convert_tex(struct converter *c, struct span tex, bool display);
+
+/* Note the lines of an element that a link may point at. The number is 0 for any other. */
+size_t place_open(struct converter *c, const struct node *element);
+void place_close(struct converter *c, size_t number);
 
 /* Whether a code block has more than one line. */
 bool code_has_lines(const struct node *element);

@@ -168,7 +168,6 @@ static void convert_block_element(struct converter *c, const struct node *elemen
 		convert_table(c, element);
 		break;
 	case TAG_DT:
-		note_term(c, element);
 		convert_term(c, element);
 		break;
 	case TAG_DD:
@@ -218,13 +217,18 @@ void convert_node(struct converter *c, const struct node *node)
 			convert_lines(c, node);
 		else
 			convert_text(c, node_text(node), node->flags);
-	} else if (node->flags & NODE_CODE) {
-		convert_code_block(c, node);
-	} else if (node->look || tag_looks[node->tag]) {
-		convert_with_look(c, node);
-	} else {
-		convert_element(c, node);
+		return;
 	}
+
+	size_t place = place_open(c, node);
+
+	if (node->flags & NODE_CODE)
+		convert_code_block(c, node);
+	else if (node->look || tag_looks[node->tag])
+		convert_with_look(c, node);
+	else
+		convert_element(c, node);
+	place_close(c, place);
 }
 
 void convert_element(struct converter *c, const struct node *element)

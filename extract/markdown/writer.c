@@ -13,7 +13,7 @@ struct writer writer_start(struct buf *out)
 
 void writer_release(struct writer *writer)
 {
-	free(TAKE(writer->entries.items));
+	free(TAKE(writer->places.items));
 	buf_release(&writer->text.marked);
 	buf_release(&writer->block);
 }
@@ -163,8 +163,11 @@ static void retract_label(struct writer *writer, struct span language)
 
 	const char *gap = out->data + out->len - language.len - 2;
 
-	if (strncmp(gap, "\n\n", 2) == 0 && strncasecmp(gap + 2, language.data, language.len) == 0)
+	if (strncmp(gap, "\n\n", 2) == 0 &&
+	    strncasecmp(gap + 2, language.data, language.len) == 0) {
+		places_retract(&writer->places, out, (size_t)(gap - out->data));
 		buf_set_len(out, (size_t)(gap - out->data));
+	}
 }
 
 void writer_add_code(struct writer *writer, struct span language, struct span code)

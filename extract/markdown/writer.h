@@ -1,8 +1,8 @@
 /* Lays out Markdown blocks: it alone writes prefixes and blank lines. */
 #pragma once
 
-#include "extract/markdown/entries.h"
 #include "extract/markdown/inline.h"
+#include "extract/markdown/places.h"
 
 /* Deeper lists and quotes are written at this depth. */
 #define WRITER_MAX_DEPTH 24
@@ -28,7 +28,7 @@ struct writer {
 	size_t item_line_depth; /* that of the last block, if it was an item's first paragraph */
 	bool rule_wanted;
 	size_t alert_name_end; /* in `out` */
-	struct entries entries;
+	struct places places;
 };
 
 /* Output past BODY_MAX_BYTES sets out->overflowed. */

@@ -2,96 +2,111 @@
 
 #include "base/alloc.h"
 #include "base/document.h"
-#include "base/utf8.h"
+#include "extract/common/span_map.h"
 #include "extract/common/text.h"
 
 #define ID_MAX_BYTES 200
-#define HEADING_MAX_BYTES 1000
-#define INNER_NODES_MAX 16
-#define ENTRY_MAX_BYTES (INNER_NODES_MAX * (ID_MAX_BYTES + 1) + 32)
+#define NEAR_NODES_MAX 16
 
-static void add_id(struct buf *line, const struct node *node)
+struct listing {
+	struct buf lines, ids; /* the second are those of the line in hand */
+	struct span_map seen;
+	struct span_map by_element; /* from its address to its place's number */
+};
+
+static void listing_release(struct listing *listing)
 {
-	if (!node || node_is_text(node))
-		return;
+	buf_release(&listing->lines);
+	buf_release(&listing->ids);
+	span_map_release(&listing->seen);
+	span_map_release(&listing->by_element);
+}
+DEFINE_AUTO_RELEASE(listing)
 
-	struct span id = node_attribute(node, ATTR_ID), word;
+static void add_id(struct listing *listing, const struct node *node)
+{
+	struct span id = node_is_text(node) ? SPAN("") : element_id(node), word;
 
-	if (!id.len && node->tag == TAG_A)
-		id = node_attribute(node, ATTR_NAME);
-	if (id.len <= ID_MAX_BYTES && next_word(&id, &word) && !id.len)
-		buf_addf(line, "%.*s ", SPAN_ARGS(word));
+	if (id.len <= ID_MAX_BYTES && next_word(&id, &word) && !id.len &&
+	    !(*span_map_add(&listing->seen, word))++)
+		buf_addf(&listing->ids, "%.*s ", SPAN_ARGS(word));
 }
 
-static void add_inner_ids(struct buf *line, const struct node *element)
+static void end_line(struct listing *listing, const struct place *place)
+{
+	if (listing->ids.len)
+		buf_addf(&listing->lines, "%s\t\t%c %zu %zu\n", listing->ids.data, place->kind,
+			 place->start, place->end);
+	buf_set_len(&listing->ids, 0);
+}
+
+/* An id lies on a heading or term, on an element in it, or on an empty one before it. */
+static void add_own_ids(struct listing *listing, const struct node *element)
 {
 	const struct node *at = element;
 
-	for (int i = 0; at && i < INNER_NODES_MAX; i++, at = node_walk(at, element))
-		add_id(line, at);
+	for (int i = 0; at && i < NEAR_NODES_MAX; i++, at = node_walk(at, element))
+		add_id(listing, at);
+	at = node_previous_solid(element);
+	for (int i = 0; at && !node_is_text(at) && !at->first_child && i < NEAR_NODES_MAX;
+	     i++, at = node_previous_solid(at))
+		add_id(listing, at);
 }
 
-/* An id lies on the heading, on an empty element in or before it, or on a section that it opens. */
-static void add_ids(struct buf *line, const struct node *heading)
+static struct span address_of(const struct node *const *element)
 {
-	const struct node *at = heading;
+	return (struct span){ (const char *)element, sizeof(void *) };
+}
 
-	add_inner_ids(line, heading);
-	for (int i = 0; at->parent && i < INNER_NODES_MAX; i++) {
-		const struct node *before = node_previous_solid(at);
+static const struct place *place_around(const struct listing *listing, const struct places *places,
+					const struct node *node)
+{
+	for (int i = 0; node && i < NEAR_NODES_MAX; i++, node = node->parent) {
+		size_t number = span_map_get(&listing->by_element, address_of(&node));
 
-		if (before && (node_is_text(before) || before->first_child))
-			return;
-		at = before ?: at->parent;
-		add_id(line, at);
+		if (number)
+			return &places->items[number - 1];
+	}
+	return NULL;
+}
+
+/* What names a section goes first, since the list has a limit. */
+static bool names_section(const struct place *place)
+{
+	return place->kind == PLACE_HEADING ||
+	       (place->kind == PLACE_TERM && place->end > place->start);
+}
+
+static void add_sections(struct listing *listing, const struct places *places)
+{
+	for (size_t i = 0; i < places->count; i++) {
+		const struct place *place = &places->items[i];
+
+		*span_map_add(&listing->by_element, address_of(&place->element)) = i + 1;
+		if (names_section(place))
+			add_own_ids(listing, place->element);
+		else if (i + 1 < places->count && place[1].kind == PLACE_HEADING &&
+			 place[1].start == place->start && place->kind == PLACE_BLOCK)
+			add_id(listing, place->element);
+		end_line(listing, place);
 	}
 }
 
-static void add_headings(struct buf *lines, const struct node *body)
+char *anchors_list(const struct node *body, const struct places *places)
 {
-	AUTO(buf) struct buf text = { 0 };
-	size_t needed = 0;
+	AUTO(listing) struct listing listing = { .lines.ceiling = ANCHORS_MAX_BYTES };
 
-	for (const struct node *at = body; at && lines->len < ANCHORS_MAX_BYTES / 2;
+	add_sections(&listing, places);
+	for (const struct node *at = body; at && places->count && !listing.lines.overflowed;
 	     at = node_walk_shown(at, body)) {
-		if (at->tag < TAG_H1 || at->tag > TAG_H6 || !node_is_small(at, HEADING_MAX_BYTES))
-			continue;
+		add_id(&listing, at);
 
-		size_t start = lines->len;
+		const struct place *place =
+			listing.ids.len ? place_around(&listing, places, at) : NULL;
 
-		add_ids(lines, at);
-
-		bool has_ids = lines->len > start;
-
-		buf_set_len(&text, 0);
-		node_add_text(&text, at);
-		buf_add_char(lines, '\t');
-		text_add_line(lines, utf8_first(buf_span(&text), HEADING_MAX_BYTES));
-		buf_add_char(lines, '\n');
-		needed = has_ids ? lines->len : needed;
+		if (place)
+			end_line(&listing, place);
+		buf_set_len(&listing.ids, 0);
 	}
-	buf_set_len(lines, needed);
-}
-
-static void add_entries(struct buf *lines, const struct entries *entries)
-{
-	for (size_t i = 0; i < entries->count && lines->len < ANCHORS_MAX_BYTES - ENTRY_MAX_BYTES;
-	     i++) {
-		const struct entry *entry = &entries->items[i];
-		size_t start = lines->len;
-
-		if (entry->end > entry->start)
-			add_inner_ids(lines, entry->term);
-		if (lines->len > start)
-			buf_addf(lines, "\t\t%zu %zu\n", entry->start, entry->end);
-	}
-}
-
-char *anchors_list(const struct node *body, const struct entries *entries)
-{
-	AUTO(buf) struct buf lines = { 0 };
-
-	add_headings(&lines, body);
-	add_entries(&lines, entries);
-	return lines.len ? buf_detach(&lines) : NULL;
+	return listing.lines.len ? buf_detach(&listing.lines) : NULL;
 }

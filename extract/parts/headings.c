@@ -1,198 +1,158 @@
-/* One section by its heading, and the outline of them all. */
-#include <unicode/uchar.h>
-
+/* One section by its heading or id, and the outline of them all. */
 #include "base/alloc.h"
 #include "base/uri.h"
 #include "base/utf8.h"
-#include "extract/common/span_map.h"
 #include "extract/parts/modes.h"
 
-#define NOWHERE SIZE_MAX
-
-/* The anchor that GitHub would give a heading. */
-static char *slug_of(struct span heading)
+/* With its subsections. NULL gives nothing. */
+static struct span section_text(const struct contents *contents, const struct division *section)
 {
-	struct buf slug = { 0 };
-
-	while (heading.len) {
-		UChar32 c = (UChar32)utf8_next(&heading);
-
-		if (u_isalnum(c) || c == '_' || (U_GET_GC_MASK(c) & U_GC_M_MASK))
-			utf8_add(&slug, (uint32_t)u_foldCase(c, U_FOLD_CASE_DEFAULT));
-		else if (c == ' ' || c == '-')
-			buf_add_char(&slug, '-');
-	}
-	return buf_detach(&slug);
+	return section ? span_trim(contents_range(contents, section->start, section->until))
+		       : SPAN("");
 }
 
-/* One for each section. A repeated one gains -1, -2 and so on. */
-static struct strlist slugs_of(const struct contents *contents)
+static struct span text_before(struct span text, const char *mark)
 {
-	AUTO(span_map) struct span_map uses = { 0 };
-	struct strlist slugs = { 0 };
+	const char *end = span_find(text, mark);
 
-	for (size_t i = 0; i < contents->headings.count; i++) {
-		AUTO_FREE char *slug = slug_of(span_of(contents->headings.items[i]));
-		size_t earlier = span_map_get(&uses, span_of(slug));
-
-		strlist_add_owned(&slugs,
-				  earlier ? xasprintf("%s-%zu", slug, earlier) : xstrdup(slug));
-		*span_map_add(&uses, span_first(span_of(slugs.items[i]), strlen(slug))) =
-			earlier + 1;
-	}
-	return slugs;
+	return end ? span_first(text, (size_t)(end - text.data)) : text;
 }
 
-/* With its subsections. */
-static struct span section_text(const struct contents *contents, size_t index)
+static struct span target_text(const struct contents *contents, const struct target *target)
 {
-	const struct section *first = &contents->sections.items[index], *last = first;
+	const struct division *around = contents_division_at(contents, target->start);
+	struct span rest = contents_range(contents, target->start, around->end);
 
-	while (last + 1 < contents->sections.items + contents->sections.count &&
-	       last[1].level > first->level)
-		last++;
-	return span_trim(contents_range(contents, first->start, last->end));
+	if (around->level && around->start == target->start)
+		return contents_range(contents, target->start, MAX(around->until, target->end));
+	if (target->end > target->start && target->kind != PLACE_HEADING)
+		return contents_range(contents, target->start, target->end);
+	return text_before(rest, target->kind == PLACE_INLINE ? "\n\n" : "\n\n---\n");
 }
 
-static bool has_id(struct span ids, struct span wanted)
+static struct span by_id(const struct contents *contents, const char *wanted,
+			 bool (*equals)(struct span, const char *))
 {
-	while (ids.len) {
-		struct span id = span_cut(&ids, ' ');
-
-		if (id.len == wanted.len && memcmp(id.data, wanted.data, id.len) == 0)
-			return true;
-	}
-	return false;
+	for (size_t i = 0; i < contents->target_count; i++)
+		for (struct span ids = contents->targets[i].ids; ids.len;)
+			if (equals(span_cut(&ids, ' '), wanted))
+				return span_trim(target_text(contents, &contents->targets[i]));
+	return SPAN("");
 }
 
-/* What follows the ids in the line of the anchors that has this one. Its data is NULL if none does.
- */
-static struct span find_anchor(const char *anchors, struct span wanted)
+static struct span by_heading(const struct contents *contents, const char *wanted)
 {
-	for (struct span rest = span_of(anchors), line; span_next_line(&rest, &line);)
-		if (has_id(span_cut(&line, '\t'), wanted))
-			return line;
-	return (struct span){ 0 };
+	FOR_EACH_DIVISION(division, contents)
+		if (*wanted && strcasecmp(division->heading, wanted) == 0)
+			return section_text(contents, division);
+	return SPAN("");
 }
 
-static bool is_entry(struct span anchor)
+static struct span by_slug(const struct contents *contents, const char *slug, const char *title)
 {
-	return span_starts(anchor, "\t");
+	AUTO_FREE char *title_slug = slug_of(span_of(title));
+
+	FOR_EACH_DIVISION(division, contents)
+		if (*slug && strcmp(division->slug, slug) == 0)
+			return section_text(contents, division);
+	/* The headline has gone into the title, and all of the text lies under it. */
+	return *slug && strcmp(slug, title_slug) == 0 ? contents->text : SPAN("");
 }
 
-/* A term with its definition. */
-static struct span entry_text(struct span text, struct span anchor)
+/* "glob" and "Path.glob()" find the id pathlib.Path.glob, and "push" finds method.push. */
+static struct span by_name(const struct contents *contents, const char *name)
 {
-	int64_t start, end;
+	AUTO_FREE char *ending = xasprintf(".%.*s", SPAN_ARGS(text_before(span_of(name), "()")));
 
-	anchor = span_trim(anchor);
-	if (!span_to_int(span_cut(&anchor, ' '), &start) || !span_to_int(anchor, &end))
-		return SPAN("");
-	for (int64_t line = 0; line < start && text.len; line++)
-		span_cut(&text, '\n');
-
-	struct span after = text;
-
-	for (int64_t line = start; line < end && after.len; line++)
-		span_cut(&after, '\n');
-	return span_trim(span_first(text, text.len - after.len));
-}
-
-/* The slug of the heading that find_anchor() found, or NULL. */
-static char *slug_of_anchor(const char *anchors, struct span line)
-{
-	size_t repeats = 0;
-
-	if (!line.data || is_entry(line))
-		return NULL;
-
-	AUTO_FREE char *slug = slug_of(line), *ending = xasprintf("\t%.*s\n", SPAN_ARGS(line));
-
-	for (const char *at = anchors; (at = strstr(at, ending)) && at + 1 < line.data; at++)
-		repeats++;
-	return repeats ? xasprintf("%s-%zu", slug, repeats) : TAKE(slug);
-}
-
-static size_t find_equal(const struct strlist *list, const char *text)
-{
-	for (size_t i = 0; text && *text && i < list->count; i++)
-		if (strcasecmp(list->items[i], text) == 0)
-			return i;
-	return NOWHERE;
+	FOR_EACH_DIVISION(division, contents)
+		if (span_ends(division->id, ending) || span_equals(division->id, ending + 1))
+			return section_text(contents, division->level ? division : NULL);
+	return SPAN("");
 }
 
 /* "Install" finds "2.1 Install", but only as whole words. */
-static size_t find_within(const struct strlist *slugs, const char *slug)
+static struct span by_words(const struct contents *contents, const char *slug)
 {
 	AUTO_FREE char *words = xasprintf("-%s-", slug);
-	size_t best = NOWHERE;
+	const struct division *best = NULL;
 
-	for (size_t i = 0; *slug && i < slugs->count; i++) {
-		AUTO_FREE char *heading = xasprintf("-%s-", slugs->items[i]);
+	FOR_EACH_DIVISION(division, contents) {
+		AUTO_FREE char *own = slug_of(text_before(span_of(division->heading), "("));
+		AUTO_FREE char *heading = xasprintf("-%s-%s-", own, division->slug);
 
-		if (strstr(heading, words) &&
-		    (best == NOWHERE || strlen(slugs->items[i]) < strlen(slugs->items[best])))
-			best = i;
+		if (*slug && strstr(heading, words) &&
+		    (!best || strlen(division->heading) < strlen(best->heading)))
+			best = division;
 	}
-	return best;
+	return section_text(contents, best);
 }
 
-bool take_section(const struct contents *contents, struct part *part, struct error *err)
+static struct span find_section(const struct part_request *request, const struct contents *contents)
 {
-	const struct part_request *request = contents->request;
-	AUTO_FREE char *typed =
-		span_dup(span_trim(span_of(request->subject + strspn(request->subject, "# "))));
-	AUTO(strlist) struct strlist slugs = slugs_of(contents);
-	AUTO(buf) struct buf id = { 0 };
+	const char *subject = request->subject;
+	AUTO_FREE char *typed = span_dup(span_trim(span_of(subject + strspn(subject, "# "))));
+	AUTO(buf) struct buf unescaped = { 0 };
 
-	uri_add_unescaped(&id, span_of(typed));
+	uri_add_unescaped(&unescaped, span_of(typed));
 
-	struct span anchor = find_anchor(request->anchors, buf_span(&id));
-	struct span entry = is_entry(anchor) ? entry_text(contents->text, anchor) : SPAN("");
-	AUTO_FREE char *anchored = slug_of_anchor(request->anchors, anchor);
-	AUTO_FREE char *slug = slug_of(buf_span(&id)), *title = slug_of(span_of(request->title));
-	size_t by_text = find_equal(&contents->headings, typed),
-	       by_id = find_equal(&slugs, anchored);
-	size_t index = by_id != NOWHERE && (by_text == NOWHERE || request->subject[0] == '#')
-			       ? by_id
-			       : by_text;
+	const char *id = buf_string(&unescaped);
+	AUTO_FREE char *slug = slug_of(span_of(id));
+	struct span found = subject[0] == '#' ? SPAN("") : by_heading(contents, typed);
 
-	if (entry.len && (by_text == NOWHERE || request->subject[0] == '#')) {
-		contents_add(contents, &part->text, entry);
-		return true;
-	}
-	index = index != NOWHERE ? index : find_equal(&slugs, slug);
-	/* The headline has gone into the title, and all of the text lies under it. */
-	if (index == NOWHERE && *slug && strcmp(slug, title) == 0) {
-		contents_add(contents, &part->text, contents->text);
-		return true;
-	}
-	index = index != NOWHERE ? index : find_within(&slugs, slug);
-	if (index != NOWHERE)
-		contents_add(contents, &part->text, section_text(contents, index));
-	return index != NOWHERE;
+	found = found.len ? found : by_id(contents, id, span_equals);
+	found = found.len ? found : by_id(contents, typed, span_equals);
+	found = found.len || request->is_fragment ? found : by_heading(contents, typed);
+	found = found.len ? found : by_slug(contents, slug, request->title);
+	if (found.len)
+		return found;
+	/* A browser guesses at nothing else. */
+	if (request->is_fragment)
+		return !*id || strcasecmp(id, "top") == 0 ? contents->text : found;
+	found = by_id(contents, id, span_equals_nocase);
+	found = found.len ? found : by_name(contents, id);
+	return found.len ? found : by_words(contents, slug);
 }
 
-bool take_outline(const struct contents *contents, struct part *part, struct error *err)
+bool take_section(const struct part_request *request, const struct contents *contents,
+		  struct part *part, struct error *err)
 {
-	AUTO(strlist) struct strlist slugs = slugs_of(contents);
-	int top = SECTION_LEVELS;
+	struct span found = find_section(request, contents);
 
-	for (size_t i = 0; i < contents->sections.count; i++)
-		top = MIN(top, contents->sections.items[i].level ?: top);
-	for (size_t i = 0; i < slugs.count; i++) {
-		int level = contents->sections.items[i].level;
+	part_add_markdown(request, &part->text, found);
+	return found.len > 0;
+}
 
-		if (!level)
+static size_t count_within(const struct contents *contents, const struct division *section)
+{
+	size_t count = 0;
+
+	for (const struct division *at = section + 1;
+	     at < contents->divisions + contents->count &&
+	     (at->is_resumed || at->depth > section->depth);
+	     at++)
+		count += !at->is_resumed;
+	return count;
+}
+
+bool take_outline(const struct part_request *request, const struct contents *contents,
+		  struct part *part, struct error *err)
+{
+	FOR_EACH_DIVISION(section, contents) {
+		if (!section->level || (request->size && section->depth > request->size))
 			continue;
 
-		size_t chars = utf8_count(section_text(contents, i));
+		size_t chars = utf8_count(section_text(contents, section));
+		size_t hidden =
+			section->depth == request->size ? count_within(contents, section) : 0;
 
-		buf_addf(&part->text, "%s%*s- %s (%zu chars)", part->text.len ? "\n" : "",
-			 2 * (level - top), "", contents->headings.items[i], chars);
-		packed_add_number(&part->rows, level);
-		part_add_cell(part, span_of(contents->headings.items[i]));
-		part_add_cell(part, span_of(slugs.items[i]));
+		buf_addf(&part->text, "%s%*s- %s (%zu chars", part->text.len ? "\n" : "",
+			 2 * (section->depth - 1), "", section->heading, chars);
+		if (hidden)
+			buf_addf(&part->text, ", %zu more within", hidden);
+		buf_add_char(&part->text, ')');
+		packed_add_number(&part->rows, section->level);
+		part_add_cell(part, span_of(section->heading));
+		part_add_cell(part, section->is_entry ? section->id : span_of(section->slug));
 		packed_add_number(&part->rows, (int64_t)chars);
 	}
 	return true;

@@ -5,7 +5,7 @@
 
 /* How far the listing has come. */
 struct position {
-	size_t bytes, chars, section;
+	size_t bytes, chars;
 };
 
 static struct span surroundings(struct span text, struct span match, size_t chars)
@@ -19,21 +19,20 @@ static struct span surroundings(struct span text, struct span match, size_t char
 			      (size_t)(after.data + after.len - text.data) - before.len };
 }
 
-static void add_match(const struct contents *contents, struct span match, struct position *at,
-		      struct part *part)
+static void add_match(const struct part_request *request, const struct contents *contents,
+		      struct span match, struct position *at, struct part *part)
 {
 	size_t start = (size_t)(match.data - contents->text.data);
 	AUTO(buf) struct buf context = { 0 };
 
 	at->chars += utf8_count(contents_range(contents, at->bytes, start));
 	at->bytes = start;
-	while (contents->sections.items[at->section].end <= start)
-		at->section++;
 
-	const char *heading = contents->headings.items[at->section];
+	const struct division *section = division_owner(contents_division_at(contents, start));
+	const char *heading = section ? section->heading : "";
 
-	contents_add(contents, &context,
-		     surroundings(contents->text, match, (size_t)contents->request->size));
+	part_add_markdown(request, &context,
+			  surroundings(contents->text, match, (size_t)request->size));
 	buf_addf(&part->text, "%s- at %zu%s%s%s: ", part->text.len ? "\n" : "", at->chars,
 		 *heading ? ", under \"" : "", heading, *heading ? "\"" : "");
 	utf8_add_collapsed(&part->text, buf_span(&context));
@@ -43,13 +42,14 @@ static void add_match(const struct contents *contents, struct span match, struct
 	part_add_cell(part, buf_span(&context));
 }
 
-bool take_matches(const struct contents *contents, struct part *part, struct error *err)
+bool take_matches(const struct part_request *request, const struct contents *contents,
+		  struct part *part, struct error *err)
 {
 	AUTO(pattern) struct pattern pattern = { 0 };
 	struct span text = contents->text;
 	struct position at = { 0 };
 
-	if (!pattern_compile_for_pages(&pattern, contents->request->subject, err))
+	if (!pattern_compile_for_pages(&pattern, request->subject, err))
 		return false;
 	for (size_t from = 0; from < text.len;) {
 		enum pattern_result result = pattern_find(&pattern, text, from);
@@ -64,7 +64,7 @@ bool take_matches(const struct contents *contents, struct part *part, struct err
 		struct span match = pattern_match(&pattern, text);
 
 		if (++part->total <= PART_MATCHES_MAX)
-			add_match(contents, match, &at, part);
+			add_match(request, contents, match, &at, part);
 		from = (size_t)(match.data + match.len - text.data);
 	}
 	return part->total > 0;

@@ -2,33 +2,20 @@
 #pragma once
 
 #include "base/packed.h"
-#include "base/strlist.h"
-#include "extract/markdown/sections.h"
+#include "extract/markdown/contents.h"
 #include "extract/parts/parts.h"
 
-/* A text with its sections. */
-struct contents {
-	const struct part_request *request;
-	struct span text;
-	struct sections sections;
-	struct strlist headings; /* one for each section, as plain text */
-};
+/* Returns false with no error if nothing matches. */
+typedef bool part_taker(const struct part_request *request, const struct contents *contents,
+			struct part *part, struct error *err);
 
-/* Each returns false with no error if nothing matches. */
-bool take_focus(const struct contents *contents, struct part *part, struct error *err);
-bool take_section(const struct contents *contents, struct part *part, struct error *err);
-bool take_outline(const struct contents *contents, struct part *part, struct error *err);
-bool take_matches(const struct contents *contents, struct part *part, struct error *err);
-bool take_numbered_page(const struct contents *contents, struct part *part, struct error *err);
-bool take_links(const struct contents *contents, struct part *part, struct error *err);
+part_taker take_focus, take_section, take_outline, take_matches, take_numbered_page, take_links;
 
 /* Adds a string to part->rows. */
 void part_add_cell(struct part *part, struct span text);
 
 /* Adds Markdown, trimmed if the request says so. */
-void contents_add(const struct contents *contents, struct buf *out, struct span markdown);
+void part_add_markdown(const struct part_request *request, struct buf *out, struct span markdown);
 
-static inline struct span contents_range(const struct contents *contents, size_t start, size_t end)
-{
-	return span_after(span_first(contents->text, end), start);
-}
+/* ERROR_NOT_FOUND, with the headings that are most like the subject. */
+bool fail_as_unmatched(const char *subject, const struct contents *contents, struct error *err);

@@ -78,7 +78,8 @@ static void add_links_of_line(struct listing *listing, struct span rest)
 	}
 }
 
-bool take_links(const struct contents *contents, struct part *part, struct error *err)
+bool take_links(const struct part_request *request, const struct contents *contents,
+		struct part *part, struct error *err)
 {
 	struct listing listing = { part };
 	struct fences fences = { 0 };
@@ -88,8 +89,7 @@ bool take_links(const struct contents *contents, struct part *part, struct error
 	for (struct span rest = contents->text; span_next_line(&rest, &line);)
 		if (!fences_take_line(&fences, line))
 			add_links_of_line(&listing, line);
-	for (struct span rest = buf_span(&contents->request->links);
-	     document_next_link(&rest, &link);)
+	for (struct span rest = buf_span(&request->links); document_next_link(&rest, &link);)
 		add_link(&listing, link.url, SPAN(""));
 	if (listing.count > LINKS_MAX)
 		buf_addf(&part->text, "\n\n[%zu more links were left out, past the limit of %d]",

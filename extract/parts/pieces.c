@@ -58,12 +58,12 @@ struct span pieces_next(struct pieces *pieces, size_t max_bytes)
 	return span_first(whole, whole.len - pieces->rest.len);
 }
 
-bool take_numbered_page(const struct contents *contents, struct part *part, struct error *err)
+bool take_numbered_page(const struct part_request *request, const struct contents *contents,
+			struct part *part, struct error *err)
 {
-	const struct part_request *request = contents->request;
 	AUTO(buf) struct buf text = { 0 };
 
-	contents_add(contents, &text, contents->text);
+	part_add_markdown(request, &text, contents->text);
 
 	struct pieces pages = { buf_span(&text) };
 

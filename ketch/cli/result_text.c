@@ -42,6 +42,7 @@ static void add_docs(struct buf *out, const char *url, const struct docs_hit *hi
 	buf_addf(out, "[%s]\n", *hit->breadcrumb ? hit->breadcrumb : hit->title);
 	add_line(out, "", hit->snippet);
 	add_line(out, "source: ", url);
+	add_line(out, "anchor: ", hit->anchor);
 }
 
 static void add_paper(struct buf *out, const char *url, const struct paper_hit *hit)

@@ -100,6 +100,11 @@ static bool has_type(json_object *value, const struct option *option)
 		json_object_get_double(value) == (double)json_object_get_int64(value));
 }
 
+static int64_t most_of(const struct option *option)
+{
+	return option->mcp.max ?: option->max ?: INT64_MAX;
+}
+
 /* As a person would have typed it. */
 static struct strlist texts_of(json_object *value, const struct option *option)
 {
@@ -114,11 +119,24 @@ static struct strlist texts_of(json_object *value, const struct option *option)
 		strlist_add_owned(&texts, strlist_join(&items, ","));
 	} else if (option->type == OPTION_INTEGER) {
 		if (number > 0 || option->mcp.takes_zero)
-			strlist_addf(&texts, "%" PRId64, MIN(number, option->mcp.max ?: option->max ?: INT64_MAX));
+			strlist_addf(&texts, "%" PRId64, MIN(number, most_of(option)));
 	} else if (!is_array(option) && json_object_get_boolean(value)) {
 		strlist_add(&texts, json_object_get_string(value));
 	}
 	return texts;
+}
+
+static void warn_if_lowered(struct tool_call *call, const struct option *option, json_object *value)
+{
+	int64_t most = most_of(option);
+
+	if (option->type != OPTION_INTEGER || json_object_get_int64(value) <= most)
+		return;
+
+	AUTO_FREE char *message = xasprintf("%s was lowered to its limit of %" PRId64,
+					    option_spell(option, ADAPTER_MCP).text, most);
+
+	tool_warn(call, ERROR_VALIDATION, message);
 }
 
 static bool read_one(struct tool_call *call, const char *name, json_object *value,
@@ -140,6 +158,7 @@ static bool read_one(struct tool_call *call, const char *name, json_object *valu
 	for (size_t i = 0; i < texts.count; i++)
 		if (!given_add(&call->given, option, texts.items[i], err))
 			return fail(err, err->kind, "%s %s", name, err->message);
+	warn_if_lowered(call, option, value);
 	return !option->mcp.locked_by ||
 	       config_permits(call->config, option->mcp.locked_by,
 			      given_text(&call->given, option->name), err);

@@ -1,9 +1,10 @@
 #include "ketch/mcp/catalog.h"
 
 #include "base/alloc.h"
+#include "ketch/mcp/style.h"
 
 #define ERROR_PREFIXES                                                                             \
-	"Errors start with [validation] (fix the arguments), [not_found], [upstream] (may pass), [precondition] (tell the user) or [cancelled]."
+	"Errors start with [validation] (fix the arguments), [not_found], [upstream] (retry only as advised), [precondition] (tell the user) or [cancelled]."
 
 static const struct tool *const tools[] = { &search_tool, &code_tool, &docs_tool,  &scrape_tool,
 					    &crawl_tool,  &tag_tool,  &arxiv_tool, &github_tool };
@@ -81,13 +82,20 @@ static json_object *entry_of(const struct config *config, const struct tool *too
 {
 	const char *chosen = json_as_string(
 		json_member_nocase(config_value(config, "mcp_tool_descriptions"), tool->name));
-	AUTO_FREE char *usual = xasprintf("%s " ERROR_PREFIXES, tool->description);
+	bool is_text = style_is_text(config);
+	AUTO_FREE char *usual =
+		xasprintf("%s%s", tool->description, is_text ? "" : " " ERROR_PREFIXES);
 	json_object *entry = json_new_object();
 
 	json_put_string(entry, "name", name_of(config, tool));
 	json_put_string(entry, "description", chosen ?: usual);
 	json_put(entry, "inputSchema", tool_input_schema(tool, config));
-	json_put(entry, "outputSchema", output_schema(tool));
+	if (!is_text)
+		json_put(entry, "outputSchema", output_schema(tool));
+
+	/* So that a client can tell which tool a renamed one is. */
+	if (strcmp(name_of(config, tool), tool->name) != 0)
+		json_put_string(json_put_object(entry, "_meta"), "ketch/tool", tool->name);
 
 	json_object *annotations = json_put_object(entry, "annotations");
 

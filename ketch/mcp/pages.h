@@ -9,5 +9,8 @@
 		"next_cursor", "string"                                                            \
 	}
 
-/* Unless the call gave max_chars, cuts the pages so that together they fit config mcp_max_chars. */
-void pages_share_limit(const struct tool_call *call, struct scrape_result *pages, size_t count);
+/*
+ * Unless the call gave max_chars, cuts the pages so that together they fit config mcp_max_chars.
+ * The result is to list them in this order, since they may be cut again to fit the reply.
+ */
+void pages_share_limit(struct tool_call *call, struct scrape_result *pages, size_t count);

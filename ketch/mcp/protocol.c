@@ -49,7 +49,8 @@ json_object *rpc_result(const struct rpc_request *request, json_object *result)
 
 	if (request->is_stateless) {
 		json_put_string(result, "resultType", "complete");
-		put_server_info(json_put_object(result, "_meta"), META("serverInfo"));
+		put_server_info(json_member(result, "_meta") ?: json_put_object(result, "_meta"),
+				META("serverInfo"));
 	}
 	json_put(response, "id", json_object_get(request->id));
 	json_put(response, "result", result);

@@ -9,7 +9,7 @@
 #include "ketch/mcp/pages.h"
 
 /* What a provider sent as a hit's content counts against the limit as a fetched page does. */
-static void bound_contents(const struct tool_call *call, struct findings *findings)
+static void bound_contents(struct tool_call *call, struct findings *findings)
 {
 	struct scrape_results *pages = &findings->pages;
 	size_t count = findings->results.count;

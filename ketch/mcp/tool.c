@@ -1,20 +1,29 @@
 #include "ketch/mcp/tool.h"
 
 #include "base/alloc.h"
+#include "base/utf8.h"
+#include "ketch/mcp/bound.h"
+#include "ketch/mcp/style.h"
 #include "ketch/ops/scrape/page_json.h"
 
-static json_object *new_result(struct span text, json_object *structured)
-{
-	json_object *result = json_new_object(), *content = json_new_array(),
-		    *item = json_new_object();
+#define CUT_MARK " […]"
 
-	json_put_string(item, "type", "text");
-	json_put(item, "text", allocated(json_object_new_string_len(text.data, (int)text.len)));
-	json_append(content, item);
-	json_put(result, "content", content);
-	if (structured)
-		json_put(result, "structuredContent", json_object_get(structured));
-	return result;
+/* Leaves room for `others` bytes. */
+static void add_message(struct buf *text, const struct tool_call *call, const char *message,
+			enum fence fence, size_t others)
+{
+	size_t room = bound_max_bytes(call->config) - others, start = text->len;
+	struct span kept = span_of(message);
+
+	fence_add(text, fence, kept);
+	while (text->len > room && kept.len) {
+		kept = utf8_first(kept, utf8_count(span_first(kept, room)) * 9 / 10);
+
+		AUTO_FREE char *cut = xasprintf("%.*s" CUT_MARK, SPAN_ARGS(kept));
+
+		buf_set_len(text, start);
+		fence_add(text, fence, span_of(cut));
+	}
 }
 
 json_object *tool_failure(const struct tool_call *call, const struct error *err)
@@ -22,17 +31,21 @@ json_object *tool_failure(const struct tool_call *call, const struct error *err)
 	enum fence fence = fence_of_config(call->config, true);
 	AUTO(json) json_object *error = error_json(err), *structured = json_new_object();
 	json_object *diagnosis = json_member(error, "diagnosis");
-	AUTO(buf) struct buf text = { 0 };
+	bool is_text = style_is_text(call->config);
+	AUTO(buf) struct buf text = { 0 }, advice = { 0 };
 
 	fence_pages(fence, error);
+	if (diagnosis && !is_text)
+		buf_addf(&advice, "\ndiagnosis: %s", json_compact(diagnosis).data);
+	else if (diagnosis && !strstr(json_text(error, "message"), json_text(diagnosis, "advice")))
+		buf_addf(&advice, "; %s", json_text(diagnosis, "advice"));
 	buf_addf(&text, "[%s] ", json_text(error, "kind"));
-	fence_add(&text, err->quotes_page ? fence : FENCE_OFF,
-		  span_of(json_text(error, "message")));
-	if (diagnosis)
-		buf_addf(&text, "\ndiagnosis: %s", json_compact(diagnosis).data);
+	add_message(&text, call, json_text(error, "message"), err->quotes_page ? fence : FENCE_OFF,
+		    advice.len);
+	buf_add_span(&text, buf_span(&advice));
 	json_put(structured, "error", json_object_get(error));
 
-	json_object *result = new_result(buf_span(&text), diagnosis ? structured : NULL);
+	json_object *result = reply_new(buf_span(&text), diagnosis && !is_text ? structured : NULL);
 
 	json_put_bool(result, "isError", true);
 	return result;
@@ -51,7 +64,7 @@ void tool_warn(struct tool_call *call, enum error_kind kind, const char *message
 	add_warning(call, line);
 }
 
-static json_object *success(struct tool_call *call)
+static json_object *success(struct tool_call *call, struct error *err)
 {
 	json_object *own_warnings = json_member(call->result, "warnings");
 
@@ -61,14 +74,7 @@ static json_object *success(struct tool_call *call)
 		tool_warn(call, ERROR_PRECONDITION, call->tagger.failures.items[i]);
 	if (call->warnings.count)
 		json_put(call->result, "warnings", json_new_strings(&call->warnings));
-
-	/* Of what the tag tool gives, only the listed pages came from outside. */
-	bool is_own = call->tool->is_local && !json_member(call->result, "pages");
-	AUTO(json)
-	json_object *fenced = fence_object(is_own ? FENCE_OFF : fence_of_config(call->config, true),
-					   TAKE(call->result));
-
-	return new_result(json_compact(fenced), fenced);
+	return bound_reply(call, err);
 }
 
 static bool prepare(struct tool_call *call, struct error *err)
@@ -92,10 +98,11 @@ json_object *tool_run(struct tool_call *call)
 	call->config = &call->own_config;
 	call->result = json_new_object();
 
-	json_object *result = prepare(call, &err) && call->tool->run(call, &err)
-				      ? success(call)
-				      : tool_failure(call, &err);
+	json_object *result =
+		prepare(call, &err) && call->tool->run(call, &err) ? success(call, &err) : NULL;
 
+	result = result ?: tool_failure(call, &err);
+	free(call->pages);
 	client_release(&call->client);
 	tagger_release(&call->tagger);
 	strlist_release(&call->warnings);

@@ -15,6 +15,12 @@ struct member {
 
 #define MEMBERS(...) ((const struct member[]){ __VA_ARGS__, { 0 } })
 
+/* What it takes to cut a page of a result once more. */
+struct given_page {
+	struct excerpt excerpt; /* which owns nothing */
+	bool has_cursor;
+};
+
 struct tool_call {
 	const struct tool *tool;
 	json_object *arguments; /* may be NULL */
@@ -29,8 +35,10 @@ struct tool_call {
 		own_config; /* with the arguments that stand for keys; `config` points at it */
 	struct client client;
 	struct tagger tagger;
-	struct strlist warnings; /* each with its prefix */
-	json_object *result;	 /* an object, to be filled or replaced */
+	struct strlist warnings;  /* each with its prefix */
+	json_object *result;	  /* an object, to be filled or replaced */
+	struct given_page *pages; /* one for each of its `results` or `pages`, if those have any */
+	size_t page_count;
 };
 
 struct tool {

@@ -47,6 +47,7 @@ static const struct result_field docs_fields[] = {
 	LINE("breadcrumb", docs.breadcrumb, .optional = true),
 	TEXT("snippet", docs.snippet, COLUMN_SUMMARY),
 	TEXT("url", url, COLUMN_URL),
+	LINE("anchor", docs.anchor, .optional = true),
 	TEXT("source", docs.source),
 	INTEGER("tokens", docs.tokens, .undeclared = true),
 	{ 0 },

@@ -23,6 +23,7 @@ struct code_hit {
 struct docs_hit {
 	const char *library, *version, *title, *breadcrumb, *snippet, *source;
 	int64_t tokens;
+	const char *anchor;
 };
 
 struct library_hit {

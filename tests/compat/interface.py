@@ -135,6 +135,8 @@ def commands(ketch, site):
         yield name
         for letter, flag, value, rest in re.findall(row, ketch("help", *path).out, re.M):
             yield f"{name} {flag}" + {"": "", " ": " VALUE", "[=": "[=VALUE]"}[value]
+            if value == "[=":
+                yield f"{name} {flag}"
             if letter:
                 yield f"{name} {flag} is also {letter}"
             for default in re.findall(r"\(default (\d+)\)", rest):

@@ -101,6 +101,15 @@ def test_its_cache_takes_a_library(ketch, site, expected, at_any_date):
         assert_holds(ketch.json("open", page["url"]), page)
 
 
+def test_its_index_is_built_again_with_anchors(ketch, expected):
+    assert ketch.json("docs", "-b", "local", "pushing")["results"][0]["anchor"] == "queues"
+
+
+def test_its_index_is_searched_where_it_cannot_be_rebuilt(ketch, expected, bound_by_modes):
+    ketch.cache_path.chmod(0o400)
+    assert ketch.json("docs", "-b", "local", "pushing")["results"] == expected["passages"]
+
+
 def test_its_bookmarks_are_all_there(ketch, expected):
     assert_holds(bookmarks(ketch), expected["tags"])
     ketch("tag", "add", "guides", f"{SITE}/new")

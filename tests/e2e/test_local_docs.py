@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support import false_worker
+from support.manuals import API
 from support.server import FILLER, Reply, page, redirect
 
 GUIDE = """Ring keeps items in order.
@@ -77,10 +78,11 @@ def test_a_crawl_can_be_searched_offline(ketch, site):
     assert ketch.json("docs", "-b", "local", "pushing", env={"KETCH_CACHE_TTL": "0"}) == {
         "query": "pushing", "backend": "local", "result_count": 1, "results": [{
             "library": "127.0.0.1", "title": "Guide", "breadcrumb": "Guide > Queues",
-            "snippet": "Push **items** here.", "url": url, "source": "local", "tokens": 5}]}
+            "snippet": "Push **items** here.", "url": url, "anchor": "queues", "source": "local",
+            "tokens": 5}]}
     ketch.configure(docs_backend="local")
     assert ketch("docs", "--trim", "--tag=t", "push").body == (
-        f"[Guide > Queues]\n  Push items here.\n  source: {url}\n\n")
+        f"[Guide > Queues]\n  Push items here.\n  source: {url}\n  anchor: queues\n\n")
     assert ketch("tag", "show", "--minimal", "t").out == (
         f"{url}\t127.0.0.1 Guide\tPush items here.\n")
     assert site.requests == []
@@ -134,25 +136,63 @@ def test_a_long_section_is_found_in_parts_that_lose_nothing(ketch, store):
     assert any(code in snippet for snippet in snippets)
 
 
-def test_the_order_is_bm25s(ketch, store):
+def test_the_order_is_bm25s_weighted_by_coverage(ketch, store):
     """Each word takes 32 bytes, which is the step in which the index measures sizes."""
     rng = random.Random(2)
     words = [f"w{i:030}" for i in range(30)]
-    pages = {f"p{i}": rng.choices(words, range(30, 0, -1), k=rng.randint(3, 50)) for i in range(60)}
+    pages = {f"p{i}": rng.choices(words, range(30, 0, -1), k=rng.randint(6, 50)) for i in range(60)}
     store(**{name: " ".join(body) for name, body in pages.items()})
-    mean = sum(map(len, pages.values())) / len(pages)
+    pages = {name: body + body[:5] for name, body in pages.items()}  # the first words count twice
+    mean = 1 + sum(map(len, pages.values())) / len(pages)
 
-    def score(body, word):
-        found, count = sum(word in other for other in pages.values()), body.count(word)
-        rarity = math.log(1 + (len(pages) - found + 0.5) / (found + 0.5))
-        return rarity * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * len(body) / mean))
+    def rarity(word):
+        found = sum(word in other for other in pages.values())
+        return math.log(1 + (len(pages) - found + 0.5) / (found + 0.5))
+
+    def score(body, terms):
+        bm25 = sum(rarity(term) * body.count(term) * 1.9 /
+                   (body.count(term) + 0.9 * (0.5 + 0.5 * (1 + len(body)) / mean))
+                   for term in terms)
+        return bm25 * (1 + sum(rarity(t) for t in terms if t in body) / sum(map(rarity, terms)))
 
     for _ in range(10):
         terms = rng.sample(words, rng.randint(1, 4))
-        scores = {name: sum(score(body, term) for term in terms) for name, body in pages.items()}
-        order = names(ketch, "--limit=60", "--tokens=100000", *terms)
+        scores = {name: score(body, terms) for name, body in pages.items()}
+        order = names(ketch, "--limit=60", "--tokens=100000", " or ".join(terms))
         assert [scores[name] for name in order] == pytest.approx(
             sorted(filter(None, scores.values()), reverse=True), rel=1e-4)
+
+
+def test_words_count_for_more_side_by_side(ketch, store):
+    store(a="A lock for a file here.", b="Here a file lock for a.")
+    assert names(ketch, "file lock") == ["b", "a"]
+
+
+def test_an_api_entry_is_a_result_with_its_anchor(ketch, site):
+    ketch("scrape", site.route("/api", API))
+    best = search(ketch, "Ferry.board")[0]
+    assert (best["breadcrumb"], best["anchor"]) == ("Tides > Boats > class Ferry > board",
+                                                    "tides.Ferry.board")
+    assert best["snippet"] == "`board(adults)`\n\nLets them walk on."
+    after, = search(ketch, "-l1", "afterwards")
+    assert (after["breadcrumb"], after["anchor"]) == ("Tides > Boats", "boats")
+
+
+@pytest.mark.parametrize("name, body", [
+    ("print.html", "Start\n\n## Needle\n\nA needle sews."),
+    ("genindex-N.html", "Start\n\n## Needle\n\nneedle"),
+    ("all", "Start\n\n## Needle\n\n" + "- [needle](https://a.test/)\n" * 3),
+    ("changelog", "Start\n\n## Needle\n\nA needle sews.")])
+def test_pages_that_repeat_or_list_others_come_after_them(ketch, store, name, body):
+    store(**{name: body, "tools": "Start\n\n## Needle\n\nA needle sews cloth, and leather too."})
+    assert names(ketch, "needle") == ["tools", name]
+
+
+def test_a_query_indexes_only_its_library(ketch, store, site):
+    store(**{"a/1": "needle", "b/1": "needle", "b/2": "needle"})
+    assert names(ketch, "--library", site.url + "/a/", "needle") == ["a/1"]
+    assert query(ketch, "SELECT count(*) FROM outlines") == [(1,)]
+    assert len(names(ketch, "needle")) == 3
 
 
 def test_the_best_is_found_among_thousands(ketch, store):

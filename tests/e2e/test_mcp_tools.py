@@ -78,6 +78,7 @@ def test_headings_in_a_failure_are_fenced(mcp, site):
 def test_pages_share_the_limit_and_cursors_give_the_rest(ketch, mcp, site):
     texts = [FILLER, "a " * 30_000 + "z", "日本" * 25_000]
     urls = [site.route(f"/{n}", page(text=text)) for n, text in enumerate(texts)]
+    ketch.configure(mcp_max_bytes=0)
     pages = mcp.call("scrape", urls=urls, trim=True)["results"]
     assert 38_000 < sum(len(entry["markdown"]) for entry in pages) <= 40_000
     for url, text, entry in zip(urls, texts, pages):

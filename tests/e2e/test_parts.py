@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.crawling import build, crawl, text
+from support.manuals import API
 from support.mcp import unfenced
 from support.providers import hits
 from support.server import FILLER, Reply, page
@@ -57,13 +58,92 @@ def test_section(read, asked, start, count):
     assert entry["markdown"].startswith(start) and len(headings(entry)) == count
 
 
+@pytest.mark.parametrize("asked, first, last", [
+    ("tides.Ferry", "`class Ferry(seats)`", "It has a horn."),
+    ("#tides.Ferry.board", "`board(adults)`", "Lets them walk on."),
+    ("Ferry.board()", "`board(adults)`", "Lets them walk on."),
+    ("tides.EBB", "`EBB`", "Directions of the water."),
+    ("BOATS", "## Boats", "Afterwards moor them."),
+    ("moor", "Afterwards moor them.", "Afterwards moor them."),
+    ("prices", "Adults pay.", "Children do not."), ("dogs", "| Who | Fare |", "| Dogs | 1 |"),
+    ("refunds", "Refunds are rare.", "Ask anyway.")])
+def test_a_section_by_any_id(read, asked, first, last):
+    lines = read("--section", asked, source=API)["markdown"].splitlines()
+    assert (lines[0], lines[-1]) == (first, last)
+
+
+def test_api_entries_are_in_the_outline_down_to_a_depth(read):
+    def anchors(flag):
+        return [row["anchor"] for row in read(flag, source=API)["outline"]]
+
+    assert anchors("--outline") == anchors("--outline=true") == [
+        "boats", "tides.Ferry", "tides.Ferry.board", "tides.EBB", "tides.FLOOD", "fares",
+        "pub-fn-soundself"]
+    assert anchors("--outline=2") == [a for a in anchors("--outline") if a != "tides.Ferry.board"]
+    assert re.fullmatch(r"- Boats \(\d+ chars, 4 more within\)\n- Fares .*",
+                        read("--outline=1", source=API)["markdown"])
+    assert "outline" not in read("--outline=false")
+    assert "depth" in read("--outline=deep", code=2)
+
+
+def test_a_fragment_is_taken_exactly(ketch, site):
+    url = site.route("/api", API)
+    whole = ketch.json("scrape", url + "#tides.Ferry.board")["markdown"]
+    assert "Fares" in whole
+    assert ketch.json("open", "--fragment", url + "#tides.Ferry.board")["markdown"] == (
+        "`board(adults)`\n\nLets them walk on.")
+    for ending in ("", "#top", "#/route", "#:~:text=horn"):
+        assert ketch.json("scrape", "--fragment", url + ending)["markdown"] == whole
+    assert "(#tides.Ferry.board)" in ketch("open", "--fragment", url + "#board", code=3).error
+    assert "--fragment" in ketch("open", "--fragment", "--section=a", url, code=2).error
+
+
+def test_a_miss_lists_the_ten_nearest_headings(read):
+    source = "".join(f"<h2>{name}</h2><p>Text</p>"
+                     for name in [f"Chapter {n}" for n in range(200)] + ["Timeouts"])
+    message = read("--section=Tmieouts", source=source, code=3)
+    assert 'are "Timeouts", ' in message and message.count("Chapter") == 9 and "191 more" in message
+
+
+def test_focus_gives_the_best_entry_first_and_marks_the_gap(read):
+    assert read("--focus=walk on horn", source=API)["markdown"].startswith(
+        "`board(adults)`\n\nLets them walk on.\n\n")
+    assert read("--focus=blows horn float", source=API)["markdown"].split("\n\n[…]\n\n")[1] == (
+        "## Boats\n\nThey float.")
+
+
+@pytest.mark.parametrize("separator", [" ", "\n"])
+def test_focus_cuts_a_long_section_at_sentences_and_keeps_its_first(ketch, separator):
+    sentences = ["A ferry is a boat, e.g. Ours."] + [
+        f"Rule {n} says that the {'zebra' if n == 70 else 'crew'} must stay on deck."
+        for n in range(99)]
+    words = " ".join(sentences).split()
+    source = "Start\n\n## Ferry\n\n" + separator.join(
+        " ".join(words[n:n + 7]) for n in range(0, len(words), 7))
+    shown = ketch.json("extract", "--focus=zebra", "--max-chars=600", stdin=source)["markdown"]
+    first, best, last = (" ".join(part.split()) for part in shown.split("[…]"))
+    assert first.startswith("## Ferry " + sentences[0]) and sentences[71] in best and last == ""
+    assert first.endswith("deck.") and best.startswith("Rule") and best.endswith("deck.")
+
+
+@pytest.mark.parametrize("block, head", [
+    ("<pre>" + "".join(f"line {n} {'zebra' * (n == 400)}\n" for n in range(500)) + "</pre>", "```"),
+    ("<table><tr><th>N<th>Animal" + "".join(f"<tr><td>{n}<td>{'zebra' if n == 400 else 'cat'}"
+                                            for n in range(500)) + "</table>", "| N | Animal |")],
+    ids=["code", "table"])
+def test_a_piece_keeps_its_fences_or_its_head(read, block, head):
+    shown = read("--focus=zebra", "--max-chars=900", source=f"<h2>Zoo</h2>{block}")["markdown"]
+    piece, = (part.strip() for part in shown.split("[…]") if "zebra" in part)
+    assert piece.startswith(head) and piece.count("```") % 2 == 0 and len(shown) <= 900
+
+
 def test_a_part_is_trimmed_after_it_is_found(read):
     assert "Run the installer, as the" in read("--section=Install", "--trim")["markdown"]
 
 
 @pytest.mark.parametrize("phrase, kept", [
     ("how to retry a timeout", ["Timeouts & retries"]), ("INSTALLER", ["1. Install"]),
-    ("天気", ["設定"]), ("second", ["Timeouts & retries", "Example"])])
+    ("天気", ["設定"]), ("second", ["Example", "Timeouts & retries"])])
 def test_focus(read, phrase, kept):
     entry = read("--focus", phrase)
     assert headings(entry) == kept and len(entry["omitted_headings"]) == 5 - len(kept)

@@ -62,7 +62,8 @@ static bool cut_passages(void *request, void *reply, struct error *err)
 	const struct passages_request *page = request;
 	struct passage_list *cut = reply;
 
-	passages_cut(buf_span(&page->markdown), page->title, take_passage, &cut->passages);
+	passages_cut(buf_span(&page->markdown), page->url, page->title, page->anchors.data,
+		     take_passage, &cut->passages);
 	return true;
 }
 

@@ -36,7 +36,7 @@ static const char index_schema[] =
 	"  key TEXT NOT NULL, title TEXT, first_row INTEGER NOT NULL, sizes BLOB NOT NULL,"
 	"  PRIMARY KEY (url, page DESC)) WITHOUT ROWID;"
 	"CREATE TABLE passages(page INTEGER REFERENCES pages ON DELETE CASCADE, number INTEGER,"
-	"  start INTEGER NOT NULL, length INTEGER NOT NULL, path TEXT NOT NULL,"
+	"  start INTEGER NOT NULL, length INTEGER NOT NULL, path TEXT NOT NULL, anchor TEXT,"
 	"  PRIMARY KEY (page, number)) WITHOUT ROWID;"
 	"CREATE VIRTUAL TABLE words USING fts5(heading, path, text, content = '', columnsize = 0,"
 	"  tokenize = \"porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'\");"

@@ -4,6 +4,7 @@
 #include "ipc/passages.h"
 #include "workers/store/eviction.h"
 #include "workers/store/page_file.h"
+#include "workers/store/scope.h"
 
 /* Small enough that another process does not wait long for the lock. */
 #define BATCH_BYTES MIB
@@ -14,63 +15,130 @@ static bool is_mostly_dead(int64_t *truth, struct error *err)
 				err);
 }
 
+bool page_index_is_current(bool *is_current, struct error *err)
+{
+	static const char sql[] =
+		"SELECT 1 FROM sqlite_schema WHERE name = 'passages' AND instr(sql, 'anchor')";
+	int64_t truth = 0;
+	bool is_read = statement_number(statement_bind(sql, ""), &truth, err);
+
+	*is_current = truth;
+	return is_read;
+}
+
+static const char empty_the_index[] =
+	"UPDATE pages SET needs_index = 1 WHERE id IN (SELECT page FROM outlines);"
+	"DELETE FROM passages;"
+	"DELETE FROM outlines;"
+	"INSERT INTO words(words) VALUES ('delete-all');"
+	"UPDATE word_rows SET used = 0, dead = 0;";
+
 bool page_index_tidy(struct error *err)
 {
-	static const char empty_it[] =
-		"UPDATE pages SET needs_index = 1 WHERE id IN (SELECT page FROM outlines);"
-		"DELETE FROM passages;"
-		"DELETE FROM outlines;"
-		"INSERT INTO words(words) VALUES ('delete-all');"
-		"UPDATE word_rows SET used = 0, dead = 0;";
 	int64_t is_due;
 
-	return is_mostly_dead(&is_due, err) && (!is_due || database_run(empty_it, err));
+	return is_mostly_dead(&is_due, err) && (!is_due || database_run(empty_the_index, err));
 }
 
-static bool tidy(const void *request, void *reply, struct error *err)
+static bool renew(const void *request, void *reply, struct error *err)
 {
-	return page_index_tidy(err);
+	bool is_current;
+
+	if (!page_index_is_current(&is_current, err))
+		return false;
+	return is_current
+		       ? page_index_tidy(err)
+		       : database_run(empty_the_index, err) &&
+				 database_run("ALTER TABLE passages ADD COLUMN anchor TEXT", err);
 }
 
-static bool begin_indexing(int64_t *total, struct error *err)
+static bool renew_if_due(struct error *err)
 {
-	static const char count[] = "SELECT count(*) FROM pages WHERE needs_index";
 	int64_t is_due;
+	bool is_current;
 
-	return is_mostly_dead(&is_due, err) &&
-	       (!is_due || sqlite3_db_readonly(database, "main") ||
-		database_write(tidy, NULL, NULL, err)) &&
-	       statement_number(statement_bind(count, ""), total, err);
+	return is_mostly_dead(&is_due, err) && page_index_is_current(&is_current, err) &&
+	       ((is_current && !is_due) || sqlite3_db_readonly(database, "main") ||
+		database_write(renew, NULL, NULL, err));
+}
+
+/* Its rows are the id, key and record of each page that is not indexed, the newest first. */
+static sqlite3_stmt *list_unindexed(int64_t below)
+{
+	return statement_bind("SELECT id, key, record FROM pages JOIN bodies USING (id)"
+			      " WHERE needs_index AND id < ? ORDER BY id DESC",
+			      "i", below ?: INT64_MAX);
+}
+
+static bool read_if_within(sqlite3_stmt *row, const struct library *library, struct page *page)
+{
+	const char *key = column_text(row, 1);
+
+	return (!library->keys.len || page_keys_contain(&library->keys, key)) &&
+	       page_file_read_record(row, 2, page) &&
+	       library_has(library, page_final_url(page), key);
+}
+
+static bool count_unindexed(const struct library *library, int64_t *total, struct error *err)
+{
+	if (library_is_everything(library))
+		return statement_number(
+			statement_bind("SELECT count(*) FROM pages WHERE needs_index", ""), total,
+			err);
+
+	AUTO(statement) sqlite3_stmt *row = list_unindexed(0);
+
+	while (statement_next(row)) {
+		AUTO(page) struct page page = { 0 };
+
+		*total += read_if_within(row, library, &page);
+	}
+	return statement_finish(row, err);
+}
+
+static bool read_markdown(int64_t page, struct buf *markdown)
+{
+	AUTO(statement)
+	sqlite3_stmt *row = statement_bind("SELECT markdown FROM bodies WHERE id = ?", "i", page);
+
+	return statement_next(row) && page_file_read_text(row, 0, markdown);
 }
 
 bool page_index_get_unindexed(void *request, void *reply, struct error *err)
 {
-	static const char sql[] =
-		"SELECT id, key, record, markdown FROM pages JOIN bodies USING (id)"
-		" WHERE needs_index AND id < ? ORDER BY id DESC";
 	const struct unindexed_get *wanted = request;
 	struct unindexed_pages *batch = reply;
 	size_t bytes = 0;
 
-	if (!page_file_open(err) || (!wanted->cursor && !begin_indexing(&batch->total, err)))
+	if (!page_file_open(err) ||
+	    (!wanted->cursor &&
+	     !(renew_if_due(err) && count_unindexed(&wanted->library, &batch->total, err))))
 		return false;
+	if (!wanted->cursor && !batch->total)
+		return true;
 
-	AUTO(statement) sqlite3_stmt *row = statement_bind(sql, "i", wanted->cursor ?: INT64_MAX);
+	AUTO(statement) sqlite3_stmt *row = list_unindexed(wanted->cursor);
 
 	while (bytes < BATCH_BYTES && batch->items.count < UNINDEXED_PAGES_MAX &&
 	       statement_next(row)) {
 		AUTO(page) struct page page = { 0 };
+		int64_t id = sqlite3_column_int64(row, 0);
 
-		batch->cursor = sqlite3_column_int64(row, 0);
-		if (!page_file_read_record(row, 2, &page) ||
-		    !page_file_read_text(row, 3, &page.doc.markdown))
+		if (!read_if_within(row, &wanted->library, &page) ||
+		    !read_markdown(id, &page.doc.markdown))
 			continue;
+
+		struct index_item *item = records_add(&batch->items, sizeof(*item));
+
+		batch->cursor = id;
 		bytes += page.doc.markdown.len;
-		*(struct index_item *)records_add(&batch->items, sizeof(struct index_item)) =
-			(struct index_item){ xstrdup(column_text(row, 1)),
+		*item = (struct index_item){ xstrdup(column_text(row, 1)),
 					     page.fetched_at_ms,
 					     xstrdup(page_final_url(&page)),
-					     { TAKE(page.doc.title), TAKE(page.doc.markdown) } };
+					     { TAKE(page.doc.title),
+					       .markdown = TAKE(page.doc.markdown) } };
+		item->text.url = xstrdup(item->url);
+		buf_add_span(&item->text.anchors, span_of(page.doc.anchors));
 	}
 	return statement_finish(row, err);
 }
@@ -79,7 +147,7 @@ bool page_index_get_unindexed(void *request, void *reply, struct error *err)
 static bool insert_passages(int64_t page, int64_t first_row, struct span passages,
 			    struct buf *sizes, struct error *err)
 {
-	static const char add_place[] = "INSERT INTO passages VALUES (?, ?, ?, ?, ?)";
+	static const char add_place[] = "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)";
 	static const char add_words[] =
 		"INSERT INTO words(rowid, heading, path, text) VALUES (?, ?, ?, ?)";
 
@@ -88,15 +156,16 @@ static bool insert_passages(int64_t page, int64_t first_row, struct span passage
 		size_t size =
 			1 + (strlen(new.path_words) + strlen(new.text_words)) / SIZE_STEP_BYTES;
 
-		if (!statement_run(statement_bind(add_place, "iiiis", page, number, new.start,
-						  new.length, new.path),
+		if (!statement_run(statement_bind(add_place, "iiiiss", page, number, new.start,
+						  new.length, new.path, new.anchor),
 				   err) ||
 		    !statement_run(statement_bind(add_words, "isss", first_row + number,
 						  new.heading_words, new.path_words,
 						  new.text_words),
 				   err))
 			return false;
-		buf_add_char(sizes, (char)MIN(size, UINT8_MAX));
+		buf_add_char(sizes,
+			     (char)(MIN(size, ROLE_UNIT - 1) + ROLE_UNIT * (size_t) new.role));
 	}
 	return true;
 }
@@ -156,7 +225,7 @@ bool page_index_put(void *request, void *reply, struct error *err)
 bool page_index_get_passage(void *request, void *reply, struct error *err)
 {
 	static const char sql[] =
-		"SELECT record, path, substr(markdown, start + 1, length)"
+		"SELECT record, path, substr(markdown, start + 1, length), passages.*"
 		" FROM passages JOIN bodies ON id = page WHERE page = ? AND number = ?";
 	const struct passage_get *wanted = request;
 	struct found_passage *found = reply;
@@ -169,6 +238,9 @@ bool page_index_get_passage(void *request, void *reply, struct error *err)
 	if (!statement_next(row) || !page_file_read_record(row, 0, &found->page))
 		return page_file_fail_as_missing(row, err);
 	found->path = xstrdup(column_text(row, 1));
+	/* A read-only index of version 1.0.0 lacks this column. */
+	if (sqlite3_column_count(row) > 8)
+		found->anchor = xstrdup(column_text(row, 8));
 	buf_add_span(&found->text, column_bytes(row, 2));
 	eviction_note_read(wanted->page);
 	return true;

@@ -7,8 +7,12 @@
 
 #include "base/error.h"
 
-/* What one step of a passage's size stands for, in the byte that an outline has for each. */
+/* An outline has a byte for each passage: its size in steps, plus its role in units. */
 #define SIZE_STEP_BYTES 32
+#define ROLE_UNIT 64
+
+/* Version 1.0.0 kept no anchors or roles. Its index is built again, unless it is read-only. */
+MUST_CHECK bool page_index_is_current(bool *is_current, struct error *err);
 
 /* Handlers for ipc/passages.h. */
 bool page_index_get_unindexed(void *request, void *reply, struct error *err);

@@ -4,38 +4,53 @@
  */
 #include <math.h>
 
-#include "base/address.h"
 #include "base/alloc.h"
 #include "base/packed.h"
 #include "ipc/passages.h"
 #include "workers/store/page_file.h"
 #include "workers/store/page_index.h"
+#include "workers/store/scope.h"
 
-#define K1 1.2F
-#define B 0.75F
+#define K1 0.9F
+#define B 0.5F
+/* How much of a score depends on having the query's other words too. */
+#define COVERAGE_SHARE 0.5F
 
-/* For a word in the heading, in the path (which holds the heading too), and in the text. */
-static const float column_weights[] = { 4, 1, 1 };
+static const float role_weights[] = { [PASSAGE_GOES_ON] = 1,
+				      [PASSAGE_OPENS] = 1.15F,
+				      [PASSAGE_POINTS_ELSEWHERE] = 0.4F,
+				      [PASSAGE_TELLS_HISTORY] = 0.75F };
 
 /* How a list of terms is looked for. */
 struct search {
 	const char *columns;
+	float in_heading, in_path, in_text; /* what one place there counts for */
 	float weight;
+	float extra_in_heading; /* whatever the passage's length, and however often the text has it
+				 */
+	bool covers;
 };
 
+static const struct search words = {
+	"", 2, 1, 1, .weight = 1, .extra_in_heading = 0.2F, .covers = true
+};
+static const struct search pairs = { "", 1, 0.5F, 1, .weight = 0.3F };
 /* A frequent word is rare in headings, but should only settle near ties. */
-static const struct search anywhere = { "", 1 }, in_headings = { "heading:", 0.1F };
+static const struct search common_words = { "heading:", 2, .weight = 0.1F };
 
 /* One for each row of `words`. */
 struct slot {
-	float score;
+	float score, covered_rarity;
 	uint8_t size; /* 0 for a row that is dead, or outside the library */
+	uint8_t role;
 };
 
 struct ranker {
 	struct slot *slots;
 	int64_t slot_count;
 	double passages, total_size;
+	float all_rarity; /* of the query's words that the library has */
+	bool has_roles;
 
 	struct outline {
 		int64_t page, first_row, count;
@@ -43,9 +58,11 @@ struct ranker {
 	size_t outline_count, outline_capacity;
 
 	/* Of the term in hand. */
+	const struct search *search;
 	struct match {
 		int64_t row;
 		float frequency;
+		bool is_in_heading;
 	} * matches;
 	size_t match_count, match_capacity;
 };
@@ -58,34 +75,6 @@ static void ranker_release(struct ranker *ranker)
 }
 DEFINE_AUTO_RELEASE(ranker)
 
-/* The URL is in normal form. */
-static bool is_within_domain(const char *url, const char *domain)
-{
-	struct span rest = span_of(strstr(url, "//"));
-
-	rest = span_after(rest, 2);
-	rest = span_cut(&rest, '/');
-
-	bool is_bracketed = span_starts(rest, "[");
-
-	rest = span_after(rest, is_bracketed);
-
-	AUTO_FREE char *host = span_dup(span_cut(&rest, is_bracketed ? ']' : ':'));
-
-	return host_is_within(host, domain);
-}
-
-static bool library_has(const struct library *library, const char *url, const char *key)
-{
-	for (size_t i = 0; i < library->prefixes.count; i++)
-		if (span_starts(span_of(url), library->prefixes.items[i]))
-			return true;
-	if (library->domain)
-		return is_within_domain(url, library->domain);
-	return library->keys.len ? page_keys_contain(&library->keys, key)
-				 : !library->prefixes.count;
-}
-
 static void admit(struct ranker *ranker, int64_t page, int64_t first_row, struct span sizes)
 {
 	if (first_row < 0 || first_row > ranker->slot_count - (int64_t)sizes.len)
@@ -96,8 +85,12 @@ static void admit(struct ranker *ranker, int64_t page, int64_t first_row, struct
 		(struct outline){ page, first_row, (int64_t)sizes.len };
 	ranker->passages += (double)sizes.len;
 	for (size_t i = 0; i < sizes.len; i++) {
-		ranker->slots[first_row + i].size = (uint8_t)sizes.data[i];
-		ranker->total_size += (uint8_t)sizes.data[i];
+		struct slot *slot = &ranker->slots[first_row + i];
+		uint8_t byte = (uint8_t)sizes.data[i];
+
+		slot->size = ranker->has_roles ? byte % ROLE_UNIT : byte;
+		slot->role = ranker->has_roles ? byte / ROLE_UNIT : 0;
+		ranker->total_size += slot->size;
 	}
 }
 
@@ -127,6 +120,8 @@ static int note_match(const Fts5ExtensionApi *api, Fts5Context *context, void *a
 {
 	struct ranker *ranker = arg;
 	struct match match = { api->xRowid(context) };
+	const float column_weights[] = { ranker->search->in_heading, ranker->search->in_path,
+					 ranker->search->in_text };
 	Fts5PhraseIter places;
 	int column, offset;
 
@@ -136,8 +131,10 @@ static int note_match(const Fts5ExtensionApi *api, Fts5Context *context, void *a
 	int status = api->xPhraseFirst(context, 0, &places, &column, &offset);
 
 	for (; status == SQLITE_OK && (size_t)column < LENGTH(column_weights);
-	     api->xPhraseNext(context, &places, &column, &offset))
+	     api->xPhraseNext(context, &places, &column, &offset)) {
 		match.frequency += column_weights[column];
+		match.is_in_heading |= column == 0;
+	}
 	ranker->matches =
 		xgrow(ranker->matches, &ranker->match_capacity, ranker->match_count, sizeof(match));
 	ranker->matches[ranker->match_count++] = match;
@@ -178,6 +175,7 @@ static bool score_term(struct ranker *ranker, const struct search *search, const
 	static const char sql[] = "SELECT note_matches(words, ?) FROM words"
 				  " WHERE words MATCH printf('%s\"%w\"', ?, ?) LIMIT 1";
 
+	ranker->search = search;
 	ranker->match_count = 0;
 	if (!statement_run(statement_bind(sql, "pss", "ranker", ranker, search->columns, term),
 			   err))
@@ -187,12 +185,18 @@ static bool score_term(struct ranker *ranker, const struct search *search, const
 	float rarity = (float)log(1 + (ranker->passages - found + 0.5) / (found + 0.5));
 	float mean_size = (float)(ranker->total_size / MAX(ranker->passages, 1));
 
+	if (search->covers && ranker->match_count)
+		ranker->all_rarity += rarity;
 	for (size_t i = 0; i < ranker->match_count; i++) {
 		struct slot *slot = &ranker->slots[ranker->matches[i].row];
 		float frequency = ranker->matches[i].frequency;
 
 		slot->score += search->weight * rarity * frequency * (K1 + 1) /
 			       (frequency + K1 * (1 - B + B * (float)slot->size / mean_size));
+		if (ranker->matches[i].is_in_heading)
+			slot->score += search->extra_in_heading * rarity;
+		if (search->covers)
+			slot->covered_rarity += rarity;
 	}
 	return true;
 }
@@ -206,6 +210,14 @@ static bool score_terms(struct ranker *ranker, const struct search *search, cons
 		if (!score_term(ranker, search, term, err))
 			return false;
 	return true;
+}
+
+static float final_score(const struct ranker *ranker, const struct slot *slot)
+{
+	float coverage = ranker->all_rarity > 0 ? slot->covered_rarity / ranker->all_rarity : 1;
+
+	return slot->score * role_weights[slot->role] *
+	       (1 - COVERAGE_SHARE + COVERAGE_SHARE * coverage);
 }
 
 struct candidate {
@@ -240,7 +252,8 @@ static void pack_best(const struct ranker *ranker, struct buf *out)
 
 	for (size_t i = 0; i < ranker->outline_count; i++)
 		for (int64_t number = 0; number < ranker->outlines[i].count; number++) {
-			float score = ranker->slots[ranker->outlines[i].first_row + number].score;
+			float score = final_score(
+				ranker, &ranker->slots[ranker->outlines[i].first_row + number]);
 
 			if (score > to_beat)
 				best[count++] = (struct candidate){ score, i, number };
@@ -266,9 +279,11 @@ static bool rank(const void *request, void *reply, struct error *err)
 			      &ranker.slot_count, err))
 		return false;
 	ranker.slots = xcalloc((size_t)ranker.slot_count, sizeof(*ranker.slots));
-	if (!add_function(err) || !admit_library(&ranker, &wanted->library, err) ||
-	    !score_terms(&ranker, &anywhere, &wanted->terms, err) ||
-	    !score_terms(&ranker, &in_headings, &wanted->heading_terms, err))
+	if (!page_index_is_current(&ranker.has_roles, err) || !add_function(err) ||
+	    !admit_library(&ranker, &wanted->library, err) ||
+	    !score_terms(&ranker, &words, &wanted->terms, err) ||
+	    !score_terms(&ranker, &pairs, &wanted->pairs, err) ||
+	    !score_terms(&ranker, &common_words, &wanted->heading_terms, err))
 		return false;
 	ranking->pages = (int64_t)ranker.outline_count;
 	pack_best(&ranker, &ranking->best);

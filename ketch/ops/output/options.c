@@ -13,10 +13,13 @@ const struct option length_options[] = {
 const struct option part_options[] = {
 	{ "focus", OPTION_STRING, "PHRASE", "Show only the sections that best match",
 	  MCP("Only the sections that best match this phrase") },
-	{ "section", OPTION_STRING, "HEADING", "Show only this section, by its text or anchor",
-	  MCP("Only the section with this heading or anchor") },
-	{ "outline", .help = "Show only the headings, with their sizes",
-	  MCP("Only the headings, with their sizes") },
+	{ "section", OPTION_STRING, "HEADING", "Show only this section, by its text or any id",
+	  MCP("Only the section with this heading, id or API name") },
+	{ "fragment", .help = "Show only the part that the URL's #fragment names",
+	  MCP("Only the part that the URL's #fragment names") },
+	{ "outline", OPTION_OPTIONAL, "DEPTH", "Show only the headings, with their sizes" },
+	{ "outline", MCP("Only the headings, with their sizes") },
+	{ "outline-depth", OPTION_INTEGER, .min = 1, MCP(.max = INT32_MAX) },
 	{ "pattern", OPTION_STRING, "REGEX", "Show only the matches, with their places",
 	  MCP("Only the matches of this regular expression") },
 	{ "context-chars", OPTION_INTEGER, "N", "Characters on each side of a match",
@@ -45,7 +48,7 @@ const struct option fence_options[] = {
 
 const struct option mode_options[] = {
 	{ "extract-mode", OPTION_STRING, "MODE", "How much to keep: clean, complete or full",
-	  .setting = "extract_mode" },
+	  .setting = "extract_mode", MCP("clean|complete|full; try the next if text is missing") },
 	{ "ocr", .help = "Read scanned pages and images with tesseract", .setting = "ocr",
 	  .sets_to = "auto" },
 	{ 0 },
@@ -107,18 +110,34 @@ enum fence options_fence(const struct given *given, const struct config *config)
 	return fence_of_config(config, given->adapter == ADAPTER_MCP);
 }
 
+/* The flag was once a switch, and still takes true and false. */
+static int64_t outline_depth(const struct given *given)
+{
+	const char *text = given_text(given, "outline-depth") ?: given_text(given, "outline");
+	int64_t depth;
+	bool is_on = text != NULL;
+
+	if (span_to_int(span_of(text), &depth))
+		return depth;
+	if (text && *text && !span_to_bool(span_of(text), &is_on))
+		return -1;
+	return is_on ? INT32_MAX : 0;
+}
+
 struct shaping options_shaping(const struct given *given, const struct config *config)
 {
 	struct shaping shaping = {
 		.trim = given_is_on(given, "trim"),
 		.max_chars = given_number(given, "max-chars"),
 		.cursor = given_value(given, "cursor"),
-		.spill = given_is_on(given, "spill"),
+		.spill = given_is_on(given, "spill") ||
+			 (given->adapter == ADAPTER_MCP && config_bool(config, "mcp_spill")),
 		.fence = options_fence(given, config),
 		.focus = given_text(given, "focus"),
 		.section = given_text(given, "section"),
 		.pattern = given_text(given, "pattern"),
-		.outline = given_is_on(given, "outline"),
+		.fragment = given_is_on(given, "fragment"),
+		.outline_depth = outline_depth(given),
 		.links = given_is_on(given, "links"),
 		.page = given_number(given, "page"),
 		.context_chars = given_number(given, "context-chars"),

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/packed.h"
+#include "base/url.h"
 #include "base/utf8.h"
 #include "ipc/parse.h"
 #include "ketch/ops/convert/matching.h"
@@ -57,8 +58,8 @@ static enum part_mode next_mode(const struct shaping *shaping, enum part_mode la
 {
 	bool asked[] = {
 		[PART_FOCUS] = shaping->focus,
-		[PART_SECTION] = shaping->section,
-		[PART_OUTLINE] = shaping->outline,
+		[PART_SECTION] = shaping->section || shaping->fragment,
+		[PART_OUTLINE] = shaping->outline_depth,
 		[PART_PATTERN] = shaping->pattern,
 		[PART_PAGE] = shaping->page || shaping->page_tokens,
 		[PART_LINKS] = shaping->links,
@@ -73,6 +74,11 @@ static enum part_mode next_mode(const struct shaping *shaping, enum part_mode la
 static const char *subject_of(const struct shaping *shaping)
 {
 	return shaping->focus ?: shaping->section ?: shaping->pattern;
+}
+
+static const char *mode_name(const struct shaping *shaping, enum part_mode mode)
+{
+	return mode == PART_SECTION && !shaping->section ? "fragment" : mode_names[mode];
 }
 
 static bool check_subject(const struct shaping *shaping, const char *flag, struct error *err)
@@ -109,14 +115,18 @@ bool shaping_check(const struct shaping *shaping, bool is_raw, size_t page_count
 {
 	enum part_mode mode = next_mode(shaping, PART_WHOLE), other = next_mode(shaping, mode);
 
-	if (other)
+	if (shaping->outline_depth < 0)
+		return fail(err, ERROR_VALIDATION, "%s takes a depth from 1, after an equals sign",
+			    option_name("outline"));
+	if (other || (shaping->section && shaping->fragment))
 		return fail(err, ERROR_VALIDATION,
 			    "%s and %s each choose what to show; use one of them",
-			    option_name(mode_names[mode]), option_name(mode_names[other]));
+			    option_name(mode_name(shaping, mode)),
+			    option_name(other ? mode_name(shaping, other) : "fragment"));
 	if (is_raw && (shaping->trim || (mode && mode != PART_PAGE && mode != PART_PATTERN)))
 		return fail(err, ERROR_VALIDATION,
 			    "%s works on Markdown, not on %s HTML; use one of them",
-			    option_name(shaping->trim ? "trim" : mode_names[mode]),
+			    option_name(shaping->trim ? "trim" : mode_name(shaping, mode)),
 			    option_name("raw"));
 	return (!subject_of(shaping) ||
 		check_subject(shaping, option_name(mode_names[mode]), err)) &&
@@ -149,19 +159,46 @@ static int64_t length_limit(const struct shaping *shaping)
 				      : INT64_MAX;
 }
 
+static int64_t part_size(const struct shaping *shaping)
+{
+	if (shaping->focus)
+		return length_limit(shaping);
+	if (shaping->pattern)
+		return shaping->context_chars;
+	return shaping->outline_depth ?: shaping->page_tokens ?: PAGE_DEFAULT_TOKENS;
+}
+
+/* With its #, and without the text that a browser is asked to highlight. */
+static char *fragment_of(const char *text)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+	struct span fragment = SPAN("");
+
+	if (text && url_parse(&url, text, &ignored))
+		fragment = span_first(span_of(url.fragment), PART_SUBJECT_MAX_BYTES - 1);
+
+	const char *directive = span_find(fragment, ":~:");
+
+	return xasprintf("#%.*s", directive ? (int)(directive - fragment.data) : (int)fragment.len,
+			 fragment.data);
+}
+
 static bool take_part(const struct shaping *shaping, const struct document *doc, struct buf *text,
 		      struct excerpt *excerpt, struct error *err)
 {
 	AUTO(part) struct part part = { 0 };
+	AUTO_FREE char *fragment = shaping->fragment ? fragment_of(shaping->url) : NULL;
 	/* Everything in it is borrowed. */
 	struct part_request request = {
 		.mode = excerpt->mode,
-		.subject = (char *)subject_of(shaping),
-		.size = MIN(shaping->focus ? length_limit(shaping) : shaping->pattern ? shaping->context_chars : shaping->page_tokens ?: PAGE_DEFAULT_TOKENS, INT32_MAX),
+		.subject = fragment ?: (char *)subject_of(shaping),
+		.is_fragment = fragment,
+		.size = MIN(part_size(shaping), INT32_MAX),
 		.page = excerpt->page,
 		.trim = excerpt->is_trimmed,
 		.title = doc->title,
-		.anchors = shaping->section ? doc->anchors : NULL,
+		.anchors = excerpt->mode ? doc->anchors : NULL,
 		.links = shaping->links ? doc->links : (struct buf){ 0 },
 		.text = *text,
 	};
@@ -216,6 +253,17 @@ void excerpt_shorten(struct excerpt *excerpt, struct buf *text, size_t max_chars
 	excerpt->is_cut = true;
 }
 
+struct excerpt excerpt_for_cutting(const struct excerpt *excerpt, struct span text)
+{
+	struct excerpt copy = *excerpt;
+
+	copy.rows = (struct buf){ 0 };
+	copy.spill_path = NULL;
+	if (!copy.digest.hex[0])
+		copy.digest = digest_short(text);
+	return copy;
+}
+
 static bool spill(const struct shaping *shaping, struct span text, struct excerpt *excerpt,
 		  struct error *err)
 {
@@ -267,6 +315,17 @@ static json_object *rows_json(const struct buf *rows, const char *const *columns
 	return list;
 }
 
+void excerpt_describe_cut(const struct excerpt *excerpt, json_object *object)
+{
+	AUTO_FREE char *cursor = excerpt_cursor(excerpt);
+
+	if (cursor)
+		json_put_bool(object, "truncated", true);
+	if (cursor || excerpt->start)
+		json_put_int(object, "total_chars", (int64_t)excerpt->total_chars);
+	json_put_optional(object, "next_cursor", cursor);
+}
+
 void excerpt_describe(const struct excerpt *excerpt, json_object *object, bool rows)
 {
 	static const struct table {
@@ -281,7 +340,6 @@ void excerpt_describe(const struct excerpt *excerpt, json_object *object, bool r
 		[PART_LINKS] = { "links", { "url", "text" } },
 	};
 	const struct table *table = &tables[excerpt->mode];
-	AUTO_FREE char *cursor = excerpt_cursor(excerpt);
 
 	if (excerpt->mode == PART_PAGE)
 		json_put_int(object, "page", excerpt->page);
@@ -291,10 +349,6 @@ void excerpt_describe(const struct excerpt *excerpt, json_object *object, bool r
 		json_put_int(object, table->total, excerpt->total);
 	if (excerpt->mode == PART_PAGE)
 		json_put_bool(object, "has_more", excerpt->page < excerpt->total);
-	if (cursor)
-		json_put_bool(object, "truncated", true);
-	if (cursor || excerpt->start)
-		json_put_int(object, "total_chars", (int64_t)excerpt->total_chars);
-	json_put_optional(object, "next_cursor", cursor);
+	excerpt_describe_cut(excerpt, object);
 	json_put_optional(object, "spill_path", excerpt->spill_path);
 }

@@ -20,9 +20,11 @@ struct shaping {
 
 	/* At most one of these. */
 	const char *focus, *section, *pattern;
-	bool outline, links;
+	bool fragment, links;
+	int64_t outline_depth; /* less than 0 if what was given is no depth */
 	int64_t page;
 
+	const char *url; /* of the page in hand, for its fragment; may be NULL */
 	int64_t context_chars;
 	int64_t page_tokens; /* 0 for the default; implies page 1 */
 };
@@ -57,8 +59,14 @@ MUST_CHECK bool shape(const struct shaping *shaping, const struct document *doc,
 /* Cuts a shaped text, perhaps for a second time, and marks the cut. */
 void excerpt_shorten(struct excerpt *excerpt, struct buf *text, size_t max_chars);
 
+/* A copy that owns nothing, and can be shortened along with a mere start of the text. */
+struct excerpt excerpt_for_cutting(const struct excerpt *excerpt, struct span text);
+
 /* Where to go on, or NULL if nothing was cut. */
 char *excerpt_cursor(const struct excerpt *excerpt);
 
 /* Puts the members that describe it. Without `rows`, those that repeat the text are left out. */
 void excerpt_describe(const struct excerpt *excerpt, json_object *object, bool rows);
+
+/* Puts only those that tell of a cut. */
+void excerpt_describe_cut(const struct excerpt *excerpt, json_object *object);

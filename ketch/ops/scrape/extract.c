@@ -67,7 +67,11 @@ static bool extract(const struct config *config, const struct extract_request *r
 	if (!convert_body(config, &conversion, &body, &result->page.doc, err))
 		return request->path ? fail_within(err, "%s", request->path) : false;
 	result->body = TAKE(result->page.doc.markdown);
-	return shape(&request->shaping, &result->page.doc, &result->body, &result->excerpt, err);
+
+	struct shaping shaping = request->shaping;
+
+	shaping.url = request->url;
+	return shape(&shaping, &result->page.doc, &result->body, &result->excerpt, err);
 }
 
 void extract_input(const struct config *config, const struct extract_request *request,

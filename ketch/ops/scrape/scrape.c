@@ -105,6 +105,16 @@ static bool try_llms_txt(struct client *client, const struct scrape_options *opt
 	return false;
 }
 
+/* As #/about and #L10 do. */
+static bool fragment_chooses_page(const char *text)
+{
+	AUTO(error) struct error ignored = { 0 };
+	AUTO(url) struct url url = { 0 };
+	AUTO_FREE char *subject = url_parse(&url, text, &ignored) ? handle_subject(&url) : NULL;
+
+	return subject && strchr(subject, '#');
+}
+
 bool scrape_present(struct scrape_result *result, const struct scrape_options *options,
 		    struct error *err)
 {
@@ -114,7 +124,15 @@ bool scrape_present(struct scrape_result *result, const struct scrape_options *o
 	if (!options->skips_hash)
 		result->content_hash = digest_short(buf_span(&doc->markdown));
 	result->body = options->raw ? TAKE(doc->source) : TAKE(doc->markdown);
-	return shape(&options->shaping, doc, &result->body, &result->excerpt, err);
+
+	struct shaping shaping = options->shaping;
+
+	if (shaping.fragment && !fragment_chooses_page(result->url))
+		shaping.url = result->url;
+	/* They count lines of the Markdown. */
+	if (options->raw)
+		free(TAKE(doc->anchors));
+	return shape(&shaping, doc, &result->body, &result->excerpt, err);
 }
 
 static bool scrape_located(struct client *client, const struct scrape_options *options,

@@ -23,6 +23,11 @@ static void pack_terms(struct rank_request *request, const char *text)
 			   terms.items[i]);
 	if (!request->terms.len)
 		request->terms = TAKE(request->heading_terms);
+
+	AUTO(strlist) struct strlist pairs = word_pairs_of_query(span_of(text));
+
+	for (size_t i = 0; i < pairs.count; i++)
+		packed_add(&request->pairs, pairs.items[i]);
 }
 
 static bool add_prefix(struct library *library, const char *scheme, const char *rest,
@@ -80,7 +85,7 @@ static bool rank(const struct client *client, const struct docs_request *query,
 		 !read_library(&request.library, query->library, &tag_trouble, err))
 		return false;
 	if (cache_exists() &&
-	    (!local_index_update(client->config, findings, err) ||
+	    (!local_index_update(client->config, &request.library, findings, err) ||
 	     !cache_call(&rank_request_type, &request, &ranking_type, ranking, err)))
 		return false;
 	if (!ranking->pages && tag_trouble.kind)
@@ -121,11 +126,13 @@ static void add_passage(struct results *results, struct found_passage *found, co
 	secrets_redact_string(&url);
 	secrets_redact_string(&found->page.doc.title);
 	secrets_redact_string(&found->path);
+	secrets_redact_string(&found->anchor);
 
 	struct docs_hit hit = {
 		.library = library,
 		.title = found->page.doc.title ?: url,
 		.breadcrumb = found->path,
+		.anchor = found->anchor,
 		.snippet = found->text.data,
 		.source = LOCAL_BACKEND,
 	};

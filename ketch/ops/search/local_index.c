@@ -54,10 +54,10 @@ static bool index_pages(const struct config *config, const struct records *items
 }
 
 /* It goes from the newest page back, so a crawl that is running cannot keep it from ending. */
-static bool run_pass(const struct config *config, struct findings *findings, bool *has_evicted,
-		     struct error *err)
+static bool run_pass(const struct config *config, const struct library *library,
+		     struct findings *findings, bool *has_evicted, struct error *err)
 {
-	struct unindexed_get wanted = { 0 };
+	struct unindexed_get wanted = { .library = *library };
 	int64_t done = 0, total = 0;
 
 	for (;;) {
@@ -80,12 +80,13 @@ static bool run_pass(const struct config *config, struct findings *findings, boo
 }
 
 /* Making room can empty the index, which then takes another pass over the pages that are left. */
-static bool index_all(const struct config *config, struct findings *findings, struct error *err)
+static bool index_all(const struct config *config, const struct library *library,
+		      struct findings *findings, struct error *err)
 {
 	for (int pass = 0; pass < PASSES_MAX; pass++) {
 		bool has_evicted = false;
 
-		if (!run_pass(config, findings, &has_evicted, err))
+		if (!run_pass(config, library, findings, &has_evicted, err))
 			return false;
 		if (!has_evicted)
 			break;
@@ -96,7 +97,8 @@ static bool index_all(const struct config *config, struct findings *findings, st
 	return true;
 }
 
-bool local_index_update(const struct config *config, struct findings *findings, struct error *err)
+bool local_index_update(const struct config *config, const struct library *library,
+			struct findings *findings, struct error *err)
 {
 	static bool is_running; /* a second caller would only repeat the work */
 
@@ -104,7 +106,7 @@ bool local_index_update(const struct config *config, struct findings *findings, 
 		if (!task_wait((struct wait){ .topic = &is_running }, err))
 			return false;
 	is_running = true;
-	if (!index_all(config, findings, err) && err->kind != ERROR_CANCELLED)
+	if (!index_all(config, library, findings, err) && err->kind != ERROR_CANCELLED)
 		warn(findings, "some cached pages are not indexed yet", err->message);
 	is_running = false;
 	task_announce(&is_running);

@@ -1,0 +1,11 @@
+/* Which cached pages a search is about. */
+#pragma once
+
+#include "ipc/passages.h"
+
+bool library_has(const struct library *library, const char *url, const char *key);
+
+static inline bool library_is_everything(const struct library *library)
+{
+	return !library->domain && !library->prefixes.count && !library->keys.len;
+}
