@@ -10,6 +10,9 @@ DATA_FILES = man/ketch.1:share/man/man1/ketch.1 \
 	completions/ketch.bash:share/bash-completion/completions/ketch \
 	completions/ketch.zsh:$(ZSH_FOLDER)/_ketch \
 	completions/ketch.fish:share/fish/vendor_completions.d/ketch.fish \
+	pi/package.json:share/ketch/pi/package.json \
+	pi/ketch.js:share/ketch/pi/ketch.js \
+	skill/SKILL.md:share/ketch/pi/skills/ketch/SKILL.md \
 	apparmor-profile:share/ketch/apparmor-profile
 
 RELEASE := ketch-$(VERSION)

@@ -149,5 +149,6 @@ bool indexing_run(struct indexing *indexing, struct error *err)
 	if (!has_run || (!indexing->library.name && !fail_as_empty(indexing, err)))
 		return false;
 	return close_library(indexing, began_at_ms, &stored, err) &&
-	       local_index_update(indexing->client->config, &indexing->notes, err);
+	       local_index_update(indexing->client->config,
+				  &(struct library){ .keys = stored.keys }, &indexing->notes, err);
 }

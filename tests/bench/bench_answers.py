@@ -1,7 +1,9 @@
 """How often the answer to a question lies in the first 600 tokens of docs -b local."""
 
+import json
 import re
 import sqlite3
+import subprocess
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -24,7 +26,8 @@ def letters(text):
 
 
 def answers(snippets, answer):
-    return letters(answer) in letters("\n\n".join(snippets).encode()[:BYTES].decode(errors="ignore"))
+    shown = "\n\n".join(snippets).encode()[:BYTES].decode(errors="ignore")
+    return letters(answer) in letters(shown)
 
 
 def plain_fts5(cache, prefix):
@@ -47,19 +50,24 @@ def plain_fts5(cache, prefix):
     return search
 
 
+def run(ketch, *args, stdin=""):
+    return subprocess.run([*ketch.command, *args], env=ketch.env, input=stdin, text=True,
+                          capture_output=True, check=True).stdout
+
+
 def main():
     found = Counter()
     with stage() as (ketch, nginx):
         for manual, folder in MANUALS.items():
             (nginx.root / manual).symlink_to(folder)
             prefix = f"{nginx.http}/{manual}/"
-            ketch("scrape", "--outline", stdin="\n".join(
-                prefix + str(page.relative_to(folder)) for page in sorted(folder.rglob("*.html"))))
+            urls = sorted(f"{prefix}{page.relative_to(folder)}" for page in folder.rglob("*.html"))
+            run(ketch, "scrape", "--max-chars=1", stdin="\n".join(urls))
 
             def local(question, *flags):
-                reply = ketch("docs", "--json", "-b", "local", "--library", prefix, "--tokens=3000",
-                              *flags, "--", question).json
-                return [hit["snippet"] for hit in reply["results"]]
+                reply = run(ketch, "docs", "--json", "-b", "local", "--library", prefix,
+                            "--tokens=3000", *flags, "--", question)
+                return [hit["snippet"] for hit in json.loads(reply)["results"]]
 
             local("index")
             ways = {"ketch": local, "ketch --trim": lambda question: local(question, "--trim"),

@@ -35,7 +35,8 @@ def read_on(mcp, url, most, **arguments):
         arguments["cursor"] = entry["next_cursor"]
 
 
-@pytest.mark.parametrize("limit, most, size", [(None, 46_000, 9000), (5000, 5000, 900), (1, 1000, 90)])
+@pytest.mark.parametrize("limit, most, size",
+                         [(None, 46_000, 9000), (5000, 5000, 900), (1, 1000, 90)])
 def test_cursors_join_what_a_limit_in_bytes_cut(ketch, mcp, site, limit, most, size):
     text = "".join(f'日本"{n}"' for n in range(size))
     if limit:

@@ -37,7 +37,8 @@ def test_an_install_works_through_a_link_and_can_be_undone(tmp_path):
     assert files_under(prefix / "share") == {
         "man/man1/ketch.1", "man/man5/ketch-config.5", "bash-completion/completions/ketch",
         "zsh/site-functions/_ketch", "fish/vendor_completions.d/ketch.fish",
-        "ketch/apparmor-profile"}
+        "ketch/apparmor-profile", "ketch/pi/package.json", "ketch/pi/ketch.js",
+        "ketch/pi/skills/ketch/SKILL.md"}
     (prefix / "bin/other").touch()
     make("uninstall", *where)
     assert files_under(prefix) == {"bin/other"}
@@ -74,6 +75,11 @@ def test_the_plugin_leads_to_the_skill_and_the_server(ketch):
     server = plugin["mcpServers"]["ketch"]
     ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}) + "\n"
     assert server["command"] == "ketch" and "result" in ketch(*server["args"], stdin=ping).json
+
+
+def test_the_pi_manifests_have_our_version(ketch):
+    for manifest in (ROOT / "package.json", PACKAGING / "pi/package.json"):
+        assert json.loads(manifest.read_text())["version"] == ketch.json("version")["version"]
 
 
 def test_the_ci_example_crawls(ketch, site):

@@ -35,8 +35,8 @@ static void check_passages(char *title, struct buf text)
 {
 	AUTO(passage_list) struct passage_list cut = { 0 };
 	AUTO(error) struct error err = { 0 };
-	bool is_cut = ask_extract(&passages_request_type, &(struct passages_request){ title, text },
-				  &cut, &err);
+	struct passages_request request = { title, title, { title, strlen(title) }, text };
+	bool is_cut = ask_extract(&passages_request_type, &request, &cut, &err);
 	struct span rest = buf_span(&cut.passages);
 
 	for (struct passage passage; rest.len;) {
