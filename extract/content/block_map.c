@@ -274,6 +274,7 @@ void block_map_read(struct block_map *map, const struct html_page *page)
 		.boxes = xreallocarray(NULL, room, sizeof(struct box)),
 		.box_count = 1,
 		.headline = NO_BLOCK,
+		.facts = &page->facts,
 		.full_echo = reader.echoed.whole,
 		.is_publicised = facts[FACT_SOCIAL_TITLE] || facts[FACT_DESCRIPTION],
 	};

@@ -68,6 +68,7 @@ struct block_map {
 	uint32_t block_count, box_count;
 	uint32_t headline; /* a block, or NO_BLOCK */
 	struct echo full_echo;
+	const struct facts *facts;
 	bool is_publicised; /* it offers a title or a summary for others to show */
 };
 

@@ -2,8 +2,8 @@
 #include "extract/content/rules.h"
 
 /* The model overrules a name if the box has this mean chance, or this share of what is kept. */
-#define CLUTTER_MAX_CHANCE 0.4f
-#define CLUTTER_MAX_SHARE 0.25f
+#define CLUTTER_MAX_CHANCE 0.3f
+#define CLUTTER_MAX_SHARE 0.15f
 #define COMMENTS_MAX_CHANCE 0.6f
 #define COMMENTS_SURE_CHANCE 0.8f
 #define ARTICLE_MIN_PROSE 1000

@@ -4,6 +4,9 @@
 #include "extract/content/rules.h"
 
 #define CUTOFF_ROUNDS 4
+/* Where the model expects to do badly, as on listings, it underrates the content. */
+#define DOUBTFUL_CUTOFF 0.4f
+#define BENEFIT_OF_DOUBT 0.85f
 
 static float chance_of(const struct block *block)
 {
@@ -26,6 +29,8 @@ static void keep_likely_blocks(struct block_map *map)
 		}
 		cutoff = right / (kept + map->boxes[0].expected + 1);
 	}
+	if (cutoff < DOUBTFUL_CUTOFF)
+		cutoff *= BENEFIT_OF_DOUBT;
 	FOR_EACH_BLOCK(block, map, map->boxes)
 		block->kept = chance_of(block) > cutoff;
 	block_map_tally(map);

@@ -32,7 +32,7 @@ struct inherited_features {
 	int8_t with_headline, with_best; /* the size of the nearest that also holds these */
 	int8_t best_story_score, with_story;
 	int8_t card_letters, cards; /* of the nearest that is one of a row of teasers */
-	int8_t in_other_article;    /* than the headline's */
+	int8_t article;		    /* whose the nearest is */
 	int8_t opening_phrase;	    /* of the nearest that opens with one */
 	int8_t depth;
 };
@@ -43,8 +43,9 @@ struct group_features {
 };
 
 struct page_features {
-	int8_t letters, prose, linked, prices, best_share, best_prose, story_prose, story_share,
-		has_headline, description_words;
+	int8_t letters, prose, linked, prices, best_share, best_prose;
+	int8_t story_prose, story_share, has_headline, description_words;
+	int8_t is_dated, is_signed, path_bytes;
 	int8_t in_main, in_article, in_comment, in_card, in_forum;
 };
 

@@ -1,9 +1,10 @@
 /* A flow is a box whose own paragraphs are kept: the body of an article, or a section of it. */
 #include "extract/content/rules.h"
 
-#define FLOW_MIN_KEPT 0.6f
-#define ARTICLE_MIN_KEPT 0.85f
+#define FLOW_MIN_KEPT 0.7f
+#define ARTICLE_MIN_KEPT 0.9f
 #define ARTICLE_MIN_PROSE 0.7f
+#define ENTRY_MIN_CHANCE 0.05f
 
 /* A stretch of a box's blocks, with its letters. */
 struct stretch {
@@ -144,6 +145,29 @@ static void close_gaps_in_article(struct block_map *map)
 	}
 }
 
+static bool is_rejected_text(const struct block *block)
+{
+	return !block->kept && !block->condemned && !block->amount.links && !block->amount.images &&
+	       block->amount.letters && block->chance >= ENTRY_MIN_CHANCE;
+}
+
+/* The entries of a reference repeat a heading and a line or two, as widgets do. */
+static void close_gaps_in_entries(struct block_map *map)
+{
+	for (uint32_t i = 1; i < map->block_count; i++) {
+		uint32_t end = i;
+
+		if (!map->blocks[i - 1].kept ||
+		    !(map->boxes[map->blocks[i].box].all_marks & MARK_HEADING))
+			continue;
+		while (end < map->block_count && is_rejected_text(&map->blocks[end]))
+			end++;
+		if (end < map->block_count && map->blocks[end].kept)
+			block_map_keep(map, i, end);
+		i = end;
+	}
+}
+
 void keep_flows(struct block_map *map)
 {
 	struct stretch flow = { 0 };
@@ -159,6 +183,7 @@ void keep_flows(struct block_map *map)
 		if (found.end > flow.end)
 			flow = found;
 	}
+	close_gaps_in_entries(map);
 	block_map_tally(map);
 	close_gaps_in_article(map);
 }

@@ -1,6 +1,6 @@
 /*
  * Clutter that stands in the text and is set like it. Without this, the rules that close gaps
- * would restore it. All but an advertisement's label must also have been rejected by the model.
+ * would restore it. Unless a known phrase gives it away, the model must have rejected it too.
  */
 #include "extract/content/rules.h"
 
@@ -10,7 +10,7 @@
 #define TEASER_MAX_CHANCE 0.25f
 #define LINK_MIN_LETTERS 12
 #define TRIMMING_MAX_LEVELS 3
-#define TRIMMING_MAX_CHANCE 0.25f
+#define LABEL_MAX_CHANCE 0.25f
 #define RAIL_MIN_TITLES 3
 #define RAIL_MIN_LINKED 0.8f
 #define RAIL_MAX_CHANCE 0.4f
@@ -58,7 +58,7 @@ static bool is_advert_label(const struct block_map *map, const struct block *blo
 
 	return block->phrase == PHRASE_ADVERT && block->is_only_phrase &&
 	       block->amount.letters <= LABEL_MAX_LETTERS &&
-	       !(stands_out && block->chance > TRIMMING_MAX_CHANCE) &&
+	       !(stands_out && block->chance > LABEL_MAX_CHANCE) &&
 	       (tag == TAG_DIV || !(marks_around(map, block) & MARKS_OF_STRUCTURE));
 }
 
@@ -128,8 +128,7 @@ static bool is_trimming(const struct block_map *map, const struct story *story, 
 	const struct box *box = &map->boxes[block->box];
 	uint64_t marks = block->marks;
 
-	if (block->kept || block->chance > TRIMMING_MAX_CHANCE ||
-	    (at > story->second && at < story->last) ||
+	if (block->kept || (at > story->second && at < story->last) ||
 	    box->all_marks & (MARK_TABLE | MARK_QUOTE | NAMED_NOTE) || box_is_code(box))
 		return false;
 	for (int i = 0; i < TRIMMING_MAX_LEVELS && !box->kept; i++) {

@@ -13,6 +13,13 @@ struct span link_site(struct span target)
 	return span_cut(&target, '/');
 }
 
+struct span link_path(struct span target)
+{
+	struct span host = link_site(target);
+
+	return host.len ? span_after(target, host.data + host.len - target.data) : target;
+}
+
 bool link_leaves_site(struct span target, struct span site)
 {
 	struct span host = link_site(target);

@@ -6,5 +6,8 @@
 /* The host, less any "www.". Empty if the link is relative. */
 struct span link_site(struct span target);
 
+/* What follows the host. */
+struct span link_path(struct span target);
+
 /* Whether it leads to another site than this one, which may be unknown, or to a document. */
 bool link_leaves_site(struct span target, struct span site);

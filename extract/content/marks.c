@@ -59,6 +59,7 @@ static const struct {
 			 "tools alert notice error contact privacy" },
 	{ NAMED_FOLD, "accordion tab tabs collapse collapsible panel toggle" },
 	{ NAMED_MEDIA, "image img photo picture pic media video player embed figure twitter" },
+	{ NAMED_REFERENCE, "doc docs docstring docblock javadoc jsdoc tsd api deprecation method" },
 	{ NAMED_CAPTION, "caption credit credits gallery" },
 	{ NAMED_NOTE,
 	  "note notes footnote endnotes admonition callout warning tip faq faqs ingredients" },
@@ -149,7 +150,8 @@ static uint64_t marks_of_names(struct span names)
 
 	for (names = span_first(names, NAME_MAX_BYTES); names.len;)
 		marks |= keyword_slot(next_name(&names))->marks;
-	return marks;
+	/* A "doc-comment" is the author's, and no reader's. */
+	return marks & NAMED_REFERENCE ? marks & ~NAMED_COMMENT : marks;
 }
 
 static uint64_t marks_of_aria_role(struct span role)

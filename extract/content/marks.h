@@ -54,9 +54,10 @@ enum mark {
 	NAMED_MEDIA = 1ULL << 44,
 	NAMED_SPECIFICATION = 1ULL << 45,
 	NAMED_PRODUCT = 1ULL << 46,
+	NAMED_REFERENCE = 1ULL << 47,
 };
 
-#define MARK_COUNT 47
+#define MARK_COUNT 48
 #define MARKS_OF_CLUTTER                                                                           \
 	(NAMED_COMMENT | NAMED_RELATED | NAMED_SHARE | NAMED_NOTICE | NAMED_PROMOTION)
 

@@ -8,6 +8,7 @@
 #define LANDMARK_MIN_SHARE 0.8f
 #define PLAIN_MAX_KINDS 8
 #define PLAIN_MIN_KEPT 0.95f
+#define MANUAL_MIN_KEPT 0.75f
 /* A page with tags for search engines and social media is seldom hand-written. */
 #define PUBLICISED_MAX_KINDS 3
 #define WIDGETS_MAX 1
@@ -88,6 +89,9 @@ static bool is_manual(const struct block_map *map, const struct box *root)
 
 	for (const struct box *box = root; box < map->boxes + root->box_end; box++)
 		has_reference |= box_is_code(box) || box->node->tag == TAG_DL;
+	if (has_reference && root->marks & MARK_MAIN && !root->holds_post &&
+	    root->kept > root->eligible * MANUAL_MIN_KEPT)
+		return true;
 	return has_reference &&
 	       count_widgets(map, root) <= MAX(WIDGETS_MAX, root->amount.prose / PROSE_PER_WIDGET);
 }

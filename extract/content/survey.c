@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "extract/content/groups.h"
 #include "extract/content/hash.h"
+#include "extract/content/links.h"
 
 #define PARAGRAPH_BASE_SCORE 100
 #define PARAGRAPH_MAX_LETTERS 600
@@ -69,6 +70,7 @@ static void find_cards(struct survey *survey)
 	}
 }
 
+/* The story is the text that the headline announces, which need not be the longest on the page. */
 static float story_likeness(const struct survey *survey, const struct block *block)
 {
 	const struct box *box = &survey->map->boxes[block->box];
@@ -89,7 +91,6 @@ static void score_paragraph(struct survey *survey, const struct block *block, fl
 	static const float shares[] = { 1, 0.5f, 0.17f };
 	float score = PARAGRAPH_BASE_SCORE + MIN(block->amount.prose, PARAGRAPH_MAX_LETTERS);
 	uint32_t box = survey_box_around(survey, block);
-
 	float weight = score * nearness * story_likeness(survey, block);
 
 	survey->weights[block - survey->map->blocks] = weight;
@@ -104,27 +105,31 @@ static void score_paragraph(struct survey *survey, const struct block *block, fl
 	}
 }
 
+static void score_paragraphs(struct survey *survey)
+{
+	const struct block_map *map = survey->map;
+	bool has_headline = survey->headline != NO_BLOCK;
+	float passed = 0; /* letters since the headline */
+
+	for (uint32_t i = 0; i < map->block_count; i++) {
+		const struct amount *amount = &map->blocks[i].amount;
+		bool is_above = has_headline && i < survey->headline;
+		float nearness = is_above ? ABOVE_HEADLINE : 1 / (1 + passed / STORY_REACH);
+
+		if (amount->prose && i != survey->headline)
+			score_paragraph(survey, &map->blocks[i], nearness);
+		if (has_headline && i > survey->headline)
+			passed += amount->letters + amount->titles * PARAGRAPH_BASE_SCORE;
+	}
+}
+
 static void score_boxes(struct survey *survey)
 {
 	const struct block_map *map = survey->map;
 
-	uint32_t start = survey->headline == NO_BLOCK ? 0 : survey->headline;
-	float passed = 0;
-
-	for (uint32_t i = 0; i < map->block_count; i++) {
-		const struct block *block = &map->blocks[i];
-
-		if (block->amount.prose && i != survey->headline)
-			score_paragraph(survey, block,
-					i < start ? ABOVE_HEADLINE
-						  : 1 / (1 + passed / STORY_REACH));
-		if (i > start && survey->headline != NO_BLOCK)
-			passed +=
-				block->amount.letters + block->amount.titles * PARAGRAPH_BASE_SCORE;
-	}
+	score_paragraphs(survey);
 	for (uint32_t i = 0; i < map->box_count; i++) {
 		const struct amount *amount = &map->boxes[i].amount;
-
 		float unlinked = 1 - amount->linked / (amount->letters + 1.0f);
 
 		survey->boxes[i].score *= unlinked;
@@ -235,11 +240,39 @@ void inherit_marks(struct inherited_features *inherited, uint64_t marks, int8_t 
 		inherited->marked[__builtin_ctzll(marks)] = MAX(size, 1);
 }
 
+static bool encloses(const struct box *outer, const struct box *inner)
+{
+	return outer <= inner && outer->end >= inner->end;
+}
+
+/* How the box stands to the story, and the signs that it tells another. */
+static void inherit_from_story(struct survey *survey, uint32_t index)
+{
+	enum { OF_HEADLINE = 1, OF_STORY, OF_NEITHER };
+	const struct box *box = &survey->map->boxes[index];
+	const struct box *story = &survey->map->boxes[survey->story];
+	struct box_survey *surveyed = &survey->boxes[index];
+	struct inherited_features *inherited = &surveyed->inherited;
+	enum phrase opening = survey->map->blocks[box->first].phrase;
+	bool has_headline = box_holds(box, survey->headline), has_story = encloses(box, story);
+
+	inherited->best_story_score = MAX(inherited->best_story_score, surveyed->own.story_score);
+	if (has_story)
+		inherited->with_story = share(story->amount.letters, box->amount.letters);
+	if (index && surveyed->card == index) {
+		inherited->card_letters = magnitude(box->amount.letters);
+		inherited->cards = surveyed->own.repeats;
+	}
+	if (box->marks & MARK_ARTICLE)
+		inherited->article = has_headline ? OF_HEADLINE : has_story ? OF_STORY : OF_NEITHER;
+	if (box_block_count(box) > 1 && opening >= PHRASE_APPEAL && !has_headline)
+		inherited->opening_phrase = opening;
+}
+
 static void inherit(struct survey *survey, uint32_t index)
 {
 	const struct box *box = &survey->map->boxes[index];
 	const struct box *best = &survey->map->boxes[survey->best];
-	const struct box *story = &survey->map->boxes[survey->story];
 	const struct box_features *own = &survey->boxes[index].own;
 	struct inherited_features *inherited = &survey->boxes[index].inherited;
 
@@ -255,25 +288,11 @@ static void inherit(struct survey *survey, uint32_t index)
 		inherited->most_repeats = own->repeats;
 		inherited->repeated_letters = magnitude(box->amount.letters);
 	}
-	inherited->best_story_score = MAX(inherited->best_story_score, own->story_score);
-	if (survey->boxes[index].card == index && index) {
-		inherited->card_letters = magnitude(box->amount.letters);
-		inherited->cards = own->repeats;
-	}
-	if (box->marks & MARK_ARTICLE)
-		inherited->in_other_article =
-			box_holds(box, survey->headline)
-				? 1
-				: 2 + !(box <= story && box->end >= story->end);
-	if (box_block_count(box) > 1 && survey->map->blocks[box->first].phrase > PHRASE_CREDIT &&
-	    !box_holds(box, survey->headline))
-		inherited->opening_phrase = survey->map->blocks[box->first].phrase;
 	if (box_holds(box, survey->headline))
 		inherited->with_headline = own->page_letters;
-	if (box <= story && box->end >= story->end)
-		inherited->with_story = share(story->amount.letters, box->amount.letters);
-	if (box <= best && box->end >= best->end)
+	if (encloses(box, best))
 		inherited->with_best = share(best->amount.letters, box->amount.letters);
+	inherit_from_story(survey, index);
 }
 
 static bool is_plainly_menu(const struct block_map *map, const struct box *box)
@@ -328,6 +347,10 @@ static struct page_features describe_page(const struct survey *survey)
 		.story_share = share(map->boxes[survey->story].amount.prose, total->prose),
 		.has_headline = (map->headline != NO_BLOCK) + (survey->headline != NO_BLOCK),
 		.description_words = magnitude(map->full_echo.of_description),
+		.is_dated = !!map->facts->values[FACT_PUBLISHED],
+		.is_signed = !!map->facts->values[FACT_AUTHOR],
+		.path_bytes =
+			magnitude(link_path(span_of(map->facts->values[FACT_CANONICAL_URL])).len),
 		.in_main = share(in_main, total->letters),
 		.in_article = share(in_article, total->letters),
 		.in_comment = share(in_comment, total->letters),

@@ -9,7 +9,7 @@
 /* How much of what is kept the posts must hold. */
 #define THREAD_MIN_SHARE 0.5f
 #define THREAD_MIN_SIGNED 0.7f
-#define THREAD_MIN_KEPT 0.4f
+#define THREAD_MIN_KEPT 0.6f
 #define AUTHOR_MAX_LETTERS 40
 #define AUTHOR_MAX_BLOCKS 24
 #define AUTHOR_MAX_LEVELS 3

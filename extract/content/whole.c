@@ -1,7 +1,8 @@
 /* What belongs together stays together: lists, tables, a text and its headings and pictures. */
 #include "extract/content/rules.h"
 
-#define LIST_MIN_KEPT 0.25f
+#define LIST_MIN_KEPT 0.35f
+#define LIST_MIN_SHARE 0.25f /* of all that is kept */
 #define FEED_ITEM_MIN_BLOCKS 2
 #define ALERT_MAX_WRAPPERS 3
 
@@ -55,7 +56,7 @@ void keep_whole_lists(struct block_map *map)
 			continue;
 
 		bool kept = box->kept >= box->eligible * LIST_MIN_KEPT ||
-			    box->kept >= map->boxes[0].kept * LIST_MIN_KEPT;
+			    box->kept >= map->boxes[0].kept * LIST_MIN_SHARE;
 
 		FOR_EACH_BLOCK(block, map, box) {
 			block->kept = kept;

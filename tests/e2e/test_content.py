@@ -444,3 +444,19 @@ def test_alerts_at_the_ends_of_the_text_stay(ketch, page, kind):
         return f'<div class="w"><div class="{kind}">{page.link()}</div></div>'
 
     check(ketch, page.busy(alert() + page.prose(6) + alert()))
+
+
+@pytest.mark.parametrize("name", ["doc-comment", "tsd-comment", "deprecation-comment"])
+def test_comment_that_documents_is_no_reader_s_comment(ketch, page, name):
+    entries = "".join(f'<section><h2>{page.mark()}</h2><pre>{page.mark()}</pre>{page.prose(1)}'
+                      f'<div class="{name}">{page.text(sentences=1)}</div></section>'
+                      for _ in range(4))
+    check(ketch, page.framed(f"<main><h1>The ferry</h1>{page.prose()}{entries}</main>"))
+
+
+def test_lines_that_each_entry_of_a_reference_repeats_stay(ketch, page):
+    entries = "".join(
+        f'<div class="a"><div class="b"><h2>{page.mark()}</h2><p>{page.text(sentences=1)}</p>'
+        '<div class="c"><h3>Responses</h3><div class="d">200 All went well</div></div></div>'
+        f'<div class="e">{page.text(sentences=1)}</div></div>' for _ in range(10))
+    assert extract(ketch, page.busy(entries)).count("### Responses\n\n200 All went well") == 10

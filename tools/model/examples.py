@@ -14,8 +14,8 @@ Array = Any
 
 # An article weighs about 1. Other pages are fewer and differ more.
 OTHER_KINDS_WEIGHT = 1.6
-SHORTENED_WEIGHT = 0.35
-SNIPPET_WEIGHT = 0.015
+SHORTENED_WEIGHT = 0.25
+SNIPPET_WEIGHT = 0.02
 
 PARAGRAPH_WORDS = 30
 LONG_TEXT_WORDS = 1500
