@@ -7,7 +7,7 @@
 
 #define LANDMARK_MIN_SHARE 0.8f
 #define PLAIN_MAX_KINDS 8
-#define PLAIN_MIN_KEPT 0.95f
+#define PLAIN_MIN_KEPT 0.9f
 #define MANUAL_MIN_KEPT 0.75f
 /* A page with tags for search engines and social media is seldom hand-written. */
 #define PUBLICISED_MAX_KINDS 3
@@ -102,7 +102,8 @@ static bool is_plain(const struct block_map *map, const struct box *root)
 
 	if (map->is_publicised)
 		return parts <= PUBLICISED_MAX_KINDS;
-	return parts <= PLAIN_MAX_KINDS || root->kept > root->eligible * PLAIN_MIN_KEPT;
+	return parts <= PLAIN_MAX_KINDS ||
+	       (!root->amount.images && root->kept > root->eligible * PLAIN_MIN_KEPT);
 }
 
 void keep_plain_text(struct block_map *map)

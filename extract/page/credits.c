@@ -45,7 +45,7 @@ static char *shown_author(struct facts *facts, const struct story *story)
 
 	return is_person(facts, shown) || !facts->values[FACT_AUTHOR]
 		       ? TAKE(shown)
-		       : TAKE(facts->values[FACT_AUTHOR]);
+		       : xstrdup(facts->values[FACT_AUTHOR]);
 }
 
 static void add_shown_date(const struct facts *facts, const struct story *story,
@@ -74,11 +74,12 @@ void credits_find(struct html_page *page, struct document *doc)
 	char **person = declared_person(facts);
 	struct date date;
 
-	doc->published = TAKE(facts->values[FACT_PUBLISHED]);
+	/* Copied, since content selection reads these facts too. */
+	doc->published = xstrdup_optional(facts->values[FACT_PUBLISHED]);
 	if (date_read(span_of(doc->published), facts->values[FACT_LANGUAGE], &date))
 		doc->published_date = date_text(&date);
 	if (person)
-		doc->author = TAKE(*person);
+		doc->author = xstrdup(*person);
 	if (doc->author && doc->published_date)
 		return;
 
