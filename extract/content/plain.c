@@ -96,14 +96,23 @@ static bool is_manual(const struct block_map *map, const struct box *root)
 	       count_widgets(map, root) <= MAX(WIDGETS_MAX, root->amount.prose / PROSE_PER_WIDGET);
 }
 
+/* A picture that is a link would be a teaser's. */
+static bool is_nearly_all_kept(const struct block_map *map, const struct box *root)
+{
+	FOR_EACH_BLOCK(block, map, root)
+		if (!block->kept && !block->condemned && block->amount.images &&
+		    block->amount.links)
+			return false;
+	return root->kept > root->eligible * PLAIN_MIN_KEPT;
+}
+
 static bool is_plain(const struct block_map *map, const struct box *root)
 {
 	uint32_t parts = count_kinds(map, map->boxes) + count_widgets(map, root);
 
 	if (map->is_publicised)
 		return parts <= PUBLICISED_MAX_KINDS;
-	return parts <= PLAIN_MAX_KINDS ||
-	       (!root->amount.images && root->kept > root->eligible * PLAIN_MIN_KEPT);
+	return parts <= PLAIN_MAX_KINDS || is_nearly_all_kept(map, root);
 }
 
 void keep_plain_text(struct block_map *map)

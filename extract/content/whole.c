@@ -162,16 +162,18 @@ void keep_headings(struct block_map *map)
 	block_map_tally(map);
 }
 
+/* A figure between kept blocks stays, though the only text in it was rejected. */
 static void keep_captions(struct block_map *map)
 {
 	for (uint32_t i = 1; i + 1 < map->block_count; i++) {
-		const struct block *block = &map->blocks[i];
+		const struct block *block = &map->blocks[i], *picture = block - 1;
 		const struct box *box = &map->boxes[block->box];
+		bool follows_text = i > 1 && block[-2].kept && block[-2].amount.prose;
 
-		if (block[-1].kept && !block[-1].amount.letters && block[1].kept &&
+		if ((picture->kept || follows_text) && !picture->amount.letters && block[1].kept &&
 		    !block->amount.linked &&
 		    (box->node->tag == TAG_FIGCAPTION || box->marks & NAMED_CAPTION))
-			block_map_keep(map, i, i + 1);
+			block_map_keep(map, i - 1, i + 1);
 	}
 }
 

@@ -378,7 +378,8 @@ def test_text_that_only_resembles_an_interruption_stays(ketch, page):
 ])
 def test_links_to_other_articles_at_the_end_go_with_their_heading(ketch, language, heading):
     page = Page(language)
-    html = page.article(f"<div class=text>{page.prose(6)}<h3>{heading}</h3>{page.headlines()}</div>")
+    html = page.article(
+        f"<div class=text>{page.prose(6)}<h3>{heading}</h3>{page.headlines()}</div>")
     markdown = extract(ketch, html)
     assert marks(markdown) == marks(html, "keep")
     assert heading not in markdown

@@ -1,4 +1,4 @@
-"""Scores ketch's Markdown against labels: the mean over pages of word F1, or F over all snippets."""
+"""Scores ketch's Markdown against labels: mean word F1 over pages, or F over all snippets."""
 
 import argparse
 import html
