@@ -316,13 +316,18 @@ static bool choose_section(struct format_section *section, struct span code, dou
 }
 
 /* Whether the section does nothing but colour a negative number, which Markdown cannot. */
-static bool lacks_sign(const struct format_section *section)
+static bool lacks_sign(const struct format_section *section, struct span code)
 {
+	struct span positive = span_cut(&code, ';');
+
 	for (size_t i = 0; i < section->count; i++) {
 		struct span text = section->pieces[i].text;
 
+		/* A word of its own, such as "CR", is a sign too. */
 		if (section->pieces[i].kind == PIECE_TEXT &&
-		    (span_find(text, "-") || span_find(text, "(") || span_find(text, "−") ||
+		    ((utf8_trim(text).len && !memmem(positive.data, positive.len,
+						     span_trim(text).data, span_trim(text).len)) ||
+		     span_find(text, "-") || span_find(text, "(") || span_find(text, "−") ||
 		     span_find(text, "▲") || span_find(text, "△") || span_find(text, "▼")))
 			return false;
 	}
@@ -339,7 +344,7 @@ void number_format_add(struct buf *out, struct span code, double number, bool co
 	if (!code.len || span_equals_nocase(code, "General")) {
 		add_general(out, fabs(number));
 	} else {
-		wants_sign &= !choose_section(&section, code, number) || lacks_sign(&section);
+		wants_sign &= !choose_section(&section, code, number) || lacks_sign(&section, code);
 		if (section.is_date &&
 		    date_format_add(out, &section, wants_sign ? number : fabs(number),
 				    counts_from_1904))
