@@ -49,6 +49,11 @@ enum hint {
 struct sheet {
 	struct span_map classes, ids; /* which are hidden */
 	struct span_map looks;	      /* from a class to its other hints */
+
+	/* Where no script runs, as in a book, a sheet of any size is read, and "span.name" hides.
+	 */
+	bool is_static;
+	struct span_map hiding_selectors;
 };
 
 /* Builds the table behind class_hints(). Later calls do nothing. */
@@ -64,6 +69,7 @@ struct span css_skip_comments(struct span text);
 
 void sheet_add(struct sheet *sheet, struct span css);
 bool sheet_hides(const struct span_map *names, struct span name);
+bool sheet_hides_by_tag(const struct sheet *sheet, const struct node *element, struct span classes);
 uint64_t sheet_look(const struct sheet *sheet, struct span class_name);
 void sheet_release(struct sheet *sheet);
 DEFINE_AUTO_RELEASE(sheet)

@@ -43,6 +43,8 @@ uint64_t hints_of(const struct marker *marker, const struct node *element)
 		switch (element->attributes[i].id) {
 		case ATTR_CLASS:
 			hints |= class_hints(value, &marker->sheet);
+			if (sheet_hides_by_tag(&marker->sheet, element, value))
+				hints |= HINT_HIDDEN_BY_SHEET;
 			break;
 		case ATTR_STYLE:
 			own = style_hints(value);
@@ -315,7 +317,7 @@ static void read_sheets_and_scripts(struct marker *marker)
 
 struct marks marks_apply(struct tree *tree, bool is_whole_page)
 {
-	AUTO(marker) struct marker marker = { .tree = tree };
+	AUTO(marker) struct marker marker = { .tree = tree, .sheet.is_static = !is_whole_page };
 
 	class_hints_init();
 	read_sheets_and_scripts(&marker);

@@ -1,4 +1,5 @@
 /* A page's own style elements, as far as their rules for a single class or id go. */
+#include "base/buf.h"
 #include "extract/marks/hints.h"
 
 /* Larger ones are frameworks, where what is hidden depends on more than we can follow. */
@@ -17,9 +18,12 @@ static bool is_name_char(char c)
 	return ascii_is_alnum(c) || c == '-' || c == '_' || (c & 0x80);
 }
 
-/* Notes each class and id in a selector. Only one that is the whole selector can be hidden. */
+/* Notes each class and id in a selector. Only the whole selector can be hidden. */
 static void note_selector(struct sheet *sheet, struct span selector, size_t effect)
 {
+	if (sheet->is_static && effect == RULE_HIDES && selector.len &&
+	    ascii_is_alpha(selector.data[0]))
+		*span_map_add(&sheet->hiding_selectors, selector) = RULE_HIDES;
 	for (size_t i = 0; i < selector.len; i++) {
 		struct span name = { selector.data + i + 1, 0 };
 
@@ -170,7 +174,7 @@ static void add_unconditional_text_rules(struct sheet *sheet, struct span css)
 
 void sheet_add(struct sheet *sheet, struct span css)
 {
-	if (css.len <= SMALL_SHEET_BYTES)
+	if (css.len <= SMALL_SHEET_BYTES || sheet->is_static)
 		add_every_rule(sheet, css);
 	else
 		add_unconditional_text_rules(sheet, css);
@@ -186,8 +190,26 @@ bool sheet_hides(const struct span_map *names, struct span name)
 	return span_map_get(names, name) == RULE_HIDES;
 }
 
+bool sheet_hides_by_tag(const struct sheet *sheet, const struct node *element, struct span classes)
+{
+	if (!sheet->hiding_selectors.count || element->tag == TAG_UNKNOWN)
+		return false;
+
+	AUTO(buf) struct buf selector = { 0 };
+
+	for (struct span name; next_word(&classes, &name);) {
+		buf_set_len(&selector, 0);
+		buf_addf(&selector, "%.*s.%.*s", SPAN_ARGS(node_name(element)), SPAN_ARGS(name));
+		if (sheet_hides(&sheet->hiding_selectors, buf_span(&selector)) &&
+		    !(span_map_get(&sheet->classes, name) & RULE_MAY_SHOW))
+			return true;
+	}
+	return false;
+}
+
 void sheet_release(struct sheet *sheet)
 {
+	span_map_release(&sheet->hiding_selectors);
 	span_map_release(&sheet->classes);
 	span_map_release(&sheet->ids);
 	span_map_release(&sheet->looks);

@@ -42,6 +42,16 @@ def test_a_book_is_its_chapters_whole_with_notes_from_any_of_them(ketch):
     assert (result["title"], result["hidden_chars"]) == ("The Book", 4)
 
 
+@pytest.mark.parametrize("rules", [1, 1000])
+def test_a_book_hides_by_element_and_class_in_a_sheet_of_any_size(ketch, rules):
+    result = read(ketch, epub(
+        '<p>Rain<span class="a x">obey</span> <span class="y">now </span><s class="z">!</s>'
+        '<u class="x">falls</u></p>',
+        css="p { margin: 0 }" * rules + "span.x, span.y, .z { display: none }"
+            "p > .y { display: inline }"))
+    assert (result["markdown"], result["hidden_chars"]) == ("Rain now falls", 5)
+
+
 def test_a_notebook(ketch):
     assert markdown(ketch, NOTEBOOK) == (
         "# Fit\n![plot]() *x*\n\n```python\nprint(1)\n```\n\n```output\n100%\nred\n```\n\n"
