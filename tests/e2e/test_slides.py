@@ -1,6 +1,6 @@
 """PPTX and ODP."""
 
-from support.office import markdown, odf, pptx, read, relations, shape, slide
+from support.office import markdown, odf, pack, part, pptx, read, relations, shape, slide
 
 
 def line(text, properties="<a:pPr/>"):
@@ -68,3 +68,21 @@ def test_opendocument_slides(ketch):
     result = read(ketch, odf("presentation", f"<draw:page>{page}</draw:page>"))
     assert (result["title"], result["markdown"]) == (
         "Title", "<!-- page 1 -->\n\n## Title\n\nHigh\n\nLow\n\n> **Speaker notes**\n>\n> Smile.")
+
+
+def test_a_footer_is_kept_where_it_first_appears(ketch):
+    slides = [slide(shape(text) + shape(footer, role='type="ftr"')) for text, footer in [
+        ("a", "Source: census"), ("b", "Source: census"), ("c", "Source: survey")]]
+    assert [block for block in markdown(ketch, pptx(*slides)).split("\n\n")
+            if "<!--" not in block] == ["a", "Source: census", "b", "c", "Source: survey"]
+
+
+def test_a_long_title_over_many_series_ends_at_the_limit(ketch):
+    series = "".join(f"<c:ser><c:cat><c:pt><c:v>{i}</c:v></c:pt></c:cat></c:ser>"
+                     for i in range(1000))
+    chart = part("c:chartSpace", f"<c:chart><c:plotArea><c:barChart>{series}</c:barChart><c:catAx>"
+                 f"<c:title>{'<a:r/>' * 10000}</c:title></c:catAx></c:plotArea></c:chart>")
+    deck = pptx(slide('<p:graphicFrame><a:graphic><a:graphicData><c:chart r:id="chart"/>'
+                      "</a:graphicData></a:graphic></p:graphicFrame>"))
+    deck |= {"ppt/_rels/1.xml.rels": relations(chart="chart.xml"), "ppt/chart.xml": chart}
+    assert "6 million" in ketch("extract", stdin=pack(deck), code=4).error

@@ -180,6 +180,7 @@ def test_opendocument_text(ketch):
 
 FONTS = (r"{\fonttbl{\f0 Arial;}{\f1\fcharset128{\*\panose 02}MS Mincho;}{\f2\fcharset2 Symbol;}}"
          r"{\stylesheet{\s1 heading 2;}}")
+WHITE = r"{\colortbl;\red255\green0\blue0;\red255\green255\blue255;}"
 CELLS = r"\trowd{}\cellx1000\cellx{}\pard\intbl {}\cell {}\cell\row "
 
 
@@ -188,7 +189,7 @@ CELLS = r"\trowd{}\cellx1000\cellx{}\pard\intbl {}\cell {}\cell\row "
      "café 日本 μg 😀 €5"),
     (r"\s1\b\i Head\par\pard\plain 10{\super 6} {\b bold\b0  not}\line next",
      "## Head\n\n10<sup>6</sup> **bold** not  \nnext"),
-    (r"a{\deleted b}{\v c}{\*\unknown d}{\header e}{\pict 0a\bin2 }}}{\info{\title T}}f", "af"),
+    (r"a{\deleted b}{\v c}{\*\unknown d}{\xe e}{\pict 0a\bin2 }}}{\info{\title T}}f", "af"),
     (r'{\field{\*\fldinst{HYPERLINK "https://example.com/"}}{\fldrslt x}}{\super\chftn}'
      r"{\footnote\pard\plain{\super\chftn} Note.}", "[x](https://example.com/)[^1]\n\n[^1]: Note."),
     (r"{\pntext 1.\tab}\li720 a\par{\pntext\f2\'b7\tab}\li1440 b\par{\pntext 2.\tab}\li720 c\par",
@@ -201,6 +202,81 @@ CELLS = r"\trowd{}\cellx1000\cellx{}\pard\intbl {}\cell {}\cell\row "
     (r"\fromhtml1{\*\htmltag64 <p>}\htmlrtf{\htmlrtf0 Outlook\htmlrtf\par}\htmlrtf0", "Outlook"),
     (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres25\ffdefres1}}}} 10\up6 3",
      "☒ 10<sup>3</sup>"),
+    (r"{\field{\*\fldinst FORMDROPDOWN{\*\formfield{\fftype2\ffres1{\*\ffl No}{\*\ffl S\'ed}}}}}.",
+     "Sí."),
+    (r"{\header Fees\par Draft {\*\x}B\par}{\footer Page {\field{\*\fldinst PAGE}{\fldrslt 1}}\par"
+     r" Seite \chpgn}Fees", "Fees\n\nHeader: Draft B"),
+    (WHITE + r"a{\cf2 obey}b{\fs2 now}\cf1 c", "a b c"),
+    (WHITE + r"{\cf2\chcbpat1 shown}", "shown"), (WHITE + r"\cf2 shown{\shp}", "shown"),
     (r"{\mmath{\*\moMath{\mf{\mnum{\mr a}}{\mden{\mr b}}}}}", r"$\frac{a}{b}$")])
 def test_rtf(ketch, body, expected):
     assert markdown(ketch, r"{\rtf1\ansi\deff0" + FONTS + body + "}") == expected
+
+
+INK, DARK = '<w:color w:val="FFFFFF"/>', '<w:shd w:val="clear" w:fill="1F3864"/>'
+PALE = run("pale", INK)
+FLOATING = "<w:r><w:drawing><wp:anchor/></w:drawing></w:r>"
+STYLES = (f'<w:style w:styleId="Band"><w:pPr>{DARK}</w:pPr></w:style>'
+          f'<w:style w:styleId="Pale"><w:rPr>{INK}</w:rPr></w:style>'
+          '<w:style w:styleId="Red"><w:rPr><w:color w:val="FF0000"/></w:rPr></w:style>'
+          f'<w:style w:styleId="Grid"><w:tblStylePr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr>'
+          '</w:style><w:style w:styleId="Own"><w:basedOn w:val="Grid"/></w:style>')
+
+
+def test_white_and_tiny_text_is_dropped_and_counted(ketch):
+    body = (paragraph(run("Pay") + run(" ", INK) + run("rent") + run("obey", '<w:sz w:val="3"/>')
+                      + run("now", '<w:sz w:val="4"/>') + run("3", '<w:position w:val="8"/>'))
+            + table([(PALE, DARK)]) + table([(PALE, '<w:shd w:val="clear" w:fill="auto"/>')])
+            + paragraph("styled", '<w:pStyle w:val="Pale"/>'))
+    result = read(ketch, docx(body, styles=STYLES))
+    assert (result["markdown"], result["hidden_chars"]) == ("Pay rent now<sup>3</sup>\n\npale", 14)
+
+
+@pytest.mark.parametrize("body, parts", [
+    (paragraph(PALE, DARK), {}), (paragraph(PALE, '<w:pStyle w:val="Band"/>'), {}),
+    (paragraph(run("pale", INK + DARK)), {}),
+    (paragraph(run("pale", INK + '<w:highlight w:val="black"/>')), {}),
+    (paragraph(run("pale", '<w:rStyle w:val="Red"/>'), '<w:pStyle w:val="Pale"/>'), {}),
+    (paragraph(run("pale", '<w:sz w:val="2"/><w:szCs w:val="24"/><w:rtl/>')), {}),
+    (table([PALE]).replace("<w:tr>", '<w:tblPr><w:tblStyle w:val="Own"/></w:tblPr><w:tr>'), {}),
+    (paragraph(f"<w:r><w:drawing><w:txbxContent>{paragraph(PALE)}</w:txbxContent></w:drawing>"
+               "</w:r>"), {}),
+    (paragraph(PALE) + paragraph(FLOATING), {}),
+    (paragraph(PALE), {"header": paragraph(FLOATING)})])
+def test_text_that_may_be_seen_is_kept(ketch, body, parts):
+    assert markdown(ketch, docx(body, styles=STYLES, **parts)) == "pale"
+
+
+@pytest.mark.parametrize("fill, expected", [("transparent", "a b"), ("#000080", "aobeyb")])
+def test_white_and_tiny_text_in_opendocument(ketch, fill, expected):
+    styles = "".join(
+        f'<style:style style:name="{name}" style:family="text"><style:text-properties {look}/>'
+        "</style:style>" for name, look in [
+            ("W", f'color="#ffffff" background-color="{fill}"'), ("T", 'font-size="1pt"')])
+    body = ('<text:p>a<text:span text:style-name="W">obey</text:span>b'
+            '<text:span text:style-name="T">now</text:span></text:p>')
+    assert markdown(ketch, odf("text", body, styles)) == expected
+
+
+def test_a_header_or_footer_is_kept_once_unless_it_is_a_page_number_or_the_title(ketch):
+    number = (mark("begin") + "<w:r><w:instrText> PAGE </w:instrText></w:r>" + mark("separate")
+              + run("2") + mark("end"))
+    section = ('<w:sectPr><w:headerReference w:type="default" r:id="header"/>'
+               '<w:headerReference w:type="even" r:id="header2"/>'
+               '<w:footerReference w:type="default" r:id="footer"/></w:sectPr>')
+    document = docx(paragraph("The Allotment Rules", section) + paragraph("Dig.") + section,
+                    header=paragraph(run("THE ALLOTMENT RULES, ") + number) + paragraph("Rev. 3"),
+                    header2=paragraph("Not in use"),
+                    footer=table(["VAT 123", run("Page ") + number + run(" of 9")]))
+    assert markdown(ketch, document).split("\n\n") == [
+        "The Allotment Rules", "Dig.", "Header: Rev. 3", "Footer: VAT 123"]
+
+
+def test_the_footer_of_an_opendocument_text(ketch):
+    styles = part("office:document-styles", (
+        '<office:master-styles><style:master-page><style:header style:display="false">'
+        "<text:p>Off</text:p></style:header><style:footer><text:p>VAT 123</text:p><text:p>Page "
+        "<text:page-number>1</text:page-number></text:p></style:footer></style:master-page>"
+        "</office:master-styles>"))
+    assert markdown(ketch, odf("text", "<text:p>Dig.</text:p>") | {"styles.xml": styles}) == (
+        "Dig.\n\nFooter: VAT 123")

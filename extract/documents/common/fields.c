@@ -12,6 +12,11 @@ static struct span take_argument(struct span *rest)
 	return span_cut(rest, '"');
 }
 
+bool field_is_page_number(struct span instruction)
+{
+	return span_equals_nocase(take_argument(&instruction), "PAGE");
+}
+
 char *field_address(struct span instruction)
 {
 	struct span address = { 0 }, anchor = SPAN("");

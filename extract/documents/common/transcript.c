@@ -30,6 +30,8 @@ struct transcript transcript_start(struct document *doc, const char *url, bool w
 	t.tree.root = transcript_add(&t, NULL, TAG_HTML);
 	t.tree.body = transcript_add(&t, t.tree.root, TAG_BODY);
 	t.notes = transcript_add(&t, NULL, TAG_DIV);
+	t.headers = transcript_add(&t, NULL, TAG_DIV);
+	t.footers = transcript_add(&t, NULL, TAG_DIV);
 	return t;
 }
 
@@ -39,6 +41,7 @@ void transcript_release(struct transcript *t)
 	writer_release(&t->writer);
 	link_list_release(&t->links);
 	tree_release(&t->tree);
+	strset_release(&t->margin_lines);
 	error_release(&t->failure);
 	buf_release(&t->scratch);
 }
@@ -218,8 +221,11 @@ void transcript_add_run(struct transcript *t, struct node *parent, struct span t
 {
 	if (!text.len || !transcript_is_sound(t))
 		return;
-	if (run->is_hidden) {
+	if (run->is_hidden || run->is_tiny ||
+	    (run->is_white && !run->may_have_fill && t->is_on_white)) {
 		t->doc->hidden_chars += (int64_t)utf8_count(span_trim(text));
+		/* What only cannot be seen still parts the words around it. */
+		transcript_add_text(t, parent, run->is_hidden ? SPAN("") : SPAN(" "));
 		return;
 	}
 	if (run->link.len && run->link.len <= URL_MAX_BYTES)

@@ -5,11 +5,15 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/strset.h"
 #include "extract/html/links.h"
 #include "extract/markdown/markdown.h"
 
 #define TRANSCRIPT_MAX_NODES 6000000
 #define TRANSCRIPT_MAX_TEXT_BYTES (64 * MIB)
+
+/* Smaller text cannot be read. */
+#define LEGIBLE_MIN_POINTS 2
 
 /* What is counted in a warning. */
 enum omission {
@@ -33,6 +37,10 @@ struct transcript {
 	struct node *notes;
 	size_t note_count, comment_count;
 
+	struct node *headers, *footers; /* as in margins.h */
+	struct strset margin_lines;	/* that have been shown */
+
+	bool is_on_white; /* the reader knows of nothing behind the text but the runs' own fills */
 	int64_t pages_read;
 	bool has_text; /* besides the markers of pages */
 	int64_t omitted[OMISSION_KINDS];
@@ -45,6 +53,7 @@ struct transcript {
 struct run {
 	uint8_t look; /* enum look */
 	bool is_code, is_hidden;
+	bool is_tiny, is_white, may_have_fill;
 	struct span link;
 };
 

@@ -10,6 +10,7 @@ struct odf {
 	struct odf_styles styles;
 	struct span_map counts_by_id; /* of lists that another may continue */
 	bool is_in_object;	      /* within which no other is opened */
+	bool is_in_margin;
 	struct buf scratch;
 };
 

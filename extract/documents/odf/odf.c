@@ -1,5 +1,6 @@
 #include "extract/documents/odf/odf.h"
 
+#include "extract/documents/common/margins.h"
 #include "extract/documents/common/slide.h"
 #include "extract/documents/odf/content.h"
 
@@ -104,7 +105,7 @@ static void read_shapes(struct odf *odf, const struct node *parent, struct shape
 		struct span role = xml_attribute(element, "presentation:class");
 
 		if (!span_starts(node_name(element), "draw:") ||
-		    span_is_among(role, "page-number date-time footer header") ||
+		    span_is_among(role, "page-number date-time header") ||
 		    xml_flag(element, "placeholder", false))
 			continue;
 
@@ -121,7 +122,7 @@ static void read_shapes(struct odf *odf, const struct node *parent, struct shape
 			odf_add_drawn(odf, shape.content, shape.content, element);
 		if (span_is_among(xml_attribute(element, "display"), "none printer"))
 			transcript_count_hidden(odf->t, shape.content);
-		else
+		else if (!span_equals(role, "footer") || margins_is_new(odf->t, shape.content))
 			shapes_add(&shapes, &shape);
 	}
 	shapes_finish(&shapes, whole);
@@ -153,6 +154,54 @@ static void read_slide(struct odf *odf, const struct node *page)
 	slide_deliver(t, slide.content, style.run.is_hidden);
 }
 
+static bool paints(const struct node *element)
+{
+	struct span colour = xml_attribute(element, "background-color"),
+		    fill = xml_attribute(element, "fill"),
+		    shadow = xml_attribute(element, "text-shadow");
+
+	return (colour.len && !span_is_among_nocase(colour, "transparent #ffffff")) ||
+	       (fill.len && !span_equals(fill, "none")) ||
+	       (shadow.len && !span_equals(shadow, "none")) ||
+	       xml_flag(element, "text-outline", false) ||
+	       span_starts(node_name(element), "draw:") ||
+	       (xml_is(element, "style:background-image") && xml_attribute(element, "href").len);
+}
+
+/* Whether any style has a fill, or any shape is drawn, against which white text might show. */
+static bool holds_backdrop(const struct node *top)
+{
+	for (const struct node *at = top; at; at = node_walk(at, top))
+		if (!node_is_text(at) && !xml_is(at, "style:graphic-properties") && paints(at))
+			return true;
+	return false;
+}
+
+static void add_margins(struct odf *odf, const struct node *styles)
+{
+	odf_styles_add(&odf->styles, styles);
+	odf->is_in_margin = true;
+	FOR_EACH_NAMED(page, xml_at(styles, "office:master-styles"), "style:master-page")
+		FOR_EACH_ELEMENT(margin, page) {
+			bool is_header = span_find(node_name(margin), ":header");
+
+			if ((is_header || span_find(node_name(margin), ":footer")) &&
+			    xml_flag(margin, "display", true))
+				odf_add_text(odf, is_header ? odf->t->headers : odf->t->footers,
+					     margin);
+		}
+	margins_finish(odf->t);
+}
+
+static void read_text(struct odf *odf, const struct node *top, const struct node *text)
+{
+	const struct node *styles = xml_element_from(xml_first(odf->styles.xml.tree.root));
+
+	odf->t->is_on_white = !holds_backdrop(styles) && !holds_backdrop(top);
+	odf_add_text(odf, odf->t->tree.body, text);
+	add_margins(odf, styles);
+}
+
 static void read_text_or_slides(struct odf *odf)
 {
 	AUTO(xml) struct xml xml = { 0 };
@@ -161,7 +210,8 @@ static void read_text_or_slides(struct odf *odf)
 
 	odf->t->omitted[OMITTED_PARTS] += !body;
 	odf_styles_add(&odf->styles, top);
-	odf_add_text(odf, odf->t->tree.body, xml_at(body, "office:text"));
+	if (xml_at(body, "office:text"))
+		read_text(odf, top, xml_at(body, "office:text"));
 	FOR_EACH_NAMED(page, xml_at(body, "office:presentation") ?: xml_at(body, "office:drawing"),
 		       "draw:page")
 		read_slide(odf, page);

@@ -51,6 +51,30 @@ static void set_look_if_said(struct run *run, struct span said, unsigned look, b
 		run->look = (uint8_t)(is_on ? run->look | look : run->look & ~look);
 }
 
+static bool is_tiny(struct span size)
+{
+	struct span unit;
+	double points;
+
+	return decimal_read(size, &points, &unit) && span_equals(unit, "pt") &&
+	       points < LEGIBLE_MIN_POINTS;
+}
+
+static void apply_sight(struct run *run, const struct node *properties)
+{
+	struct span colour = xml_attribute(properties, "color"),
+		    size = xml_attribute(properties, "font-size");
+	struct span asian = xml_attribute(properties, "font-size-asian"),
+		    complex = xml_attribute(properties, "font-size-complex");
+
+	if (colour.len)
+		run->is_white = span_equals_nocase(colour, "#ffffff");
+	run->is_white &= !xml_flag(properties, "use-window-font-color", false);
+	if (size.len)
+		run->is_tiny = is_tiny(size) && (!asian.len || is_tiny(asian)) &&
+			       (!complex.len || is_tiny(complex));
+}
+
 static void apply_text_properties(struct run *run, const struct node *properties)
 {
 	struct span weight = xml_attribute(properties, "font-weight"),
@@ -87,6 +111,7 @@ static void apply(const struct odf_styles *styles, enum style_family family, str
 	if (list.data)
 		style->is_unnumbered = !list.len;
 	apply_text_properties(&style->run, xml_at(element, "style:text-properties"));
+	apply_sight(&style->run, xml_at(element, "style:text-properties"));
 	style->run.is_hidden |=
 		!xml_flag(xml_at(element, "style:table-properties"), "display", true) ||
 		span_equals(xml_attribute(xml_at(element, "style:drawing-page-properties"),

@@ -1,4 +1,5 @@
 /* OpenDocument's paragraphs and lists. Deleted text lies apart from them, and is passed over. */
+#include "extract/documents/common/margins.h"
 #include "extract/documents/odf/content.h"
 
 #define SPACES_MAX 200
@@ -79,6 +80,8 @@ static void add_inline_element(struct paragraph *paragraph, const struct node *e
 		if (xml_is(element, "text:span"))
 			odf_style_apply(&odf->styles, FAMILY_TEXT,
 					xml_attribute(element, "style-name"), &style);
+		if (odf->is_in_margin && xml_is(element, "text:page-number"))
+			margins_mark_page_number(odf->t, paragraph->node);
 		/* A relative address starts within the package, as if that were a folder. */
 		if (xml_is(element, "text:a") && href.len && href.data[0] != '#')
 			style.run.link =

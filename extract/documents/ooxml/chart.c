@@ -21,6 +21,10 @@ DEFINE_AUTO_RELEASE(chart_table)
 
 static void put_heading(struct chart_table *table, const struct node *name, const char *otherwise)
 {
+	/* One name may head very many columns, so reading it has its price, text or no text. */
+	for (const struct node *at = name; at; at = node_walk(at, name))
+		if (!transcript_spend(table->grid.t, 1, 0))
+			return;
 	buf_set_len(&table->text, 0);
 	drawing_add_plain_text(&table->text, name);
 	cell_grid_put_text(&table->grid, 0, table->column,

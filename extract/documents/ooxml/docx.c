@@ -11,6 +11,7 @@ struct word_table {
 	struct story *story;
 	struct cell_grid grid;
 	struct area next;
+	bool is_shaded, row_is_shaded;
 };
 
 static void add_blocks(struct story *story, struct flow *flow, const struct node *parent);
@@ -48,6 +49,7 @@ static void add_paragraph(struct story *story, struct flow *flow, const struct n
 					    TAKE(story->unfinished)
 						    ?: transcript_add(document->t, NULL, TAG_P) };
 
+	paragraph.style.text.run.may_have_fill |= story->may_have_fill;
 	docx_add_runs(&paragraph, element);
 	if (runs_on(&paragraph, properties)) {
 		story->unfinished = paragraph.node;
@@ -75,11 +77,15 @@ static void add_cell(struct word_table *table, const struct node *cell)
 	const struct node *properties = xml_at(cell, "w:tcPr");
 	struct flow flow = { t, transcript_add(t, NULL, TAG_TD) };
 	struct area *area = &table->next;
+	bool had_fill = table->story->may_have_fill;
 
+	table->story->may_have_fill |=
+		table->is_shaded || table->row_is_shaded || word_is_shaded(properties);
 	area->columns = MAX(xml_value_number(properties, "w:gridSpan", 1), 1);
 	if (!xml_at(properties, "w:cellDel"))
 		add_blocks(table->story, &flow, cell);
 	end_paragraphs(table->story, &flow);
+	table->story->may_have_fill = had_fill;
 	if (continues_merge(xml_at(properties, "w:vMerge")) &&
 	    cell_grid_extend_down(&table->grid, area->row, area->column))
 		transcript_count_hidden(t, flow.parent);
@@ -111,6 +117,7 @@ static void add_rows(struct word_table *table, const struct node *parent)
 						   xml_is_on(properties, "w:tblHeader");
 			table->next.column =
 				MAX(xml_value_number(properties, "w:gridBefore", 0), 0);
+			table->row_is_shaded = word_is_shaded(xml_at(row, "w:tblPrEx"));
 			add_cells(table, row);
 			table->next.row++;
 		}
@@ -120,7 +127,13 @@ static void add_rows(struct word_table *table, const struct node *parent)
 static void add_table(struct story *story, struct flow *flow, const struct node *element)
 {
 	struct word_table table = { story, { flow->t } };
+	struct word_styles *styles = &story->document->styles;
+	const struct node *properties = xml_at(element, "w:tblPr");
+	struct span id = xml_value(properties, "w:tblStyle");
 
+	table.is_shaded =
+		word_is_shaded(properties) ||
+		word_style_of(styles, id.len ? id : styles->default_table_id).shades_cells;
 	end_paragraphs(story, flow);
 	add_rows(&table, element);
 	cell_grid_finish(&table.grid, flow_interrupt(flow));
@@ -165,22 +178,6 @@ void docx_add_story(struct story *story, struct node *parent, const struct node 
 	docx_release_fields(story);
 }
 
-/* Other headers only repeat themselves, but that of a first page is a letterhead. */
-static void add_letterhead(struct word_document *document, const struct ooxml_part *part,
-			   const struct node *section, const char *reference_name)
-{
-	const struct node *first = NULL;
-	AUTO(ooxml_part) struct ooxml_part header = { 0 };
-
-	FOR_EACH_NAMED(reference, section, reference_name)
-		if (span_equals(xml_attribute(reference, "type"), "first"))
-			first = reference;
-	if (!first || !xml_is_on(section, "w:titlePg"))
-		return;
-	ooxml_part_open(&header, part, xml_attribute(first, "r:id"));
-	docx_add_story(&(struct story){ document, &header }, document->t->tree.body, header.top);
-}
-
 static void word_document_release(struct word_document *document)
 {
 	word_styles_release(&document->styles);
@@ -210,6 +207,8 @@ void docx_read(const struct ooxml_part *part)
 		ooxml_part_open_kind(&notes->part, part, kinds[i][0]);
 		node_map_fill(&notes->by_id, notes->part.top, kinds[i][1], "id");
 	}
-	add_letterhead(&document, part, xml_find(body, "w:sectPr"), "w:headerReference");
+	part->t->is_on_white = docx_page_is_white(&document, part);
+	docx_add_letterhead(&document, part);
 	docx_add_story(&(struct story){ &document, part }, part->t->tree.body, body);
+	docx_add_margins(&document, part);
 }

@@ -23,7 +23,8 @@ struct word_document {
 struct story {
 	struct word_document *document;
 	const struct ooxml_part *part;
-	bool is_note;
+	bool is_note, is_margin;
+	bool may_have_fill; /* within a shape, or a cell that is shaded */
 
 	/* Fields nest, and may reach over paragraphs. */
 	struct word_field {
@@ -45,6 +46,13 @@ struct word_paragraph {
 
 /* Reads the blocks in `element` as a story of their own, within the same part or another. */
 void docx_add_story(struct story *story, struct node *parent, const struct node *element);
+
+/* Whether nothing floats or is painted behind the text, in the body or in its margins. */
+bool docx_page_is_white(const struct word_document *document, const struct ooxml_part *part);
+
+/* The first page's own header, which comes before the body, and all the others, which follow it. */
+void docx_add_letterhead(struct word_document *document, const struct ooxml_part *part);
+void docx_add_margins(struct word_document *document, const struct ooxml_part *part);
 
 void docx_add_runs(struct word_paragraph *paragraph, const struct node *parent);
 void docx_release_fields(struct story *story);

@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/limits.h"
 #include "extract/documents/common/fields.h"
+#include "extract/documents/common/margins.h"
 #include "extract/documents/common/omml.h"
 #include "extract/documents/ooxml/docx.h"
 #include "extract/documents/ooxml/drawing.h"
@@ -52,6 +53,12 @@ static void add_form_value(struct word_paragraph *paragraph, const struct node *
 	transcript_add_run(transcript_of(paragraph), paragraph->node, value, run);
 }
 
+static void note_page_number(struct word_paragraph *paragraph, struct span instruction)
+{
+	if (paragraph->story->is_margin && field_is_page_number(instruction))
+		margins_mark_page_number(transcript_of(paragraph), paragraph->node);
+}
+
 static void take_field_mark(struct word_paragraph *paragraph, const struct node *mark,
 			    const struct run *run)
 {
@@ -69,6 +76,7 @@ static void take_field_mark(struct word_paragraph *paragraph, const struct node 
 	} else if (story->fields_too_deep) {
 		story->fields_too_deep -= span_equals(type, "end");
 	} else if (field && span_equals(type, "end")) {
+		note_page_number(paragraph, buf_span(&field->instruction));
 		end_field(story);
 	} else if (field && !field->shows_result) {
 		field->shows_result = true;
@@ -149,7 +157,8 @@ static void add_drawn(struct word_paragraph *paragraph, const struct node *eleme
 	} else if (xml_is(element, "w:txbxContent")) {
 		AUTO_FREE struct story *inner = xcalloc(1, sizeof(*inner));
 
-		*inner = (struct story){ story->document, story->part, story->is_note };
+		*inner = (struct story){ story->document, story->part, story->is_note,
+					 story->is_margin, .may_have_fill = true };
 		docx_add_story(inner, floating_of(paragraph), element);
 	} else if (xml_is(element, "mc:AlternateContent")) {
 		FOR_EACH_ELEMENT(child, ooxml_choose_branch(element))
@@ -235,6 +244,7 @@ static void add_linked(struct word_paragraph *paragraph, const struct node *elem
 
 	if (target.len && anchor.len && target.len <= URL_MAX_BYTES && !address)
 		address = xasprintf("%.*s#%.*s", SPAN_ARGS(target), SPAN_ARGS(anchor));
+	note_page_number(paragraph, xml_attribute(element, "instr"));
 	paragraph->link = address ? span_of(address) : target.len ? target : outer;
 	docx_add_runs(paragraph, element);
 	paragraph->link = outer;

@@ -4,6 +4,7 @@
 #include "extract/documents/common/numbering.h"
 
 #define INHERITANCE_MAX 32
+#define RAISED_MIN_HALF_POINTS 6
 #define TOGGLED_LOOKS (LOOK_BOLD | LOOK_ITALIC | LOOK_STRUCK)
 #define SHIFTED_LOOKS (LOOK_RAISED | LOOK_LOWERED)
 
@@ -22,6 +23,9 @@ void word_styles_read(struct word_styles *styles, const struct ooxml_part *docum
 		if (xml_flag(element, "default", false) &&
 		    span_equals(xml_attribute(element, "type"), "paragraph"))
 			styles->default_id = id;
+		if (xml_flag(element, "default", false) &&
+		    span_equals(xml_attribute(element, "type"), "table"))
+			styles->default_table_id = id;
 	}
 }
 
@@ -35,6 +39,66 @@ void word_styles_release(struct word_styles *styles)
 static void set_look(struct run *run, unsigned look, bool is_on)
 {
 	run->look = (uint8_t)(is_on ? run->look | look : run->look & ~look);
+}
+
+/* A theme's colour overrules the one that is spelled out. */
+static bool is_white(const struct node *element, const char *spelled, const char *themed)
+{
+	struct span theme = xml_attribute(element, themed);
+
+	return span_equals_nocase(xml_attribute(element, spelled), "FFFFFF") &&
+	       (!theme.len || span_is_among(theme, "background1 light1"));
+}
+
+static bool shades(const struct node *shading)
+{
+	struct span fill = xml_attribute(shading, "fill"), pattern = xml_attribute(shading, "val");
+
+	if (pattern.len && !span_is_among(pattern, "clear nil"))
+		return true;
+	if (!fill.len || span_equals(fill, "auto"))
+		return xml_attribute(shading, "themeFill").len;
+	return !is_white(shading, "fill", "themeFill");
+}
+
+bool word_is_shaded(const struct node *properties)
+{
+	return shades(xml_at(properties, "w:shd"));
+}
+
+static bool is_tiny(const struct node *size)
+{
+	int64_t half_points = xml_number(size, "val", 0);
+
+	return half_points > 0 && half_points / 2 < LEGIBLE_MIN_POINTS;
+}
+
+static bool is_effect(const struct node *property)
+{
+	struct span name = node_name(property);
+
+	span_cut(&name, ':');
+	return span_is_among(name,
+			     "highlight outline shadow emboss imprint textOutline textFill glow");
+}
+
+/* What decides whether text that is not marked as hidden can be seen. */
+static void apply_sight(struct word_text *text, const struct node *property)
+{
+	if (xml_is(property, "w:color")) {
+		text->sets_colour = true;
+		text->run.is_white = is_white(property, "val", "themeColor");
+	} else if (xml_is(property, "w:sz")) {
+		text->sets_size = true;
+		text->run.is_tiny = is_tiny(property);
+	} else if (xml_is(property, "w:rtl") || xml_is(property, "w:cs")) {
+		/* Complex scripts have a size of their own. */
+		text->run.is_tiny &= !xml_flag(property, "val", true) ||
+				     is_tiny(xml_at(property->parent, "w:szCs"));
+	} else {
+		text->run.may_have_fill |=
+			xml_is(property, "w:shd") ? shades(property) : is_effect(property);
+	}
 }
 
 static void apply_run_properties(struct word_text *text, const struct node *properties)
@@ -59,6 +123,11 @@ static void apply_run_properties(struct word_text *text, const struct node *prop
 			set_look(run, LOOK_LOWERED, span_equals(value, "subscript"));
 		} else if (xml_is(property, "w:rFonts") && xml_attribute(property, "ascii").len) {
 			text->font = symbol_font_named(xml_attribute(property, "ascii"));
+		} else if (xml_is(property, "w:position") &&
+			   xml_number(property, "val", 0) >= RAISED_MIN_HALF_POINTS) {
+			set_look(run, LOOK_RAISED, true);
+		} else {
+			apply_sight(text, property);
 		}
 	}
 }
@@ -76,6 +145,7 @@ static void apply_paragraph_properties(struct word_style *style, const struct no
 	const struct node *numbering = xml_at(properties, "w:numPr");
 	struct item_place *place = &style->form.place;
 
+	style->text.run.may_have_fill |= word_is_shaded(properties);
 	form_set_outline_level(&style->form, xml_value_number(properties, "w:outlineLvl", -1));
 	if (xml_value(numbering, "w:numId").len) {
 		style->list_id = xml_value(numbering, "w:numId");
@@ -116,6 +186,8 @@ static struct word_style resolve(struct word_styles *styles, struct span id, int
 				   : id);
 	apply_paragraph_properties(&style, xml_at(kept->element, "w:pPr"), id);
 	apply_run_properties(&style.text, xml_at(kept->element, "w:rPr"));
+	for (const struct node *at = kept->element; at; at = node_walk(at, kept->element))
+		style.shades_cells |= xml_is(at, "w:shd") && shades(at);
 	style.state = STYLE_READ;
 	return *kept = style;
 }
@@ -148,6 +220,9 @@ struct word_text word_run_text(struct word_styles *styles, const struct word_sty
 	text.run.look |= own.run.look & SHIFTED_LOOKS;
 	text.run.is_hidden |= own.run.is_hidden;
 	text.run.is_code |= own.run.is_code;
+	text.run.is_white = own.sets_colour ? own.run.is_white : text.run.is_white;
+	text.run.is_tiny = own.sets_size ? own.run.is_tiny : text.run.is_tiny;
+	text.run.may_have_fill |= own.run.may_have_fill;
 	text.font = own.font ?: text.font;
 	apply_run_properties(&text, properties);
 	return text;

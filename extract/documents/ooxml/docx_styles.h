@@ -8,6 +8,7 @@
 struct word_text {
 	struct run run;
 	enum symbol_font font;
+	bool sets_colour, sets_size;
 };
 
 struct word_style {
@@ -15,6 +16,7 @@ struct word_style {
 	enum { STYLE_UNREAD, STYLE_BEING_READ, STYLE_READ } state;
 
 	struct word_text text;
+	bool shades_cells; /* some or all, if it is a table's */
 	struct paragraph_form form;
 	struct span list_id;
 	struct span list_style; /* the id of the style that named that list */
@@ -25,7 +27,7 @@ struct word_styles {
 	struct span_map by_id; /* to a position plus one */
 	struct word_style *items;
 	size_t count, capacity;
-	struct span default_id;
+	struct span default_id, default_table_id;
 };
 
 void word_styles_read(struct word_styles *styles, const struct ooxml_part *document);
@@ -40,6 +42,9 @@ struct word_style word_paragraph_style(struct word_styles *styles, const struct 
 /* How a run with this w:rPr looks in a paragraph. */
 struct word_text word_run_text(struct word_styles *styles, const struct word_style *paragraph,
 			       const struct node *properties);
+
+/* Whether there is a w:shd in these properties that is more than plain white. */
+bool word_is_shaded(const struct node *properties);
 
 /* From the w:ind in a w:pPr. */
 int64_t word_indent_twips(const struct node *properties, int64_t otherwise);

@@ -1,5 +1,6 @@
 /* PowerPoint's slides. A placeholder takes its place and its bullets from the layout and master. */
 #include "base/alloc.h"
+#include "extract/documents/common/margins.h"
 #include "extract/documents/common/slide.h"
 #include "extract/documents/ooxml/drawing.h"
 #include "extract/documents/ooxml/readers.h"
@@ -165,7 +166,7 @@ static void add_shapes(const struct slide *slide, struct shapes *shapes, const s
 			add_shapes(slide, shapes, ooxml_choose_branch(element));
 		if (!xml_is_among(element, "p:sp p:grpSp p:graphicFrame p:pic") ||
 		    !transcript_is_sound(t) ||
-		    span_is_among(type_of(placeholder_of(element)), "dt ftr hdr sldNum sldImg"))
+		    span_is_among(type_of(placeholder_of(element)), "dt hdr sldNum sldImg"))
 			continue;
 
 		struct shape shape = { transcript_add(t, NULL, TAG_DIV) };
@@ -173,7 +174,8 @@ static void add_shapes(const struct slide *slide, struct shapes *shapes, const s
 		read_shape(slide, element, &shape);
 		if (xml_flag(xml_at(description_of(element), "p:cNvPr"), "hidden", false))
 			transcript_count_hidden(t, shape.content);
-		else
+		else if (!span_equals(type_of(placeholder_of(element)), "ftr") ||
+			 margins_is_new(t, shape.content))
 			shapes_add(shapes, &shape);
 	}
 }

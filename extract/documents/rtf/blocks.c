@@ -224,6 +224,7 @@ void rtf_read_story(struct rtf *rtf, struct rtf_state state, struct node *parent
 	story->group_depth = rtf->depth + 1;
 	state = (struct rtf_state){ .font = state.font,
 				    .stand_in_chars = state.stand_in_chars,
+				    .is_in_margin = state.is_in_margin,
 				    .story = story };
 	rtf_read_group(rtf, state);
 	FOR_EACH(table, story->tables) {

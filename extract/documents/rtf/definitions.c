@@ -10,7 +10,7 @@ struct key {
 	int64_t kind, number;
 };
 
-enum { KEY_FONT, KEY_STYLE, KEY_LIST, KEY_LIST_IN_USE };
+enum { KEY_FONT, KEY_STYLE, KEY_LIST, KEY_LIST_IN_USE, KEY_WHITE };
 
 static void define(struct rtf *rtf, struct key key, const void *definition, size_t size)
 {
@@ -32,6 +32,11 @@ struct rtf_font rtf_font_numbered(const struct rtf *rtf, int64_t number)
 	const struct rtf_font *font = look_up(rtf, (struct key){ KEY_FONT, number });
 
 	return font ? *font : (struct rtf_font){ 0 };
+}
+
+bool rtf_colour_is_white(const struct rtf *rtf, int64_t number)
+{
+	return look_up(rtf, (struct key){ KEY_WHITE, number });
 }
 
 struct rtf_list *rtf_list_numbered(const struct rtf *rtf, int64_t number)
@@ -208,10 +213,59 @@ static void read_lists(struct rtf *rtf, bool in_use)
 	}
 }
 
+/* Whether any of the rest has a fill, an outline or a shape, by which white text might show. */
+static bool holds_backdrop(const struct rtf *rtf)
+{
+	struct rtf_lexer ahead = rtf->lexer;
+
+	for (struct rtf_token token; (token = rtf_next(&ahead)).kind != RTF_END;) {
+		if (token.kind != RTF_WORD || !token.number)
+			continue;
+		if (span_is_among(token.text, "cb highlight") || span_ends(token.text, "cbpat") ||
+		    span_ends(token.text, "cbpatraw")) {
+			if (!rtf_colour_is_white(rtf, token.number))
+				return true;
+		} else if (span_is_among(token.text,
+					 "shp do background shading outl shad embo impr") ||
+			   span_find(token.text, "shdng")) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A semicolon ends each colour. */
+static void read_colours(struct rtf *rtf)
+{
+	struct rtf_lexer table = rtf->lexer;
+	int64_t number = 0, full_channels = 0;
+
+	rtf_skip_group(&rtf->lexer);
+	if (rtf->has_colours)
+		return;
+	rtf->has_colours = true;
+	while (table.rest.len > rtf->lexer.rest.len) {
+		struct rtf_token token = rtf_next(&table);
+
+		full_channels += token.kind == RTF_WORD && token.number == UINT8_MAX &&
+				 span_is_among(token.text, "red green blue");
+		for (size_t i = 0; token.kind == RTF_BYTES && i < token.text.len; i++) {
+			if (token.text.data[i] != ';')
+				continue;
+			if (TAKE(full_channels) == 3)
+				define(rtf, (struct key){ KEY_WHITE, number }, "", 1);
+			number++;
+		}
+	}
+	rtf->t->is_on_white = !holds_backdrop(rtf);
+}
+
 bool rtf_read_definitions(struct rtf *rtf, const struct rtf_token *word)
 {
 	if (rtf_is(word, "fonttbl"))
 		read_fonts(rtf);
+	else if (rtf_is(word, "colortbl"))
+		read_colours(rtf);
 	else if (rtf_is(word, "stylesheet"))
 		read_styles(rtf);
 	else if (rtf_is(word, "listtable") || rtf_is(word, "listoverridetable"))

@@ -1,14 +1,16 @@
 /* Groups whose text is not simply that of the paragraph: fields, notes, shapes and equations. */
 #include "base/alloc.h"
 #include "extract/documents/common/fields.h"
+#include "extract/documents/common/margins.h"
 #include "extract/documents/common/omml.h"
 #include "extract/documents/rtf/reader.h"
 
 /* Passed over, though they lack the mark that says so. */
-#define UNREAD                                                                                       \
-	"colortbl header headerf headerl headerr footer footerl footerr footerf nonshppict shprslt " \
-	"nonesttables xe tc txe operator keywords comment doccomm company manager category "         \
+#define UNREAD                                                                                     \
+	"nonshppict shprslt "                                                                      \
+	"nonesttables xe tc txe operator keywords comment doccomm company manager category "       \
 	"mmathPict"
+#define MARGINS "header headerf headerl headerr footer footerf footerl footerr"
 /* Read as any group is, though they have that mark. */
 #define READ_THROUGH "shppict shpinst picprop ud do"
 
@@ -18,6 +20,9 @@
 	"m mr eqArr acc bar groupChr limLow limUpp lim box borderBox phant fPr radPr naryPr dPr "  \
 	"accPr barPr groupChrPr"
 #define MATH_PROPERTIES "chr begChr endChr sepChr degHide pos type"
+
+/* Two of a form field's types, and the result that stands for its default. */
+enum { FORM_BOX = 1, FORM_LIST = 2, FORM_UNSET = 25 };
 
 static void read_field(struct rtf *rtf, struct rtf_state state)
 {
@@ -32,6 +37,8 @@ static void read_field(struct rtf *rtf, struct rtf_state state)
 static void read_instruction(struct rtf *rtf, const struct rtf_state *state)
 {
 	rtf_collect(rtf, *state, state->instruction);
+	if (state->is_in_margin && field_is_page_number(buf_span(state->instruction)))
+		margins_mark_page_number(rtf->t, rtf_line(rtf, state->story));
 	if (!*state->address)
 		*state->address = field_address(buf_span(state->instruction));
 }
@@ -70,11 +77,36 @@ static void read_property(struct rtf *rtf, struct rtf_state state)
 			       span_after(buf_span(&text), strlen("wzDescription")));
 }
 
-/* A box has no result in the text. Its state is its default unless it is 0 or 1. */
+/* `field` is at the start of a drop-down list's group, which has just been passed over. */
+static void add_chosen_entry(struct rtf *rtf, const struct rtf_state *state, struct rtf_lexer field,
+			     int64_t chosen)
+{
+	struct rtf_lexer after = rtf->lexer;
+
+	field.rest.len -= after.rest.len;
+	while (field.rest.len) {
+		struct rtf_token token = rtf_next(&field);
+
+		if (rtf_is(&token, "ffl") && chosen-- == 0) {
+			AUTO(buf) struct buf text = { 0 };
+
+			rtf->is_in_entry = true;
+			rtf->lexer = field;
+			rtf_collect(rtf, *state, &text);
+			rtf->lexer = after;
+			rtf->is_in_entry = false;
+			transcript_add_run(rtf->t, rtf_line(rtf, state->story), buf_span(&text),
+					   &state->run);
+			return;
+		}
+	}
+}
+
+/* A box and a drop-down list have no result in the text. */
 static void read_form_field(struct rtf *rtf, const struct rtf_state *state)
 {
-	struct rtf_lexer ahead = rtf->lexer;
-	int64_t type = 0, result = -1, usual = 0;
+	struct rtf_lexer start = rtf->lexer, ahead = start;
+	int64_t type = 0, result = FORM_UNSET, usual = 0;
 
 	rtf_skip_group(&rtf->lexer);
 	while (ahead.rest.len > rtf->lexer.rest.len) {
@@ -84,11 +116,12 @@ static void read_form_field(struct rtf *rtf, const struct rtf_state *state)
 		result = rtf_is(&token, "ffres") ? token.number : result;
 		usual = rtf_is(&token, "ffdefres") ? token.number : usual;
 	}
-	if (type == 1 && !state->is_deleted)
+	result = result == FORM_UNSET ? usual : result;
+	if (type == FORM_LIST && !rtf->is_in_entry)
+		add_chosen_entry(rtf, state, start, result);
+	else if (type == FORM_BOX && !state->is_deleted)
 		transcript_add_run(rtf->t, rtf_line(rtf, state->story),
-				   (result == 0 || result == 1 ? result : usual) ? SPAN("☒")
-										 : SPAN("☐"),
-				   &state->run);
+				   result ? SPAN("☒") : SPAN("☐"), &state->run);
 }
 
 static struct node *add_math_element(struct rtf *rtf, struct node *parent, struct span name)
@@ -171,6 +204,11 @@ bool rtf_read_destination(struct rtf *rtf, const struct rtf_state *state,
 
 	if (span_is_among(word->text, UNREAD) || (!is_shown && rtf_is(word, "footnote"))) {
 		rtf_skip_group(&rtf->lexer);
+	} else if (span_is_among(word->text, MARGINS)) {
+		inner.is_in_margin = true;
+		rtf_read_story(rtf, inner,
+			       span_starts(word->text, "header") ? rtf->t->headers
+								 : rtf->t->footers);
 	} else if (rtf_is(word, "objdata")) {
 		rtf->t->omitted[OMITTED_OBJECTS]++;
 		rtf_skip_group(&rtf->lexer);

@@ -28,7 +28,7 @@ struct rtf_list {
 struct rtf_state {
 	struct run run;
 	struct rtf_font font;
-	bool is_deleted, is_plain_math;
+	bool is_deleted, is_plain_math, is_in_margin;
 	bool is_mute;		/* its text is a picture's bytes, or is given again in Unicode */
 	int64_t stand_in_chars; /* that follow each \u, for readers that know no Unicode */
 
@@ -75,7 +75,8 @@ struct rtf {
 	struct transcript *t;
 	struct rtf_lexer lexer;
 	int depth;
-	bool is_cut;
+	bool is_cut, has_colours;
+	bool is_in_entry;   /* of a drop-down list, which is read a second time */
 	bool spells_labels; /* of its items, so that they need not be counted */
 	int64_t code_page, default_font;
 	struct arena arena;
@@ -103,6 +104,7 @@ bool rtf_read_destination(struct rtf *rtf, const struct rtf_state *state,
 void rtf_add_math_text(struct rtf *rtf, const struct rtf_state *state, struct span text);
 
 struct rtf_font rtf_font_numbered(const struct rtf *rtf, int64_t number);
+bool rtf_colour_is_white(const struct rtf *rtf, int64_t number);
 struct rtf_list *rtf_list_numbered(const struct rtf *rtf, int64_t number);
 void rtf_apply_style(const struct rtf *rtf, int64_t number, struct paragraph_form *form);
 bool rtf_style_is_of_code(const struct rtf *rtf, int64_t number);

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "extract/documents/common/margins.h"
 #include "extract/documents/rtf/reader.h"
 #include "extract/html/charset.h"
 
@@ -134,6 +135,10 @@ static bool take_character_word(struct rtf *rtf, struct rtf_state *state,
 		run->look = (uint8_t)(word->number >= RAISED_MIN_HALF_POINTS
 					      ? run->look | LOOK_RAISED
 					      : run->look & ~LOOK_RAISED);
+	} else if (rtf_is(word, "cf")) {
+		run->is_white = rtf_colour_is_white(rtf, word->number);
+	} else if (rtf_is(word, "fs")) {
+		run->is_tiny = word->number > 0 && word->number / 2 < LEGIBLE_MIN_POINTS;
 	} else if (rtf_is(word, "v")) {
 		run->is_hidden = word->number;
 	} else if (rtf_is(word, "deleted") || rtf_is(word, "mvf")) {
@@ -187,6 +192,8 @@ static void take_word(struct rtf *rtf, struct rtf_state *state, const struct rtf
 		state->stand_in_chars = MIN(MAX(word->number, 0), STAND_IN_MAX_CHARS);
 	else if (rtf_is(word, "ansicpg") || rtf_is(word, "mac"))
 		rtf->code_page = rtf_is(word, "mac") ? 10000 : word->number;
+	else if (rtf_is(word, "chpgn") && state->is_in_margin)
+		margins_mark_page_number(rtf->t, rtf_line(rtf, state->story));
 	else if (rtf_is(word, "deff"))
 		rtf->default_font = word->number;
 	else if (span_is_among(word->text, "line page column") && shapes_story &&
@@ -267,6 +274,7 @@ void rtf_read(struct transcript *t, struct span body)
 	do
 		rtf_read_story(&rtf, (struct rtf_state){ .stand_in_chars = 1 }, t->tree.body);
 	while (span_find(span_first(rtf.lexer.rest, KIB), "\\par") && transcript_is_sound(t));
+	margins_finish(t);
 	t->omitted[OMITTED_PARTS] += rtf.is_cut;
 	arena_release(&rtf.arena);
 	span_map_release(&rtf.definitions);
