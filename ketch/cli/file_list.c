@@ -47,15 +47,34 @@ static bool is_out_folder(const struct walk *walk, const struct stat *status)
 	return status->st_ino == walk->out.st_ino && status->st_dev == walk->out.st_dev;
 }
 
+static bool is_file(const char *path)
+{
+	struct stat status;
+
+	return lstat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool has_ending(const char *path)
+{
+	return strchr(strrchr(path, '/'), '.');
+}
+
 /* As "a.docx.md" beside "a.docx" is, when the output goes to the folder that is read. */
 static bool is_earlier_output(const char *path)
 {
 	AUTO_FREE char *source = span_ends(span_of(path), ".md")
 					 ? xstrndup(path, strlen(path) - strlen(".md"))
 					 : NULL;
-	struct stat status;
 
-	return source && lstat(source, &status) == 0 && S_ISREG(status.st_mode);
+	return source && has_ending(source) && is_file(source);
+}
+
+/* "notes.md" beside "notes" may well be the user's own. */
+static bool would_replace_own_file(const char *path)
+{
+	AUTO_FREE char *output = xasprintf("%s.md", path);
+
+	return !has_ending(path) && is_file(output);
 }
 
 static bool list_entries(const char *folder, struct strlist *names)
@@ -94,6 +113,10 @@ static bool add_folder(struct walk *walk, const char *folder, int depth, bool ho
 			continue;
 		else if (names.items[i][0] == '.')
 			pass_over(walk, path, "it is hidden; name it to read it");
+		else if (S_ISREG(status.st_mode) && holds_output && would_replace_own_file(path))
+			pass_over(
+				walk, path,
+				"its output would replace the .md file beside it; write to another folder");
 		else if (S_ISREG(status.st_mode))
 			add_file(walk, path, path + walk->root_len);
 		else if (!S_ISDIR(status.st_mode))

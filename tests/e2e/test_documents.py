@@ -190,3 +190,12 @@ def test_scrape_names_its_files_as_a_crawl_does(ketch, site):
     assert written.startswith("---\nurl: ") and written.endswith(TEXT + "\n")
     assert crawl(ketch, "--out=out", url).each("path") == {"/docs/a.docx": path}
     assert "--raw" in ketch("scrape", "--out=out", "--raw", url, code=2).error
+
+
+def test_output_beside_its_source_replaces_no_file_of_the_users(ketch):
+    folder = ketch.home / "papers"
+    folder.mkdir()
+    (folder / "notes").write_text("Theirs.")
+    (folder / "notes.md").write_text("Mine.")
+    result = ketch("extract", "--out", folder, folder)
+    assert (folder / "notes.md").read_text() == "Mine." and "would replace" in result.err
