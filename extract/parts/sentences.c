@@ -54,9 +54,11 @@ enum ending { MID_SENTENCE, AFTER_SENTENCE, AFTER_BLOCK };
 /* Takes a line, or the next sentence of one. */
 static enum ending advance(struct sentences *sentences, size_t most)
 {
-	struct span near = span_first(sentences->rest, most + 1), line = span_cut(&near, '\n');
+	struct span whole = sentences->rest;
+	struct span line = sentences->line_left ? span_first(whole, sentences->line_left)
+						: span_cut(&whole, '\n');
 	struct span after = span_after(sentences->rest, line.len + 1);
-	bool was_code = sentences->fences.open.len, starts_line = !sentences->is_within_line;
+	bool was_code = sentences->fences.open.len, starts_line = !sentences->line_left;
 	bool is_code = starts_line ? fences_take_line(&sentences->fences, line) : was_code;
 	size_t len = is_code || (starts_line && is_row(line))
 			     ? 0
@@ -64,8 +66,8 @@ static enum ending advance(struct sentences *sentences, size_t most)
 
 	if (!len && line.len > most)
 		len = pieces_next(&(struct pieces){ line }, most).len;
-	sentences->is_within_line = len && len < line.len;
-	if (sentences->is_within_line) {
+	sentences->line_left = len ? line.len - len : 0;
+	if (sentences->line_left) {
 		sentences->rest = span_after(sentences->rest, len);
 		return AFTER_SENTENCE;
 	}
@@ -75,7 +77,7 @@ static enum ending advance(struct sentences *sentences, size_t most)
 	if (sentences->fences.open.len)
 		return MID_SENTENCE;
 
-	struct span next = span_first(after, most), next_line = span_cut(&next, '\n');
+	struct span next = after, next_line = span_cut(&next, '\n');
 
 	if (is_row(line) && is_row(next_line)) {
 		if (sentences->opening.len)

@@ -15,7 +15,7 @@ struct sentences {
 	struct span rest;
 	struct fences fences;
 	struct span opening;
-	bool is_within_line;
+	size_t line_left; /* in bytes, if a line has been begun */
 };
 
 /*

@@ -137,6 +137,12 @@ def test_a_piece_keeps_its_fences_or_its_head(read, block, head):
     assert piece.startswith(head) and piece.count("```") % 2 == 0 and len(shown) <= 900
 
 
+def test_a_line_of_many_sentences_is_read_once(read):
+    """Searching for its end from each of them would meet the parser's CPU limit."""
+    source = "<p>" + "Ox is. " * 900_000 + "Zebra."
+    assert "Zebra." in read("--focus=zebra", "--max-chars=6000000", source=source)["markdown"]
+
+
 def test_a_part_is_trimmed_after_it_is_found(read):
     assert "Run the installer, as the" in read("--section=Install", "--trim")["markdown"]
 
