@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <endian.h>
+
 #define INVALID UINT32_MAX
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
@@ -103,12 +105,40 @@ size_t utf8_count(struct span text)
 	return count;
 }
 
+/* Takes eight bytes at once if all are ASCII. A sum's top bit in each byte tells its range. */
+static bool count_ascii_words(struct span *rest, bool *after_space, size_t *words)
+{
+	uint64_t bytes;
+
+	if (rest->len < sizeof(bytes))
+		return false;
+	memcpy(&bytes, rest->data, sizeof(bytes));
+	bytes = le64toh(bytes);
+	if (bytes & EACH_BYTE(0x80))
+		return false;
+
+#define AT_LEAST(c) (bytes + EACH_BYTE(0x80 - (c)))
+	uint64_t spaces =
+		((AT_LEAST('\t') ^ AT_LEAST('\r' + 1)) | (AT_LEAST(' ') ^ AT_LEAST(' ' + 1))) >> 7 &
+		EACH_BYTE(1);
+#undef AT_LEAST
+	uint64_t starts = (spaces << 8 | *after_space) & ~spaces;
+
+	*words += starts * EACH_BYTE(1) >> 56;
+	*after_space = spaces >> 56;
+	*rest = span_after(*rest, sizeof(bytes));
+	return true;
+}
+
 size_t utf8_count_words(struct span text)
 {
 	size_t words = 0;
 	bool after_space = true;
 
 	while (text.len) {
+		if (count_ascii_words(&text, &after_space, &words))
+			continue;
+
 		bool space = ascii_is_space(text.data[0]);
 
 		if (text.data[0] & 0x80)

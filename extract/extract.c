@@ -5,6 +5,7 @@
 #include "extract/common/gzip.h"
 #include "extract/common/text.h"
 #include "extract/content/marks.h"
+#include "extract/content/phrases.h"
 #include "extract/content/text.h"
 #include "extract/dates/date.h"
 #include "extract/feed.h"
@@ -26,6 +27,7 @@ void extract_init(void)
 	names_init();
 	class_hints_init();
 	marks_init();
+	phrases_init();
 	charset_init();
 	controls_init();
 	facts_init();

@@ -72,6 +72,11 @@ static bool is_shadow_root(const struct node *node)
 	return node->tag == TAG_TEMPLATE && node_attribute_named(node, "shadowrootmode").data;
 }
 
+bool is_to_be_assembled(const struct node *template)
+{
+	return is_shadow_root(template) || *stream_letter(node_attribute(template, ATTR_ID));
+}
+
 static void find_slots(struct span_map *slots, const struct node *parent, size_t depth)
 {
 	FOR_EACH_CHILD(child, parent) {

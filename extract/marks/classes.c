@@ -62,8 +62,7 @@ static const struct {
 };
 
 static struct span_map known;
-/* By a name's first byte, a bit for each length that occurs: most names need no lookup. */
-static uint32_t known_lengths[256];
+static struct name_filter known_names;
 
 void class_hints_init(void)
 {
@@ -72,7 +71,7 @@ void class_hints_init(void)
 	FOR_EACH(meaning, meanings) {
 		for (struct span rest = span_of(meaning->names), name; next_word(&rest, &name);) {
 			*span_map_add(&known, name) |= meaning->hints;
-			known_lengths[(unsigned char)name.data[0]] |= UINT32_C(1) << name.len;
+			name_filter_add(&known_names, name);
 		}
 	}
 }
@@ -82,9 +81,10 @@ uint64_t class_hints(struct span classes, const struct sheet *sheet)
 	uint64_t hints = 0;
 
 	for (struct span name; next_word(&classes, &name);) {
-		if (name.len < 32 && known_lengths[(unsigned char)name.data[0]] >> name.len & 1)
+		if (name_filter_may_hold(&known_names, name))
 			hints |= span_map_get(&known, name);
-		hints |= sheet_look(sheet, name);
+		if (name_filter_may_hold(&sheet->look_names, name))
+			hints |= span_map_get(&sheet->looks, name);
 		if (sheet->classes.count && sheet_hides(&sheet->classes, name))
 			hints |= HINT_HIDDEN_BY_SHEET;
 	}

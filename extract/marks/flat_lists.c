@@ -25,10 +25,11 @@ static int digit_after(struct span text, const char *prefix)
 /* Google Docs ends a class in the level; Word for the web and Slack give it in an attribute. */
 static int level_of_list(const struct node *list)
 {
-	struct span classes = node_attribute(list, ATTR_CLASS), name;
-
 	if (list->tag != TAG_UL && list->tag != TAG_OL)
 		return -1;
+
+	struct span classes = node_attribute(list, ATTR_CLASS), name;
+
 	while (next_word(&classes, &name))
 		if (span_starts(name, "lst-kix_") && ascii_is_digit(name.data[name.len - 1]))
 			return name.data[name.len - 1] - '0';
@@ -44,7 +45,7 @@ static int level_of_list(const struct node *list)
 
 bool is_flat_list(const struct node *element)
 {
-	return node_is(element, IS_BLOCK) && level_of_list(element) >= 0;
+	return level_of_list(element) >= 0;
 }
 
 /* Word draws an item's bullet or number as text, and says that it is to be ignored. */

@@ -45,10 +45,26 @@ enum hint {
 	HINT_EMOJI = HINT(34),
 };
 
+/* By a name's first byte, a bit for each length that occurs: most names then need no lookup. */
+struct name_filter {
+	uint32_t lengths[64];
+};
+
+static inline void name_filter_add(struct name_filter *filter, struct span name)
+{
+	filter->lengths[name.data[0] & 63] |= UINT32_C(1) << name.len % 32;
+}
+
+static inline bool name_filter_may_hold(const struct name_filter *filter, struct span name)
+{
+	return filter->lengths[name.data[0] & 63] >> name.len % 32 & 1;
+}
+
 /* What a page's own style elements say of single classes and ids. */
 struct sheet {
 	struct span_map classes, ids; /* which are hidden */
-	struct span_map looks;	      /* from a class to its other hints */
+	struct name_filter look_names;
+	struct span_map looks; /* from a class to its other hints */
 
 	/* Where no script runs, as in a book, a sheet of any size is read, and "span.name" hides.
 	 */
@@ -70,6 +86,6 @@ struct span css_skip_comments(struct span text);
 void sheet_add(struct sheet *sheet, struct span css);
 bool sheet_hides(const struct span_map *names, struct span name);
 bool sheet_hides_by_tag(const struct sheet *sheet, const struct node *element, struct span classes);
-uint64_t sheet_look(const struct sheet *sheet, struct span class_name);
+
 void sheet_release(struct sheet *sheet);
 DEFINE_AUTO_RELEASE(sheet)

@@ -86,6 +86,7 @@ void mark_alert(struct node *element);
 
 /* Puts streamed sections and the children of shadow hosts where a browser shows them. */
 void assemble(struct marker *marker);
+bool is_to_be_assembled(const struct node *template);
 
 /* Before its children are marked: makes plain HTML of an element that stands in for some. */
 void replace_stand_in(struct tree *tree, struct node *element, uint64_t hints);

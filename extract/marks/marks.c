@@ -298,9 +298,11 @@ static bool is_for_screens(const struct node *style)
 	return !media.len || span_is_among_nocase(media, "all screen");
 }
 
-static void read_sheets_and_scripts(struct marker *marker)
+/* Returns whether some template has a part to put in place. */
+static bool read_sheets_and_scripts(struct marker *marker)
 {
 	const struct node *root = marker->tree->root;
+	bool needs_assembly = false;
 
 	for (const struct node *at = root; at;) {
 		const struct node *css = at->tag == TAG_STYLE ? at->first_child : NULL;
@@ -310,9 +312,11 @@ static void read_sheets_and_scripts(struct marker *marker)
 		if (at->tag == TAG_SCRIPT &&
 		    text_mentions(node_attribute(at, ATTR_SRC), "mathjax katex"))
 			marker->typesets_math = true;
+		needs_assembly |= at->tag == TAG_TEMPLATE && is_to_be_assembled(at);
 		at = at->tag == TAG_NOSCRIPT || at->tag == TAG_TEMPLATE ? node_skip(at, root)
 									: node_walk(at, root);
 	}
+	return needs_assembly;
 }
 
 struct marks marks_apply(struct tree *tree, bool is_whole_page)
@@ -320,8 +324,7 @@ struct marks marks_apply(struct tree *tree, bool is_whole_page)
 	AUTO(marker) struct marker marker = { .tree = tree, .sheet.is_static = !is_whole_page };
 
 	class_hints_init();
-	read_sheets_and_scripts(&marker);
-	if (tree->tag_counts[TAG_TEMPLATE])
+	if (read_sheets_and_scripts(&marker))
 		assemble(&marker);
 	mark_element(&marker, tree->root, 0);
 	if (is_whole_page)

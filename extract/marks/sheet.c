@@ -69,6 +69,7 @@ static void note_looks(struct sheet *sheet, struct span selectors, struct span d
 		size_t *look = span_map_add(&sheet->looks, name);
 
 		*look = hints_cascade(*look, hints);
+		name_filter_add(&sheet->look_names, name);
 	}
 }
 
@@ -178,11 +179,6 @@ void sheet_add(struct sheet *sheet, struct span css)
 		add_every_rule(sheet, css);
 	else
 		add_unconditional_text_rules(sheet, css);
-}
-
-uint64_t sheet_look(const struct sheet *sheet, struct span class_name)
-{
-	return sheet->looks.count ? span_map_get(&sheet->looks, class_name) : 0;
 }
 
 bool sheet_hides(const struct span_map *names, struct span name)
