@@ -45,11 +45,13 @@ sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
 archives = $(1:%=$(BUILD)/lib/lib%.a)
 
-# $(call link,PACKAGES) links a rule's objects and archives into its target.
+# $(call link,PACKAGES) links a rule's objects and archives into its target. The group is for static
+# libraries, which pkg-config does not always give in a working order.
 define link
 @mkdir -p $(@D)
 @echo '  LINK  $@'
-@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(shell $(PKG_CONFIG) --libs $(1) $(BASE_PACKAGES)) -lm -lresolv -lstdc++ $(LDLIBS)
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
+	-Wl,--start-group $(shell $(PKG_CONFIG) --libs $(1) $(BASE_PACKAGES)) -lm -lresolv -lstdc++ $(LDLIBS) -Wl,--end-group
 endef
 
 FRONT := $(BUILD)/bin/ketch
@@ -83,7 +85,8 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 # The one C++ file is the binding to poppler.
-CXX_FLAGS := -std=gnu++20 $(INCLUDES) -Wall -Wextra $(if $(WERROR),-Werror)
+CXX_FLAGS := -std=gnu++20 $(INCLUDES) -Wall -Wextra $(if $(WERROR),-Werror) \
+	$(shell $(PKG_CONFIG) --atleast-version=22 poppler || echo -DPOPPLER_BEFORE_22)
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo '  CXX   $<'

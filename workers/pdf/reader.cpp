@@ -7,6 +7,7 @@
 #include <cmath>
 #include <ctime>
 #include <map>
+#include <memory>
 #include <set>
 #include <utility>
 #include <vector>
@@ -35,16 +36,31 @@ constexpr int DEPTH_MAX = 32;
 
 using Text = std::vector<Unicode>;
 
-template <class String> auto decode(const String &bytes, int) -> decltype(TextStringToUCS4(bytes))
+template <class String>
+auto decode(const String &bytes, int) -> decltype(TextStringToUCS4(bytes.toStr()))
 {
-	return TextStringToUCS4(bytes);
+	return TextStringToUCS4(bytes.toStr());
 }
+
+/* Passes for either of the strings that poppler has asked for over the years. */
+template <class String> struct EitherString {
+	const String &bytes;
+
+	operator const String *() const
+	{
+		return &bytes;
+	}
+	operator const std::string &() const
+	{
+		return bytes.toStr();
+	}
+};
 
 /* Before poppler 24. */
 template <class String> Text decode(const String &bytes, long)
 {
 	Unicode *array = nullptr;
-	int length = TextStringToUCS4(bytes, &array);
+	int length = TextStringToUCS4(EitherString<String>{ bytes }, &array);
 	Text text(array, array + length);
 
 	free(array);
@@ -53,7 +69,7 @@ template <class String> Text decode(const String &bytes, long)
 
 Text text_of(const Object &string)
 {
-	return string.isString() ? decode(string.getString()->toStr(), 0) : Text();
+	return string.isString() ? decode(*string.getString(), 0) : Text();
 }
 
 Object entry(const Object &dict, const char *key)
@@ -242,7 +258,7 @@ class Device : public OutputDev
 	/* A file may say what a run of glyphs stands for. They are then drawn as one. */
 	void beginActualText(GfxState *, const GooString *text) override
 	{
-		replacement = decode(text->toStr(), 0);
+		replacement = decode(*text, 0);
 		is_replacing = true;
 		replaced.font = nullptr;
 	}
@@ -262,7 +278,7 @@ class Device : public OutputDev
 
 	void beginString(GfxState *state, const GooString *) override
 	{
-		GfxFont *font = state->getFont().get();
+		GfxFont *font = std::to_address(state->getFont());
 		int mode = state->getRender() & 3;
 		pdf_point up;
 
@@ -334,11 +350,13 @@ class Device : public OutputDev
 	{
 		return true;
 	}
+#ifndef POPPLER_BEFORE_22
 	bool tilingPatternFill(GfxState *state, Gfx *, Catalog *, GfxTilingPattern *,
 			       const double *, int, int, int, int, double, double) override
 	{
 		return shade(state);
 	}
+#endif
 	bool functionShadedFill(GfxState *state, GfxFunctionShading *) override
 	{
 		return shade(state);
@@ -410,10 +428,10 @@ class Device : public OutputDev
 		Face &known = faces[{ font->getID()->num, font->getID()->gen }];
 
 		if (!known.font)
-			known = { pdf_canvas_font(canvas, font->getName().value_or("").c_str(),
-						  font->isBold() ||
-							  font->getWeight() >= GfxFont::W600,
-						  font->isItalic()),
+			known = { pdf_canvas_font(
+					  canvas, font->getName() ? font->getName()->c_str() : "",
+					  font->isBold() || font->getWeight() >= GfxFont::W600,
+					  font->isItalic()),
 				  scale_of(font) };
 		return known;
 	}
