@@ -65,9 +65,11 @@ static void report_violation(int number, siginfo_t *info, void *context)
 static void watch_for_violation(void)
 {
 	struct sigaction once = { .sa_sigaction = report_violation,
-				  .sa_flags = SA_SIGINFO | SA_RESETHAND };
+				  .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_NODEFER };
 
 	sigfillset(&once.sa_mask);
+	/* Linux ends a process that has blocked the signal of a trap. gVisor lets it wait. */
+	sigdelset(&once.sa_mask, SIGSYS);
 	sigaction(SIGSYS, &once, NULL);
 }
 
