@@ -62,16 +62,16 @@ test-searx:
 bench: all $(TEST_PROGRAMS)
 	@KETCH_BUILD='$(abspath $(BUILD))' PYTHONPATH=tests tests/isolated $(PYTHON) -B tests/bench/run.py $(BENCH)
 
-CODE_FOLDERS := $(wildcard base extract ipc ketch sandbox tests tools workers)
+CODE_FOLDERS := $(wildcard base extract ipc ketch packaging sandbox tests tools workers)
 C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_SOURCE = $(shell find $(filter-out tests,$(CODE_FOLDERS)) -name '*.py')
-SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh packaging/*/*.bash tests/*.sh tests/fuzz/*.sh)
+SHELL_FILES = .ci/run tests/isolated $(wildcard make/*.sh packaging/*.sh packaging/*/*.bash tests/*.sh tests/*/*.sh packaging/*/*.sh)
 
 lint: $$(patsubst %,$(BUILD)/tidy/%.ok,$$(filter-out %.h,$$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8
 	$(if $(PYTHON_SOURCE),$(PYTHON) -m mypy $(PYTHON_SOURCE))
-	shellcheck $(SHELL_FILES)
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 	make/layers.sh
 
 # The object stands in for the headers that the file includes.

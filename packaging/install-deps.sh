@@ -13,11 +13,12 @@ listed() {
 		active && !/^#/' "$here/dependencies.txt" | xargs
 }
 
-goals=$(echo "$*" | sed s/soak/test/)
+goals=$(echo "$*" | sed -E 's/soak/test/; s/release-[a-z]*|check-platforms/& release/g')
 wanted=$(listed '')
 from_npm=$(listed -npm)
 from_conda=$(listed -conda)
-[ -z "$from_npm" ] || command -v npm >/dev/null || wanted="$wanted npm"
+case $goals in *check-platforms*) needs_npm=yes ;; *) needs_npm=$from_npm ;; esac
+[ -z "$needs_npm" ] || command -v npm >/dev/null || wanted="$wanted npm"
 
 if ! command -v apt-get >/dev/null; then
 	echo "This is not Debian. Install your system's equivalents, then run make without deps:"
@@ -29,6 +30,8 @@ fi
 
 missing=
 for package in $wanted; do
+	# A compiler for the machine's own architecture is a name that g++ provides.
+	[ "$package" != "g++-$(uname -m | tr _ -)-linux-gnu" ] || continue
 	if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
 		missing="$missing $package"
 	fi

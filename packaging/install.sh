@@ -85,7 +85,9 @@ get_tarball() {
 	found=$(sha256sum < "$work/tarball" | cut -d ' ' -f 1)
 	[ "$found" = "$sum" ] || die "the SHA-256 of $source is $found, not $sum"
 	mkdir "$work/source"
-	tar -xf "$work/tarball" -C "$work/source" --strip-components=1 --no-same-owner ||
+	# Not every BusyBox tells a packed file by its content.
+	case $source in *.gz | *.tgz) how=-xzf ;; *) how=-xf ;; esac
+	tar "$how" "$work/tarball" -C "$work/source" --strip-components=1 --no-same-owner ||
 		die "cannot unpack $source"
 }
 
