@@ -48,3 +48,8 @@ def main():
                 ketch("cache", "clear")
 
         report(compare(commands, ketch.env, ROUNDS, prepare), "curl -s")
+        url = nginx.https + "/page.html"
+        report(compare({"curl -s, TLS": ["curl", "-s", "--fail", url],
+                        "ketch, --no-cache, TLS": [*scrape, "--no-cache", url]},
+                       ketch.env | {"SSL_CERT_FILE": str(nginx.certificate)}, ROUNDS),
+               "curl -s, TLS")

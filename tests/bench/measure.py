@@ -1,5 +1,6 @@
 """Measures commands side by side, so that only their ratios need be trusted."""
 
+import os
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -24,8 +25,17 @@ def measure(command, env):
     return Cost(*map(float, run.stdout.split()))
 
 
+def with_release(commands):
+    """UNPACKED names an unpacked release, which then runs each of ketch's commands too."""
+    for name, command in commands.items():
+        yield name, command
+        if "UNPACKED" in os.environ and command[0] == str(BUILD / "bin/ketch"):
+            yield f"{name} *", [Path(os.environ["UNPACKED"]).resolve() / "bin/ketch", *command[1:]]
+
+
 def compare(commands, env, rounds, before_each=lambda name: None):
     """Runs the commands in turn, round after round. Gives median times, and the highest peak."""
+    commands = dict(with_release(commands))
     costs = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
