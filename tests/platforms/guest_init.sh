@@ -8,9 +8,10 @@ if [ $# -eq 0 ]; then
 		exec busybox chroot . /init again
 fi
 
-busybox --install -s /usr/bin 2> /dev/null
+busybox mount -t proc proc /proc
+/bin/busybox --install -s /usr/bin
 export PATH=/usr/bin:/usr/sbin HOME=/root KETCH_BUILD=/opt KETCH_RELEASE=/release
-mount -t proc proc /proc
+mkdir -p /root /run /sys /var/tmp
 mount -t sysfs sys /sys
 mount -t cgroup2 cgroup /sys/fs/cgroup
 mount -t devtmpfs dev /dev
@@ -22,7 +23,7 @@ echo 'root:x:0:0::/root:/bin/sh' > /etc/passwd
 
 cd /source || exit
 # The others look at dynamic linking, or at the host's certificates.
-python3 -B -m pytest -q -p no:cacheprovider --color=no tests/platforms/in_guest.py tests/e2e/test_sandbox.py \
+python3 -B -m pytest -q -x --tb=short --color=no tests/platforms/in_guest.py tests/e2e/test_sandbox.py \
 	-k 'not front_links and not hardened and not no_worker_holds'
 echo "The tests ended with status $?."
 poweroff -f
