@@ -27,10 +27,14 @@ void mail_init(void)
 		"windows-1257 windows-1258 windows-874 tis-620 koi8-r koi8-u iso-2022-jp shift_jis euc-jp "
 		"gb2312 gbk gb18030 big5 euc-kr ks_c_5601-1987";
 
+	/* A table stays loaded for as long as a converter uses it. */
+	__attribute__((used)) static iconv_t converters[sizeof(charsets) / 4];
+	size_t count = 0;
+
 	for (struct span rest = span_of(charsets); rest.len;) {
 		AUTO_FREE char *charset = span_dup(span_cut(&rest, ' '));
 
-		g_mime_iconv_open("UTF-8", charset);
+		converters[count++] = g_mime_iconv_open("UTF-8", charset);
 	}
 }
 

@@ -710,7 +710,7 @@ int reader_paint_page(struct reader *reader, int number, int dpi, double pixels_
 	double most = std::sqrt(pixels_max / inches);
 	SplashColor paper = { 255 };
 
-	if (!(most >= 1))
+	if (!page || !(most >= 1))
 		return 0;
 	dpi = static_cast<int>(std::fmin(most, dpi));
 

@@ -34,11 +34,11 @@ void reader_read_outline(struct reader *reader,
 			 void *arg);
 
 /* A reader draws on one canvas only. False if the page is damaged. */
-bool reader_draw_page(struct reader *reader, int page, struct pdf_canvas *canvas);
+bool reader_draw_page(struct reader *reader, int number, struct pdf_canvas *canvas);
 
 /* Gives a page's rows of grey pixels, at `dpi` or as near as the limit allows. Returns that, or 0.
  */
-int reader_paint_page(struct reader *reader, int page, int dpi, double pixels_max,
+int reader_paint_page(struct reader *reader, int number, int dpi, double pixels_max,
 		      void (*take)(void *arg, const unsigned char *row, size_t width), void *arg);
 
 #ifdef __cplusplus
