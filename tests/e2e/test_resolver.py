@@ -2,9 +2,9 @@
 
 import time
 
-from support.marks import needs_names
+from support.marks import needs_names, needs_sandbox
 
-pytestmark = needs_names
+pytestmark = [needs_names, needs_sandbox]
 
 
 def test_a_late_answer_is_a_timeout_and_no_forbidden_call(ketch, dns):
