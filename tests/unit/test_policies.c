@@ -28,7 +28,8 @@ static const char *const successors[][2] = {
 	{ "access", "faccessat" },    { "chmod", "fchmodat" },	   { "chown", "fchownat" },
 	{ "lchown", "fchownat" },     { "open", "openat" },	   { "poll", "ppoll" },
 	{ "readlink", "readlinkat" }, { "time", "clock_gettime" }, { "unlink", "unlinkat" },
-	{ "rmdir", "unlinkat" },
+	{ "rmdir", "unlinkat" },      { "pipe", "pipe2" },	   { "stat", "newfstatat" },
+	{ "lstat", "newfstatat" },
 };
 
 static bool has_rule(const struct syscall_rule *rules, const char *call, uint32_t action)
