@@ -68,7 +68,9 @@ def test_slides(ketch, tmp_path, saved):
 def test_libreoffice_shows_numbers_as_ketch_does(ketch, tmp_path, saved):
     """An ODS file holds the text that LibreOffice showed."""
     formats = [case for case in FORMATS if isinstance(case[0], str)
-               and case[0] not in ("General", "0;[Red]0") and "ggge" not in case[0]]
+               and case[0] != "General" and "ggge" not in case[0]
+               # Beside a word, that text does not tell whether a colour stood for the sign.
+               and not (saved == "ods" and case[0].endswith('[Red]0" kg"'))]
     rows = [[i, f'<c s="{i}"><v>{value!r}</v></c>'] for i, (_, value, _) in enumerate(formats, 1)]
     path = tmp_path / "a.xlsx"
     book = xlsx({"S": sheet_data(*rows), "Hidden": sheet_data(["obey"])}, [f[0] for f in formats])

@@ -1,6 +1,8 @@
 /* OpenDocument's tables and sheets, in which a row or a cell may stand for very many. */
 #include <math.h>
+#include <unicode/uchar.h>
 
+#include "base/utf8.h"
 #include "extract/documents/common/number_format.h"
 #include "extract/documents/odf/content.h"
 
@@ -106,6 +108,25 @@ static void add_bare_value(struct transcript *t, struct node *content, const str
 	}
 }
 
+/* A negative figure with no sign, bracket or word has only its colour, which Markdown lacks. */
+static void add_lost_minus(struct transcript *t, struct node *content, const struct node *cell)
+{
+	AUTO(buf) struct buf shown = { 0 };
+
+	if (!span_starts(xml_attribute(cell, "office:value"), "-"))
+		return;
+	node_add_text(&shown, content);
+	for (struct span rest = buf_span(&shown); rest.len;) {
+		UChar32 c = (UChar32)utf8_next(&rest);
+
+		if (!u_isdigit(c) && !u_isUWhiteSpace(c) && u_charType(c) != U_CURRENCY_SYMBOL &&
+		    (c > 0x7F || !strchr(".,'%", c)))
+			return;
+	}
+	if (strpbrk(buf_string(&shown), "123456789"))
+		node_insert(content, tree_new_text(&t->tree, SPAN("-")), content->first_child);
+}
+
 static struct node *read_cell(struct odf_table *table, const struct node *cell, bool is_hidden)
 {
 	struct odf *odf = table->odf;
@@ -126,6 +147,7 @@ static struct node *read_cell(struct odf_table *table, const struct node *cell, 
 		only->tag = TAG_TD;
 		content = only;
 		transcript_spend(odf->t, -1, 0);
+		add_lost_minus(odf->t, content, cell);
 	}
 	if (!is_hidden && xml_at(cell, "office:annotation"))
 		odf_add_comment(odf, content, xml_at(cell, "office:annotation"));
