@@ -5,6 +5,8 @@
 #include "base/strlist.h"
 #include "extract/pdf/page/page.h"
 
+#define PDF_PAPER 0xFFFFFF /* its colour */
+
 /* Where paint has been put. */
 struct pdf_area {
 	struct pdf_box box;

@@ -11,7 +11,6 @@
 #define DOT_MAX 7
 #define ART_MIN 8
 
-#define PAPER 0xFFFFFF
 /* More than any table has. Each is compared with all the others, or with every word. */
 #define PANELS_MAX 2500
 #define DOTS_MAX 200
@@ -40,7 +39,7 @@ uint32_t pdf_panel_color_at(const struct pdf_canvas *canvas, struct pdf_point po
 	for (size_t i = MIN(canvas->panels.count, PANELS_MAX); i-- > 0;)
 		if (pdf_box_holds(&canvas->panels.items[i].box, point))
 			return canvas->panels.items[i].color;
-	return PAPER;
+	return PDF_PAPER;
 }
 
 static bool clip_to(struct pdf_box *box, const struct pdf_box *clip)
@@ -56,8 +55,8 @@ static void add_rule(struct pdf_canvas *canvas, struct pdf_box box, uint32_t col
 	struct pdf_point middle = pdf_middle(&box);
 	double width = pdf_width(&box), height = box.bottom - box.top;
 
-	if (pdf_colors_match(color, PAPER) &&
-	    pdf_colors_match(pdf_panel_color_at(canvas, middle), PAPER))
+	if (pdf_colors_match(color, PDF_PAPER) &&
+	    pdf_colors_match(pdf_panel_color_at(canvas, middle), PDF_PAPER))
 		return;
 	if (height <= RULE_MAX_WIDTH && width >= height / 2)
 		pdf_rules_add(&canvas->page.level,
@@ -160,7 +159,7 @@ void pdf_add_panel_edges(struct pdf_canvas *canvas)
 	for (size_t i = 0; i < canvas->panels.count && canvas->panels.count <= PANELS_MAX; i++) {
 		struct pdf_box b = canvas->panels.items[i].box;
 
-		if (pdf_colors_match(canvas->panels.items[i].color, PAPER) &&
+		if (pdf_colors_match(canvas->panels.items[i].color, PDF_PAPER) &&
 		    pdf_width(&b) > pdf_width(&canvas->page.box) / 2)
 			continue;
 		add_edge(canvas, (struct pdf_box){ b.left, b.top, b.right, b.top }, down);

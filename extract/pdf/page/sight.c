@@ -2,7 +2,6 @@
 #include "base/utf8.h"
 #include "extract/pdf/page/canvas.h"
 
-#define PAPER 0xFFFFFF
 /* Of 255, in each of red, green and blue. */
 #define SHADE_SLACK 6
 #define PALE 0xA0
@@ -65,12 +64,12 @@ static bool stands_out(struct pdf_canvas *canvas, const struct pdf_word *word)
 		if (covers(area, &word->box))
 			return false;
 	}
-	return !pdf_colors_match(word->color, PAPER);
+	return !pdf_colors_match(word->color, PDF_PAPER);
 }
 
 static bool is_seen(struct pdf_canvas *canvas, const struct pdf_word *word)
 {
-	bool may_blend_in = pdf_colors_match(word->color, PAPER);
+	bool may_blend_in = pdf_colors_match(word->color, PDF_PAPER);
 
 	if (word->is_unpainted)
 		return lies_on_picture(canvas, word);
@@ -92,7 +91,7 @@ static bool is_pale(const struct pdf_word *word)
 {
 	uint32_t darkest = MIN(word->color >> 16, MIN(word->color >> 8 & 0xFF, word->color & 0xFF));
 
-	return word->is_faint || (darkest >= PALE && !pdf_colors_match(word->color, PAPER));
+	return word->is_faint || (darkest >= PALE && !pdf_colors_match(word->color, PDF_PAPER));
 }
 
 static bool lies_across_text(struct pdf_canvas *canvas, const struct pdf_word *mark)

@@ -202,7 +202,7 @@ static void drop_empty_rows(struct filling *f)
 	table->rows = kept;
 }
 
-struct pdf_table *draft_to_table(const struct draft *draft)
+struct pdf_table *draft_to_table(const struct draft *draft, struct pdf_table **tables)
 {
 	size_t count = draft->rows * draft->columns;
 
@@ -234,5 +234,7 @@ struct pdf_table *draft_to_table(const struct draft *draft)
 	for (size_t column = 0; column < table->columns; column++)
 		join_down(&f, column);
 	drop_empty_rows(&f);
+	table->next = *tables;
+	*tables = table;
 	return table;
 }

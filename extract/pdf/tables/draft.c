@@ -84,15 +84,13 @@ static void hold_place(struct pdf_page *page, struct pdf_table *table, double si
 
 bool draft_accept(const struct draft *draft, struct pdf_page *page, struct pdf_table **tables)
 {
-	struct pdf_table *table = draft_to_table(draft);
+	struct pdf_table *table = draft_to_table(draft, tables);
 
 	if (!table)
 		return false;
 	for (size_t i = 0; i < draft->words.count; i++)
 		page->words.items[draft->words.items[i].origin].is_taken = true;
 	hold_place(page, table, draft->size);
-	table->next = *tables;
-	*tables = table;
 	return true;
 }
 

@@ -64,8 +64,8 @@ void draft_cut_phrases(struct draft *draft);
 void draft_find_columns(struct draft *draft);
 void draft_find_rows(struct draft *draft);
 
-/* NULL if its cells would be out of proportion to its words. */
-struct pdf_table *draft_to_table(const struct draft *draft);
+/* Adds it to the front of the list. NULL if its cells would be out of proportion to its words. */
+struct pdf_table *draft_to_table(const struct draft *draft, struct pdf_table **tables);
 
 /* Makes the table, and has it take the place of the words that were gathered. */
 bool draft_accept(const struct draft *draft, struct pdf_page *page, struct pdf_table **tables);

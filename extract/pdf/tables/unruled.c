@@ -167,7 +167,7 @@ static bool try_rows(const struct search *search, size_t first, size_t end,
 
 	struct pdf_table *table =
 		draft_arrange(&draft, search->page) && is_table(&draft, search->page)
-			? draft_to_table(&draft)
+			? draft_to_table(&draft, tables)
 			: NULL;
 
 	if (!table)
@@ -175,8 +175,6 @@ static bool try_rows(const struct search *search, size_t first, size_t end,
 	/* The words have their order by now, and hold the table's place themselves. */
 	for (size_t i = start; i < stop; i++)
 		words[i].table = table;
-	table->next = *tables;
-	*tables = table;
 	return true;
 }
 
