@@ -11,7 +11,7 @@
 #define NESTING_MAX 8
 
 /* In multiples of the height of a word. */
-#define GUTTER_MIN 0.8
+#define GUTTER_MIN 0.5 /* LaTeX leaves one, and lets hyphens and stops hang into it */
 #define SPACE_MAX 1.6
 #define COLUMN_MIN 7.0
 #define MARGIN_GAP 1.5

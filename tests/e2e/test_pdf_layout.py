@@ -258,3 +258,10 @@ def test_crowded_pages_keep_their_text(ketch, sheet, name):
     sheet.text(9000, -13400, "LAST")
     sheet.canvas.addLiteral("\n".join(map(CROWDS[name], range(N))))
     assert "LAST" in ketch.json("extract", stdin=sheet.pdf())["markdown"]
+
+
+def test_columns_with_a_narrow_gutter_are_read_in_turn(sheet, blocks):
+    columns = [[f"{side} column, line {n}, which runs on and" for n in range(9)] for side in "ab"]
+    for row, (left, right) in enumerate(zip(*columns)):
+        sheet.text(sheet.text(72, 200 + 12 * row, left) + 7, 200 + 12 * row, right)
+    assert blocks() == [" ".join(sum(columns, []))]
