@@ -204,10 +204,12 @@ def test_a_running_ketch_holds_no_lock_and_follows_a_replaced_file(ketch, site):
     backup = ketch.tags_path.read_bytes()
 
     def edit(request):
+        wait_until(lambda: pages[0] in urls(ketch))  # a page is tagged while the next is fetched
         run_sql("DELETE FROM bookmarks")(ketch)  # which also deletes the journal
         return page()
 
     def restore(request):
+        wait_until(lambda: pages[1] in urls(ketch))
         kept.extend(urls(ketch))
         ketch.tags_path.unlink()
         ketch.tags_path.write_bytes(backup)
