@@ -2,7 +2,7 @@
 # man, pictures, install, uninstall, dist, deb, check-install, clean.
 # WERROR=1 makes warnings errors; SANITIZE=1 builds with ASan and UBSan.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 PREFIX ?= /usr/local
 # The folder of the system policy. It ignores PREFIX, so that every install on a host obeys one file.
 POLICY_FOLDER ?= /etc/ketch

@@ -1,4 +1,4 @@
-# A tag such as v1.0.0 builds the release, checks it, and publishes it. npm is left out unless the
+# A tag such as v1.1.0 builds the release, checks it, and publishes it. npm is left out unless the
 # repository has the variables NPM_NAME and NPM_REGISTRY, and the secret NPM_TOKEN.
 
 name: Release

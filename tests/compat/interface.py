@@ -92,6 +92,22 @@ browser status
 version
 help scrape
 skill
+scrape --chunks 50 @/guide
+crawl --out mirror --sync --report report.json @/
+crawl --shard 1/1 --shard-by host @/
+extract --out converted guide.html
+map @/
+map --links --query page @/
+docs index --dry-run @/
+docs index --name site @/
+docs index --list
+docs --library site page
+cache export site
+docs index --remove site
+proxy locations
+tor status
+searxng status
+extension status
 """
 # How these end depends on the machine.
 CHECKS = ["doctor --quick", "init"]
@@ -110,6 +126,9 @@ TOOL_CALLS = [
     ("tag", {"operation": "show", "tag": "kept"}),
     ("tag", {"operation": "list"}),
     ("tag", {"operation": "remove", "tag": "kept"}),
+    ("crawl", {"url": f"{SITE}/", "output": "urls"}),
+    ("crawl", {"url": f"{SITE}/", "output": "index"}),
+    ("docs", {"query": "page", "library": "site.test"}),
 ]
 
 

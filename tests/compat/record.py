@@ -14,7 +14,7 @@ from pathlib import Path
 
 from compat import stand_in
 from compat.interface import SURVEYS
-from compat.stand_in import SITE
+from compat.stand_in import SITE, SYNC
 from support.program import Ketch, wait_until
 from support.server import Server
 
@@ -55,12 +55,15 @@ def use(ketch, site):
         ketch("config", "set", key, value)
     ketch("scrape", "--fail", "--tag=guides", *(SITE + path for path in PAGES))
     ketch("tag", "add", "später", f"{SITE}/unread?b=2&a=1", "https://other.test/日本語")
+    ketch("docs", "index", "--name=handbook", "--depth=0", f"{SITE}/guide")
+    ketch(*SYNC)
     return {
         "crawl": stop_a_crawl_midway(ketch, site),
         "config": {key: ketch.json("config", "get", key)["value"] for key in SETTINGS
                    if "api_key" not in key and key != "http_headers"},
         "pages": [ketch.json("open", SITE + path) for path in PAGES],
         "passages": ketch.json("docs", "-b", "local", "pushing")["results"],
+        "libraries": ketch.json("docs", "index", "--list"),
         "tags": {tag["name"]: ketch.json("tag", "show", tag["name"])["pages"]
                  for tag in ketch.json("tag", "list")["tags"]},
     }
@@ -82,6 +85,7 @@ def main(binary):
         folder.mkdir()
         (folder / "expected.json").write_text(json.dumps(use(ketch, site), indent=1) + "\n")
         (folder / "export.json").write_text(ketch("tag", "export").out)
+        (folder / "pages.jsonl").write_text(ketch("cache", "export").out)
         keep_home(ketch, folder / "home")
     for name, survey in SURVEYS.items():
         with fresh(binary) as (ketch, site):

@@ -24,6 +24,9 @@ FAILED, FORBIDDEN = "/gone", "/private"
 QUEUED = ["/held", "/list?a=1&b=2", "/list?q=caf%C3%A9+au%20lait", "/last"]
 UNSEEN = "/behind"
 
+SYNC = ["crawl", "--out=.mirror", "--sync", "--no-cache", "--depth=0", "--quiet",
+        f"{SITE}/guide", f"{SITE}/notes.txt"]
+
 
 def serve(ketch, site, services):
     """Points ketch at two servers by its variables, which leaves its config file alone."""

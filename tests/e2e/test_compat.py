@@ -2,20 +2,28 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from compat import stand_in
 from compat.interface import SURVEYS
-from compat.stand_in import FAILED, FINISHED, QUEUED, SITE, UNSEEN
+from compat.stand_in import FAILED, FINISHED, QUEUED, SITE, SYNC, UNSEEN
 from support.crawling import page_requests
 from support.program import ROOT
+from support.server import Reply
 
 RELEASES = sorted(path.parent for path in (ROOT / "tests/compat").glob("*/expected.json"))
 
 # These say how old a stored page is, or how it was come by.
 PASSING = ("cached", "source")
+
+
+def releases_with(name):
+    folders = [folder for folder in RELEASES if (folder / name).exists()]
+    assert folders
+    return pytest.mark.parametrize("release", folders, ids=lambda path: path.name, indirect=True)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -93,7 +101,7 @@ def test_its_local_docs_are_searched(ketch, site, expected, at_any_date):
 
 
 def test_its_cache_takes_a_library(ketch, site, expected, at_any_date):
-    assert ketch.json("docs", "index", "--list") == []
+    assert_holds(ketch.json("docs", "index", "--list"), expected.get("libraries", []))
     assert ketch.json("docs", "index", "--name", "new", "--depth=0", f"{SITE}/list?added")["pages"]
     assert [hit["url"] for hit in ketch.json("docs", "--library", "new", "added")["results"]] == [
         f"{SITE}/list?added"]
@@ -121,6 +129,28 @@ def test_its_export_imports(ketch, release):
     assert_holds(bookmarks(ketch), json.loads((release / "expected.json").read_text())["tags"])
 
 
+@releases_with("pages.jsonl")
+def test_its_pages_import(ketch, release, expected, at_any_date):
+    shutil.rmtree(ketch.cache_path.parent)
+    ketch("cache", "import", release / "pages.jsonl")
+    for page in expected["pages"]:
+        assert_holds(ketch.json("open", page["url"]), page)
+    [hit] = ketch.json("docs", "--library", "handbook", "pushing")["results"]
+    assert hit["anchor"] == "queues"
+
+
+@releases_with("home/mirror")
+def test_its_mirror_follows_the_site(ketch, site, expected):
+    """Only a file that the manifest knows is ever removed."""
+    def mirrored():
+        return sorted(path.name for path in (ketch.home / ".mirror").rglob("*.md"))
+
+    assert mirrored() == ["guide.md", "notes.txt.md"]
+    site.route("/notes.txt", Reply("Gone", 410))
+    ketch(*SYNC)
+    assert mirrored() == ["guide.md"]
+
+
 def test_its_stopped_crawl_resumes(ketch, site, expected, at_any_date):
     before = expected["crawl"]
     assert_holds(ketch.json("crawl", "status"), [before])
@@ -132,7 +162,8 @@ def test_its_stopped_crawl_resumes(ketch, site, expected, at_any_date):
     asked = [target.removeprefix(SITE) for target in page_requests(site)]
     assert [path for path in asked if path != FAILED] == sorted(left)
     assert (end["status"], end["queued"], end["errors"]) == ("completed", 0, 1)
-    assert end["skipped_by_reason"] == {"unrecorded": 2}  # one by robots.txt, and one redirect
+    assert end["skipped_by_reason"] == ({"redirect": 1, "robots": 1}
+                                        if "skipped_by_reason" in before else {"unrecorded": 2})
     assert end["new"] == before["new"] + len(left)
     assert len(bookmarks(ketch)["crawled"]) == end["new"]
     ketch("open", "--fail", *(SITE + path for path in FINISHED + left))
