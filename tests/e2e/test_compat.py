@@ -134,6 +134,7 @@ def test_its_pages_import(ketch, release, expected, at_any_date):
     shutil.rmtree(ketch.cache_path.parent)
     ketch("cache", "import", release / "pages.jsonl")
     for page in expected["pages"]:
+        page.pop("etag", None)  # an import drops it
         assert_holds(ketch.json("open", page["url"]), page)
     [hit] = ketch.json("docs", "--library", "handbook", "pushing")["results"]
     assert hit["anchor"] == "queues"
