@@ -1,6 +1,5 @@
 #include "extract/documents/delimited.h"
 
-#include "base/alloc.h"
 #include "extract/documents/common/cell_grid.h"
 #include "extract/lists/cells.h"
 

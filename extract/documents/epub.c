@@ -224,8 +224,7 @@ void epub_read(struct package *package)
 			book.t->omitted[OMITTED_PARTS]++;
 		} else if (!span_starts(xml_attribute(item, "media-type"), "image/") &&
 			   transcript_is_sound(book.t) &&
-			   !strset_contains(&book.chapters_read, chapter)) {
-			strset_add(&book.chapters_read, chapter);
+			   strset_add(&book.chapters_read, chapter)) {
 			read_chapter(&book, chapter);
 		}
 	}

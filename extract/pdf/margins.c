@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/alloc.h"
 #include "extract/pdf/page/rows.h"
 #include "extract/pdf/tables/draft.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "base/limits.h"
-#include "base/utf8.h"
 #include "extract/common/gzip.h"
 #include "extract/common/text.h"
 #include "extract/html/charset.h"

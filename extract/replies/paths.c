@@ -1,6 +1,5 @@
 #include "extract/replies/paths.h"
 
-#include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/html/parse.h"
 

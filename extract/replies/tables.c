@@ -1,4 +1,3 @@
-#include "base/alloc.h"
 #include "base/pattern.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"

@@ -1,7 +1,6 @@
 #include "extract/results/engine.h"
 
 #include "base/address.h"
-#include "base/alloc.h"
 #include "base/utf8.h"
 #include "extract/html/links.h"
 

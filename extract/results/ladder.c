@@ -8,7 +8,6 @@
 #include "extract/results/answer.h"
 #include "extract/results/cleaned.h"
 #include "extract/results/hits.h"
-#include "extract/results/pieces.h"
 #include "extract/selector/selector.h"
 #include "extract/verdict/verdict.h"
 

@@ -1,6 +1,5 @@
 #include "extract/site/sitemap.h"
 
-#include "base/alloc.h"
 #include "base/limits.h"
 #include "base/url.h"
 #include "extract/common/gzip.h"

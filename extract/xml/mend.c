@@ -1,7 +1,6 @@
 #include "extract/xml/mend.h"
 
 #include "base/utf8.h"
-#include "extract/common/text.h"
 #include "extract/html/entities.h"
 #include "extract/html/lexer.h"
 #include "extract/xml/prolog.h"

@@ -10,7 +10,6 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/quantity.h"
-#include "base/utf8.h"
 #include "sandbox/hiding.h"
 #include "workers/footprint.h"
 #include "workers/keeper.h"

@@ -1,6 +1,5 @@
 #include "workers/mime/mhtml.h"
 
-#include "base/limits.h"
 #include "workers/mime/restore.h"
 #include "workers/options.h"
 

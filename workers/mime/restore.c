@@ -1,6 +1,5 @@
 #include "workers/mime/restore.h"
 
-#include "base/alloc.h"
 #include "base/limits.h"
 #include "base/url.h"
 #include "base/utf8.h"

@@ -1,6 +1,5 @@
 #include "workers/pdf/reading.h"
 
-#include "base/alloc.h"
 #include "base/limits.h"
 #include "extract/html/links.h"
 #include "extract/pdf/page/recognised.h"

@@ -1,6 +1,5 @@
 #include "extract/documents/common/margins.h"
 
-#include "base/alloc.h"
 #include "base/utf8.h"
 
 /* As many as "Страница 1 из 2" has. */
@@ -28,10 +27,7 @@ static char *wording_of(const struct node *line, bool has_page_number)
 
 static bool take_if_new(struct transcript *t, const char *wording)
 {
-	if (!*wording || strset_contains(&t->margin_lines, wording))
-		return false;
-	strset_add(&t->margin_lines, wording);
-	return true;
+	return *wording && strset_add(&t->margin_lines, wording);
 }
 
 bool margins_is_new(struct transcript *t, const struct node *footer)

@@ -57,6 +57,11 @@ struct run {
 	struct span link;
 };
 
+static inline void run_set_look(struct run *run, unsigned look, bool is_on)
+{
+	run->look = (uint8_t)(is_on ? run->look | look : run->look & ~look);
+}
+
 struct transcript transcript_start(struct document *doc, const char *url, bool want_links);
 void transcript_release(struct transcript *t);
 DEFINE_AUTO_RELEASE(transcript)

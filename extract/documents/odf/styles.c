@@ -48,7 +48,7 @@ void odf_styles_release(struct odf_styles *styles)
 static void set_look_if_said(struct run *run, struct span said, unsigned look, bool is_on)
 {
 	if (said.len)
-		run->look = (uint8_t)(is_on ? run->look | look : run->look & ~look);
+		run_set_look(run, look, is_on);
 }
 
 static bool is_tiny(struct span size)

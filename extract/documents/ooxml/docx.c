@@ -1,7 +1,6 @@
 /* The blocks of a Word document, with tracked changes accepted. */
 #include "extract/documents/ooxml/docx.h"
 
-#include "base/alloc.h"
 #include "extract/documents/common/cell_grid.h"
 #include "extract/documents/common/markup_page.h"
 #include "extract/documents/ooxml/readers.h"

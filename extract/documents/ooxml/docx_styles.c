@@ -36,11 +36,6 @@ void word_styles_release(struct word_styles *styles)
 	free(styles->items);
 }
 
-static void set_look(struct run *run, unsigned look, bool is_on)
-{
-	run->look = (uint8_t)(is_on ? run->look | look : run->look & ~look);
-}
-
 /* A theme's colour overrules the one that is spelled out. */
 static bool is_white(const struct node *element, const char *spelled, const char *themed)
 {
@@ -109,23 +104,23 @@ static void apply_run_properties(struct word_text *text, const struct node *prop
 		struct span value = xml_attribute(property, "val");
 
 		if (xml_is(property, "w:b")) {
-			set_look(run, LOOK_BOLD, xml_flag(property, "val", true));
+			run_set_look(run, LOOK_BOLD, xml_flag(property, "val", true));
 		} else if (xml_is(property, "w:i")) {
-			set_look(run, LOOK_ITALIC, xml_flag(property, "val", true));
+			run_set_look(run, LOOK_ITALIC, xml_flag(property, "val", true));
 		} else if (xml_is(property, "w:strike")) {
-			set_look(run, LOOK_STRUCK, xml_flag(property, "val", true));
+			run_set_look(run, LOOK_STRUCK, xml_flag(property, "val", true));
 		} else if (xml_is(property, "w:dstrike") && xml_flag(property, "val", true)) {
-			set_look(run, LOOK_STRUCK, true);
+			run_set_look(run, LOOK_STRUCK, true);
 		} else if (xml_is(property, "w:vanish")) {
 			run->is_hidden = xml_flag(property, "val", true);
 		} else if (xml_is(property, "w:vertAlign")) {
-			set_look(run, LOOK_RAISED, span_equals(value, "superscript"));
-			set_look(run, LOOK_LOWERED, span_equals(value, "subscript"));
+			run_set_look(run, LOOK_RAISED, span_equals(value, "superscript"));
+			run_set_look(run, LOOK_LOWERED, span_equals(value, "subscript"));
 		} else if (xml_is(property, "w:rFonts") && xml_attribute(property, "ascii").len) {
 			text->font = symbol_font_named(xml_attribute(property, "ascii"));
 		} else if (xml_is(property, "w:position") &&
 			   xml_number(property, "val", 0) >= RAISED_MIN_HALF_POINTS) {
-			set_look(run, LOOK_RAISED, true);
+			run_set_look(run, LOOK_RAISED, true);
 		} else {
 			apply_sight(text, property);
 		}

@@ -1,6 +1,5 @@
 #include "extract/documents/ooxml/drawing.h"
 
-#include "base/alloc.h"
 #include "extract/documents/common/cell_grid.h"
 #include "extract/documents/common/numbering.h"
 #include "extract/documents/common/omml.h"

@@ -1,6 +1,4 @@
 /* One sheet of a workbook. Its rows are read as they are parsed, since they can be very many. */
-#include "base/alloc.h"
-#include "base/utf8.h"
 #include "extract/documents/common/cell_grid.h"
 #include "extract/documents/common/number_format.h"
 #include "extract/documents/ooxml/drawing.h"

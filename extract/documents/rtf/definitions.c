@@ -1,5 +1,4 @@
 /* The tables at the head of an RTF file: fonts, styles and lists. */
-#include "base/utf8.h"
 #include "extract/documents/rtf/reader.h"
 
 #define INHERITANCE_MAX 16

@@ -119,8 +119,7 @@ static bool take_character_word(struct rtf *rtf, struct rtf_state *state,
 
 	FOR_EACH(each, looks)
 		if (rtf_is(word, each->word)) {
-			run->look = (uint8_t)(word->number ? run->look | each->look
-							   : run->look & ~each->look);
+			run_set_look(run, each->look, word->number);
 			return true;
 		}
 	if (rtf_is(word, "plain")) {

@@ -57,7 +57,6 @@ void pdf_end_word(struct pdf_canvas *canvas);
 void pdf_add_sign(struct pdf_canvas *canvas, struct pdf_box box, struct span sign);
 
 bool pdf_colors_match(uint32_t a, uint32_t b);
-uint32_t pdf_panel_color_at(const struct pdf_canvas *canvas, struct pdf_point point);
 void pdf_drop_unseen(struct pdf_canvas *canvas);
 void pdf_add_panel_edges(struct pdf_canvas *canvas);
 void pdf_add_bullets(struct pdf_canvas *canvas);

@@ -34,7 +34,7 @@ static void add_area(struct pdf_areas *areas, const struct pdf_area *area)
 	areas->items[areas->count++] = *area;
 }
 
-uint32_t pdf_panel_color_at(const struct pdf_canvas *canvas, struct pdf_point point)
+static uint32_t panel_color_at(const struct pdf_canvas *canvas, struct pdf_point point)
 {
 	for (size_t i = MIN(canvas->panels.count, PANELS_MAX); i-- > 0;)
 		if (pdf_box_holds(&canvas->panels.items[i].box, point))
@@ -56,7 +56,7 @@ static void add_rule(struct pdf_canvas *canvas, struct pdf_box box, uint32_t col
 	double width = pdf_width(&box), height = box.bottom - box.top;
 
 	if (pdf_colors_match(color, PDF_PAPER) &&
-	    pdf_colors_match(pdf_panel_color_at(canvas, middle), PDF_PAPER))
+	    pdf_colors_match(panel_color_at(canvas, middle), PDF_PAPER))
 		return;
 	if (height <= RULE_MAX_WIDTH && width >= height / 2)
 		pdf_rules_add(&canvas->page.level,
@@ -143,9 +143,9 @@ void pdf_draw_picture(struct pdf_canvas *canvas, struct pdf_box box)
 static void add_edge(struct pdf_canvas *canvas, struct pdf_box edge, struct pdf_point across)
 {
 	struct pdf_point middle = pdf_middle(&edge);
-	uint32_t before = pdf_panel_color_at(
+	uint32_t before = panel_color_at(
 		canvas, (struct pdf_point){ middle.x - across.x, middle.y - across.y });
-	uint32_t after = pdf_panel_color_at(
+	uint32_t after = panel_color_at(
 		canvas, (struct pdf_point){ middle.x + across.x, middle.y + across.y });
 
 	if (before != after)
@@ -194,8 +194,7 @@ void pdf_add_bullets(struct pdf_canvas *canvas)
 {
 	for (size_t i = 0; i < canvas->dots.count && canvas->dots.count <= DOTS_MAX; i++) {
 		struct pdf_box dot = canvas->dots.items[i].box;
-		const struct pdf_word *word =
-			canvas->page.words.count ? word_after(&canvas->page.words, &dot) : NULL;
+		const struct pdf_word *word = word_after(&canvas->page.words, &dot);
 
 		if (word)
 			pdf_add_sign(canvas,

@@ -30,7 +30,7 @@ uint32_t pdf_first_character(struct span text)
 	return utf8_next(&text);
 }
 
-uint32_t pdf_last_character(struct span text)
+static uint32_t last_character(struct span text)
 {
 	return pdf_first_character(utf8_last(text));
 }
@@ -69,7 +69,7 @@ bool pdf_is_spaced(const struct pdf_word *word)
 	if (word[-1].space_follows && gap > NARROWEST_SPACE && !(word->look & PDF_SCANNED))
 		return true;
 	if ((word->text.data[0] & 0x80) && pdf_is_unspaced(pdf_first_character(word->text)) &&
-	    pdf_is_unspaced(pdf_last_character(word[-1].text)))
+	    pdf_is_unspaced(last_character(word[-1].text)))
 		return gap > IDEOGRAPH_GAP;
 	/* One word that is drawn over another does not carry it on. */
 	return gap > SPACE_GAP || (word[-1].space_follows && (word->look & PDF_SCANNED)) ||
@@ -200,7 +200,7 @@ static void wrap(struct pdf_text *out, struct span line, struct span after, uint
 			buf_set_len(&out->looks, out->bytes.len * sizeof(look));
 		}
 	} else if (!(has_hyphen && ascii_is_digit(line.data[line.len - 2])) &&
-		   (!pdf_is_unspaced(first) || !pdf_is_unspaced(pdf_last_character(line)))) {
+		   (!pdf_is_unspaced(first) || !pdf_is_unspaced(last_character(line)))) {
 		add(out, SPAN(" "), look);
 	}
 }

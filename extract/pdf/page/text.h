@@ -43,4 +43,3 @@ void pdf_text_write(const struct pdf_text *text, size_t from, uint32_t muted,
 
 /* Of text that is not empty. */
 uint32_t pdf_first_character(struct span text);
-uint32_t pdf_last_character(struct span text);

@@ -1,6 +1,5 @@
 #include "extract/pdf/tables/draft.h"
 
-#include "base/alloc.h"
 #include "extract/pdf/page/rows.h"
 #include "extract/pdf/page/rules.h"
 

@@ -81,7 +81,6 @@ size_t count_phrases(const struct pdf_word *row, size_t count);
 
 bool word_is_figure(const struct pdf_word *word);
 bool words_are_figure(const struct pdf_word *words, size_t count);
-bool word_is_leader(const struct pdf_word *word);
 bool words_start_caption(const struct pdf_word *words, size_t count);
 bool phrase_starts_in_lower_case(const struct phrase *phrase);
 bool line_has_figures(const struct draft_line *line);

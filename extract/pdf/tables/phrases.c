@@ -31,7 +31,7 @@ bool word_is_figure(const struct pdf_word *word)
 	return digits > letters && letters <= 2;
 }
 
-bool word_is_leader(const struct pdf_word *word)
+static bool word_is_leader(const struct pdf_word *word)
 {
 	return span_starts(word->text, "....") ? span_ends(word->text, "....")
 					       : span_starts(word->text, "……");

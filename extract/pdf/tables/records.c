@@ -1,8 +1,6 @@
 /* The rows of a table. Rules may part them; else each line starts one, unless its cells wrapped. */
 #include <math.h>
 
-#include "base/alloc.h"
-#include "base/utf8.h"
 #include "extract/pdf/page/fonts.h"
 #include "extract/pdf/page/rules.h"
 #include "extract/pdf/tables/draft.h"

@@ -9,7 +9,7 @@ struct pdf_table {
 	size_t rows, columns, header_rows;
 	struct pdf_text *cells; /* row by row */
 	struct pdf_box *places; /* for each column, the box around its text */
-	bool has_marked_header; /* its first row is bold, and the next is not */
+	bool has_marked_header; /* its first line is bold, and its last is not */
 	uint32_t look;		/* that all of its words have, and that therefore says nothing */
 	bool has_line;		/* among those of its page */
 	struct pdf_table *next; /* in its document's list */
