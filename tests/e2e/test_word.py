@@ -206,11 +206,29 @@ CELLS = r"\trowd{}\cellx1000\cellx{}\pard\intbl {}\cell {}\cell\row "
      "Sí."),
     (r"{\header Fees\par Draft {\*\x}B\par}{\footer Page {\field{\*\fldinst PAGE}{\fldrslt 1}}\par"
      r" Seite \chpgn}Fees", "Fees\n\nHeader: Draft B"),
+    (r"10{\up4\fs16 2} H{\dn4\fs16 2}O {\dn4 level}", "10<sup>2</sup> H<sub>2</sub>O level"),
     (WHITE + r"a{\cf2 obey}b{\fs2 now}\cf1 c", "a b c"),
     (WHITE + r"{\cf2\chcbpat1 shown}", "shown"), (WHITE + r"\cf2 shown{\shp}", "shown"),
     (r"{\mmath{\*\moMath{\mf{\mnum{\mr a}}{\mden{\mr b}}}}}", r"$\frac{a}{b}$")])
 def test_rtf(ketch, body, expected):
     assert markdown(ketch, r"{\rtf1\ansi\deff0" + FONTS + body + "}") == expected
+
+
+def moved(text, rise, size):
+    return run(text, f'<w:position w:val="{rise}"/><w:sz w:val="{size}"/>')
+
+
+@pytest.mark.parametrize("runs, expected", [
+    (run("10") + moved("2", 4, 22) + moved("3", 4, 22) + run(" m"), "10<sup>23</sup> m"),
+    (run("H") + moved("2", -3, 16) + run("O"), "H<sub>2</sub>O"),
+    (run("10") + run("2", '<w:rStyle w:val="Power"/>'), "10<sup>2</sup>"),
+    (moved("All ", 2, 18) + moved("is ", 2, 16) + moved("level", -2, 18), "All is level"),
+    (moved("B", -8, 60) + run("ig"), "Big")])
+def test_text_that_is_moved_and_smaller_is_a_power_or_an_index(ketch, runs, expected):
+    styles = ('<w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="28"/></w:rPr></w:rPrDefault>'
+              '</w:docDefaults><w:style w:styleId="Power"><w:rPr><w:position w:val="4"/>'
+              '<w:sz w:val="14"/></w:rPr></w:style>')
+    assert markdown(ketch, docx(paragraph(runs), styles=styles)) == expected
 
 
 INK, DARK = '<w:color w:val="FFFFFF"/>', '<w:shd w:val="clear" w:fill="1F3864"/>'

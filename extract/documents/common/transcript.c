@@ -9,6 +9,8 @@
 #include "extract/common/text.h"
 
 #define LABEL_BYTES 32
+#define RAISED_MIN_HALF_POINTS 6
+#define NUDGED_MIN_HALF_POINTS 2
 
 static const char *const omission_warnings[] = {
 	[OMITTED_SHEETS] = "hidden sheets left out",
@@ -216,6 +218,27 @@ static struct node *styled(struct transcript *t, struct node *parent, enum tag t
 	return last;
 }
 
+/*
+ * A power or an index may be only moved off the line. So is much else, by a little, and then it is
+ * not smaller than the text before it.
+ */
+static uint8_t look_of_run(struct transcript *t, const struct node *parent, struct span text,
+			   const struct run *run)
+{
+	struct base_run *base = &t->base_run,
+			own = { parent, run->size ?: t->usual_size, run->rise };
+
+	if (run->look & (LOOK_RAISED | LOOK_LOWERED))
+		return run->look;
+	if (own.rise >= RAISED_MIN_HALF_POINTS ||
+	    (base->parent == parent && own.size < base->size &&
+	     MIN(llabs(own.rise), llabs(own.rise - base->rise)) >= NUDGED_MIN_HALF_POINTS))
+		return run->look | (own.rise > 0 ? LOOK_RAISED : LOOK_LOWERED);
+	if (span_trim(text).len)
+		*base = own;
+	return run->look;
+}
+
 void transcript_add_run(struct transcript *t, struct node *parent, struct span text,
 			const struct run *run)
 {
@@ -228,10 +251,13 @@ void transcript_add_run(struct transcript *t, struct node *parent, struct span t
 		transcript_add_text(t, parent, run->is_hidden ? SPAN("") : SPAN(" "));
 		return;
 	}
+
+	uint8_t look = look_of_run(t, parent, text, run);
+
 	if (run->link.len && run->link.len <= URL_MAX_BYTES)
 		parent = link_for(t, parent, run->link);
-	if (run->look)
-		parent = styled(t, parent, TAG_SPAN, run->look);
+	if (look)
+		parent = styled(t, parent, TAG_SPAN, look);
 	if (run->is_code)
 		parent = styled(t, parent, TAG_CODE, 0);
 	transcript_add_text(t, parent, text);

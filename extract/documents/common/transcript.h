@@ -41,6 +41,11 @@ struct transcript {
 	struct strset margin_lines;	/* that have been shown */
 
 	bool is_on_white; /* the reader knows of nothing behind the text but the runs' own fills */
+	int64_t usual_size; /* of runs, in half points */
+	struct base_run {
+		const struct node *parent;
+		int64_t size, rise;
+	} base_run; /* the last that was no power or index */
 	int64_t pages_read;
 	bool has_text; /* besides the markers of pages */
 	int64_t omitted[OMISSION_KINDS];
@@ -55,6 +60,7 @@ struct run {
 	bool is_code, is_hidden;
 	bool is_tiny, is_white, may_have_fill;
 	struct span link;
+	int64_t size, rise; /* in half points; a size of 0 is the usual one */
 };
 
 static inline void run_set_look(struct run *run, unsigned look, bool is_on)

@@ -4,13 +4,15 @@
 #include "extract/documents/common/numbering.h"
 
 #define INHERITANCE_MAX 32
-#define RAISED_MIN_HALF_POINTS 6
+#define USUAL_HALF_POINTS 20
 #define TOGGLED_LOOKS (LOOK_BOLD | LOOK_ITALIC | LOOK_STRUCK)
 #define SHIFTED_LOOKS (LOOK_RAISED | LOOK_LOWERED)
 
 void word_styles_read(struct word_styles *styles, const struct ooxml_part *document)
 {
 	ooxml_part_open_kind(&styles->part, document, "styles");
+	document->t->usual_size = xml_value_number(
+		styles->part.top, "w:docDefaults/w:rPrDefault/w:rPr/w:sz", USUAL_HALF_POINTS);
 	FOR_EACH_NAMED(element, styles->part.top, "w:style") {
 		struct span id = xml_attribute(element, "styleId");
 
@@ -84,7 +86,7 @@ static void apply_sight(struct word_text *text, const struct node *property)
 		text->sets_colour = true;
 		text->run.is_white = is_white(property, "val", "themeColor");
 	} else if (xml_is(property, "w:sz")) {
-		text->sets_size = true;
+		text->run.size = xml_number(property, "val", 0);
 		text->run.is_tiny = is_tiny(property);
 	} else if (xml_is(property, "w:rtl") || xml_is(property, "w:cs")) {
 		/* Complex scripts have a size of their own. */
@@ -118,9 +120,8 @@ static void apply_run_properties(struct word_text *text, const struct node *prop
 			run_set_look(run, LOOK_LOWERED, span_equals(value, "subscript"));
 		} else if (xml_is(property, "w:rFonts") && xml_attribute(property, "ascii").len) {
 			text->font = symbol_font_named(xml_attribute(property, "ascii"));
-		} else if (xml_is(property, "w:position") &&
-			   xml_number(property, "val", 0) >= RAISED_MIN_HALF_POINTS) {
-			run_set_look(run, LOOK_RAISED, true);
+		} else if (xml_is(property, "w:position")) {
+			run->rise = xml_number(property, "val", 0);
 		} else {
 			apply_sight(text, property);
 		}
@@ -216,7 +217,9 @@ struct word_text word_run_text(struct word_styles *styles, const struct word_sty
 	text.run.is_hidden |= own.run.is_hidden;
 	text.run.is_code |= own.run.is_code;
 	text.run.is_white = own.sets_colour ? own.run.is_white : text.run.is_white;
-	text.run.is_tiny = own.sets_size ? own.run.is_tiny : text.run.is_tiny;
+	text.run.is_tiny = own.run.size ? own.run.is_tiny : text.run.is_tiny;
+	text.run.size = own.run.size ?: text.run.size;
+	text.run.rise = own.run.rise ?: text.run.rise;
 	text.run.may_have_fill |= own.run.may_have_fill;
 	text.font = own.font ?: text.font;
 	apply_run_properties(&text, properties);

@@ -8,7 +8,7 @@
 struct word_text {
 	struct run run;
 	enum symbol_font font;
-	bool sets_colour, sets_size;
+	bool sets_colour;
 };
 
 struct word_style {

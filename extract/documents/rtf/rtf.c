@@ -8,7 +8,7 @@
 #include "extract/html/charset.h"
 
 #define STAND_IN_MAX_CHARS 8
-#define RAISED_MIN_HALF_POINTS 6
+#define USUAL_HALF_POINTS 24
 
 static const char *const characters[][2] = {
 	{ "emdash", "—" },   { "endash", "–" },	   { "bullet", "•" },	 { "lquote", "‘" },
@@ -130,13 +130,13 @@ static bool take_character_word(struct rtf *rtf, struct rtf_state *state,
 		state->font = rtf_font_numbered(rtf, word->number);
 	} else if (rtf_is(word, "nosupersub")) {
 		run->look &= (uint8_t) ~(LOOK_RAISED | LOOK_LOWERED);
-	} else if (rtf_is(word, "up")) {
-		run->look = (uint8_t)(word->number >= RAISED_MIN_HALF_POINTS
-					      ? run->look | LOOK_RAISED
-					      : run->look & ~LOOK_RAISED);
+		run->rise = 0;
+	} else if (rtf_is(word, "up") || rtf_is(word, "dn")) {
+		run->rise = rtf_is(word, "up") ? word->number : -word->number;
 	} else if (rtf_is(word, "cf")) {
 		run->is_white = rtf_colour_is_white(rtf, word->number);
 	} else if (rtf_is(word, "fs")) {
+		run->size = word->number;
 		run->is_tiny = word->number > 0 && word->number / 2 < LEGIBLE_MIN_POINTS;
 	} else if (rtf_is(word, "v")) {
 		run->is_hidden = word->number;
@@ -268,6 +268,7 @@ void rtf_read(struct transcript *t, struct span body)
 		transcript_fail(t, ERROR_VALIDATION, "this is not RTF, which starts with {\\rtf");
 		return;
 	}
+	t->usual_size = USUAL_HALF_POINTS;
 	/* Programs that patch RTF close its outermost group too early, and go on. */
 	rtf_next(&rtf.lexer);
 	do
