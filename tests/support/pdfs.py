@@ -51,6 +51,11 @@ class Sheet:
         self.canvas.save()
         return self.out.getvalue()
 
+    def picture(self):
+        shown = subprocess.run("pdftoppm -r 200 -gray -H 700 -".split(), input=self.pdf(),
+                               capture_output=True, check=True)
+        return Image.open(io.BytesIO(shown.stdout))
+
 
 def drawn(*pages, title="", **options):
     """Each page is a list of lines: text, None for a gap, or (font, size, indent, text)."""
@@ -75,9 +80,7 @@ def picture_of_a_page():
     sheet.text(72, 100, Sheet.PROSE, size=11)
     sheet.cells(160, [["Item", "Debit", "Credit"], ["Rent", "900", ""], ["Cider", "", "750"]],
                 size=11, step=18)
-    shown = subprocess.run("pdftoppm -r 200 -gray -H 700 -".split(), input=sheet.pdf(),
-                           capture_output=True, check=True)
-    return Image.open(io.BytesIO(shown.stdout))
+    return sheet.picture()
 
 
 def scanned(picture, *pages):

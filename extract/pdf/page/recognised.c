@@ -11,6 +11,7 @@ enum level { LEVEL_PAGE = 1, LEVEL_BLOCK, LEVEL_PARAGRAPH, LEVEL_LINE, LEVEL_WOR
 /* An image says nothing that can be trusted of its size, so its words are scaled to this one. */
 #define USUAL_POINTS 10.0
 #define PIXELS_MAX 1000000
+#define RULE_SLACK_POINTS 1.0
 
 /* In ems. */
 #define X_HEIGHT 0.5
@@ -184,6 +185,32 @@ static void scale_to_points(struct pdf_page *page, int64_t dpi)
 	scale_rules(&page->upright, scale);
 }
 
+/* tesseract may give an upright rule twice: as a rule, and as a bar at one end of a word. */
+static void drop_bars_on_rules(struct pdf_page *page)
+{
+	FOR_EACH_ITEM(word, &page->words) {
+		struct pdf_box *box = &word->box;
+		double y = pdf_middle(box).y,
+		       reach = MIN(pdf_width(box), pdf_height(box)) + RULE_SLACK_POINTS;
+		const struct pdf_rule *rule;
+
+		if (span_starts(word->text, "|") &&
+		    (rule = pdf_rule_between(&page->upright, box->left - RULE_SLACK_POINTS,
+					     box->left + reach, y))) {
+			word->text = span_after(word->text, 1);
+			box->left = MIN(rule->at, box->right);
+		}
+		if (span_ends(word->text, "|") &&
+		    (rule = pdf_rule_between(&page->upright, box->right - reach,
+					     box->right + RULE_SLACK_POINTS, y))) {
+			word->text.len--;
+			box->right = MAX(rule->at, box->left);
+		}
+		word->is_taken = !word->text.len;
+	}
+	pdf_words_sweep(&page->words);
+}
+
 struct pdf_page pdf_recognised_take(struct span *rest, double *confidence)
 {
 	struct entry entry = { 0 };
@@ -209,6 +236,7 @@ struct pdf_page pdf_recognised_take(struct span *rest, double *confidence)
 	}
 	*confidence = page.words.count ? (double)sum / (double)page.words.count : 100;
 	scale_to_points(&page, dpi);
+	drop_bars_on_rules(&page);
 	pdf_settle_rows(&page);
 	return page;
 }
