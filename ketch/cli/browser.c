@@ -127,16 +127,11 @@ static const struct command install_command = {
 	.run = install,
 };
 
-static bool show_help(struct invocation *invocation, struct error *err)
-{
-	return help_print(invocation, err);
-}
-
 const struct command browser_command = {
 	.name = "browser",
 	.summary = "Check or install the browser that renders JavaScript pages",
 	.examples = EXAMPLES("ketch browser status", "ketch browser install"),
 	.subcommands = SUBCOMMANDS(&status_command, &install_command, &clear_profile_command),
 	.without_config = true,
-	.run = show_help,
+	.run = help_print,
 };

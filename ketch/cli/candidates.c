@@ -1,6 +1,5 @@
 #include "ketch/cli/candidates.h"
 
-#include "base/alloc.h"
 #include "ketch/cli/commands.h"
 #include "ketch/config/settings.h"
 #include "ketch/providers/provider.h"

@@ -1,6 +1,5 @@
 #include "ketch/cli/command.h"
 
-#include "base/alloc.h"
 #include "base/url.h"
 #include "ketch/cli/url_list.h"
 #include "ketch/common/suggest.h"

@@ -9,31 +9,19 @@ EMBED(completion_for_bash, "packaging/completions/ketch.bash");
 EMBED(completion_for_zsh, "packaging/completions/ketch.zsh");
 EMBED(completion_for_fish, "packaging/completions/ketch.fish");
 
-static bool print(const struct invocation *invocation, const char *name, const char *text,
-		  struct error *err)
-{
-	if (!invocation->json)
-		return output_write(span_of(text), err);
-
-	json_object *object = json_new_object();
-
-	json_put_string(object, name, text);
-	return output_json(object, err);
-}
-
 static bool bash(struct invocation *invocation, struct error *err)
 {
-	return print(invocation, "script", completion_for_bash, err);
+	return output_text("script", completion_for_bash, invocation->json, err);
 }
 
 static bool zsh(struct invocation *invocation, struct error *err)
 {
-	return print(invocation, "script", completion_for_zsh, err);
+	return output_text("script", completion_for_zsh, invocation->json, err);
 }
 
 static bool fish(struct invocation *invocation, struct error *err)
 {
-	return print(invocation, "script", completion_for_fish, err);
+	return output_text("script", completion_for_fish, invocation->json, err);
 }
 
 static bool words(struct invocation *invocation, struct error *err)
@@ -43,7 +31,7 @@ static bool words(struct invocation *invocation, struct error *err)
 
 	for (size_t i = 0; i < candidates.count; i++)
 		buf_addf(&lines, "%s\n", candidates.items[i]);
-	return print(invocation, "candidates", buf_string(&lines), err);
+	return output_text("candidates", buf_string(&lines), invocation->json, err);
 }
 
 static const struct command subcommands[] = {

@@ -1,9 +1,8 @@
-#include "base/alloc.h"
+#include "base/places.h"
 #include "base/utf8.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/keys_help.h"
 #include "ketch/cli/output.h"
-#include "ketch/common/paths.h"
 #include "ketch/common/suggest.h"
 #include "ketch/config/exits.h"
 #include "ketch/config/file.h"
@@ -15,7 +14,7 @@
 
 static char *require_path(struct error *err)
 {
-	char *path = path_of_config();
+	char *path = place_of_config();
 
 	if (!path)
 		error_set(err, ERROR_PRECONDITION,

@@ -1,7 +1,6 @@
 #include "ketch/cli/headers.h"
 
-#include "base/alloc.h"
-#include "ketch/common/paths.h"
+#include "base/places.h"
 #include "ketch/loop/io.h"
 #include "ketch/ops/pages/handle.h"
 

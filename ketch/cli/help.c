@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/alloc.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/keys_help.h"
 #include "ketch/cli/output.h"

@@ -1,6 +1,5 @@
 #include "ketch/cli/keys_help.h"
 
-#include "base/alloc.h"
 #include "ketch/cli/help.h"
 #include "ketch/config/settings.h"
 

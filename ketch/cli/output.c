@@ -49,6 +49,17 @@ bool output_facts(json_object *facts, bool as_json, struct error *err)
 	return output_write(buf_span(&out), err);
 }
 
+bool output_text(const char *name, const char *text, bool as_json, struct error *err)
+{
+	if (!as_json)
+		return output_write(span_of(text), err);
+
+	json_object *object = json_new_object();
+
+	json_put_string(object, name, text);
+	return output_json(object, err);
+}
+
 bool output_is_closed(void)
 {
 	return closed;

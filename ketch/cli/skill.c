@@ -6,13 +6,7 @@ EMBED(skill_text, "packaging/skill/SKILL.md");
 
 static bool run(struct invocation *invocation, struct error *err)
 {
-	if (!invocation->json)
-		return output_write(span_of(skill_text), err);
-
-	json_object *object = json_new_object();
-
-	json_put_string(object, "skill", skill_text);
-	return output_json(object, err);
+	return output_text("skill", skill_text, invocation->json, err);
 }
 
 const struct command skill_command = {

@@ -154,11 +154,6 @@ static const struct command import_command = {
 	.run = import,
 };
 
-static bool run(struct invocation *invocation, struct error *err)
-{
-	return help_print(invocation, err);
-}
-
 const struct command tag_command = {
 	.name = "tag",
 	.summary = "Keep URLs under names, for as long as you like",
@@ -167,5 +162,5 @@ const struct command tag_command = {
 	.subcommands = SUBCOMMANDS(&add_command, &tag_show_command, &tag_list_command,
 				   &remove_command, &export_command, &import_command),
 	.without_config = true,
-	.run = run,
+	.run = help_print,
 };

@@ -1,4 +1,3 @@
-#include "base/alloc.h"
 #include "ketch/cli/commands.h"
 #include "ketch/cli/output.h"
 #include "ketch/loop/io.h"

@@ -13,11 +13,6 @@ char *path_absolute(const char *path)
 	return expanded[0] == '/' || !here ? TAKE(expanded) : xasprintf("%s/%s", here, expanded);
 }
 
-char *path_of_config(void)
-{
-	return place_of_config();
-}
-
 char *path_of_tags(void)
 {
 	return place_in_config("KETCH_TAGS_PATH", "tags.db");
@@ -81,7 +76,7 @@ char *path_of_state(void)
 
 struct strlist paths_of_own_files(void)
 {
-	char *paths[] = { path_of_config(),
+	char *paths[] = { place_of_config(),
 			  path_of_tags(),
 			  path_of_pages(),
 			  path_of_crawls(),

@@ -6,7 +6,6 @@
 #include "base/places.h"
 #include "base/strlist.h"
 
-char *path_of_config(void);
 char *path_of_tags(void);
 char *path_of_policy(void);  /* that KETCH_POLICY names, if any */
 char *path_of_pages(void);   /* a folder */

@@ -8,7 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/buf.h"
-#include "ketch/common/paths.h"
+#include "base/places.h"
 #include "ketch/loop/task.h"
 
 #define OUTPUT_MAX_BYTES 4096

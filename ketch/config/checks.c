@@ -4,11 +4,11 @@
 
 #include "base/address.h"
 #include "base/alloc.h"
+#include "base/places.h"
 #include "base/strset.h"
 #include "base/url.h"
 #include "base/utf8.h"
 #include "ipc/converter.h"
-#include "ketch/common/paths.h"
 #include "ketch/common/program.h"
 #include "ketch/config/exits.h"
 #include "ketch/config/proxy_url.h"

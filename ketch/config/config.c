@@ -1,8 +1,8 @@
 #include "ketch/config/config.h"
 
 #include "base/alloc.h"
+#include "base/places.h"
 #include "base/strset.h"
-#include "ketch/common/paths.h"
 #include "ketch/config/file.h"
 #include "ketch/config/misspelling.h"
 #include "ketch/config/strictness.h"
@@ -220,7 +220,7 @@ static void inherit(json_object *layer, const struct setting *setting, json_obje
 static bool load_defaults(struct config *config, struct error *err)
 {
 	*config = (struct config){
-		.path = path_of_config(),
+		.path = place_of_config(),
 		.defaults = json_new_object(),
 		.file = json_new_object(),
 		.variables = json_new_object(),

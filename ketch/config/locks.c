@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/alloc.h"
 #include "base/strset.h"
 #include "ketch/common/paths.h"
 #include "ketch/config/file.h"

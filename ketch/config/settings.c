@@ -8,10 +8,9 @@
 #include "ketch/config/checks.h"
 #include "ketch/config/exits.h"
 #include "ketch/config/locale.h"
+#include "ketch/options/option.h"
 #include "ketch/providers/provider.h"
 #include "ketch/providers/search_order.h"
-
-#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 const char *const mcp_tool_ids[] = { "search", "code",	"docs",	  "scrape", "crawl",
 				     "tag",    "arxiv", "github", NULL };
@@ -61,12 +60,12 @@ static const struct setting settings[] = {
 	  "Fence outside text, and also put a mark between its words",
 	  .stricter = STRICTER_HIGHER },
 	{ "json_style", SETTING_CHOICE, "object", "How lists are printed as JSON",
-	  .choices = NAMES("object", "bare"),
+	  .choices = CHOICES("object", "bare"),
 	  .details = "`bare` gives plain arrays, as the Go ketch does." },
 
 	{ "ocr", SETTING_CHOICE, "off",
 	  "Whether tesseract reads images, and the pages of a PDF that have no text",
-	  .choices = (const char *const[]){ "off", "auto", NULL }, .stricter = STRICTER_LOWER,
+	  .choices = CHOICES("off", "auto"), .stricter = STRICTER_LOWER,
 	  .starts_topic = "PDFs and scans" },
 	{ "ocr_languages", SETTING_STRING, "eng",
 	  "The languages that OCR expects, such as `deu+eng`", .check = check_ocr_languages },
@@ -116,7 +115,7 @@ static const struct setting settings[] = {
 	{ "private_hosts", SETTING_CHOICE, "named",
 	  "Which hosts may have a loopback, private or other special address",
 	  .choices = private_hosts_names, .stricter = STRICTER_HIGHER,
-	  .ranking = NAMES("allow", "named", "deny"),
+	  .ranking = CHOICES("allow", "named", "deny"),
 	  .details = "`named` allows only those whose URLs you gave, `deny` none, and `allow` "
 		     "any. Use `deny` wherever an agent types the commands.",
 	  .starts_topic = "Where requests may go" },
@@ -141,7 +140,7 @@ static const struct setting settings[] = {
 	  .stricter = STRICTER_HIGHER },
 
 	{ "robots", SETTING_CHOICE, "crawl", "Which requests obey robots.txt",
-	  .choices = NAMES("off", "crawl", "always", "strict"), .stricter = STRICTER_HIGHER,
+	  .choices = CHOICES("off", "crawl", "always", "strict"), .stricter = STRICTER_HIGHER,
 	  .details = "`crawl` binds only crawls, and `always` every page. `strict` also obeys "
 		     "the rules that are meant for AI training crawlers.",
 	  .starts_topic = "Being polite to sites" },
@@ -171,7 +170,7 @@ static const struct setting settings[] = {
 	  .starts_topic = "Proxies, Tor and SearXNG" },
 	{ "egress_lock", SETTING_CHOICE, "off",
 	  "Refuse outside requests while `proxy` is not set and Tor is off",
-	  .choices = NAMES("off", "on"), .stricter = STRICTER_HIGHER, .is_frozen = true },
+	  .choices = CHOICES("off", "on"), .stricter = STRICTER_HIGHER, .is_frozen = true },
 	{ "proxy_exits", SETTING_OBJECT, .help = "Your exits: names for the URLs of proxies",
 	  .check = check_proxy_exits, .secret = true, .is_frozen = true,
 	  .details = "A name has lower-case letters, digits and hyphens." },
@@ -192,7 +191,7 @@ static const struct setting settings[] = {
 	  "Where NordVPN's exits are checked", .check = check_endpoint, .is_endpoint = true,
 	  .is_frozen = true },
 	{ "tor", SETTING_CHOICE, "off", "Send every outside request through Tor",
-	  .choices = NAMES("off", "on"), .is_frozen = true },
+	  .choices = CHOICES("off", "on"), .is_frozen = true },
 	{ "tor_socks", SETTING_STRING, .help = "The socks5h URL of a Tor that you run yourself",
 	  .check = check_tor_socks, .is_frozen = true },
 	{ "tor_port", SETTING_INTEGER, "9250", "The SOCKS port of ketch's own Tor", .min = 1,
@@ -205,7 +204,7 @@ static const struct setting settings[] = {
 	  .is_frozen = true },
 	{ "searxng_local", SETTING_CHOICE, "off",
 	  "Use the SearXNG that ketch runs as the provider `searxng`",
-	  .choices = NAMES("off", "on"), .is_frozen = true },
+	  .choices = CHOICES("off", "on"), .is_frozen = true },
 	{ "searxng_port", SETTING_INTEGER, "8888", "The port of ketch's own SearXNG, on 127.0.0.1",
 	  .min = 1, .max = UINT16_MAX, .is_frozen = true },
 	{ "searxng_program", SETTING_STRING,
@@ -231,7 +230,7 @@ static const struct setting settings[] = {
 
 	{ "visible_browser", SETTING_CHOICE, "off",
 	  "The browser in which a person is shown a bot check or a search",
-	  .choices = NAMES("off", "window", "extension", "auto"), .is_frozen = true,
+	  .choices = CHOICES("off", "window", "extension", "auto"), .is_frozen = true,
 	  .details = "`auto` is the extension while it is connected, and otherwise ketch's own "
 		     "window.",
 	  .starts_topic = "With a person present" },
@@ -247,7 +246,7 @@ static const struct setting settings[] = {
 	  "How long a question to the person waits for its answer", .min = 1, .max = DAY_MS,
 	  .stricter = STRICTER_LOWER },
 	{ "approve_queries", SETTING_CHOICE, "needed",
-	  "Which web searches the person must approve first", .choices = NAMES("needed", "all"),
+	  "Which web searches the person must approve first", .choices = CHOICES("needed", "all"),
 	  .stricter = STRICTER_HIGHER, .details = "`needed` means only those that go to Google." },
 	{ "incognito", SETTING_BOOLEAN, "false",
 	  "Show pages incognito, unless the person chooses otherwise",
@@ -255,12 +254,12 @@ static const struct setting settings[] = {
 
 	{ "sandbox", SETTING_CHOICE, "on",
 	  "Which of the kernel's protections the workers must have", .choices = sandbox_mode_names,
-	  .stricter = STRICTER_HIGHER, .ranking = NAMES("off", "on", "strict"), .is_frozen = true,
+	  .stricter = STRICTER_HIGHER, .ranking = CHOICES("off", "on", "strict"), .is_frozen = true,
 	  .details = "`on` requires seccomp, and warns if there is no Landlock. `strict` "
 		     "requires both. `off` is for debugging.",
 	  .starts_topic = "Sandboxes" },
 	{ "browser_sandbox", SETTING_CHOICE, "namespaces", "How the browser is confined",
-	  .choices = (const char *const[]){ "namespaces", "filter", NULL }, .is_frozen = true,
+	  .choices = CHOICES("namespaces", "filter"), .is_frozen = true,
 	  .details = "`filter` is for containers that forbid user namespaces. It turns off "
 		     "Chromium's own sandbox, so a page that breaks out could reach the other "
 		     "open pages." },
@@ -274,7 +273,7 @@ static const struct setting settings[] = {
 	  .help = "New descriptions for the tools, each under its usual name",
 	  .check = check_tool_descriptions },
 	{ "mcp_style", SETTING_CHOICE, "json", "Whether a reply is JSON, or brief Markdown",
-	  .choices = NAMES("json", "text"),
+	  .choices = CHOICES("json", "text"),
 	  .details = "`json` gives `structuredContent`, and the same JSON as text. `text` gives "
 		     "Markdown, without hashes, handles, cache facts or output schemas." },
 	{ "mcp_max_chars", SETTING_INTEGER, "40000",

@@ -1,6 +1,5 @@
 #include "ketch/config/strictness.h"
 
-#include "base/alloc.h"
 #include "base/url.h"
 
 /* An empty allow list allows everything, so one that allows nothing holds a name that is nobody's.

@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/places.h"
 #include "base/uri.h"
 #include "base/utf8.h"
-#include "ketch/common/paths.h"
 #include "ketch/loop/io.h"
 #include "ketch/secrets/secrets.h"
 

@@ -145,7 +145,7 @@ bool crawl_fail(struct crawl *crawl, struct place *place, const struct error *ca
 		return true;
 	}
 	if (!place_is_finished(place))
-		ledger_fail(&crawl->ledger, place, &shown);
+		frontier_set_failure(&crawl->ledger.frontier, place, &shown);
 	crawl->observer.failure(crawl->observer.arg, place, &shown);
 	return true;
 }
@@ -164,7 +164,7 @@ static bool reopen_failures(struct ledger *ledger, struct error *err)
 	AUTO(walk) struct walk failures = { &ledger->frontier, WALK_FAILED };
 
 	for (struct place *place; (place = walk_next(&failures));) {
-		ledger_reopen(ledger, place);
+		frontier_move(&ledger->frontier, place, FATE_QUEUED);
 		if (!task_breathe(err))
 			return false;
 	}
@@ -185,7 +185,7 @@ static bool seed(struct crawl *crawl, struct error *err)
 	if (!ledger->is_seeded) {
 		if (!seeds_plant(crawl, err))
 			return false;
-		ledger_mark_seeded(ledger);
+		ledger->is_seeded = true;
 	}
 	return crawl->observer.progress(crawl->observer.arg, err);
 }

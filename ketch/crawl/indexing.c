@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "ketch/log/console.h"
-#include "ketch/loop/task.h"
 #include "ketch/ops/cache/cache.h"
 #include "ketch/ops/search/local_index.h"
 

@@ -93,7 +93,7 @@ static struct place *add(struct ledger *ledger, const char *url, struct trail tr
 	if (frontier->count - ledger->passed_over < URLS_MAX * frontier_room(frontier) &&
 	    frontier->bytes <= URLS_MAX_BYTES * frontier_room(frontier))
 		return frontier_add(frontier, url, trail);
-	ledger_mark_full(ledger);
+	ledger->is_full = true;
 	return NULL;
 }
 
@@ -143,20 +143,10 @@ void ledger_finish(struct ledger *ledger, struct place *place, enum fate fate,
 		frontier_keep_fingerprint(&ledger->frontier, fingerprint);
 }
 
-void ledger_fail(struct ledger *ledger, struct place *place, const struct error *cause)
-{
-	frontier_set_failure(&ledger->frontier, place, cause);
-}
-
-void ledger_reopen(struct ledger *ledger, struct place *place)
-{
-	frontier_move(&ledger->frontier, place, FATE_QUEUED);
-}
-
 void ledger_adopt(struct ledger *ledger, struct place *place, struct trail trail)
 {
 	frontier_set_trail(&ledger->frontier, place, trail);
-	ledger_reopen(ledger, place);
+	frontier_move(&ledger->frontier, place, FATE_QUEUED);
 }
 
 void ledger_set_debt(struct ledger *ledger, struct place *place, enum link_debt debt)
@@ -190,14 +180,4 @@ void ledger_start_again(struct ledger *ledger)
 	free(TAKE(ledger->last_read));
 	ledger->lacking_links = ledger->passed_over = 0;
 	ledger->is_seeded = ledger->is_full = ledger->has_lost_count = false;
-}
-
-void ledger_mark_seeded(struct ledger *ledger)
-{
-	ledger->is_seeded = true;
-}
-
-void ledger_mark_full(struct ledger *ledger)
-{
-	ledger->is_full = true;
 }

@@ -38,12 +38,8 @@ void ledger_pass_over(struct ledger *ledger, const char *url, struct trail trail
 /* `fingerprint` may be NULL. */
 void ledger_finish(struct ledger *ledger, struct place *place, enum fate fate,
 		   const char *fingerprint);
-void ledger_fail(struct ledger *ledger, struct place *place, const struct error *cause);
 
-/* Queues a finished place once more. */
-void ledger_reopen(struct ledger *ledger, struct place *place);
-
-/* The same for one that was skipped on sight, by the trail on which it may be visited. */
+/* Queues a place that was skipped on sight, by the trail on which it may be visited. */
 void ledger_adopt(struct ledger *ledger, struct place *place, struct trail trail);
 
 void ledger_set_debt(struct ledger *ledger, struct place *place, enum link_debt debt);
@@ -53,9 +49,6 @@ void ledger_move_home(struct ledger *ledger, const struct url *url);
 void ledger_add_root(struct ledger *ledger, const char *root);
 /* Forgets every URL. */
 void ledger_start_again(struct ledger *ledger);
-
-void ledger_mark_seeded(struct ledger *ledger);
-void ledger_mark_full(struct ledger *ledger);
 
 static inline int64_t ledger_pages(const struct ledger *ledger)
 {

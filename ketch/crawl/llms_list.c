@@ -96,7 +96,7 @@ bool seed_from_llms_txt(struct crawl *crawl, struct error *err)
 
 		if (read_list(crawl, *folder, &listed, &cause)) {
 			if (listed.is_cut)
-				ledger_mark_full(&crawl->ledger);
+				crawl->ledger.is_full = true;
 			return add_pages(crawl, buf_span(&listed.rows), err);
 		}
 		if (!task_check(err))

@@ -70,8 +70,9 @@ static bool replay_failed(struct ledger *ledger, struct place *place, struct spa
 	if (!words_take_number(&rest, ERROR_CANCELLED, &kind))
 		return false;
 	uri_add_unescaped(&message, rest);
-	ledger_fail(ledger, place,
-		    &(struct error){ (enum error_kind)kind, (char *)buf_string(&message) });
+	frontier_set_failure(
+		&ledger->frontier, place,
+		&(struct error){ (enum error_kind)kind, (char *)buf_string(&message) });
 	return true;
 }
 
@@ -99,7 +100,7 @@ static bool replay_change(struct replay *replay, struct span verb, struct place 
 	if (span_equals(verb, "failed"))
 		return replay_failed(ledger, place, rest);
 	if (span_equals(verb, "again"))
-		ledger_reopen(ledger, place);
+		frontier_move(&ledger->frontier, place, FATE_QUEUED);
 	else if (span_equals(verb, "adopted") && take_trail(replay, &rest, &trail))
 		ledger_adopt(ledger, place, trail);
 	else if (span_equals(verb, "from"))
@@ -139,11 +140,11 @@ bool replay_line(struct replay *replay, struct span line)
 	}
 	set_from(replay, span_equals(verb, "afresh") ? NULL : replay->from);
 	if (span_equals(verb, "seeded"))
-		ledger_mark_seeded(ledger);
+		ledger->is_seeded = true;
 	else if (span_equals(verb, "afresh"))
 		ledger_start_again(ledger);
 	else if (span_equals(verb, "full"))
-		ledger_mark_full(ledger);
+		ledger->is_full = true;
 	else if (span_equals(verb, "from"))
 		set_from(replay, NULL);
 	else

@@ -1,5 +1,4 @@
 /* What a crawl has changed, and which of the site's links are broken. */
-#include "base/alloc.h"
 #include "base/id_set.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/crawl/sync.h"

@@ -1,5 +1,4 @@
 /* Where a crawl starts, and how that settles its scope. */
-#include "base/alloc.h"
 #include "ketch/crawl/folder.h"
 #include "ketch/crawl/spelling.h"
 #include "ketch/crawl/steps.h"

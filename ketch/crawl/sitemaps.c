@@ -98,7 +98,7 @@ static bool add_listed(struct crawl *crawl, const struct sitemap_reply *listed,
 	if (!listed->is_index && !links_screen(crawl, NULL, ahead.rest, &passed, err))
 		return false;
 	if (listed->is_cut)
-		ledger_mark_full(&crawl->ledger);
+		crawl->ledger.is_full = true;
 	for (struct link line; frontier_next_link(&crawl->ledger.frontier, &ahead, &line);) {
 		AUTO_FREE char *link = span_dup(line.url);
 

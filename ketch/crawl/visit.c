@@ -192,7 +192,7 @@ static bool follow_links(struct visit *visit, struct error *err)
 	AUTO(buf) struct buf spent = crawl->sync ? (struct buf){ 0 } : TAKE(*links);
 
 	if (visit->result.page.doc.links_are_cut)
-		ledger_mark_full(&crawl->ledger);
+		crawl->ledger.is_full = true;
 	ledger_set_debt(&crawl->ledger, visit->place, visit->lacks_links ? DEBT_UNREAD : DEBT_NONE);
 	return links_follow(crawl, visit->place, &visit->url,
 			    buf_span(crawl->sync ? links : &spent), err);

@@ -1,6 +1,5 @@
 #include "ketch/ops/browser/browser.h"
 
-#include "base/alloc.h"
 #include "ketch/doctor/checks.h"
 
 static void check_browser(struct check *check)

@@ -1,4 +1,3 @@
-#include "base/alloc.h"
 #include "ketch/config/leftovers.h"
 #include "ketch/doctor/checks.h"
 

@@ -1,4 +1,3 @@
-#include "base/alloc.h"
 #include "ketch/doctor/checks.h"
 #include "ketch/ops/egress/report.h"
 #include "ketch/ops/egress/searxng.h"

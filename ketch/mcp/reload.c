@@ -100,7 +100,7 @@ static void keep_last_good(struct reloader *reloader, struct span policy_stamp,
 
 struct snapshot *reloader_get(struct reloader *reloader, struct error *err)
 {
-	AUTO_FREE char *config = path_of_config(), *policy = path_of_policy();
+	AUTO_FREE char *config = place_of_config(), *policy = path_of_policy();
 	AUTO(buf) struct buf policy_stamp = { 0 }, stamp = { 0 };
 
 	add_stamp(&policy_stamp, policy);

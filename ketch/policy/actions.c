@@ -1,6 +1,5 @@
 #include "ketch/policy/actions.h"
 
-#include "base/alloc.h"
 #include "base/buf.h"
 #include "base/document.h"
 #include "base/strlist.h"

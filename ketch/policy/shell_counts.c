@@ -1,38 +1,29 @@
 #include "ketch/policy/shell_counts.h"
 
-#include "base/alloc.h"
-
+#define KEPT_MAX 1024
 #define ENOUGH_PAGES 10
 #define NEARLY_ALL_PERCENT 80
 
 struct shell_count {
-	char *host;
+	struct origin_entry entry; /* by host */
 	size_t pages, shells;
 };
 
 void shell_counts_release(struct shell_counts *counts)
 {
-	for (size_t i = 0; i < counts->count; i++)
-		free(counts->hosts[i].host);
-	free(counts->hosts);
-	*counts = (struct shell_counts){ 0 };
+	origin_list_release(&counts->hosts);
 }
 
-/* A crawl has one host, or very few. */
-static struct shell_count *count_of(struct shell_counts *counts, const char *host)
+static bool is_in_use(const void *entry)
 {
-	for (size_t i = 0; i < counts->count; i++)
-		if (strcmp(counts->hosts[i].host, host) == 0)
-			return &counts->hosts[i];
-	counts->hosts =
-		xgrow(counts->hosts, &counts->capacity, counts->count, sizeof(*counts->hosts));
-	counts->hosts[counts->count] = (struct shell_count){ xstrdup(host) };
-	return &counts->hosts[counts->count++];
+	return false;
 }
 
 bool shell_counts_add(struct shell_counts *counts, const char *host, bool is_shell)
 {
-	struct shell_count *count = count_of(counts, host);
+	static const struct origin_entry_type type = { sizeof(struct shell_count), KEPT_MAX,
+						       is_in_use };
+	struct shell_count *count = origin_list_get(&counts->hosts, &type, host);
 
 	if (count->pages >= ENOUGH_PAGES && 100 * count->shells > NEARLY_ALL_PERCENT * count->pages)
 		return true;

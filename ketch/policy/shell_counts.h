@@ -1,11 +1,10 @@
 /* How many of each host's pages were shells, so that a crawl can stop judging them one by one. */
 #pragma once
 
-#include "base/common.h"
+#include "ketch/policy/origin_list.h"
 
 struct shell_counts {
-	struct shell_count *hosts;
-	size_t count, capacity;
+	struct origin_list hosts;
 };
 
 void shell_counts_release(struct shell_counts *counts);

@@ -58,7 +58,6 @@ char *guard_show_url(const struct url *url, const char *own_key)
 		secrets_remove(&shown, escaped.data);
 	if (!guard_finds_key(buf_span(&shown), NULL))
 		return buf_detach(&shown);
-	return guard_finds_key(span_of(url->origin), NULL)
-		       ? xstrdup("[redacted]")
-		       : xasprintf("%s/[redacted]", url->origin);
+	return guard_finds_key(span_of(url->origin), NULL) ? xstrdup(REDACTED)
+							   : xasprintf("%s/" REDACTED, url->origin);
 }
