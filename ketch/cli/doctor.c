@@ -28,19 +28,37 @@ static json_object *checks_json(const struct checkup *checkup)
 	return rows;
 }
 
-static void add_counts(struct buf *out, const struct checkup *checkup)
+/* Each check is of one of these kinds. */
+struct counts {
+	size_t ok, skipped, unused, problems;
+};
+
+static struct counts count_checks(const struct checkup *checkup)
 {
-	size_t ok = 0, problems = 0;
+	struct counts counts = { 0 };
 
 	for (size_t i = 0; i < checkup->count; i++) {
-		ok += checkup->checks[i].health == HEALTH_OK;
-		problems += check_is_problem(&checkup->checks[i]);
+		const struct check *check = &checkup->checks[i];
+
+		counts.ok += check->health == HEALTH_OK;
+		counts.skipped += check->health == HEALTH_SKIPPED;
+		counts.unused += check_is_problem(check) && check->is_spare;
+		counts.problems += check_needs_action(check);
 	}
-	buf_addf(out, FRONTMATTER_RULE "checks: %zu\nok: %zu\n", checkup->count, ok);
-	if (ok + problems < checkup->count)
-		buf_addf(out, "skipped: %zu\n", checkup->count - ok - problems);
-	if (problems)
-		buf_addf(out, "problems: %zu (%zu blocking)\n", problems,
+	return counts;
+}
+
+static void add_counts(struct buf *out, const struct checkup *checkup)
+{
+	struct counts counts = count_checks(checkup);
+
+	buf_addf(out, FRONTMATTER_RULE "checks: %zu\nok: %zu\n", checkup->count, counts.ok);
+	if (counts.skipped)
+		buf_addf(out, "skipped: %zu\n", counts.skipped);
+	if (counts.unused)
+		buf_addf(out, "not_needed: %zu\n", counts.unused);
+	if (counts.problems)
+		buf_addf(out, "problems: %zu (%zu blocking)\n", counts.problems,
 			 checkup_count_blocking(checkup));
 	buf_add_string(out, FRONTMATTER_RULE);
 }
@@ -78,25 +96,18 @@ static void add_problems(struct buf *out, const struct checkup *checkup, bool bl
 /* For a person: the verdict, what needs doing, and the rest as one line. */
 static void add_brief(struct buf *out, const struct checkup *checkup)
 {
-	size_t ok = 0, skipped = 0, unused = 0, actions = 0;
+	struct counts counts = count_checks(checkup);
 
-	for (const struct check *check = checkup->checks; check < checkup->checks + checkup->count;
-	     check++) {
-		ok += check->health == HEALTH_OK;
-		skipped += check->health == HEALTH_SKIPPED;
-		actions += check_needs_action(check);
-		unused += check_is_problem(check) && check->is_spare;
-	}
 	buf_addf(out, "ketch is %s", checkup_verdict(checkup));
-	if (actions)
-		buf_addf(out, ": %zu %s action", actions,
-			 actions == 1 ? "check needs" : "checks need");
+	if (counts.problems)
+		buf_addf(out, ": %zu %s action", counts.problems,
+			 counts.problems == 1 ? "check needs" : "checks need");
 	buf_add_string(out, ".\n");
 	add_problems(out, checkup, true);
 	add_problems(out, checkup, false);
 	buf_addf(out,
 		 "\n%zu ok, %zu skipped, %zu unusable but not needed; --all lists every check.\n",
-		 ok, skipped, unused);
+		 counts.ok, counts.skipped, counts.unused);
 }
 
 static bool print_report(const struct invocation *invocation, const struct checkup *checkup,

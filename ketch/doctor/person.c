@@ -13,7 +13,7 @@ static bool is_wanted(struct check *check, enum visible_browser kind, const char
 	if (wanted != kind && wanted != VISIBLE_AUTO)
 		check_set(check, HEALTH_SKIPPED, fix, "not configured");
 	else if (!check->checkup->client)
-		check_set(check, HEALTH_SKIPPED, "mend the row for fetch settings", "not probed");
+		check_skip_for_lack_of_client(check);
 	return !check->fix;
 }
 

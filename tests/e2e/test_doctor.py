@@ -40,6 +40,23 @@ def test_a_fresh_install_passes_when_keyless_search_works(ketch, healthy):
     assert text.body.startswith("search   auto (default)         ok                  0ms  ")
 
 
+def test_a_provider_that_nothing_uses_is_no_problem(ketch, providers):
+    ketch.configure(context7_api_key="key")
+    counts = ketch("doctor", "--quick").frontmatter
+    unusable = [row for row in report(ketch, "--quick").values()
+                if row["status"] not in ("ok", "skipped")]
+    assert "problems" not in counts
+    assert counts["not_needed"] == len(unusable) > 0
+    assert counts["checks"] == counts["ok"] + counts["skipped"] + counts["not_needed"]
+
+
+def test_a_visible_browser_that_was_not_probed_is_not_said_to_be_off(ketch, providers):
+    ketch.configure(visible_browser="window")
+    ketch.env["HTTPS_PROXY"] = "ftp://proxy.test"
+    states = ketch.json("init", "--quick", code=5)["states"]
+    assert (states["window"], states["extension"]) == ("unknown", "off")
+
+
 def test_no_search_at_all_blocks(ketch, providers):
     assert report(ketch, code=5)["search", "auto"]["status"] == "unreachable"
 
