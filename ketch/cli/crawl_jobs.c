@@ -36,12 +36,11 @@ static void add_remark(struct buf *out, const char *label, const char *text)
 
 static void add_failure(struct buf *out, json_object *failure)
 {
-	const char *from = json_text(failure, "linked_from");
-	AUTO_FREE char *text =
-		*from ? xasprintf("%s (linked from %s)", json_text(failure, "error"), from)
-		      : xstrdup(json_text(failure, "error"));
+	const char *url = json_text(failure, "url"), *from = json_text(failure, "linked_from");
+	AUTO_FREE char *why = account_cause(url, json_text(failure, "error"));
+	AUTO_FREE char *text = *from ? xasprintf("%s (linked from %s)", why, from) : xstrdup(why);
 
-	add_remark(out, json_text(failure, "url"), text);
+	add_remark(out, url, text);
 }
 
 static void add_status(struct buf *out, json_object *status)

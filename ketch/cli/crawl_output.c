@@ -189,6 +189,7 @@ static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struc
 static void on_failure(void *arg, const struct place *place, const struct error *cause)
 {
 	struct crawl_output *output = arg;
+	AUTO_FREE char *why = account_cause(place->url, cause->message);
 
 	if (!output->first_failure.kind)
 		output->first_failure = error_copy(cause);
@@ -197,7 +198,7 @@ static void on_failure(void *arg, const struct place *place, const struct error 
 	if (output->job)
 		job_note_failure(output->job, place, cause);
 	else
-		console_warn("%s: %s", place->url, cause->message);
+		console_warn("%s: %s", place->url, why);
 }
 
 static void on_warning(void *arg, const char *message)

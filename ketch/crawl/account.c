@@ -1,5 +1,7 @@
 #include "ketch/crawl/account.h"
 
+#include "base/alloc.h"
+
 const char *const account_keys[] = { "new",	   "changed", "unchanged",	   "errors",
 				     "skipped",	   "queued",  "skipped_by_reason", "unvisited",
 				     "pages_read", "urls",    "stopped",	   NULL };
@@ -61,6 +63,42 @@ void account_complete(json_object *status)
 	json_put_int(status, "unvisited", queued);
 	json_put_int(status, "pages_read", read);
 	json_put_int(status, "urls", read + count_of(status, "errors") + skipped + queued);
+}
+
+/* The first place where the message has the whole URL, and not the start of a longer one. */
+static const char *find_url(const char *message, const char *url)
+{
+	for (const char *at = message; *url && (at = strstr(at, url)); at++) {
+		const char *end = at + strlen(url);
+
+		end += *end && strchr(":;,", *end);
+		if ((at == message || at[-1] == ' ') && (!*end || *end == ' '))
+			return at;
+	}
+	return NULL;
+}
+
+char *account_cause(const char *url, const char *message)
+{
+	const char *at = find_url(message, url);
+
+	if (!at)
+		return xstrdup(message);
+
+	struct span before = { message, (size_t)(at - message) };
+	const char *after = at + strlen(url), *stand_in = "";
+
+	if (span_find(before, "ketch ")) /* in a command to run */
+		return xstrdup(message);
+	if (!before.len && span_starts(span_of(after), ": "))
+		after += strlen(": ");
+	else if (span_ends(before, " for "))
+		before.len -= strlen(" for ");
+	else if (span_ends(before, " sitemap "))
+		before.len -= strlen(" ");
+	else
+		stand_in = "it";
+	return xasprintf("%.*s%s%s", SPAN_ARGS(before), stand_in, after);
 }
 
 json_object *account_failure(const struct place *place, const struct error *cause)

@@ -16,6 +16,9 @@ extern const char *const account_keys[];
 /* Gives a status of release 1.0 those that follow from its own. */
 void account_complete(json_object *status);
 
+/* A failure's message as it reads after "URL: ", and so without that URL. */
+char *account_cause(const char *url, const char *message);
+
 /* {url, error, linked_from}, for a failure as it happens. */
 json_object *account_failure(const struct place *place, const struct error *cause);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "ketch/crawl/account.h"
 #include "ketch/log/console.h"
 #include "ketch/ops/cache/cache.h"
 #include "ketch/ops/search/local_index.h"
@@ -62,6 +63,7 @@ static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struc
 static void on_failure(void *arg, const struct place *place, const struct error *cause)
 {
 	struct indexing *indexing = arg;
+	AUTO_FREE char *why = account_cause(place->url, cause->message);
 
 	if (!indexing->failures)
 		indexing->first_failure = error_copy(cause);
@@ -70,7 +72,7 @@ static void on_failure(void *arg, const struct place *place, const struct error 
 				  (cause->attempts && !cause->refusal); /* a server's error */
 	if (++indexing->failures <= FAILURES_NAMED_MAX)
 		warnings_add(&indexing->notes.warnings, WARN_PARTIAL_RESULTS, "%s: %s", place->url,
-			     cause->message);
+			     why);
 }
 
 static void on_warning(void *arg, const char *message)

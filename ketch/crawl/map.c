@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "base/packed.h"
 #include "ipc/site.h"
+#include "ketch/crawl/account.h"
 #include "ketch/crawl/steps.h"
 #include "ketch/log/console.h"
 #include "ketch/loop/task.h"
@@ -43,11 +44,12 @@ static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struc
 static void on_failure(void *arg, const struct place *place, const struct error *cause)
 {
 	struct mapping *mapping = arg;
+	AUTO_FREE char *why = account_cause(place->url, cause->message);
 
 	if (!mapping->failures)
 		mapping->map->first_failure = error_copy(cause);
 	if (++mapping->failures <= FAILURES_NAMED_MAX)
-		strlist_addf(&mapping->map->warnings, "%s: %s", place->url, cause->message);
+		strlist_addf(&mapping->map->warnings, "%s: %s", place->url, why);
 }
 
 static void on_warning(void *arg, const char *message)

@@ -24,7 +24,7 @@ def test_text_is_page_blocks_and_then_a_summary(ketch, site):
         f"source: {source}\n---\nThis is Page {path}. {FILLER}\n"
         for path, source in [("/", "seed"), ("/a", "link")])
     warning, summary = result.err.split("\n\n")
-    assert warning.startswith(f"warn: {site.url}/gone: HTTP 404")
+    assert warning == f"warn: {site.url}/gone: HTTP 404"
     assert re.fullmatch(f"---\nseed: {site.url}/\npages: 2\nnew: 2\nchanged: 0\nunchanged: 0\n"
                         "errors: 1\nskipped: 0\nunvisited: 0\npages_read: 2\nurls: 3\n"
                         r"duration: \d+\.\ds\n---\n", summary)
@@ -322,3 +322,14 @@ def test_status_is_that_of_the_page_at_which_redirects_end(ketch, site, concurre
     assert status_through("/2") == "unchanged"
     site.route("/page", linking("Other"))
     assert status_through("/3", "/0", "/page") == "changed"
+
+
+def test_a_warning_names_its_url_once(ketch, site):
+    seed = build(site, {"/": ["/loop", "/closed"]})
+    site.route("/loop", redirect("/loop"))
+    site.route("/closed", Reply(status=403))
+    for args in ["crawl"], ["map", "--links"], ["docs", "index"]:
+        lines = sorted(line for line in ketch(*args, seed).err.splitlines() if "warn: " in line)
+        assert [line.count(seed) for line in lines] == [1, 1]
+        assert lines[0].startswith(f"warn: {seed}closed: HTTP 403")
+        assert lines[1].startswith(f"warn: {seed}loop: it passed the limit of 10 redirects")

@@ -150,7 +150,7 @@ def test_trouble_with_the_usual_sitemap_is_not_taken_for_its_absence(ketch, site
     site.route("/robots.txt", text("sitemap: " + site.route("/named.xml", sitemap(pages[0]))))
     site.route("/sitemap.xml", Reply(status=500))
     found = crawl(ketch, "--sitemap", "--depth=0", site.url)
-    assert found.summary["errors"] == 1 and "sitemap.xml: HTTP 500" in found.err
+    assert found.summary["errors"] == 1 and "the sitemap: HTTP 500" in found.err
 
 
 def test_a_sitemap_that_is_cut_off_gives_its_whole_urls_and_counts_as_failed(ketch, site, pages):
