@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "ketch/crawl/account.h"
 #include "ketch/log/console.h"
+#include "ketch/loop/task.h"
 #include "ketch/ops/cache/cache.h"
 #include "ketch/ops/search/local_index.h"
 
@@ -15,6 +16,7 @@ void indexing_release(struct indexing *indexing)
 	crawl_release(&indexing->crawl);
 	package_docs_release(&indexing->package);
 	library_entry_release(&indexing->library);
+	buf_release(&indexing->former_keys);
 	error_release(&indexing->first_failure);
 	findings_release(&indexing->notes);
 }
@@ -49,12 +51,39 @@ static void describe_library(struct indexing *indexing)
 	secrets_redact_string(&library->seed);
 }
 
+/* The first page settles the name, and the others wait to learn what the library held. */
+static bool open_library(struct indexing *indexing, struct error *err)
+{
+	AUTO(library_list) struct library_list found = { 0 };
+
+	while (indexing->is_opening)
+		if (!task_wait((struct wait){ .topic = &indexing->is_opening }, err))
+			return false;
+	if (indexing->library.name)
+		return true;
+	describe_library(indexing);
+	indexing->is_opening = true;
+
+	bool is_read =
+		libraries_find(&(struct library_get){ indexing->library.name, true }, &found, err);
+	const struct library_entry *entry = found.entries.items;
+
+	if (entry && strcmp(entry->name, indexing->library.name) == 0)
+		indexing->former_keys = TAKE(found.keys);
+	indexing->is_opening = false;
+	task_announce(&indexing->is_opening);
+	return is_read;
+}
+
 static bool on_page(void *arg, struct scrape_result *page, enum lead lead, struct error *err)
 {
 	struct indexing *indexing = arg;
 
-	if (!indexing->library.name)
-		describe_library(indexing);
+	if (!open_library(indexing, err))
+		return false;
+	/* To the library, even if the cache had it. */
+	if (!page_keys_contain(&indexing->former_keys, page->outcome.key.hex))
+		page->outcome.novelty = PAGE_NEW;
 	return cache_call_or_fail(&library_put_type,
 				  &(struct library_put){ indexing->library, page->outcome.key.hex },
 				  err);

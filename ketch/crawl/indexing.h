@@ -15,6 +15,8 @@ struct indexing {
 	struct package_docs package;
 	struct crawl crawl;
 	struct library_entry library; /* without a name until the first page is stored */
+	struct buf former_keys;	      /* of its pages before this run */
+	bool is_opening;	      /* while those are being read */
 	int64_t failures;
 	bool has_missed_pages; /* one of those was not simply gone */
 	bool may_get_more;     /* and one might not fail another time */

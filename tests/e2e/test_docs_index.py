@@ -61,6 +61,14 @@ def test_other_libraries_and_a_named_backend_still_go_to_the_provider(ketch, pro
     assert "put -- before" in ketch("docs", "index", "types", "of", code=2).error
 
 
+def test_a_cached_page_is_new_to_a_library_that_lacks_it(ketch, site):
+    seed = build(site, MANUAL)
+    ketch("crawl", "--depth=all", seed)
+    for name, new, unchanged in ("a", 7, 0), ("a", 0, 7), ("b", 7, 0):
+        report = index(ketch, "--name", name, seed)
+        assert (report["new"], report["unchanged"]) == (new, unchanged)
+
+
 def test_removing(ketch, site):
     seed = build(site, MANUAL)
     assert index(ketch, "--list") == []
