@@ -31,9 +31,17 @@ static void get(void *arg, size_t index, struct scrape_result *result)
 	};
 
 	extract_input(&invocation->config, &request, result);
+}
+
+/* What cannot be read is only skipped, unless --fail makes it decide the exit status. */
+static void tally(void *arg, const struct scrape_result *result)
+{
+	struct extraction *extraction = arg;
+
 	if (!result->error.kind)
 		extraction->converted++;
-	else if (result->error.kind == ERROR_VALIDATION)
+	else if (result->error.kind == ERROR_VALIDATION && !result->fails_batch &&
+		 !given_is_on(&extraction->invocation->given, "fail"))
 		extraction->skipped++;
 	else
 		extraction->failed++;
@@ -47,6 +55,7 @@ static bool print_files(struct invocation *invocation, const struct file_list *f
 		.count = files->paths.count,
 		.is_batch = files->has_folder || files->paths.count > 1,
 		.get = get,
+		.tally = tally,
 		.arg = &extraction,
 		.names = files->names.items,
 	};

@@ -97,8 +97,9 @@ static bool add_folder(struct walk *walk, const char *folder, int depth, bool ho
 {
 	AUTO(strlist) struct strlist names = { 0 };
 
+	/* What cannot be looked at is listed, and so fails as a file that cannot be read does. */
 	if (!list_entries(folder, &names))
-		pass_over(walk, folder, strerror(errno));
+		add_file(walk, folder, folder);
 	for (size_t i = 0; i < names.count; i++) {
 		AUTO_FREE char *path =
 			xasprintf("%s%s%s", folder, span_ends(span_of(folder), "/") ? "" : "/",
@@ -107,11 +108,13 @@ static bool add_folder(struct walk *walk, const char *folder, int depth, bool ho
 
 		if (!task_breathe(err))
 			return false;
-		if (lstat(path, &status) < 0)
-			pass_over(walk, path, strerror(errno));
-		else if (is_out_folder(walk, &status) || (holds_output && is_earlier_output(path)))
+		if (lstat(path, &status) < 0) {
+			add_file(walk, path, path + walk->root_len);
 			continue;
-		else if (names.items[i][0] == '.')
+		}
+		if (is_out_folder(walk, &status) || (holds_output && is_earlier_output(path)))
+			continue;
+		if (names.items[i][0] == '.')
 			pass_over(walk, path, "it is hidden; name it to read it");
 		else if (S_ISREG(status.st_mode) && holds_output && would_replace_own_file(path))
 			pass_over(
@@ -145,7 +148,8 @@ bool file_list_read(struct file_list *list, const struct strlist *args, const ch
 
 		if (strcmp(path, "-") == 0) {
 			add_file(&walk, path, "stdin");
-		} else if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+		} else if (stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+			   access(path, R_OK) == 0) {
 			list->has_folder = true;
 			walk.root_len = strlen(path) + !span_ends(span_of(path), "/");
 			is_read = add_folder(&walk, path, 0, is_out_folder(&walk, &status), err);

@@ -168,6 +168,8 @@ static size_t get_page(void *arg, size_t index)
 
 	printing->results[index] = result;
 	get_result(printing, index, result);
+	if (printing->source->tally)
+		printing->source->tally(printing->source->arg, result);
 	printing->done++;
 	printing->failed += result->error.kind != ERROR_NONE;
 	show_progress(printing);

@@ -9,6 +9,7 @@ struct page_source {
 	bool is_batch; /* print the batch shape, in which a page may fail alone */
 	bool raw;
 	void (*get)(void *arg, size_t index, struct scrape_result *result);
+	void (*tally)(void *arg, const struct scrape_result *result); /* of a batch; may be NULL */
 	void *arg;
 	char *const *names; /* of their files under --out, less ".md"; NULL to go by their URLs */
 };

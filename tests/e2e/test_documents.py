@@ -1,6 +1,7 @@
 """E-books, e-mail and notebooks; what all documents share; and the ways to ask for them."""
 
 import json
+import os
 import zipfile
 from email.message import EmailMessage
 
@@ -173,6 +174,29 @@ def test_a_folder_is_converted_and_the_rest_accounted_for(ketch):
     assert (folder / "out/a b.docx.md").read_text() == TEXT + "\n"
     assert ["error" in each for each in ketch.json("extract", "in/sub")["results"]] == [False]
     ketch("extract", "--fail", "in", code=4)
+
+
+def test_the_counts_of_a_folder_agree_with_the_exit_status(ketch):
+    folder = ketch.home / "in"
+    folder.mkdir()
+    (folder / "a.txt").write_text("Text.")
+    (folder / "x.png").write_bytes(b"\x89PNG\r\n")
+    assert "1 converted, 1 skipped, 0 failed" in ketch("extract", "in").err
+    assert "1 converted, 0 skipped, 1 failed" in ketch("extract", "--fail", "in", code=2).err
+    (ketch.home / "out/a.txt.md").mkdir(parents=True)
+    assert "0 converted, 1 skipped, 1 failed" in ketch("extract", "--out=out", "in", code=1).err
+
+
+def test_what_cannot_be_looked_at_in_a_folder_fails_under_fail(ketch):
+    (ketch.home / "in").mkdir()
+    (ketch.home / "in/a.txt").write_text("Text.")
+    folder = os.open(ketch.home / "in", os.O_RDONLY)
+    for _ in range(17):  # to a path that is too long for anyone, root included
+        os.mkdir("d" * 250, dir_fd=folder)
+        outer, folder = folder, os.open("d" * 250, os.O_RDONLY, dir_fd=folder)
+        os.close(outer)
+    os.close(folder)
+    assert "1 converted, 0 skipped, 1 failed" in ketch("extract", "--fail", "in", code=2).err
 
 
 def test_files_of_one_name_do_not_overwrite_each_other(ketch):
