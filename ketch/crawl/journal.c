@@ -131,11 +131,10 @@ void journal_attach(const struct journal *journal, struct ledger *ledger)
 static bool replay_lines(struct journal *journal, struct ledger *ledger, struct buf *line,
 			 struct error *err)
 {
-	AUTO(replay) struct replay replay = { ledger };
 	const struct error *failure = &ledger->frontier.failure;
 
 	do {
-		if (!journal->is_format_1 || !replay_line(&replay, buf_span(line)))
+		if (!journal->is_format_1 || !replay_line(ledger, buf_span(line)))
 			return failure->kind ? fail_as(err, failure)
 					     : fail_as_damaged(journal, err);
 		if (!task_breathe(err))

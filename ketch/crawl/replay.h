@@ -1,26 +1,13 @@
 /*
- * Restores a ledger from the lines of a journal of format 1:
+ * Restores a ledger from the lines of a journal of format 1, which release 1.0 wrote:
  *
- *   home ORIGIN | seeded | full | afresh
- *   from [URL]                          the page or sitemap that lists what is found next
- *   found URL LEAD DEPTH STREAK [FATE]  with a fate, it was skipped on sight
- *   done URL FATE [FINGERPRINT...]
- *   failed URL EXIT-CODE ESCAPED-MESSAGE
- *   again URL
- *   adopted URL LEAD DEPTH STREAK
- *   owes URL DEBT
+ *   home ORIGIN
+ *   seeded
+ *   found URL LEAD DEPTH STREAK
+ *   done URL OUTCOME [FINGERPRINT...]
  */
 #pragma once
-
 #include "ketch/crawl/ledger.h"
 
-struct replay {
-	struct ledger *ledger;
-	struct place *from; /* held */
-};
-
-void replay_release(struct replay *replay);
-DEFINE_AUTO_RELEASE(replay)
-
-/* False for a line that no release wrote. */
-MUST_CHECK bool replay_line(struct replay *replay, struct span line);
+/* False for any other line. */
+MUST_CHECK bool replay_line(struct ledger *ledger, struct span line);

@@ -113,19 +113,19 @@ def test_a_journal_of_release_1_0_is_converted_and_resumed_twice(ketch, site, me
     (crawls(ketch) / f"{crawl_id}.json").write_text('{"status": "stopped"}')
     (crawls(ketch) / f"{crawl_id}.journal").write_text(
         f"ketch crawl journal 1\n--background%3Dtrue --no-cache%3Dtrue -- {url}\n"
-        f"found {url} seed 0 0\nseeded\nhome {site.url}\nfrom {url}\n"
+        f"found {url} seed 0 0\nseeded\nhome {site.url}\n"
         + "".join(f"found {url}{n} link 1 0\n" for n in range(41)) + f"done {url} new 00\n"
         + "".join(f"done {url}{n} new 1{n}\n" for n in range(20))
         + f"done {url}40 errors\ndone {url}20 ne")
 
     def failures():
         listed = ketch.json("crawl", "status", crawl_id, "--failures")["failures"]
-        return [(failure["url"], failure["linked_from"]) for failure in listed]
+        return [failure["url"] for failure in listed]
 
-    assert failures() == [(url + "40", url)]
+    assert failures() == [url + "40"]
     ketch("crawl", "resume", crawl_id)
     wait_until(lambda: status(ketch, crawl_id).get("pages") == 41)
-    assert failures() == [(url + "40", url)]
+    assert failures() == [url + "40"]
     os.kill(status(ketch, crawl_id)["pid"], signal.SIGKILL)
     ketch("crawl", "wait", crawl_id, code=1)
     site.release()

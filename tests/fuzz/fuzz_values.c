@@ -55,16 +55,14 @@ static void check_journal(struct span input)
 	ledger_init(&ledger, 3, 0);
 
 	bool replays = scope_init(&ledger.scope, "example.com", &none, &none, &err);
-	struct replay replay = { &ledger };
 	struct queues *queues = &ledger.frontier.queues;
 	int64_t queued = 0;
 
 	while (replays && input.len)
-		replays = replay_line(&replay, span_cut(&input, '\n'));
+		replays = replay_line(&ledger, span_cut(&input, '\n'));
 	for (struct queue *queue; (queue = TAILQ_FIRST(&queues->listed)); queued++)
 		frontier_move(&ledger.frontier, queues_first(queues, queue), FATE_NEW);
 	assert(ledger_queued(&ledger) == 0 && queued <= ledger.frontier.count);
-	replay_release(&replay);
 	ledger_release(&ledger);
 }
 
