@@ -16,11 +16,11 @@ $(BUILD)/tests/fuzz/fuzz_mail: $(patsubst %,$(BUILD)/obj/workers/mime/%.o,mail m
 
 $(BUILD)/tests/fuzz/fuzz_devtools: private LINK += -Wl,--wrap=tab_open,--wrap=tab_free,--wrap=monotonic_ms
 $(BUILD)/tests/fuzz/fuzz_devtools: $(patsubst %,$(BUILD)/obj/workers/browser/%.o,\
-	capturing devtools driver exploring memory scripts settling tab traffic)
+	capturing devtools driver exploring loop memory scripts settling tab traffic)
 
 $(BUILD)/tests/fuzz/fuzz_window: private LINK += -Wl,--wrap=devtools_send
 $(BUILD)/tests/fuzz/fuzz_window: $(patsubst %,$(BUILD)/obj/workers/browser/%.o,\
-	devtools window_driver window_tab)
+	devtools loop scripts window_driver window_tab)
 
 $(BUILD)/tests/fuzz/fuzz_bridge: private LINK += -Wl,--wrap=accept4
 $(BUILD)/tests/fuzz/fuzz_bridge: $(patsubst %,$(BUILD)/obj/workers/bridge/%.o,callers native requests)

@@ -122,15 +122,11 @@ static void find_frame(struct tab *tab, json_object *description)
 
 	free(capturing->frame);
 	capturing->frame = xstrdup(json_text(json_member(description, "node"), "frameId"));
-	if (!strset_contains(&tab->helpers, capturing->frame)) {
+	if (strset_contains(&tab->helpers, capturing->frame))
+		tab_ask(tab, NULL, "Target.attachToTarget", attaching_to(capturing->frame),
+			enter_frame);
+	else
 		enter_frame(tab, NULL);
-		return;
-	}
-
-	json_object *parameters = with_string("targetId", capturing->frame);
-
-	json_put_bool(parameters, "flatten", true);
-	tab_ask(tab, NULL, "Target.attachToTarget", parameters, enter_frame);
 }
 
 static void describe_frame(struct tab *tab, json_object *element)

@@ -57,6 +57,23 @@ json_object *with_bool(const char *key, bool truth)
 	return object;
 }
 
+json_object *attaching_to(const char *target)
+{
+	json_object *parameters = with_string("targetId", target);
+
+	json_put_bool(parameters, "flatten", true);
+	return parameters;
+}
+
+json_object *denying_downloads(const char *context)
+{
+	json_object *parameters = with_string("behavior", "deny");
+
+	if (context)
+		json_put_string(parameters, "browserContextId", context);
+	return parameters;
+}
+
 static void finish_message(void (*take)(json_object *message))
 {
 	AUTO(buf) struct buf text = TAKE(pipes.input);

@@ -1,10 +1,10 @@
 #include "workers/browser/driver.h"
 
-#include <fcntl.h>
 #include <limits.h>
 
 #include "base/clock.h"
 #include "workers/browser/devtools.h"
+#include "workers/browser/loop.h"
 #include "workers/browser/tab.h"
 #include "workers/worker.h"
 
@@ -19,11 +19,6 @@ static LIST_HEAD(, tab) tabs;
 				break;                                                             \
 		tab;                                                                               \
 	})
-
-static bool is_named(const char *name, const char *given)
-{
-	return name && strcmp(name, given) == 0;
-}
 
 static void note_target(json_object *target)
 {
@@ -126,21 +121,6 @@ void driver_take_from_front(struct message *message)
 		worker_trespass(message->id);
 }
 
-static void take_front_messages(void)
-{
-	static const struct record_type *const accepted[] = { &render_request_type, &want_poll_type,
-							      &supply_type,	    &cancel_type,
-							      &trespass_type,	    NULL };
-
-	for (;;) {
-		AUTO(message) struct message message = { 0 };
-
-		if (!worker_receive(accepted, &message))
-			return;
-		driver_take_from_front(&message);
-	}
-}
-
 int driver_tick(void)
 {
 	int64_t due_ms = NO_DEADLINE;
@@ -165,28 +145,16 @@ int driver_tick(void)
 
 void driver_run(int commands, int replies)
 {
-	devtools_open(commands, replies);
-	fcntl(worker_channel.in, F_SETFL, O_NONBLOCK);
-	fcntl(worker_channel.out, F_SETFL, O_NONBLOCK);
-	worker_lock_down(&driver_policy, NULL);
+	static const struct record_type *const accepted[] = { &render_request_type, &want_poll_type,
+							      &supply_type,	    &cancel_type,
+							      &trespass_type,	    NULL };
+
+	loop_begin(commands, replies);
 	devtools_send(NULL, "Fetch.enable", NULL);
 	devtools_send(NULL, "Target.setDiscoverTargets", with_bool("discover", true));
-
-	for (;;) {
-		int timeout_ms = driver_tick();
-		struct pollfd fds[4] = {
-			{ worker_channel.in, POLLIN },
-			{ channel_has_unsent(&worker_channel) ? worker_channel.out : -1, POLLOUT },
-		};
-
-		if (timeout_ms < 0)
-			worker_exit(EXIT_PROGRAM_LOST);
-		devtools_watch(fds + 2);
-		if (!worker_poll(fds, LENGTH(fds), timeout_ms, &(struct error){ 0 }))
-			worker_exit(EXIT_FAILURE);
-		channel_flush(&worker_channel);
-		take_front_messages();
-		if (!devtools_exchange(driver_take_from_browser))
-			worker_exit(EXIT_PROGRAM_LOST);
-	}
+	for (int timeout_ms; (timeout_ms = driver_tick()) >= 0;)
+		if (!loop_turn(timeout_ms, accepted, driver_take_from_front,
+			       driver_take_from_browser))
+			break;
+	worker_exit(EXIT_PROGRAM_LOST);
 }

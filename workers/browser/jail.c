@@ -121,6 +121,11 @@ bool jail_take_pipes(const struct pipes *pipes)
 	return true;
 }
 
+bool fail_to_fork(struct error *err)
+{
+	return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL, "cannot start a process: %m");
+}
+
 static bool spawn(struct jail *jail, const struct browser_setup *setup,
 		  const struct profile *profile, const struct pipes *pipes, struct error *err)
 {
@@ -133,8 +138,7 @@ static bool spawn(struct jail *jail, const struct browser_setup *setup,
 	if (pid < 0 && has_namespaces && errno != EAGAIN && errno != ENOMEM)
 		return fail(err, ERROR_PRECONDITION, NO_NAMESPACES);
 	if (pid < 0)
-		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
-				    "cannot start a process: %m");
+		return fail_to_fork(err);
 	if (pid > 0) {
 		/* Here too, or an early kill could miss the group. */
 		setpgid(pid, pid);

@@ -23,6 +23,7 @@ struct pipes {
 	int commands[2], replies[2], complaints[2];
 };
 
+bool fail_to_fork(struct error *err);
 MUST_CHECK bool jail_open_pipes(struct pipes *pipes, struct error *err);
 
 /* In the child: puts its ends where Chromium looks for them, and closes all else. */

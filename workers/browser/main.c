@@ -61,8 +61,7 @@ static bool run_driver(const struct jail *jail, const char *scratch, int *status
 	pid_t driver = fork();
 
 	if (driver < 0)
-		return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL,
-				    "cannot start a process: %m");
+		return fail_to_fork(err);
 	if (driver == 0) {
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		driver_run(jail->commands, jail->replies);

@@ -112,11 +112,7 @@ static void prepare(struct tab *tab, json_object *attachment)
 static void attach(struct tab *tab, json_object *target)
 {
 	tab->frame = xstrdup(json_text(target, "targetId"));
-
-	json_object *parameters = with_string("targetId", tab->frame);
-
-	json_put_bool(parameters, "flatten", true);
-	tab_ask(tab, tab->session, "Target.attachToTarget", parameters, prepare);
+	tab_ask(tab, NULL, "Target.attachToTarget", attaching_to(tab->frame), prepare);
 }
 
 static void open_window(struct tab *tab, json_object *context)
@@ -127,13 +123,11 @@ static void open_window(struct tab *tab, json_object *context)
 		return;
 	}
 
-	json_object *downloads = with_string("behavior", "deny");
 	json_object *window = with_string("url", "about:blank");
 
-	json_put_string(downloads, "browserContextId", tab->context);
 	json_put_string(window, "browserContextId", tab->context);
-	devtools_send(NULL, "Browser.setDownloadBehavior", downloads);
-	tab_ask(tab, tab->session, "Target.createTarget", window, attach);
+	devtools_send(NULL, "Browser.setDownloadBehavior", denying_downloads(tab->context));
+	tab_ask(tab, NULL, "Target.createTarget", window, attach);
 }
 
 struct tab *tab_open(int64_t id, struct render_request request)
@@ -144,7 +138,7 @@ struct tab *tab_open(int64_t id, struct render_request request)
 	tab->last_call_ms = tab->deadline_ms - MIN(CAPTURE_MS, request.timeout_ms / 3);
 	tab->earlier_kills = memory_kills();
 	traffic_init(&tab->traffic);
-	tab_ask(tab, tab->session, "Target.createBrowserContext", NULL, open_window);
+	tab_ask(tab, NULL, "Target.createBrowserContext", NULL, open_window);
 	return tab;
 }
 

@@ -65,35 +65,21 @@ void traffic_refuse(const char *session, json_object *event)
 	send_failure(session, json_text(event, "requestId"));
 }
 
-static bool is_one_of(const char *name, const char *const *names)
-{
-	while (*names && strcmp(*names, name) != 0)
-		names++;
-	return *names != NULL;
-}
-
 /* These add no text. An event stream would, but it has no end to wait for. */
 static bool is_needless(json_object *event)
 {
-	static const char *const types[] = { "Image",
-					     "Media",
-					     "Font",
-					     "TextTrack",
-					     "Manifest",
-					     "Ping",
-					     "CSPViolationReport",
-					     "Prefetch",
-					     "EventSource",
-					     NULL };
+	struct span type = span_of(json_text(event, "resourceType"));
 	json_object *headers = json_member(json_member(event, "request"), "headers");
 
-	if (is_one_of(json_text(event, "resourceType"), types))
+	if (span_is_among(
+		    type,
+		    "Image Media Font TextTrack Manifest Ping CSPViolationReport Prefetch EventSource"))
 		return true;
 	/* A service worker fills caches for a later visit, and could stand in for the site. */
 	if (json_member_nocase(headers, "Service-Worker"))
 		return true;
 	/* The browser's request for a site's icon has no type. */
-	return strcmp(json_text(event, "resourceType"), "Other") == 0 &&
+	return span_equals(type, "Other") &&
 	       span_starts(span_of(json_text(headers, "Accept")), "image/");
 }
 
@@ -206,8 +192,7 @@ void traffic_note(struct traffic *traffic, const char *method, json_object *even
 		strset_remove(&traffic->awaited, id);
 	else if (strcmp(method, "Network.requestWillBeSent") == 0 &&
 		 *json_text(event, "loaderId") &&
-		 is_one_of(json_text(event, "type"),
-			   (const char *const[]){ "Fetch", "XHR", "Script", NULL }) &&
+		 span_is_among(span_of(json_text(event, "type")), "Fetch XHR Script") &&
 		 traffic->awaited.count < RENDER_REQUESTS_MAX)
 		strset_add(&traffic->awaited, id);
 }

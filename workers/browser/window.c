@@ -103,11 +103,6 @@ static void execute(struct window_setup *setup)
 	execve(argv.items[0], argv.items, setup->environment.items);
 }
 
-static bool fail_to_fork(struct error *err)
-{
-	return fail_for_now(err, TROUBLE_LOCAL, ERROR_INTERNAL, "cannot start a process: %m");
-}
-
 static bool start_browser(struct jail *browser, struct window_setup *setup, struct error *err)
 {
 	struct pipes pipes;

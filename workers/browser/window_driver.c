@@ -1,10 +1,9 @@
 #include "workers/browser/window_driver.h"
 
-#include <fcntl.h>
-
 #include "base/alloc.h"
 #include "base/url.h"
 #include "workers/browser/devtools.h"
+#include "workers/browser/loop.h"
 #include "workers/browser/window_tab.h"
 #include "workers/worker.h"
 
@@ -21,11 +20,6 @@ static struct tab_opened opened;
 				break;                                                             \
 		tab;                                                                               \
 	})
-
-static bool is_named(const char *name, const char *given)
-{
-	return name && strcmp(name, given) == 0;
-}
 
 /* What we cannot make out is taken to be on the list, if there is one. */
 static bool blocks(const struct window_tab *tab, const char *text)
@@ -191,21 +185,6 @@ void window_driver_take_from_front(struct message *message)
 		take_cancel(message->id);
 }
 
-static void take_front_messages(void)
-{
-	static const struct record_type *const accepted[] = { &tab_hold_type, &tab_open_type,
-							      &tab_read_type, &tab_show_type,
-							      &cancel_type,   NULL };
-
-	for (;;) {
-		AUTO(message) struct message message = { 0 };
-
-		if (!worker_receive(accepted, &message))
-			return;
-		window_driver_take_from_front(&message);
-	}
-}
-
 void window_driver_free_closed_tabs(void)
 {
 	for (struct window_tab *tab = LIST_FIRST(&tabs), *next; tab; tab = next) {
@@ -238,33 +217,22 @@ void window_driver_begin(const struct window_setup *setup, bool is_throwaway)
 	json_append(patterns, with_string("resourceType", "Document"));
 	json_put(documents, "patterns", patterns);
 	devtools_send(NULL, "Fetch.enable", documents);
-	devtools_send(NULL, "Browser.setDownloadBehavior", with_string("behavior", "deny"));
+	devtools_send(NULL, "Browser.setDownloadBehavior", denying_downloads(NULL));
 	devtools_send(NULL, "Target.setDiscoverTargets", with_bool("discover", true));
 }
 
 void window_driver_run(int commands, int replies, const struct window_setup *setup,
 		       bool is_throwaway)
 {
-	devtools_open(commands, replies);
-	fcntl(worker_channel.in, F_SETFL, O_NONBLOCK);
-	fcntl(worker_channel.out, F_SETFL, O_NONBLOCK);
-	worker_lock_down(&driver_policy, NULL);
-	window_driver_begin(setup, is_throwaway);
-	for (;;) {
-		struct pollfd fds[4] = {
-			{ worker_channel.in, POLLIN },
-			{ channel_has_unsent(&worker_channel) ? worker_channel.out : -1, POLLOUT },
-		};
+	static const struct record_type *const accepted[] = { &tab_hold_type, &tab_open_type,
+							      &tab_read_type, &tab_show_type,
+							      &cancel_type,   NULL };
 
-		devtools_watch(fds + 2);
-		if (!worker_poll(fds, LENGTH(fds), -1, &(struct error){ 0 }))
-			worker_exit(EXIT_FAILURE);
-		channel_flush(&worker_channel);
-		take_front_messages();
-		if (!devtools_exchange(window_driver_take_from_browser)) {
-			window_driver_end();
-			worker_exit(EXIT_PROGRAM_LOST);
-		}
+	loop_begin(commands, replies);
+	window_driver_begin(setup, is_throwaway);
+	while (loop_turn(-1, accepted, window_driver_take_from_front,
+			 window_driver_take_from_browser))
 		window_driver_free_closed_tabs();
-	}
+	window_driver_end();
+	worker_exit(EXIT_PROGRAM_LOST);
 }

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/embed.h"
 #include "workers/browser/devtools.h"
+#include "workers/browser/scripts.h"
 #include "workers/worker.h"
 
 EMBED(read_js, "packaging/extension/read.js");
@@ -54,11 +55,7 @@ static void find_window(struct window_tab *tab, json_object *attachment)
 static void attach(struct window_tab *tab, json_object *target)
 {
 	tab->target = xstrdup(json_text(target, "targetId"));
-
-	json_object *parameters = with_string("targetId", tab->target);
-
-	json_put_bool(parameters, "flatten", true);
-	ask(tab, NULL, "Target.attachToTarget", parameters, find_window);
+	ask(tab, NULL, "Target.attachToTarget", attaching_to(tab->target), find_window);
 }
 
 static void open_window(struct window_tab *tab)
@@ -81,12 +78,8 @@ static void keep_context(struct window_tab *tab, json_object *context)
 		window_tab_close(tab);
 		return;
 	}
-
-	json_object *downloads = with_string("behavior", "deny");
-
 	incognito_context = incognito_context ?: xstrdup(json_text(context, "browserContextId"));
-	json_put_string(downloads, "browserContextId", incognito_context);
-	devtools_send(NULL, "Browser.setDownloadBehavior", downloads);
+	devtools_send(NULL, "Browser.setDownloadBehavior", denying_downloads(incognito_context));
 	open_window(tab);
 }
 
@@ -116,8 +109,7 @@ void window_tab_end_read(struct window_tab *tab, enum tab_state state)
 
 static void deliver(struct window_tab *tab, json_object *result)
 {
-	struct tab_view view =
-		tab_view_of(json_member(json_member(result, "result"), "value"), tab->max_bytes);
+	struct tab_view view = tab_view_of(script_value(result), tab->max_bytes);
 
 	/* It may have been stopped since the reading began. */
 	if (tab->is_blocked)
@@ -131,27 +123,19 @@ static void evaluate(struct window_tab *tab, json_object *world)
 	AUTO(json) json_object *site = json_new_text(span_of(tab->request.site));
 	AUTO_FREE char *call = xasprintf("(\n%s)(%s, %lld)", read_js, json_compact(site).data,
 					 (long long)tab->max_bytes);
-	json_object *parameters = with_string("expression", call);
 
-	json_put_bool(parameters, "returnByValue", true);
-	json_put_int(parameters, "contextId",
-		     json_object_get_int64(json_member(world, "executionContextId")));
-	ask(tab, tab->session, "Runtime.evaluate", parameters, deliver);
+	ask(tab, tab->session, "Runtime.evaluate", script_call(call, world), deliver);
 }
 
 void window_tab_read(struct window_tab *tab, int64_t id, int64_t max_bytes)
 {
 	tab->read_id = id;
 	tab->max_bytes = max_bytes;
-	if (tab->is_blocked) {
+	if (tab->is_blocked)
 		window_tab_end_read(tab, TAB_BLOCKED);
-		return;
-	}
-
-	json_object *parameters = with_string("frameId", tab->target);
-
-	json_put_string(parameters, "worldName", "ketch");
-	ask(tab, tab->session, "Page.createIsolatedWorld", parameters, evaluate);
+	else
+		ask(tab, tab->session, "Page.createIsolatedWorld", script_world(tab->target),
+		    evaluate);
 }
 
 void window_tab_show(const struct window_tab *tab)
