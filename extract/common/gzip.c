@@ -3,7 +3,6 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/alloc.h"
 #include "base/quantity.h"
 
 #define GZIP_WINDOW (16 + MAX_WBITS)

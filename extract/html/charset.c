@@ -74,11 +74,9 @@ static const struct {
 
 static const char *converter_for(struct span label)
 {
-	AUTO_FREE char *lower = span_dup_lower(span_trim(label));
-
-	for (size_t i = 0; *lower && i < LENGTH(encodings); i++)
-		if (has_word(span_of(encodings[i].labels), lower))
-			return encodings[i].converter;
+	FOR_EACH(encoding, encodings)
+		if (span_is_among_nocase(span_trim(label), encoding->labels))
+			return encoding->converter;
 	return NULL;
 }
 

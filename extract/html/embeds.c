@@ -184,10 +184,7 @@ static void unfold(struct tree *tree, struct node *frame, struct span html)
 	html_parse(tree, html);
 	remove_children(frame);
 	frame->tag = TAG_DIV;
-	for (struct node *child; (child = tree->body->first_child);) {
-		node_detach(child);
-		node_insert(frame, child, NULL);
-	}
+	node_move_children(frame, tree->body, NULL);
 	tree->root = outer.root;
 	tree->head = outer.head;
 	tree->body = outer.body;
@@ -240,9 +237,7 @@ static struct node *new_link(struct tree *tree, struct span href, struct span la
 {
 	struct node *link = tree_new_element(tree, TAG_A, 1);
 
-	link->attributes[link->attribute_count++] = (struct attribute){
-		.name = href.data, .value_len = (uint32_t)href.len, .id = ATTR_HREF
-	};
+	node_add_attribute(link, ATTR_HREF, href);
 	node_insert(link, tree_new_text(tree, label), NULL);
 	return link;
 }

@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/url.h"
 #include "base/utf8.h"
-#include "extract/common/text.h"
 #include "extract/html/charset.h"
 
 /* With a long base URL, short links could otherwise fill the memory. */

@@ -342,14 +342,6 @@ static void end_tag(struct construction *construction)
 	}
 }
 
-static bool is_blank(struct span text)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (!ascii_is_space(text.data[i]))
-			return false;
-	return true;
-}
-
 /* Most text nodes of most pages only indent the markup. */
 static bool is_indentation(const struct builder *builder, struct span text)
 {
@@ -357,9 +349,9 @@ static bool is_indentation(const struct builder *builder, struct span text)
 	const struct node *before = parent->first_child ? node_last_child(parent) : parent;
 
 	if (parent->tag == TAG_HEAD || holds_only_table_parts(parent))
-		return is_blank(text);
+		return !span_trim(text).len;
 	return node_is(before, IS_BLOCK) && !builder->open_count[TAG_PRE] &&
-	       !builder->open_count[TAG_CODE] && is_blank(text) &&
+	       !builder->open_count[TAG_CODE] && !span_trim(text).len &&
 	       memchr(text.data, '\n', text.len);
 }
 

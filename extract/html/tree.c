@@ -136,6 +136,17 @@ bool node_has_id(const struct node *node, struct span id)
 	return own.len && own.len == id.len && memcmp(own.data, id.data, id.len) == 0;
 }
 
+bool node_is_shadow_root(const struct node *node)
+{
+	return node->tag == TAG_TEMPLATE && node_attribute_named(node, "shadowrootmode").data;
+}
+
+bool node_is_json_ld(const struct node *node)
+{
+	return node->tag == TAG_SCRIPT &&
+	       span_starts_nocase(node_attribute(node, ATTR_TYPE), "application/ld+json");
+}
+
 struct node *node_find(const struct node *within, enum tag tag)
 {
 	struct node *node = within->first_child;

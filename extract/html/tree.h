@@ -211,6 +211,9 @@ static inline bool next_word(struct span *rest, struct span *word)
 bool has_word(struct span words, const char *word);
 bool node_has_class(const struct node *node, const char *name);
 bool node_has_id(const struct node *node, struct span id);
+/* A template whose content is shown, as the shadow tree of its parent. */
+bool node_is_shadow_root(const struct node *node);
+bool node_is_json_ld(const struct node *node);
 
 /* Whether `node`, which may be NULL, is `outer` or lies inside it. */
 static inline bool node_contains(const struct node *outer, const struct node *node)

@@ -29,7 +29,6 @@ struct converter {
 	} last_list;
 };
 
-void convert_node(struct converter *c, const struct node *node);
 void convert_children(struct converter *c, const struct node *parent);
 void convert_element(struct converter *c, const struct node *element); /* whatever its look */
 void convert_block(struct converter *c, const struct node *element);

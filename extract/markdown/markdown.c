@@ -1,5 +1,4 @@
 /* The walk over the tree, and the elements that need no file of their own. */
-#include "extract/common/text.h"
 #include "extract/markdown/converter.h"
 
 /* More text than this, in blocks, is what follows a heading that was never closed. */
@@ -210,7 +209,7 @@ static void convert_lines(struct converter *c, const struct node *node)
 	convert_text(c, rest, node->flags);
 }
 
-void convert_node(struct converter *c, const struct node *node)
+static void convert_node(struct converter *c, const struct node *node)
 {
 	if (node_is_text(node)) {
 		if (node->flags & NODE_LINES)

@@ -39,7 +39,7 @@ static enum place_kind kind_of(const struct converter *c, const struct node *ele
 {
 	if (element->tag == TAG_DT)
 		return PLACE_TERM;
-	if (element->tag >= TAG_H1 && element->tag <= TAG_H6)
+	if (node_is(element, IS_HEADING))
 		return PLACE_HEADING;
 	if (node_is(element, IS_BLOCK))
 		return PLACE_BLOCK;

@@ -67,14 +67,9 @@ static void fill_placeholder(struct assembly *assembly, struct node *placeholder
 	node_move_children(placeholder->parent, section, placeholder->next);
 }
 
-static bool is_shadow_root(const struct node *node)
-{
-	return node->tag == TAG_TEMPLATE && node_attribute_named(node, "shadowrootmode").data;
-}
-
 bool is_to_be_assembled(const struct node *template)
 {
-	return is_shadow_root(template) || *stream_letter(node_attribute(template, ATTR_ID));
+	return node_is_shadow_root(template) || *stream_letter(node_attribute(template, ATTR_ID));
 }
 
 static void find_slots(struct span_map *slots, const struct node *parent, size_t depth)
@@ -123,7 +118,7 @@ static void assemble_within(struct assembly *assembly, struct node *parent, size
 {
 	struct node *root = parent->first_child;
 
-	while (root && !is_shadow_root(root))
+	while (root && !node_is_shadow_root(root))
 		root = root->next;
 	if (root && depth < REARRANGE_MAX_DEPTH / 2)
 		fill_slots(assembly, root, depth + 1);

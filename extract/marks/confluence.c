@@ -56,7 +56,7 @@ static void replace_task(struct tree *tree, struct node *task)
 	struct node *box = tree_new_element(tree, TAG_SPAN, 1);
 	bool is_done = span_equals(text_in(child_named(task, "ac:task-status")), "complete");
 
-	for (struct node *child = task->first_child; child; child = child->next)
+	FOR_EACH_CHILD(child, task)
 		if (!node_is_text(child) && !node_is_named(child, "ac:task-body"))
 			child->flags |= NODE_FURNITURE;
 	node_add_attribute(box, ATTR_CLASS, is_done ? SPAN("checkbox-on") : SPAN("checkbox-off"));

@@ -159,7 +159,7 @@ bool is_furniture(const struct node *element, uint64_t hints, bool in_code)
 	case TAG_SCRIPT:
 		return !is_tex_script(element);
 	case TAG_TEMPLATE:
-		return !node_attribute_named(element, "shadowrootmode").data;
+		return !node_is_shadow_root(element);
 	case TAG_BUTTON:
 		return in_code || (hints & HINT_FURNITURE) || !button_is_text(element);
 	case TAG_SUMMARY:

@@ -116,8 +116,7 @@ static void unmask_link(struct tree *tree, struct node *link)
 		struct attribute *href = &link->attributes[i];
 		struct span value = attribute_value(href);
 
-		if (href->id != ATTR_HREF || value.len < sizeof(path) || value.data[1] != 'c' ||
-		    !span_starts(value, path))
+		if (href->id != ATTR_HREF || !span_starts(value, path))
 			continue;
 		value = unmask(tree, "mailto:", span_after(value, strlen(path)));
 		if (value.len)

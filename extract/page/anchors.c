@@ -1,9 +1,7 @@
 #include "extract/page/anchors.h"
 
-#include "base/alloc.h"
 #include "base/document.h"
 #include "extract/common/span_map.h"
-#include "extract/common/text.h"
 
 #define ID_MAX_BYTES 200
 #define NEAR_NODES_MAX 16

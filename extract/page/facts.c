@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "extract/common/text.h"
 #include "extract/page/credits.h"
-#include "extract/page/site.h"
 
 #define SCRIPTS_MAX 16
 #define ITEMS_MAX 64
@@ -194,8 +193,7 @@ void facts_read(struct facts *facts, const struct tree *tree)
 	for (const struct node *at = tree->root; at; at = node_walk(at, tree->root)) {
 		if (at->attribute_count || at->tag == TAG_TITLE)
 			read_element(facts, at);
-		if (at->tag == TAG_SCRIPT && at->first_child && script_count < SCRIPTS_MAX &&
-		    span_starts_nocase(node_attribute(at, ATTR_TYPE), "application/ld+json"))
+		if (node_is_json_ld(at) && at->first_child && script_count < SCRIPTS_MAX)
 			scripts[script_count++] = node_text(at->first_child);
 	}
 	/* Last, because it is slow to parse and often has nothing to add. */

@@ -1,6 +1,7 @@
 #include "extract/page/fragments.h"
 
 #include "base/id_set.h"
+#include "base/strset.h"
 #include "base/url.h"
 #include "extract/html/links.h"
 #include "extract/markdown/link_scan.h"
@@ -29,23 +30,18 @@ char *fragments_list_ids(const struct node *root)
 	return ids.len <= IDS_MAX_BYTES ? id_set_finish(&ids) : NULL;
 }
 
-/* Only its set and its arena are used. */
-static bool add_new(struct link_list *known, struct span url)
-{
-	return !span_map_get(&known->seen, url) &&
-	       ++*span_map_add(&known->seen, arena_copy(&known->arena, url));
-}
-
 static void note_shown(void *known, const struct markdown_link *link)
 {
-	if (span_find(link->url, "#"))
-		add_new(known, link->url);
+	AUTO_FREE char *url = span_find(link->url, "#") ? span_dup(link->url) : NULL;
+
+	if (url)
+		strset_add(known, url);
 }
 
 char *fragments_list_links(const struct node *root, const struct uri *base,
 			   const struct document *doc)
 {
-	AUTO(link_list) struct link_list known = { 0 };
+	AUTO(strset) struct strset known = { 0 };
 	AUTO(buf) struct buf lines = { 0 };
 	struct span ids = span_of(doc->ids);
 
@@ -61,7 +57,7 @@ char *fragments_list_links(const struct node *root, const struct uri *base,
 
 		AUTO_FREE char *url = links_resolve(base, href);
 
-		if (!starts_as_url(span_of(url)) || !add_new(&known, span_of(url)))
+		if (!starts_as_url(span_of(url)) || !strset_add(&known, url))
 			continue;
 		if (lines.len + strlen(url) >= FRAGMENT_LINKS_MAX_BYTES)
 			break;

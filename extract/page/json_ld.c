@@ -1,7 +1,6 @@
 /* Authors and dates from schema.org's JSON-LD. Only the page's own items count, not its reviews. */
-#include <json-c/json.h>
-
 #include "base/alloc.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/html/entities.h"
@@ -12,7 +11,6 @@
 #define ITEMS_MAX 64
 #define AUTHOR_REACH_BYTES 200
 
-DEFINE_AUTO_FREE(json_value, struct json_object *, json_object_put)
 DEFINE_AUTO_FREE(json_reader, struct json_tokener *, json_tokener_free)
 
 static const struct {
@@ -24,13 +22,7 @@ static const struct {
 	{ FACT_DESCRIPTION, "description" },
 };
 
-static struct json_object *member(struct json_object *object, const char *key)
-{
-	return json_object_is_type(object, json_type_object) ? json_object_object_get(object, key)
-							     : NULL;
-}
-
-static struct span string_of(struct json_object *value)
+static struct span string_of(json_object *value)
 {
 	struct span text =
 		span_of(json_object_is_type(value, json_type_string) ? json_object_get_string(value)
@@ -40,33 +32,33 @@ static struct span string_of(struct json_object *value)
 }
 
 /* Wherever JSON-LD takes a list it also takes a single value. */
-static size_t count_of(struct json_object *list)
+static size_t count_of(json_object *list)
 {
 	return json_object_is_type(list, json_type_array) ? json_object_array_length(list)
 							  : list != NULL;
 }
 
-static struct json_object *item_of(struct json_object *list, size_t index)
+static json_object *item_of(json_object *list, size_t index)
 {
 	return json_object_is_type(list, json_type_array) ? json_object_array_get_idx(list, index)
 							  : list;
 }
 
 /* A value is a string, an item with a name, or the "@id" of such an item in the graph. */
-static struct span name_of(struct json_object *value, struct json_object *graph)
+static struct span name_of(json_object *value, json_object *graph)
 {
-	struct span id = string_of(member(value, "@id"));
+	struct span id = string_of(json_member(value, "@id"));
 
-	if (member(value, "name"))
-		return string_of(member(value, "name"));
+	if (json_member(value, "name"))
+		return string_of(json_member(value, "name"));
 	for (size_t i = 0; id.len && i < count_of(graph); i++)
-		if (span_equals(string_of(member(item_of(graph, i), "@id")), id.data))
-			return string_of(member(item_of(graph, i), "name"));
+		if (span_equals(string_of(json_member(item_of(graph, i), "@id")), id.data))
+			return string_of(json_member(item_of(graph, i), "name"));
 	return string_of(value);
 }
 
-static void offer_values(struct facts *facts, enum fact fact, struct json_object *values,
-			 struct json_object *graph)
+static void offer_values(struct facts *facts, enum fact fact, json_object *values,
+			 json_object *graph)
 {
 	AUTO(buf) struct buf text = { 0 };
 
@@ -80,19 +72,19 @@ static void offer_values(struct facts *facts, enum fact fact, struct json_object
 	facts_offer(facts, fact, RANK_JSON_LD, buf_span(&text));
 }
 
-static void read_item(struct facts *facts, struct json_object *item, struct json_object *graph)
+static void read_item(struct facts *facts, json_object *item, json_object *graph)
 {
-	struct span type = string_of(item_of(member(item, "@type"), 0));
+	struct span type = string_of(item_of(json_member(item, "@type"), 0));
 
 	if (span_is_among_nocase(type, "comment review imageobject person organization website"))
 		return;
 	if (facts_want(facts, FACT_AUTHOR, RANK_JSON_LD))
 		facts->author_is_organization = text_mentions(
-			string_of(member(item_of(member(item, "author"), 0), "@type")),
+			string_of(json_member(item_of(json_member(item, "author"), 0), "@type")),
 			"organization");
 	FOR_EACH(each, wanted)
 		if (facts_want(facts, each->fact, RANK_JSON_LD))
-			offer_values(facts, each->fact, member(item, each->key), graph);
+			offer_values(facts, each->fact, json_member(item, each->key), graph);
 }
 
 /* Tells without parsing whether the name is likely to be that of the author. */
@@ -118,7 +110,7 @@ static bool may_add_anything(const struct facts *facts, struct span json)
 	       (site_is_mentioned(facts, span_of(author)) || !names_author(json, author));
 }
 
-static struct json_object *parse(struct span json)
+static json_object *parse(struct span json)
 {
 	AUTO(json_reader) struct json_tokener *reader = allocated(json_tokener_new());
 
@@ -130,29 +122,30 @@ void facts_read_json_ld(struct facts *facts, struct span json)
 	if (json.len > JSON_MAX_BYTES || !may_add_anything(facts, json))
 		return;
 
-	AUTO(json_value) struct json_object *root = parse(json);
-	struct json_object *graph = member(root, "@graph") ? member(root, "@graph") : root;
+	AUTO(json) json_object *root = parse(json);
+	json_object *graph = json_member(root, "@graph") ? json_member(root, "@graph") : root;
 
 	for (size_t i = 0; i < MIN(count_of(graph), ITEMS_MAX); i++) {
 		read_item(facts, item_of(graph, i), graph);
-		read_item(facts, member(item_of(graph, i), "mainEntity"), graph);
+		read_item(facts, json_member(item_of(graph, i), "mainEntity"), graph);
 	}
 }
 
 /* Events and places have the same property, for the price of admission. */
-static bool any_is_paid(struct json_object *items)
+static bool any_is_paid(json_object *items)
 {
 	for (size_t i = 0; i < MIN(count_of(items), ITEMS_MAX); i++) {
-		struct json_object *item = item_of(items, i);
-		struct json_object *is_free = member(item, "isAccessibleForFree");
-		struct span type = string_of(item_of(member(item, "@type"), 0));
+		json_object *item = item_of(items, i);
+		json_object *is_free = json_member(item, "isAccessibleForFree");
+		struct span type = string_of(item_of(json_member(item, "@type"), 0));
 
 		if (span_equals_nocase(span_of(json_object_get_string(is_free)), "false") &&
 		    (!type.len ||
 		     text_mentions(type, "article posting webpage creativework report")))
 			return true;
-		if (any_is_paid(member(item, "@graph")) || any_is_paid(member(item, "hasPart")) ||
-		    any_is_paid(member(item, "mainEntity")))
+		if (any_is_paid(json_member(item, "@graph")) ||
+		    any_is_paid(json_member(item, "hasPart")) ||
+		    any_is_paid(json_member(item, "mainEntity")))
 			return true;
 	}
 	return false;
@@ -163,7 +156,7 @@ bool json_ld_is_paid(struct span json)
 	if (json.len > JSON_MAX_BYTES || !span_find(json, "isAccessibleForFree"))
 		return false;
 
-	AUTO(json_value) struct json_object *root = parse(json);
+	AUTO(json) json_object *root = parse(json);
 
 	return any_is_paid(root);
 }

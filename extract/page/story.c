@@ -204,7 +204,7 @@ struct reader {
 	enum story_place place;
 	size_t line_start; /* the first piece of the line that is being read */
 	size_t line_bytes, prose_bytes, total_bytes;
-	size_t elements, teasers;
+	size_t elements;
 	bool is_in_article, is_done;
 };
 

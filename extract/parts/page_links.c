@@ -18,9 +18,7 @@ static void add_link(struct listing *listing, struct span url, struct span label
 	AUTO_FREE char *words = heading_plain(label, true);
 	struct buf *text = &listing->part->text;
 
-	if (!strset_add(&listing->seen, whole))
-		return;
-	if (++listing->count > LINKS_MAX)
+	if (!strset_add(&listing->seen, whole) || ++listing->count > LINKS_MAX)
 		return;
 	strset_add(&listing->seen, page);
 	buf_addf(text, "%s- %s%s%s", text->len ? "\n" : "", whole, *words ? " " : "", words);

@@ -1,6 +1,5 @@
 #include "extract/parts/sentences.h"
 
-#include "base/utf8.h"
 #include "extract/parts/pieces.h"
 
 /* "e.g. This" and "J. Smith" go on. */

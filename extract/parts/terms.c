@@ -2,7 +2,6 @@
 
 #include <unicode/uchar.h>
 
-#include "base/alloc.h"
 #include "base/utf8.h"
 #include "base/words.h"
 

@@ -1,7 +1,5 @@
 /* Pseudo-classes. */
-#include "base/alloc.h"
 #include "extract/common/span_map.h"
-#include "extract/common/text.h"
 #include "extract/selector/matcher.h"
 
 /* The positions step * n + offset, for n from 0, counted among siblings. */

@@ -287,7 +287,7 @@ static uint32_t list_elements(struct matcher *m, struct node *node, uint32_t par
 	m->elements = xgrow(m->elements, &m->capacity, m->count, sizeof(*m->elements));
 	m->elements[m->count++] = (struct element){ node, parent, previous };
 	/* As in a browser, a template's content is no part of the document. */
-	if (node->tag != TAG_TEMPLATE || node_attribute_named(node, "shadowrootmode").data)
+	if (node->tag != TAG_TEMPLATE || node_is_shadow_root(node))
 		FOR_EACH_CHILD(child, node)
 			if (!node_is_text(child))
 				last_child = list_elements(m, child, position, last_child);

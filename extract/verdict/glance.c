@@ -43,7 +43,7 @@ static void take_script(struct glance *glance, const struct node *script)
 	struct span code = script->first_child ? node_text(script->first_child) : SPAN("");
 
 	/* Neither is a sign of an application. */
-	if (span_starts_nocase(type, "application/ld+json") || span_starts_nocase(type, "math/"))
+	if (node_is_json_ld(script) || span_starts_nocase(type, "math/"))
 		return;
 	glance->has_script = true;
 	glance->script_bytes += code.len;
@@ -70,7 +70,7 @@ static size_t take(struct glance *glance, const struct node *node)
 		take_script(glance, node);
 	else if (node->tag == TAG_NOSCRIPT)
 		take_noscript(glance, node);
-	else if (node->tag == TAG_TEMPLATE ? node_attribute_named(node, "shadowrootmode").len
+	else if (node->tag == TAG_TEMPLATE ? node_is_shadow_root(node)
 					   : !node_is(node, IS_RAW_TEXT))
 		FOR_EACH_CHILD(child, node)
 			bytes += take(glance, child);

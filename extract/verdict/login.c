@@ -1,5 +1,4 @@
 /* A login form in the place of the content, rather than beside it. */
-#include "base/alloc.h"
 #include "extract/common/text.h"
 #include "extract/verdict/verdict.h"
 

@@ -50,8 +50,7 @@ static bool scripts_repeat(const struct tree *tree, struct span text)
 
 	for (const struct node *at = tree->root; at && sample.len; at = node_walk(at, tree->root))
 		if (node_is_text(at) && at->parent->tag == TAG_SCRIPT &&
-		    !span_starts_nocase(node_attribute(at->parent, ATTR_TYPE),
-					"application/ld+json") &&
+		    !node_is_json_ld(at->parent) &&
 		    memmem(at->data, at->text_len, sample.data, sample.len))
 			return true;
 	return false;

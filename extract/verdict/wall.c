@@ -1,5 +1,4 @@
 /* Every sign counts only on a page with little text, since articles quote them all. */
-#include "base/alloc.h"
 #include "base/error.h"
 #include "extract/verdict/verdict.h"
 
@@ -70,8 +69,7 @@ static bool is_paid(const struct tree *tree)
 		if (span_equals(node_attribute(at, ATTR_ITEMPROP), "isAccessibleForFree") &&
 		    span_equals_nocase(node_attribute(at, ATTR_CONTENT), "false"))
 			return true;
-		if (at->tag == TAG_SCRIPT && at->first_child &&
-		    span_starts_nocase(node_attribute(at, ATTR_TYPE), "application/ld+json") &&
+		if (node_is_json_ld(at) && at->first_child &&
 		    json_ld_is_paid(node_text(at->first_child)))
 			return true;
 	}

@@ -1,7 +1,6 @@
 #include "workers/extract/export.h"
 
 #include "base/alloc.h"
-#include "base/limits.h"
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/markdown/lead.h"
