@@ -19,6 +19,29 @@ struct style {
 	struct span color, background;
 };
 
+/* Roughly, and 1 for pixels, points and what is no unit of length. */
+static double pixels_in(struct span unit)
+{
+	static const struct {
+		const char *names;
+		double pixels;
+	} units[] = {
+		{ "em rem pc ic lh rlh cap", EM_PX },
+		{ "vw vh vmin vmax vi vb dvw dvh svw svh lvw lvh cqw cqh cqi cqb cqmin cqmax",
+		  EM_PX },
+		{ "ex ch", EM_PX / 2.0 },
+		{ "in", 96 },
+		{ "cm", 38 },
+		{ "mm", 3.8 },
+	};
+
+	if (unit.len && !span_equals(unit, "px"))
+		FOR_EACH(each, units)
+			if (span_is_among_nocase(unit, each->names))
+				return each->pixels;
+	return 1;
+}
+
 /* A length in pixels, roughly, or a plain number. `otherwise` if there is no number. */
 static double number_of(struct span value, double otherwise)
 {
@@ -37,8 +60,7 @@ static double number_of(struct span value, double otherwise)
 	}
 	if (i == negative)
 		return otherwise;
-	if (span_is_among_nocase(span_after(value, i), "em rem vw vh"))
-		number *= EM_PX;
+	number *= pixels_in(span_after(value, i));
 	return (negative ? -number : number) / scale;
 }
 
