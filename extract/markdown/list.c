@@ -41,13 +41,14 @@ static char letters_of(const struct node *list)
 				node_attribute(list, ATTR_CLASS) };
 
 	FOR_EACH(name, names) {
-		bool is_upper = text_mentions(
-			*name, "upper-alpha upper-latin upper-roman upperalpha upperroman");
-
-		if (text_mentions(*name, "r-roman rroman"))
-			return is_upper ? 'I' : 'i';
-		if (text_mentions(*name, "r-alpha r-latin ralpha"))
-			return is_upper ? 'A' : 'a';
+		if (text_mentions(*name, "upper-roman upperroman"))
+			return 'I';
+		if (text_mentions(*name, "lower-roman lowerroman"))
+			return 'i';
+		if (text_mentions(*name, "upper-alpha upper-latin upperalpha"))
+			return 'A';
+		if (text_mentions(*name, "lower-alpha lower-latin loweralpha"))
+			return 'a';
 	}
 	return span_is_among(type, "a A i I") ? type.data[0] : '\0';
 }

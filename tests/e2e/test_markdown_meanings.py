@@ -131,6 +131,7 @@ ALERTS = {
 LISTS = {
     "roman": ('<ol type="I" start="4"><li>a<li>b</ol>', "- IV. a\n- V. b"),
     "letters by style": ('<ol style="list-style-type: lower-alpha"><li>a</ol>', "- a. a"),
+    "no letters by another class": ('<ol class="border-alpha-20"><li>a</ol>', "1. a"),
     "numbered by Word": (word_item(1, "1.", "a") + word_item(2, "o", "b") + word_item(1, "2.", "c"),
                          "1. a\n   - b\n2. c"),
     "numbered by Google Docs": ('<ol class="lst-kix_a-0 start" start="1"><li>a</ol>'
