@@ -135,6 +135,43 @@ static bool add_accent(struct buf *out, const struct node *element)
 	return name.len;
 }
 
+/* A binomial coefficient is written as a fraction with no bar. */
+static bool is_stack(const struct node *element)
+{
+	struct span rest = span_trim(node_attribute_named(element, "linethickness"));
+	bool has_zero = span_starts(rest, "0");
+
+	while (span_starts(rest, "0") || span_starts(rest, "."))
+		rest = span_after(rest, 1);
+	return has_zero && !(rest.len && ascii_is_digit(rest.data[0])) &&
+	       node_is_named(element, "mfrac");
+}
+
+/* Adds pairs of a lower and an upper script, from `at` up to an mprescripts or the end. */
+static void add_scripts(struct buf *out, const struct node *at)
+{
+	for (size_t count = 0; at && !node_is_named(at, "mprescripts"); at = node_next_solid(at)) {
+		buf_add_string(out, count++ % 2 ? "^{" : "{}_{");
+		add_mathml(out, at);
+		buf_add_char(out, '}');
+	}
+}
+
+/* The scripts before the base are written after all else. */
+static void add_multiscripts(struct buf *out, const struct node *element)
+{
+	const struct node *base = node_first_solid(element);
+
+	FOR_EACH_CHILD(child, element) {
+		if (node_is_named(child, "mprescripts")) {
+			add_scripts(out, node_next_solid(child));
+			break;
+		}
+	}
+	add_mathml(out, base);
+	add_scripts(out, base ? node_next_solid(base) : NULL);
+}
+
 static void add_fence(struct buf *out, const struct node *element, const char *attribute,
 		      const char *usual)
 {
@@ -154,7 +191,11 @@ static void add_row(struct buf *out, const struct node *element)
 	FOR_EACH(each, rows)
 		if (node_is_named(element, each->name))
 			row = each;
-	add_fence(out, element, "open", row->before);
+	if (node_is_named(element, "menclose") &&
+	    text_mentions(node_attribute_named(element, "notation"), "strike"))
+		buf_add_string(out, "\\cancel{");
+	else
+		add_fence(out, element, "open", row->before);
 	FOR_EACH_CHILD(child, element) {
 		if (!node_is_text(child) && !TAKE(first))
 			buf_add_string(out, row->between);
@@ -177,6 +218,14 @@ static void add_mathml(struct buf *out, const struct node *node)
 	}
 	if (add_accent(out, node))
 		return;
+	if (is_stack(node)) {
+		add_layout(out, node, "\\begin{matrix}1 \\\\ 2\\end{matrix}");
+		return;
+	}
+	if (node_is_named(node, "mmultiscripts")) {
+		add_multiscripts(out, node);
+		return;
+	}
 	FOR_EACH(layout, layouts) {
 		if (node_is_named(node, layout->name)) {
 			add_layout(out, node, layout->pattern);

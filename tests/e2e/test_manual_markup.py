@@ -145,6 +145,14 @@ EXAMPLES = {
     "drawn fraction": (drawn(group("mfrac", ONE, X, "<rect/>"), display="true"),
                        r"$$\frac{1}{x}$$"),
     "drawn binomial": (drawn(group("mfrac", X, TWO)), r"$\begin{matrix}x \\ 2\end{matrix}$"),
+    "binomial": ('<math><mfrac linethickness="0px"><mi>n</mi><mn>2</mn></mfrac></math>',
+                 r"$\begin{matrix}n \\ 2\end{matrix}$"),
+    "thin bar": ('<math><mfrac linethickness="0.5px"><mi>n</mi><mn>2</mn></mfrac></math>',
+                 r"$\frac{n}{2}$"),
+    "isotope": ("<math><mmultiscripts><mi>C</mi><mn>2</mn><none/><mprescripts/><mn>6</mn>"
+                "<mn>14</mn></mmultiscripts></math>", "${}_{6}^{14}C{}_{2}^{}$"),
+    "struck factor": ('<math><menclose notation="updiagonalstrike"><mn>3</mn></menclose></math>',
+                      r"$\cancel{3}$"),
     "drawn root": (drawn(group("msqrt", f"<g>{X}</g>", token("mo", "√"), "<rect/>")),
                    r"$\sqrt{x}$"),
     "power drawn before index": (
