@@ -71,9 +71,8 @@ static bool is_needless(json_object *event)
 	struct span type = span_of(json_text(event, "resourceType"));
 	json_object *headers = json_member(json_member(event, "request"), "headers");
 
-	if (span_is_among(
-		    type,
-		    "Image Media Font TextTrack Manifest Ping CSPViolationReport Prefetch EventSource"))
+	if (span_is_among(type, "Image Media Font TextTrack Manifest Ping "
+				"CSPViolationReport Prefetch EventSource"))
 		return true;
 	/* A service worker fills caches for a later visit, and could stand in for the site. */
 	if (json_member_nocase(headers, "Service-Worker"))
