@@ -1,6 +1,6 @@
 /*
  * Forms by elicitation. After a handshake a form is a request of the server's own, which is here.
- * Without one it is a result that asks for the call to be repeated, and server.c sets the call
+ * Without one it is a result that asks for the call to be repeated, and calls.c sets the call
  * aside.
  */
 #pragma once
