@@ -126,19 +126,6 @@ static struct strlist texts_of(json_object *value, const struct option *option)
 	return texts;
 }
 
-static void warn_if_lowered(struct tool_call *call, const struct option *option, json_object *value)
-{
-	int64_t most = most_of(option);
-
-	if (option->type != OPTION_INTEGER || json_object_get_int64(value) <= most)
-		return;
-
-	AUTO_FREE char *message = xasprintf("%s was lowered to its limit of %" PRId64,
-					    option_spell(option, ADAPTER_MCP).text, most);
-
-	tool_warn(call, ERROR_VALIDATION, message);
-}
-
 static bool read_one(struct tool_call *call, const char *name, json_object *value,
 		     struct error *err)
 {
@@ -158,7 +145,8 @@ static bool read_one(struct tool_call *call, const char *name, json_object *valu
 	for (size_t i = 0; i < texts.count; i++)
 		if (!given_add(&call->given, option, texts.items[i], err))
 			return fail(err, err->kind, "%s %s", name, err->message);
-	warn_if_lowered(call, option, value);
+	if (option->type == OPTION_INTEGER && json_object_get_int64(value) > most_of(option))
+		tool_warn_of_lowering(call, name, most_of(option));
 	return !option->mcp.locked_by ||
 	       config_permits(call->config, option->mcp.locked_by,
 			      given_text(&call->given, option->name), err);

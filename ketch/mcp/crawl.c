@@ -1,7 +1,5 @@
 #include "ketch/mcp/crawl.h"
 
-#include <inttypes.h>
-
 #include "base/alloc.h"
 #include "ketch/crawl/account.h"
 #include "ketch/crawl/map.h"
@@ -109,11 +107,9 @@ static void describe(const struct crawling *crawling)
 int64_t crawl_tool_limit(struct tool_call *call, int64_t usual, int64_t most)
 {
 	int64_t wanted = given_number(&call->given, "max-pages") ?: usual ?: most;
-	AUTO_FREE char *message = xasprintf("%s was lowered to its limit of %" PRId64,
-					    option_name("max-pages"), most);
 
 	if (wanted > most)
-		tool_warn(call, ERROR_VALIDATION, message);
+		tool_warn_of_lowering(call, option_name("max-pages"), most);
 	return MIN(wanted, most);
 }
 

@@ -1,5 +1,7 @@
 #include "ketch/mcp/tool.h"
 
+#include <inttypes.h>
+
 #include "base/alloc.h"
 #include "base/utf8.h"
 #include "ketch/mcp/bound.h"
@@ -62,6 +64,14 @@ void tool_warn(struct tool_call *call, enum error_kind kind, const char *message
 	AUTO_FREE char *line = xasprintf("[%s] %s", error_kind_name(kind), message);
 
 	add_warning(call, line);
+}
+
+void tool_warn_of_lowering(struct tool_call *call, const char *argument, int64_t most)
+{
+	AUTO_FREE char *message =
+		xasprintf("%s was lowered to its limit of %" PRId64, argument, most);
+
+	tool_warn(call, ERROR_VALIDATION, message);
 }
 
 static json_object *success(struct tool_call *call, struct error *err)

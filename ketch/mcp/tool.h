@@ -62,3 +62,4 @@ json_object *tool_input_schema(const struct tool *tool, const struct config *con
 MUST_CHECK bool arguments_read(struct tool_call *call, struct error *err);
 
 void tool_warn(struct tool_call *call, enum error_kind kind, const char *message);
+void tool_warn_of_lowering(struct tool_call *call, const char *argument, int64_t most);

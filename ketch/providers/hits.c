@@ -87,17 +87,25 @@ bool hits_read_page(struct exchange *exchange, struct error *err)
 	       page->answer_label || fail(err, ERROR_UPSTREAM, UNKNOWN_LAYOUT);
 }
 
+bool url_find_parameter(const char *url, const char *name, struct span *value)
+{
+	struct span rest = span_of(url);
+
+	for (span_cut(&rest, '?'); rest.len;) {
+		*value = span_cut(&rest, '&');
+		if (span_equals(span_cut(value, '='), name))
+			return true;
+	}
+	return false;
+}
+
 char *url_form_field(const char *url, const char *name)
 {
-	struct span rest = span_of(url), pair;
 	struct buf value = { 0 };
+	struct span pair;
 
-	span_cut(&rest, '?');
-	do {
-		if (!rest.len)
-			return NULL;
-		pair = span_cut(&rest, '&');
-	} while (!span_equals(span_cut(&pair, '='), name));
+	if (!url_find_parameter(url, name, &pair))
+		return NULL;
 	while (pair.len) {
 		bool has_space = memchr(pair.data, '+', pair.len);
 

@@ -21,5 +21,8 @@ bool hits_read_unless_outage(struct exchange *exchange, struct error *err);
 /* For a provider that has a layout. */
 bool hits_read_page(struct exchange *exchange, struct error *err);
 
-/* One parameter of a URL's query, decoded as a form's field is, or NULL. */
+/* One parameter of a URL's query, as it is written. */
+bool url_find_parameter(const char *url, const char *name, struct span *value);
+
+/* The same, decoded as a form's field is, or NULL. */
 char *url_form_field(const char *url, const char *name);

@@ -165,9 +165,8 @@ static bool check_size(struct transfer *transfer)
 /* A body that grew by steps would be copied at each. */
 static void reserve_declared_size(struct transfer *transfer)
 {
-	curl_off_t size = 0;
+	curl_off_t size = amount(transfer, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
 
-	curl_easy_getinfo(transfer->handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
 	if (size > 0)
 		buf_reserve(&transfer->reply.body, (size_t)MIN(size, SMALL_BODY_BYTES));
 }

@@ -173,6 +173,5 @@ bool route_send(struct route *route, struct exchange *exchange, struct error *er
 			hop.body = (struct buf){ 0 };
 		}
 	}
-	return fail(err, ERROR_UPSTREAM, "%s passed the limit of %d redirects; it may be a loop",
-		    home, REDIRECTS_MAX);
+	return fail_as_redirect_loop(home, err);
 }

@@ -5,7 +5,6 @@
 #include "ketch/loop/task.h"
 #include "ketch/ops/browser/relay_headers.h"
 #include "ketch/ops/net/robots.h"
-#include "ketch/secrets/secrets.h"
 
 #define IN_FLIGHT_MAX 16
 
@@ -20,14 +19,6 @@ void relay_release(struct relay *relay)
 	error_release(&relay->first_failure);
 }
 
-static void add_hop(struct records *hops, const char *url, const char *address)
-{
-	struct hop *hop = records_add(hops, sizeof(*hop));
-
-	*hop = (struct hop){ xstrdup(url), xstrdup_optional(address) };
-	secrets_redact_string(&hop->url);
-}
-
 static void note_source(struct relay *relay, const struct url *url, const char *address)
 {
 	const struct hop *known = relay->sources.items;
@@ -36,18 +27,14 @@ static void note_source(struct relay *relay, const struct url *url, const char *
 		if (strcmp(known[i].url, url->origin) == 0 &&
 		    span_equals(span_of(known[i].address), address ?: ""))
 			return;
-	add_hop(&relay->sources, url->origin, address);
+	hops_add(&relay->sources, url->origin, address);
 }
 
 /* Pages query with POST. The other methods are only for changing things, and ketch reads. */
 static bool check_method(const struct want *want, const struct url *url, struct error *err)
 {
-	static const char *const methods[] = { "GET", "HEAD", "OPTIONS", "POST" };
-
-	FOR_EACH(method, methods)
-		if (strcmp(want->method, *method) == 0)
-			return true;
-	return fail(err, ERROR_UPSTREAM, "a page may not send %s to %s", want->method, url->text);
+	return span_is_among(span_of(want->method), "GET HEAD OPTIONS POST") ||
+	       fail(err, ERROR_UPSTREAM, "a page may not send %s to %s", want->method, url->text);
 }
 
 static bool take_turn(struct relay *relay, struct error *err)
@@ -135,9 +122,7 @@ static bool check_move(const struct relay *relay, const struct url *to, struct e
 	const struct redirect_guard *guard = &relay->guard;
 
 	if (relay->hops.count > REDIRECTS_MAX)
-		return fail(err, ERROR_UPSTREAM,
-			    "%s passed the limit of %d redirects; it may be a loop",
-			    relay->home.text, REDIRECTS_MAX);
+		return fail_as_redirect_loop(relay->home.text, err);
 	return web_check_downgrade(relay->client, &relay->document, to, err) &&
 	       (!guard->admits || guard->admits(guard->arg, to, err));
 }
@@ -185,7 +170,7 @@ static bool serve_document(struct relay *relay, const struct want *want, struct 
 	if (is_move && !check_move(relay, url, err))
 		return false;
 	if (is_move)
-		add_hop(&relay->hops, url->text, reply.address);
+		hops_add(&relay->hops, url->text, reply.address);
 	relay->has_left |= !hosts_are_same_site(url->host, relay->home.host);
 	relay->is_final = !can_be_shown(&reply, url);
 	if (!relay->is_final)

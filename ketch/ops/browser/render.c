@@ -24,9 +24,8 @@ static bool start_from(struct relay *relay, const struct url *asked,
 	const struct hop *hops = response->hops.items;
 
 	for (size_t i = 0; i < response->hops.count; i++)
-		*(struct hop *)records_add(&relay->hops, sizeof(*hops)) =
-			(struct hop){ xstrdup(hops[i].url), xstrdup_optional(hops[i].address) };
-	if (!url_parse(&relay->home, hops[response->hops.count - 1].url, err))
+		hops_add(&relay->hops, hops[i].url, hops[i].address);
+	if (!url_parse(&relay->home, hops_last(&response->hops)->url, err))
 		return false;
 	if (strcmp(relay->home.origin, asked->origin) == 0)
 		relay->home.credentials = xstrdup_optional(asked->credentials);

@@ -154,6 +154,16 @@ bool gate_judge(const struct client *client, const struct hop_request *request, 
 	return true;
 }
 
+bool gate_check(const struct client *client, const struct hop_request *request, struct error *err)
+{
+	const char *rule;
+
+	if (gate_judge(client, request, &rule, err))
+		return true;
+	audit_refusal(request->purpose, request->url, rule);
+	return false;
+}
+
 static bool spend_within(int64_t budget, int64_t window_ms, const struct url *url,
 			 struct error *err)
 {

@@ -230,19 +230,14 @@ bool robots_obey(struct client *client, const struct url *url, int64_t *crawl_de
 bool robots_check(struct client *client, const struct url *url, int64_t *crawl_delay_ms,
 		  struct error *err)
 {
-	enum purpose purpose = purpose_of(url);
-	const char *rule;
+	struct hop_request request = { .purpose = purpose_of(url), .url = url };
 
 	*crawl_delay_ms = 0;
 	if (client->politeness.robots < (client->is_crawling ? ROBOTS_CRAWL : ROBOTS_ALWAYS) ||
 	    strcmp(url->path, "/robots.txt") == 0)
 		return true;
 	/* A page that the operator's own rules refuse is no reason to ask its site anything. */
-	if (!gate_judge(client, &(struct hop_request){ .url = url }, &rule, err)) {
-		audit_refusal(purpose, url, rule);
-		return false;
-	}
-	return robots_obey(client, url, crawl_delay_ms, err);
+	return gate_check(client, &request, err) && robots_obey(client, url, crawl_delay_ms, err);
 }
 
 bool robots_check_reply(const struct client *client, const struct url *url,

@@ -17,6 +17,20 @@ void web_response_release(struct web_response *response)
 	cookie_jar_release(&response->cookies);
 }
 
+void hops_add(struct records *hops, const char *url, const char *address)
+{
+	struct hop *hop = records_add(hops, sizeof(*hop));
+
+	*hop = (struct hop){ xstrdup(url), xstrdup_optional(address) };
+	secrets_redact_string(&hop->url);
+}
+
+bool fail_as_redirect_loop(const char *url, struct error *err)
+{
+	return fail(err, ERROR_UPSTREAM, "%s passed the limit of %d redirects; it may be a loop",
+		    url, REDIRECTS_MAX);
+}
+
 bool web_check_downgrade(const struct client *client, const struct url *from, const struct url *to,
 			 struct error *err)
 {
@@ -160,10 +174,7 @@ static bool take_hop(struct walk *walk, struct error *err)
 	if (is_read && !robots_check_reply(client, url, &response->reply, err))
 		return false;
 
-	struct hop *hop = records_add(&response->hops, sizeof(*hop));
-
-	*hop = (struct hop){ xstrdup(url->text), xstrdup_optional(response->reply.address) };
-	secrets_redact_string(&hop->url);
+	hops_add(&response->hops, url->text, response->reply.address);
 	response->not_modified = walk->is_conditional && response->reply.status == 304;
 	return true;
 }
@@ -252,9 +263,7 @@ static bool follow(struct walk *walk, const char *target, struct error *err)
 	AUTO(url) struct url next = { 0 };
 
 	if (response->hops.count > REDIRECTS_MAX)
-		return fail(err, ERROR_UPSTREAM,
-			    "%s passed the limit of %d redirects; it may be a loop",
-			    response->request.url->text, REDIRECTS_MAX);
+		return fail_as_redirect_loop(response->request.url->text, err);
 	keep_cookies(walk->client, response);
 	if (!resolve(&next, &response->url, target, err))
 		return false;

@@ -56,3 +56,9 @@ MUST_CHECK bool web_follow(const struct client *client, enum purpose purpose, st
 /* Would this client have been allowed to take the way by which a cached page came? */
 MUST_CHECK bool web_check_hops(const struct client *client, const struct records *hops,
 			       struct error *err);
+
+/* Adds a copy, with secrets removed. `address` may be NULL. */
+void hops_add(struct records *hops, const char *url, const char *address);
+
+/* For the URL whose redirects have passed their limit. */
+bool fail_as_redirect_loop(const char *url, struct error *err);

@@ -87,13 +87,6 @@ void fence_add(struct buf *out, enum fence fence, struct span text)
 	buf_addf(out, "\n%s", markers.end);
 }
 
-static bool is_one_of(const char *key, const char *const *names)
-{
-	while (key && *names && strcmp(key, *names) != 0)
-		names++;
-	return key && *names;
-}
-
 static bool is_onion_entry(json_object *entry)
 {
 	return json_member(entry, "onion") || is_onion_url(json_text(entry, "url"));
@@ -119,20 +112,17 @@ enum fence fence_for_value(enum fence fence, json_object *value)
 static int fence_string(json_object *value, int flags, json_object *parent, const char *key,
 			size_t *index, void *arg)
 {
-	static const char *const pages[] = {
-		"markdown", "raw_html", "content", "body", "page", NULL
-	};
-	static const char *const prose[] = { "description", "snippet", "abstract", NULL };
 	enum fence fence = *(const enum fence *)arg;
 	struct span text = span_of(json_as_string(value));
+	bool is_prose = span_is_among(span_of(key), "description snippet abstract");
 	AUTO(buf) struct buf out = { 0 };
 
 	if (!text.len)
 		return JSON_C_VISIT_RETURN_CONTINUE;
-	if (is_one_of(key, pages))
+	if (span_is_among(span_of(key), "markdown raw_html content body page"))
 		fence_add(&out, fence_for_onion(fence, is_onion_entry(parent)), text);
 	else
-		add_inside(&out, is_one_of(key, prose) ? fence : FENCE_ON, text);
+		add_inside(&out, is_prose ? fence : FENCE_ON, text);
 	if (!json_object_set_string_len(value, out.data, (int)out.len))
 		out_of_memory();
 	return JSON_C_VISIT_RETURN_CONTINUE;

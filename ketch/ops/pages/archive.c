@@ -11,15 +11,11 @@
 static bool judge_original(const struct client *client, const char *capture_url,
 			   struct url *original, struct error *err)
 {
-	const char *rule;
-
 	if (!url_parse(original, archive_original_url(capture_url), err))
 		return fail(err, ERROR_UPSTREAM,
 			    "it redirected to something that is not a capture");
-	if (gate_judge(client, &(struct hop_request){ .url = original }, &rule, err))
-		return true;
-	audit_refusal(PURPOSE_PAGE, original, rule);
-	return false;
+	return gate_check(client, &(struct hop_request){ .purpose = PURPOSE_PAGE, .url = original },
+			  err);
 }
 
 static bool note_capture(struct page *page, const struct answer *answer, struct error *err)

@@ -16,10 +16,9 @@ static bool convert(const struct client *client, const struct page_request *requ
 		    const struct web_response *response, bool uses_selectors, struct document *doc,
 		    struct error *err)
 {
-	const struct hop *hops = response->hops.items;
 	AUTO(room) struct room room = room_occupy(response->reply.body.len);
 	struct conversion conversion = {
-		.url = hops[response->hops.count - 1].url,
+		.url = hops_last(&response->hops)->url,
 		.content_type = fetch_reply_header(&response->reply, "content-type"),
 		.refresh = fetch_reply_header(&response->reply, "refresh"),
 		.selector = uses_selectors ? request->selector : NULL,

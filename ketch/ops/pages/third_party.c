@@ -6,7 +6,6 @@
 #include "ketch/ops/pages/handle.h"
 #include "ketch/ops/pages/refusal.h"
 #include "ketch/ops/pages/storing.h"
-#include "ketch/secrets/secrets.h"
 
 bool third_party_is_listed(const struct config *config, const char *setting, const char *id)
 {
@@ -111,10 +110,9 @@ bool third_party_convert(const struct client *client, const struct page_request 
 
 void third_party_add_hop(struct page *page, const struct url *url)
 {
-	struct hop *hop = records_add(&page->hops, sizeof(*hop));
+	AUTO_FREE char *subject = handle_subject(url);
 
-	hop->url = handle_subject(url);
-	secrets_redact_string(&hop->url);
+	hops_add(&page->hops, subject, NULL);
 }
 
 bool third_party_keep(const struct client *client, const struct page_request *request,

@@ -45,17 +45,14 @@ bool engine_check(struct client *client, const struct api_call *call, const char
 		  struct error *err)
 {
 	AUTO(route) struct route route = { 0 };
-	const char *rule;
 
 	if (!route_open(&route, client, call->provider, NULL, err))
 		return false;
 
 	struct hop_request request = request_for(&route, &route.endpoint, query);
 
-	if (!gate_judge(client, &request, &rule, err)) {
-		audit_refusal(PURPOSE_PROVIDER, &route.endpoint, rule);
+	if (!gate_check(client, &request, err))
 		return false;
-	}
 	return handoff_check_not_declined(route.endpoint.origin, err) ||
 	       fail_within(err, "it showed a bot check");
 }

@@ -60,21 +60,16 @@ static bool search(struct exchange *exchange, struct error *err)
 /* Where a link that leads through Ahmia ends, or NULL. */
 static char *target_of(const char *link)
 {
-	struct span rest = span_of(link);
 	struct buf target = { 0 };
+	struct span value;
 
-	for (span_cut(&rest, '?'); rest.len && !target.len;) {
-		struct span pair = span_cut(&rest, '&');
-
-		if (!span_equals(span_cut(&pair, '='), "redirect_url"))
-			continue;
-		/* Ahmia leaves the address as it is, with any query of its own, and puts it last.
-		 */
-		if (span_find(pair, "://"))
-			buf_add_string(&target, pair.data);
-		else
-			uri_add_unescaped(&target, pair);
-	}
+	if (!url_find_parameter(link, "redirect_url", &value))
+		return NULL;
+	/* Ahmia leaves the address as it is, with any query of its own, and puts it last. */
+	if (span_find(value, "://"))
+		buf_add_string(&target, value.data);
+	else
+		uri_add_unescaped(&target, value);
 	secrets_redact(&target); /* the escapes may have hidden an echo */
 	return target.len ? buf_detach(&target) : NULL;
 }

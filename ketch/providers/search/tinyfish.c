@@ -24,30 +24,24 @@ static void build(struct exchange *exchange)
 	exchange_parameter(exchange, "location", take_country(exchange));
 }
 
-static char *url_parameter(const char *url, const char *name)
+/* Where a link that leads through Google ends, or NULL. */
+static char *target_of(const char *link)
 {
-	struct span rest = span_of(url);
-	struct buf value = { 0 };
+	struct buf target = { 0 };
+	struct span value;
 
-	span_cut(&rest, '?');
-	while (rest.len) {
-		struct span pair = span_cut(&rest, '&');
-
-		if (span_equals(span_cut(&pair, '='), name)) {
-			uri_add_unescaped(&value, pair);
-			secrets_redact(&value); /* the escapes may have hidden an echo */
-			return buf_detach(&value);
-		}
-	}
-	return NULL;
+	if (!span_starts(span_of(link), "/url?") || !url_find_parameter(link, "q", &value))
+		return NULL;
+	uri_add_unescaped(&target, value);
+	secrets_redact(&target); /* the escapes may have hidden an echo */
+	return buf_detach(&target);
 }
 
 static bool read_reply(struct exchange *exchange, struct error *err)
 {
 	FOR_EACH_ROW(row, exchange, 0) {
 		struct result hit = hit_of(row);
-		AUTO_FREE char *target =
-			span_starts(span_of(hit.url), "/url?") ? url_parameter(hit.url, "q") : NULL;
+		AUTO_FREE char *target = target_of(hit.url);
 
 		hit.url = target ?: hit.url;
 		hits_add(exchange, hit);

@@ -74,8 +74,7 @@ bool github_add_readme(const struct visit *visit, struct error *err)
 		return visit->exchange->status == 404;
 
 	const char *extension = extension_of(exchange_cell(visit->exchange, NAME));
-	bool is_markdown =
-		strcasecmp(extension, "md") == 0 || strcasecmp(extension, "markdown") == 0;
+	bool is_markdown = span_is_among_nocase(span_of(extension), "md markdown");
 
 	draft_add(visit->draft, DRAFT_HEADING, "README");
 	return add_file(visit, "/readme", is_markdown ? DRAFT_MARKDOWN : DRAFT_CODE, err);

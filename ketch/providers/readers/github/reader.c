@@ -90,9 +90,8 @@ static bool is_owner(const char *name)
 		"enterprise enterprises events explore features issues login marketplace "
 		"notifications organizations orgs pulls readme resources search security settings "
 		"site solutions sponsors stars topics trending user-attachments users";
-	AUTO_FREE char *lower = span_dup_lower(span_of(name));
 
-	return !span_is_among(span_of(lower), sections) && github_is_name(span_of(name));
+	return !span_is_among_nocase(span_of(name), sections) && github_is_name(span_of(name));
 }
 
 static const struct page *page_at(const struct url *url)
