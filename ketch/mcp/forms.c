@@ -1,6 +1,5 @@
 #include "ketch/mcp/forms.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/common/random.h"
 #include "ketch/ops/person/question.h"

@@ -1,4 +1,4 @@
-/* Puts in force the settings that hold for the whole process: the sandbox and the audit log. */
+/* Puts in force the settings that hold for the whole process, such as the sandbox. */
 #pragma once
 
 #include "ketch/config/config.h"

@@ -151,9 +151,9 @@ int64_t given_number(const struct given *given, const char *name)
 	const struct given_option *item = last_given(given, name);
 	const struct option *option = item ? NULL : given_find_option(given, name);
 
-	if (!option)
-		return item ? item->number : 0;
-	return (given->adapter == ADAPTER_MCP ? option->mcp.fallback : 0) ?: option->fallback;
+	if (item)
+		return item->number;
+	return option ? option->fallback : 0;
 }
 
 bool given_is_on(const struct given *given, const char *name)

@@ -37,9 +37,9 @@ struct option {
 	 */
 	struct {
 		bool is_offered;
-		const char *help;      /* may be NULL, since the model pays for every word */
-		const char *name;      /* unless that is the flag's, with underscores */
-		int64_t fallback, max; /* in place of the flag's; a higher number is lowered */
+		const char *help; /* may be NULL, since the model pays for every word */
+		const char *name; /* unless that is the flag's, with underscores */
+		int64_t max;	  /* in place of the flag's; a higher number is lowered */
 		bool takes_zero;
 		bool is_required;
 		const char *needs;     /* a boolean config key without which it does not exist */

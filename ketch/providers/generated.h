@@ -14,7 +14,6 @@ struct generated {
 };
 
 void generated_release(struct generated *answer);
-DEFINE_AUTO_RELEASE(generated)
 
 struct generated generated_of_page(const struct results_page *page, const char *provider);
 

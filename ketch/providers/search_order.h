@@ -4,5 +4,5 @@
 #include "base/error.h"
 #include "base/json.h"
 
-/* It may name the Go ketch's browser engines too, so that a file of that program loads. */
+/* Fails with ERROR_VALIDATION unless each is a search provider, and is listed once. */
 MUST_CHECK bool search_order_check(json_object *ids, struct error *err);

@@ -1,6 +1,5 @@
 #include "workers/fetch/headers.h"
 
-#include "base/alloc.h"
 #include "base/uri.h"
 
 static void add_value(struct buf *header, struct span value)

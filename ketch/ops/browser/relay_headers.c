@@ -2,7 +2,6 @@
 
 #include <libpsl.h>
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "ketch/config/locale.h"
 

@@ -13,7 +13,6 @@ struct exit_facts {
 };
 
 void exit_facts_release(struct exit_facts *facts);
-DEFINE_AUTO_RELEASE(exit_facts)
 
 /* Makes at most one request, through the client's main proxy, of which it must have one. */
 void exit_check(struct client *client, struct exit_facts *facts);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include "base/alloc.h"
 #include "ketch/common/random.h"
 #include "ketch/daemons/keeper.h"
 #include "ketch/loop/io.h"

@@ -6,7 +6,6 @@
 #include "ketch/daemons/keeper.h"
 #include "ketch/log/console.h"
 #include "ketch/loop/task.h"
-#include "ketch/ops/egress/report.h"
 #include "ketch/ops/egress/torrc.h"
 
 #define BOOTSTRAP_MS (120 * SECOND_MS)

@@ -1,6 +1,5 @@
 #include "ketch/ops/net/client.h"
 
-#include "base/alloc.h"
 #include "base/limits.h"
 #include "ketch/config/keys.h"
 #include "ketch/log/console.h"

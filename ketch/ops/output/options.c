@@ -149,7 +149,7 @@ enum fence options_fence(const struct given *given, const struct config *config)
 	return fence_of_config(config, given->adapter == ADAPTER_MCP);
 }
 
-/* The flag was once a switch, and still takes true and false. */
+/* The flag takes true and false as well as a depth. */
 static int64_t outline_depth(const struct given *given)
 {
 	const char *text = given_text(given, "outline-depth") ?: given_text(given, "outline");

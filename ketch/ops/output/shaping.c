@@ -38,7 +38,8 @@ static bool cursor_parse(struct cursor *cursor, const char *text)
 	       span_to_int(rest, &cursor->offset) && cursor->kind >= 0 && cursor->offset >= 0;
 }
 
-char *excerpt_cursor(const struct excerpt *excerpt)
+/* Where to go on, or NULL if nothing was cut. */
+static char *excerpt_cursor(const struct excerpt *excerpt)
 {
 	int kind = (int)excerpt->mode * CURSOR_MODE_UNIT + excerpt->is_trimmed * CURSOR_TRIMMED +
 		   excerpt->is_llms_txt * CURSOR_LLMS_TXT;

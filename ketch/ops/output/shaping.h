@@ -63,9 +63,6 @@ void excerpt_shorten(struct excerpt *excerpt, struct buf *text, size_t max_chars
 /* A copy that owns nothing, and can be shortened along with a mere start of the text. */
 struct excerpt excerpt_for_cutting(const struct excerpt *excerpt, struct span text);
 
-/* Where to go on, or NULL if nothing was cut. */
-char *excerpt_cursor(const struct excerpt *excerpt);
-
 /* Puts the members that describe it. Without `rows`, those that repeat the text are left out. */
 void excerpt_describe(const struct excerpt *excerpt, json_object *object, bool rows);
 

@@ -1,6 +1,5 @@
 #include "ketch/ops/pages/readers.h"
 
-#include "base/alloc.h"
 #include "ketch/config/keys.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/providers/readers/github/reader.h"

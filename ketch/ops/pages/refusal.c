@@ -1,6 +1,5 @@
 #include "ketch/ops/pages/refusal.h"
 
-#include "base/alloc.h"
 #include "base/quantity.h"
 #include "ketch/ops/net/replies.h"
 #include "ketch/ops/net/retry_after.h"

@@ -1,6 +1,5 @@
 #include "ketch/ops/person/visit.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/quantity.h"
 #include "ketch/ops/browser/relay_headers.h"

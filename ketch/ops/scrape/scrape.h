@@ -55,7 +55,6 @@ struct scrape_results {
 };
 
 void scrape_results_release(struct scrape_results *results);
-DEFINE_AUTO_RELEASE(scrape_results)
 
 /* Refuses options that conflict, a bad selector or a missing browser, before anything is fetched.
  */

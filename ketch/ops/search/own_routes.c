@@ -1,6 +1,5 @@
 #include "ketch/ops/search/own_routes.h"
 
-#include "base/alloc.h"
 #include "ketch/ops/egress/searxng.h"
 #include "ketch/ops/net/gate.h"
 #include "ketch/policy/instance.h"

@@ -9,7 +9,6 @@ struct package_docs {
 };
 
 void package_docs_release(struct package_docs *docs);
-DEFINE_AUTO_RELEASE(package_docs)
 
 /* `spec` is [REGISTRY:]NAME[@VERSION]. If registries name different sites, that is
  * ERROR_VALIDATION. */

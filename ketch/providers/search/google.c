@@ -2,7 +2,6 @@
  * Google's page of results, and its AI Mode. Its robots.txt forbids crawlers, so each query is the
  * person's own: they approve it, and it runs in a browser that they can see.
  */
-#include "base/alloc.h"
 #include "ketch/providers/filters.h"
 #include "ketch/providers/hits.h"
 #include "ketch/providers/provider.h"
