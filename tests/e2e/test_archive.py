@@ -137,3 +137,9 @@ def test_raw_and_select_work_on_a_capture(ketch, web, archive):
     assert ketch.json("scrape", "--archive", "--raw", URL)["raw_html"] == OLD_PAGE.body
     assert ketch.json("scrape", "--archive", "--select", "a", URL)["markdown"] == (
         "[here](http://gone.test/a/c)")
+
+
+def test_drop_works_on_a_capture(ketch, web, archive):
+    assert "here" in ketch.json("scrape", "--archive", URL)["markdown"]
+    markdown = ketch.json("scrape", "--archive", "--drop", "a", URL)["markdown"]
+    assert "here" not in markdown and "more to say than this" in markdown

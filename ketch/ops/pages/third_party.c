@@ -82,6 +82,7 @@ static bool convert_reply(const struct client *client, const struct page_request
 		.url = request->url->text,
 		.content_type = fetch_reply_header(reply, "content-type"),
 		.selector = request->selector,
+		.drop = request->drop,
 		.pages = request->pages,
 		.type = request->type,
 		.want_source = request->want_source,
