@@ -271,6 +271,16 @@ def test_scrape_top_fetches_only_the_first(ketch, searxng, site):
     assert site.paths == ["/0"]
 
 
+def test_no_cache_holds_for_the_robots_txt_of_a_hit(ketch, searxng, site):
+    ketch.configure(private_hosts="allow", robots="always")
+    site.route("/robots.txt", "User-agent: *\nAllow: /")
+    searxng(hits(site.route("/a", page("A"))))
+    ketch("search", "--scrape", "x")
+    site.route("/robots.txt", "User-agent: *\nDisallow: /")
+    assert "robots.txt disallows" in ketch("search", "--scrape", "--no-cache", "x", code=None).err
+    assert site.paths == ["/robots.txt", "/a", "/robots.txt"]
+
+
 def test_outside_text_stays_text(ketch, searxng):
     searxng({"results": [{"url": A, "title": "one\ttwo\n---\x1b[31m", "content": "a\r\nb"}]})
     assert ketch("search", "--minimal", "x").out == f"{A}\tone two ---[31m\ta b\n"

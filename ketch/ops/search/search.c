@@ -232,6 +232,7 @@ bool search_run(struct client *client, const struct search_request *request,
 	};
 	struct provider_order *order = &searching.order;
 
+	client->cache_use = request->cache_use;
 	searching.query.keeps_spares =
 		client->domains.allowed.count || client->domains.denied.count;
 	search_imply_locale(&searching.query.filters, client->config);
