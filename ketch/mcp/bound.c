@@ -45,12 +45,6 @@ size_t bound_max_bytes(const struct config *config)
 	return limit_of(config, "mcp_max_bytes", LEAST_BYTES);
 }
 
-static bool is_set(const struct config *config, const char *name)
-{
-	return config_is_chosen(config, name) || json_member(config->file, name) ||
-	       json_member(config->variables, name);
-}
-
 static json_object *shortened(json_object *text, struct excerpt *excerpt, size_t chars)
 {
 	AUTO(buf) struct buf kept = { 0 };
@@ -256,7 +250,7 @@ json_object *bound_reply(const struct tool_call *call, struct error *err)
 	AUTO(fitting)
 	struct fitting fitting = { call, bound_max_bytes(config),
 				   limit_of(config, "mcp_max_lines", LEAST_LINES) };
-	bool is_operators = is_set(config, "mcp_max_bytes");
+	bool is_operators = config_is_set(config, "mcp_max_bytes");
 
 	if (!is_operators && given_text(&call->given, "max-chars"))
 		fitting.max_bytes = SIZE_MAX;

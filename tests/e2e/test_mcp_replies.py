@@ -52,6 +52,14 @@ def test_only_the_default_yields_to_max_chars(ketch, mcp, site):
     assert len(read_on(mcp, url, 46_000, max_chars=60_000)) == 4
 
 
+def test_a_policy_that_names_the_default_does_not_yield(ketch, site, request):
+    policy = ketch.home / "job.json"
+    policy.write_text(json.dumps({"mcp_max_bytes": 46_000, "private_hosts": "allow"}))
+    ketch.env["KETCH_POLICY"] = str(policy)
+    url = site.route("/a", page(text="日本" * 30_000))
+    assert len(read_on(request.getfixturevalue("mcp"), url, 46_000, max_chars=60_000)) == 4
+
+
 def test_a_limit_in_lines(ketch, mcp, site):
     text = "\n".join(f"line {n}" for n in range(500))
     ketch.configure(mcp_max_lines=7)
