@@ -93,6 +93,16 @@ def test_the_newer_copy_stays(ketch, site, lines):
     assert ketch.json("scrape", "--offline", url)["title"] == "Newer"
 
 
+@pytest.mark.parametrize("fact", ["title", "published", "language", "canonical_url"])
+def test_an_imported_key_is_not_stored(ketch, site, lines, fact):
+    ketch.configure(brave_api_key=KEY)
+    lines[1]["page"]["doc"][fact] = f"{site.url}/{KEY}"
+    assert take(ketch, lines)["imported"] == 1
+    ketch("config", "unset", "brave_api_key")
+    export = ketch("cache", "export").out
+    assert f'"{fact}"' in export and KEY not in export
+
+
 def test_a_forged_page_lasts_only_until_its_site_is_asked(ketch, site, lines):
     ketch.configure(brave_api_key=KEY)
     lines[1]["page"]["fetched_at_ms"] *= 2

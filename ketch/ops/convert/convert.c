@@ -28,7 +28,7 @@ bool convert_check(const char *selector, const char *pages, struct error *err)
 }
 
 /* An echo that was spelled with entities, or in another charset, shows only now. */
-static void redact(struct document *doc)
+void convert_redact(struct document *doc)
 {
 	char **facts[] = { &doc->title,	      &doc->author,	 &doc->published,     &doc->updated,
 			   &doc->description, &doc->language,	 &doc->canonical_url, &doc->anchors,
@@ -197,7 +197,7 @@ static bool convert_typed(const struct config *config, const struct conversion *
 			      "this format has no pages to choose from, so all of it is shown");
 	doc->fails_batch = format->fails_batch;
 	doc->is_document = format->is_document;
-	redact(doc);
+	convert_redact(doc);
 	return converted;
 }
 
@@ -223,7 +223,7 @@ bool convert_draft(const struct draft *draft, struct document *doc, struct error
 	bool converted = parser_call(
 		&extract_parser, &(struct request){ &draft_type, draft, &document_type }, doc, err);
 
-	redact(doc);
+	convert_redact(doc);
 	return converted;
 }
 

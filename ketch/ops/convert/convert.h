@@ -33,5 +33,8 @@ MUST_CHECK bool convert_body(const struct config *config, const struct conversio
 
 MUST_CHECK bool convert_draft(const struct draft *draft, struct document *doc, struct error *err);
 
+/* Takes the secrets out of every text of a document. Converting does so itself. */
+void convert_redact(struct document *doc);
+
 /* Adds a warning of the front's own, redacted and within the limits of a document. */
 void convert_warn(struct document *doc, const char *format, ...) PRINTF(2, 3);

@@ -1,8 +1,8 @@
 #include "ketch/ops/transfer/transfer.h"
 
 #include "base/alloc.h"
+#include "ketch/ops/convert/convert.h"
 #include "ketch/ops/pages/page.h"
-#include "ketch/secrets/secrets.h"
 
 #define WARNINGS_SHOWN_MAX 10
 
@@ -30,17 +30,6 @@ static void trust_hosts(struct client *client, const struct records *hops)
 		client_trust_host_of(client, ((const struct hop *)hops->items)[i].url);
 }
 
-static void redact(struct document *doc)
-{
-	char **facts[] = { &doc->title, &doc->author, &doc->description, &doc->lead };
-
-	secrets_redact(&doc->markdown);
-	secrets_redact(&doc->links);
-	secrets_redact(&doc->source);
-	FOR_EACH(fact, facts)
-		secrets_redact_string(*fact);
-}
-
 /* Whoever reads the page later is judged again, with the hosts that they have named. */
 bool transfer_admits(struct transfer *transfer, struct page *page)
 {
@@ -58,6 +47,6 @@ bool transfer_admits(struct transfer *transfer, struct page *page)
 		transfer_warn(transfer, "%s", refusal.message);
 		return false;
 	}
-	redact(&page->doc);
+	convert_redact(&page->doc);
 	return true;
 }
