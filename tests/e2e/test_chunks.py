@@ -192,7 +192,8 @@ def test_local_docs_repeat_the_header_too_even_over_an_older_index(ketch, site):
 
     assert snippet().startswith(HEADER) and "Zeebrugge" in snippet() and len(snippet()) < 600
     with closing(sqlite3.connect(ketch.cache_path)) as cache:
-        cache.execute("ALTER TABLE passages DROP COLUMN own_text")
+        for column in ("anchor", "own_text"):
+            cache.execute(f"ALTER TABLE passages DROP COLUMN {column}")
     assert snippet().startswith(HEADER)
 
 

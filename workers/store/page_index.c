@@ -42,11 +42,9 @@ bool page_index_tidy(struct error *err)
 
 static bool add_columns(struct error *err)
 {
-	bool has_anchors;
-
-	return page_index_has_column("anchor", &has_anchors, err) &&
-	       (has_anchors || database_run("ALTER TABLE passages ADD COLUMN anchor TEXT", err)) &&
-	       database_run("ALTER TABLE passages ADD COLUMN own_text TEXT", err);
+	return database_run("ALTER TABLE passages ADD COLUMN anchor TEXT;"
+			    "ALTER TABLE passages ADD COLUMN own_text TEXT",
+			    err);
 }
 
 bool page_index_purge(struct error *err)
