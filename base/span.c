@@ -69,6 +69,16 @@ const char *span_find(struct span text, const char *needle)
 				 : NULL;
 }
 
+struct span span_without_prefix(struct span text, const char *prefix)
+{
+	return span_after(text, span_starts(text, prefix) ? strlen(prefix) : 0);
+}
+
+struct span span_without_suffix(struct span text, const char *suffix)
+{
+	return span_first(text, text.len - (span_ends(text, suffix) ? strlen(suffix) : 0));
+}
+
 struct span span_trim(struct span text)
 {
 	if (!text.len)

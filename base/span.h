@@ -60,6 +60,25 @@ static inline struct span span_first(struct span text, size_t count)
 	return (struct span){ text.data, MIN(count, text.len) };
 }
 
+static inline struct span span_between(const char *start, const char *end)
+{
+	return (struct span){ start, (size_t)(end - start) };
+}
+
+/* Returns the first `count` bytes, and moves *rest past them. */
+static inline struct span span_take(struct span *rest, size_t count)
+{
+	struct span taken = span_first(*rest, count);
+
+	*rest = span_after(*rest, count);
+	return taken;
+}
+
+static inline bool span_same(struct span a, struct span b)
+{
+	return a.len == b.len && (!a.len || memcmp(a.data, b.data, a.len) == 0);
+}
+
 /* These two are inline so that the length of a literal is known when it is compiled. */
 static inline bool span_starts(struct span text, const char *prefix)
 {
@@ -81,6 +100,8 @@ bool span_is_among(struct span text, const char *words); /* with one space betwe
 bool span_is_among_nocase(struct span text, const char *words);
 const char *span_find(struct span text, const char *needle);
 struct span span_trim(struct span text);
+struct span span_without_prefix(struct span text, const char *prefix);
+struct span span_without_suffix(struct span text, const char *suffix);
 
 /* Returns what precedes the next separator, and moves *rest past both. */
 struct span span_cut(struct span *rest, char separator);

@@ -50,6 +50,11 @@ static char *name_to_ascii(const char *name)
 	return span_dup_lower(span_of(name));
 }
 
+const char *host_without_www(const char *host)
+{
+	return span_without_prefix(span_of(host), "www.").data;
+}
+
 char *host_normalize(struct span host)
 {
 	if (span_starts(host, "[") && span_ends(host, "]"))
@@ -87,7 +92,7 @@ char *domain_normalize(struct span text)
 
 	FOR_EACH(prefix, prefixes)
 		text = span_after(text, span_starts_nocase(text, *prefix) ? strlen(*prefix) : 0);
-	return host_normalize(span_first(text, text.len - span_ends(text, "/")));
+	return host_normalize(span_without_suffix(text, "/"));
 }
 
 static bool has_bad_port(struct span authority)

@@ -34,6 +34,7 @@ char *url_without_password(const char *text);
 
 /* A host name or address in the form of url.host, or NULL if it is neither. */
 char *host_normalize(struct span host);
+const char *host_without_www(const char *host);
 
 /* The same for a domain as people write it in a list: "https://example.com/", "*.example.com". */
 char *domain_normalize(struct span text);

@@ -37,18 +37,13 @@ static uint32_t hash_of(struct span key)
 	return (uint32_t)mix(sum ^ word);
 }
 
-static bool same_bytes(struct span a, struct span b)
-{
-	return a.len == b.len && (!a.len || memcmp(a.data, b.data, a.len) == 0);
-}
-
 static struct span_map_slot *find_slot(const struct span_map *map, struct span key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
 		struct span_map_slot *slot = &map->slots[i & (map->capacity - 1)];
 
 		if (!slot->position ||
-		    (slot->hash == hash && same_bytes(map->entries[slot->position - 1].key, key)))
+		    (slot->hash == hash && span_same(map->entries[slot->position - 1].key, key)))
 			return slot;
 	}
 }

@@ -8,8 +8,7 @@ struct span link_site(struct span target)
 	if (!slash || slash + 1 == target.data + target.len || slash[1] != '/')
 		return (struct span){ 0 };
 	target = span_after(target, slash + 2 - target.data);
-	if (span_starts(target, "www."))
-		target = span_after(target, strlen("www."));
+	target = span_without_prefix(target, "www.");
 	return span_cut(&target, '/');
 }
 

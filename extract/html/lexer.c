@@ -12,11 +12,6 @@ static const uint8_t classes[256] = {
 	[' '] = SPACE,	['/'] = SLASH,	['>'] = CLOSE,	['='] = EQUALS,
 };
 
-static inline struct span between(const char *start, const char *end)
-{
-	return (struct span){ start, (size_t)(end - start) };
-}
-
 static inline const char *skip_while(const char *at, const char *end, unsigned wanted)
 {
 	while (at < end && (classes[(unsigned char)*at] & wanted))
@@ -81,7 +76,7 @@ static struct attribute make_attribute(struct lexer *lexer, struct span name, st
 static const char *read_value(const char *at, const char *end, struct span *value,
 			      bool *has_ampersand)
 {
-	*value = between(at, at);
+	*value = span_between(at, at);
 	at = skip_while(at, end, SPACE);
 	if (at == end || *at != '=')
 		return at;
@@ -89,10 +84,10 @@ static const char *read_value(const char *at, const char *end, struct span *valu
 	if (at < end && (*at == '"' || *at == '\'')) {
 		const char *close = find_past_references(at + 1, end, *at, has_ampersand);
 
-		*value = between(at + 1, close);
+		*value = span_between(at + 1, close);
 		return close < end ? close + 1 : end;
 	}
-	*value = between(at, skip_until(at, end, SPACE | CLOSE));
+	*value = span_between(at, skip_until(at, end, SPACE | CLOSE));
 	*has_ampersand = memchr(at, '&', value->len);
 	return at + value->len;
 }
@@ -104,7 +99,7 @@ static bool read_tag(struct lexer *lexer, const char *at, struct token *token)
 	uint64_t seen = 0;
 
 	_Static_assert(ATTR_COUNT <= 64, "`seen` has a bit for each known attribute");
-	token->text = between(at, skip_until(at, end, ENDS_TAG_NAME));
+	token->text = span_between(at, skip_until(at, end, ENDS_TAG_NAME));
 	token->tag = tag_find(token->text);
 	token->attribute_count = 0;
 	for (at += token->text.len;;) {
@@ -117,7 +112,7 @@ static bool read_tag(struct lexer *lexer, const char *at, struct token *token)
 		}
 
 		struct span name =
-			between(start, skip_until(start + 1, end, ENDS_TAG_NAME | EQUALS));
+			span_between(start, skip_until(start + 1, end, ENDS_TAG_NAME | EQUALS));
 		enum attribute_id id = attribute_find(name);
 		bool has_ampersand = false;
 		struct span value;
@@ -146,7 +141,7 @@ static const char *skip_comment(const char *at, const char *end)
 /* Reads what starts with "<!", "<?", or "</" and no letter. True if that gave a token. */
 static bool read_declaration(struct lexer *lexer, struct token *token)
 {
-	struct span rest = between(lexer->at, lexer->end);
+	struct span rest = span_between(lexer->at, lexer->end);
 
 	if (span_starts(rest, "<!--")) {
 		lexer->at = skip_comment(lexer->at + 4, lexer->end);
@@ -159,8 +154,8 @@ static bool read_declaration(struct lexer *lexer, struct token *token)
 	const char *close = span_find(rest, terminator);
 
 	token->kind = TOKEN_TEXT;
-	token->text =
-		span_after(between(lexer->at, close ? close : lexer->end), strlen("<![CDATA["));
+	token->text = span_after(span_between(lexer->at, close ? close : lexer->end),
+				 strlen("<![CDATA["));
 	lexer->at = close ? close + strlen(terminator) : lexer->end;
 	return is_cdata && token->text.len;
 }
@@ -181,7 +176,7 @@ static void read_text(struct lexer *lexer, struct token *token)
 		stop = find_past_references(stop + 1, lexer->end, '<', &has_ampersand);
 	while (stop < lexer->end && !starts_markup(stop, lexer->end));
 	token->kind = TOKEN_TEXT;
-	token->text = between(lexer->at, stop);
+	token->text = span_between(lexer->at, stop);
 	if (has_ampersand)
 		token->text = decode_text(lexer, token->text);
 	lexer->at = stop;
@@ -214,7 +209,7 @@ static bool starts_with_name(const char *at, const char *end, const char *name)
 
 	size_t len = strlen(name);
 
-	return (size_t)(end - at) > len && span_starts_nocase(between(at, end), name) &&
+	return (size_t)(end - at) > len && span_starts_nocase(span_between(at, end), name) &&
 	       (classes[(unsigned char)at[len]] & ENDS_TAG_NAME);
 }
 
@@ -270,7 +265,7 @@ struct span lexer_take_raw_text(struct lexer *lexer, enum tag tag)
 	const char *stop = tag == TAG_PLAINTEXT ? lexer->end
 			   : tag == TAG_SCRIPT	? find_script_end(lexer->at, lexer->end)
 						: lexer_find_end_tag(lexer, tag);
-	struct span text = between(lexer->at, stop);
+	struct span text = span_between(lexer->at, stop);
 
 	lexer->at = stop;
 	return tag == TAG_TITLE || tag == TAG_TEXTAREA ? decode_text(lexer, text) : text;

@@ -133,7 +133,7 @@ bool node_has_id(const struct node *node, struct span id)
 {
 	struct span own = node_attribute(node, ATTR_ID);
 
-	return own.len && own.len == id.len && memcmp(own.data, id.data, id.len) == 0;
+	return own.len && span_same(own, id);
 }
 
 bool node_is_shadow_root(const struct node *node)

@@ -220,8 +220,7 @@ static void read_rows(const struct table *table, struct span text, struct listed
 		struct cell cell = table->column < row.count ? row.cells[table->column]
 							     : (struct cell){ SPAN("") };
 		/* Files that were joined repeat their header. */
-		bool is_header = cell.text.len && cell.text.len == table->heading.len &&
-				 memcmp(cell.text.data, table->heading.data, cell.text.len) == 0;
+		bool is_header = cell.text.len && span_same(cell.text, table->heading);
 		bool is_comment = span_starts(row.cells[0].text, "#") && !starts_as_url(cell.text);
 
 		if (is_header || is_comment || find_column(&row, 0, is_filled) == NO_COLUMN)

@@ -29,11 +29,6 @@ static const char *end_of(struct span text)
 	return text.data + text.len;
 }
 
-static struct span between(const char *start, const char *end)
-{
-	return (struct span){ start, (size_t)(end - start) };
-}
-
 /* Out of its list, the indentation of an item's blocks would make code of them. */
 static void add_unindented(struct buf *out, struct span text)
 {
@@ -50,7 +45,7 @@ static void add_unindented(struct buf *out, struct span text)
 
 static bool give(struct piece *piece, const char *end)
 {
-	struct span source = between(piece->start, end);
+	struct span source = span_between(piece->start, end);
 	AUTO(buf) struct buf text = { 0 }, unindented = { 0 };
 
 	buf_add_span(&text, buf_span(&piece->opening));
@@ -150,7 +145,7 @@ static void reopen(struct piece *piece, const struct markdown_block *block, cons
 	buf_set_len(&piece->opening, 0);
 	add_margin(&piece->opening, block->text);
 	buf_add_span(&piece->opening,
-		     between(block->text.data + piece->opening.len, block->body.data));
+		     span_between(block->text.data + piece->opening.len, block->body.data));
 	piece->start = start;
 	piece->is_nested = true;
 }
@@ -190,11 +185,11 @@ static bool split_line(struct piece *piece, const struct markdown_block *block, 
 	bool is_row = block->kind == BLOCK_TABLE;
 	size_t borders = is_row ? count_borders(line) : 0, passed = 0;
 	size_t unwritten = is_row && !span_starts(span_after(line, line_prefix_length(line)), "|");
-	size_t repeated = between(block->text.data, block->body.data).len +
+	size_t repeated = span_between(block->text.data, block->body.data).len +
 			  line_prefix_length(block->text) + piece->closing.len;
 
 	if (!has_room_beside(piece->cutter, repeated + 2 * (borders + unwritten)))
-		return split_prose(piece, between(piece->start, end_of(line)));
+		return split_prose(piece, span_between(piece->start, end_of(line)));
 	while (line.len) {
 		size_t room = room_at(piece, line.data) - 2 * (borders - passed);
 		struct span part = span_first(line, break_length(line, room));
@@ -230,7 +225,7 @@ static const char *take_lines(struct span *rest, size_t room, size_t enough)
 
 static bool give_lead(struct piece *piece, const struct markdown_block *block)
 {
-	struct span lead = between(piece->start, block->text.data);
+	struct span lead = span_between(piece->start, block->text.data);
 	AUTO(piece) struct piece alone = { piece->cutter, piece->start, piece->is_nested };
 
 	piece->start = block->text.data;
@@ -293,7 +288,7 @@ static const struct gap *choose_gap(const struct piece *piece, const struct gap 
 {
 	for (int rank = GAP_RANKS - 1; rank > GAP_ANY; rank--)
 		if (gaps[rank].end &&
-		    between(piece->start, gaps[rank].end).len >=
+		    span_between(piece->start, gaps[rank].end).len >=
 			    (rank == GAP_AT_TOP ? piece->cutter->max_bytes / 4 : 0))
 			return &gaps[rank];
 	return &gaps[GAP_ANY];
@@ -310,7 +305,8 @@ static bool is_too_large(const struct cutter *cutter, const struct markdown_bloc
 static bool splits_here(const struct piece *piece, const struct markdown_block *last,
 			const struct markdown_block *block)
 {
-	size_t lead = between(piece->start, block->text.data).len, max = piece->cutter->max_bytes;
+	size_t lead = span_between(piece->start, block->text.data).len,
+	       max = piece->cutter->max_bytes;
 	bool is_paragraph = block->kind == BLOCK_PROSE && !span_find(block->text, "\n");
 
 	if (lead && lead + ROOM_MIN_BYTES > max)
@@ -328,9 +324,9 @@ static bool ends_early(const struct piece *piece, const struct markdown_block *l
 
 	return piece->cutter->ends_between && next->follows_gap &&
 	       piece->cutter->ends_between(
-		       between(piece->start, next->text.data).len,
-		       between(line ? line + 1 : last->text.data, end_of(last->text)),
-		       between(next->text.data, end_of(rest)));
+		       span_between(piece->start, next->text.data).len,
+		       span_between(line ? line + 1 : last->text.data, end_of(last->text)),
+		       span_between(next->text.data, end_of(rest)));
 }
 
 static bool end_at(struct piece *piece, const struct gap *gap, struct markdown_blocks *blocks)
@@ -358,12 +354,12 @@ static bool cut_piece(const struct cutter *cutter, struct markdown_blocks *block
 		    ends_early(&piece, &last, &block, blocks->rest))
 			return end_at(&piece, &gap, blocks);
 
-		size_t len = between(piece.start, end_of(block.text)).len;
+		size_t len = span_between(piece.start, end_of(block.text)).len;
 
 		for (int rank = rank_gap(&last, &block); rank >= GAP_ANY; rank--)
 			gaps[rank] = gap;
 		if (!between_items.end && cutter->long_bytes && block.starts_item &&
-		    between(piece.start, gap.end).len >= cutter->short_bytes)
+		    span_between(piece.start, gap.end).len >= cutter->short_bytes)
 			between_items = gap;
 		if (between_items.end && len >= cutter->long_bytes)
 			return end_at(&piece, &between_items, blocks);

@@ -49,7 +49,7 @@ static struct span look_up(const char *pairs, struct span key)
 	for (struct span rest = span_of(pairs); rest.len;) {
 		struct span character = span_cut(&rest, ' '), name = span_cut(&rest, ' ');
 
-		if (character.len == key.len && memcmp(character.data, key.data, key.len) == 0)
+		if (span_same(character, key))
 			return name;
 	}
 	return SPAN("");

@@ -72,7 +72,7 @@ static void emit(const struct indexer *indexer, struct span source, struct span 
 {
 	const struct signposts *signposts = indexer->signposts;
 	const struct division *section = division_owner(indexer->division);
-	bool is_copy = text.len == source.len && memcmp(text.data, source.data, text.len) == 0;
+	bool is_copy = span_same(text, source);
 	AUTO_FREE char *own_text = span_dup(is_copy ? SPAN("") : text);
 	AUTO(buf) struct buf path = { 0 }, trimmed = { 0 };
 

@@ -72,7 +72,7 @@ static const char *find_name(const char *names, struct span name)
 	for (struct span rest = span_of(names); rest.len;) {
 		struct span word = span_cut(&rest, ' ');
 
-		if (word.len == name.len && memcmp(word.data, name.data, name.len) == 0)
+		if (span_same(word, name))
 			return word.data;
 	}
 	return NULL;

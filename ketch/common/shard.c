@@ -34,7 +34,7 @@ static bool holds(const struct shard *shard, const char *name)
 
 bool shard_holds_host(const struct shard *shard, const char *host)
 {
-	return holds(shard, span_starts(span_of(host), "www.") ? host + strlen("www.") : host);
+	return holds(shard, host_without_www(host));
 }
 
 /* What is no URL still goes to one shard, which reports it. */

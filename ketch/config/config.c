@@ -369,6 +369,16 @@ int64_t config_number(const struct config *config, const char *name)
 	return setting_number(known_setting(name), config_value(config, name));
 }
 
+bool config_lists(const struct config *config, const char *name, const char *word)
+{
+	json_object *array = config_value(config, name);
+
+	for (size_t i = 0; i < json_length(array); i++)
+		if (strcasecmp(json_string_at(array, i), word) == 0)
+			return true;
+	return false;
+}
+
 struct strlist config_list(const struct config *config, const char *name)
 {
 	json_object *array = config_value(config, name);

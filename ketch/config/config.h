@@ -52,6 +52,7 @@ const char *config_string(const struct config *config, const char *name);
 bool config_bool(const struct config *config, const char *name);
 int config_choice(const struct config *config, const char *name); /* its index */
 struct strlist config_list(const struct config *config, const char *name);
+bool config_lists(const struct config *config, const char *name, const char *word); /* any case */
 
 /* An integer, a size in bytes, or a duration in milliseconds. */
 int64_t config_number(const struct config *config, const char *name);

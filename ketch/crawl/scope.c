@@ -32,25 +32,20 @@ void scope_release(struct scope *scope)
 	*scope = (struct scope){ 0 };
 }
 
-static const char *without_www(const char *host)
-{
-	return span_starts(span_of(host), "www.") ? host + strlen("www.") : host;
-}
-
 void scope_move(struct scope *scope, const char *host)
 {
 	free(scope->host);
-	scope->host = xstrdup(without_www(host));
+	scope->host = xstrdup(host_without_www(host));
 }
 
 const char *scope_site(const struct scope *scope, const char *host)
 {
-	return scope->kind == SCOPE_DOMAIN ? host_site(host) : without_www(host);
+	return scope->kind == SCOPE_DOMAIN ? host_site(host) : host_without_www(host);
 }
 
 char *scope_root(const struct url *url, const char *folder)
 {
-	return xasprintf("%s%s", without_www(url->host), folder);
+	return xasprintf("%s%s", host_without_www(url->host), folder);
 }
 
 void scope_add_root(struct scope *scope, const char *root)
@@ -63,14 +58,14 @@ void scope_add_root(struct scope *scope, const char *root)
 
 bool scope_has_host(const struct scope *scope, const struct url *url)
 {
-	return strcmp(without_www(url->host), scope->host) == 0 ||
+	return strcmp(host_without_www(url->host), scope->host) == 0 ||
 	       strset_contains(&scope->sites, scope_site(scope, url->host));
 }
 
 /* /docs lies in /docs/. */
 static bool lies_under_root(const struct scope *scope, const struct url *url)
 {
-	AUTO_FREE char *root = xasprintf("%s%s/", without_www(url->host), url->path);
+	AUTO_FREE char *root = xasprintf("%s%s/", host_without_www(url->host), url->path);
 
 	for (char *slash; (slash = strrchr(root, '/')); *slash = '\0') {
 		slash[1] = '\0';

@@ -150,7 +150,7 @@ void spelling_add_likeness(struct buf *out, struct span url)
 {
 	struct span query = span_cut(&url, '#'), path = span_cut(&query, '?');
 
-	path = span_after(path, span_starts(path, "www.") ? strlen("www.") : 0);
+	path = span_without_prefix(path, "www.");
 	add_path(out, span_first(path, spelling_folder_len(path)), may_only_track);
 	if (query.len)
 		add_parameters(out, query, '?', '&', may_only_track);

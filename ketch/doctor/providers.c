@@ -3,7 +3,6 @@
 #include "ketch/doctor/checks.h"
 #include "ketch/ops/api/api_route.h"
 #include "ketch/ops/net/gate.h"
-#include "ketch/ops/pages/third_party.h"
 #include "ketch/ops/person/browsers.h"
 #include "ketch/ops/search/provider_order.h"
 #include "ketch/policy/instance.h"
@@ -151,9 +150,8 @@ static void probe(struct check *check)
 	const struct provider *provider = check->subject;
 	const struct checkup *checkup = check->checkup;
 	struct api_call call = { provider,
-				 check->is_selected ||
-					 third_party_is_listed(checkup->config, "search_order",
-							       provider->id),
+				 check->is_selected || config_lists(checkup->config, "search_order",
+								    provider->id),
 				 .timeout_ms = probe_ms(checkup, provider) };
 	AUTO_FREE char *key_setting = provider_key_setting(provider),
 		       *url_setting = provider_url_setting(provider);

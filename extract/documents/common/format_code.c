@@ -9,17 +9,9 @@ static void add_piece(struct format_section *section, enum piece_kind kind, stru
 	section->is_date |= kind >= PIECE_DATE;
 }
 
-static struct span take(struct span *rest, size_t len)
-{
-	struct span taken = span_first(*rest, len);
-
-	*rest = span_after(*rest, len);
-	return taken;
-}
-
 static struct span take_character(struct span *rest)
 {
-	return take(rest, utf8_first(*rest, 1).len);
+	return span_take(rest, utf8_first(*rest, 1).len);
 }
 
 /* A currency with its locale, a condition, an elapsed time, or else a colour. */
@@ -60,17 +52,17 @@ static void read_bare(struct format_section *section, struct span *code)
 	char c = ascii_lower(code->data[0]);
 
 	if (span_starts_nocase(*code, "General"))
-		add_piece(section, PIECE_GENERAL, take(code, strlen("General")));
+		add_piece(section, PIECE_GENERAL, span_take(code, strlen("General")));
 	else if (span_starts_nocase(*code, "AM/PM") || span_starts_nocase(*code, "A/P"))
-		add_piece(section, PIECE_HALF_DAY, take(code, code->data[1] == '/' ? 3 : 5));
+		add_piece(section, PIECE_HALF_DAY, span_take(code, code->data[1] == '/' ? 3 : 5));
 	else if (span_starts_nocase(*code, "E+") || span_starts_nocase(*code, "E-"))
-		add_piece(section, PIECE_EXPONENT, take(code, 2));
+		add_piece(section, PIECE_EXPONENT, span_take(code, 2));
 	else if (strchr("ymdhs", c) || span_starts_nocase(*code, "aaa"))
-		add_piece(section, PIECE_DATE, take(code, run_length(*code)));
-	else if (take(code, era_length(*code)).len)
+		add_piece(section, PIECE_DATE, span_take(code, run_length(*code)));
+	else if (span_take(code, era_length(*code)).len)
 		add_piece(section, PIECE_DATE, SPAN("yyyy"));
 	else if (c == '@')
-		add_piece(section, PIECE_GENERAL, take(code, 1));
+		add_piece(section, PIECE_GENERAL, span_take(code, 1));
 	else
 		add_piece(section,
 			  strchr("0#?", c)    ? PIECE_DIGIT
@@ -89,7 +81,7 @@ void format_section_read(struct format_section *section, struct span *code)
 			continue;
 		}
 
-		char c = take(code, 1).data[0];
+		char c = span_take(code, 1).data[0];
 
 		if (c == ';')
 			return;

@@ -202,7 +202,7 @@ static struct node *link_for(struct transcript *t, struct node *parent, struct s
 	struct node *last = node_last_child(parent);
 	struct span its = last && last->tag == TAG_A ? node_attribute(last, ATTR_HREF) : SPAN("");
 
-	if (its.len == address.len && memcmp(its.data, address.data, its.len) == 0)
+	if (span_same(its, address))
 		return last;
 	return transcript_add_with(t, parent, TAG_A, "href", address);
 }

@@ -130,8 +130,7 @@ void word_lists_count(struct word_lists *lists, struct word_styles *styles,
 	if (!list || span_equals(paragraph->list_id, "0"))
 		return;
 	for (int64_t level = 0; level < LIST_LEVELS && style.len; level++)
-		if (list->styles[level].len == style.len &&
-		    memcmp(list->styles[level].data, style.data, style.len) == 0)
+		if (span_same(list->styles[level], style))
 			place->level = level;
 	if (TAKE(list->must_restart[place->level]))
 		list_count_restart(&lists->counts[list->count], place->level,

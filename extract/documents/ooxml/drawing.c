@@ -115,8 +115,7 @@ static void mark_item(struct paragraph_form *form, const struct node *bullet,
 	*count = (struct text_count){ xml_attribute(bullet, "type"),
 				      xml_number(bullet, "startAt", 1) };
 	if (before.start == count->start && before.scheme.len &&
-	    before.scheme.len == count->scheme.len &&
-	    memcmp(before.scheme.data, count->scheme.data, before.scheme.len) == 0)
+	    span_same(before.scheme, count->scheme))
 		count->shown = before.shown + 1;
 	buf_set_len(label, 0);
 	add_label(label, count->scheme, count->start + count->shown);

@@ -157,8 +157,7 @@ static bool is_shadow(const struct pdf_word *word, const struct pdf_word *other)
 	double slack = SHADOW_SHIFT * pdf_height(&word->box);
 
 	return fabs(word->box.left - other->box.left) < MIN(slack, pdf_width(&word->box) / 2) &&
-	       fabs(word->box.top - other->box.top) < slack && word->text.len == other->text.len &&
-	       memcmp(word->text.data, other->text.data, word->text.len) == 0;
+	       fabs(word->box.top - other->box.top) < slack && span_same(word->text, other->text);
 }
 
 static bool is_letter(const struct pdf_word *word)

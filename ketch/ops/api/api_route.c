@@ -37,7 +37,7 @@ bool route_open(struct route *route, struct client *client, const struct provide
 	route->client = client;
 	route->backend = provider->id;
 	route->base = xasprintf("%s%.*s", route->endpoint.origin,
-				SPAN_ARGS(span_first(path, path.len - span_ends(path, "/"))));
+				SPAN_ARGS(span_without_suffix(path, "/")));
 	route->is_replaced = !span_equals(span_of(provider->endpoint), route->base);
 	route->is_trusted = has_origin(configured, route->endpoint.origin);
 	route->is_instance = route->is_trusted && (route->is_replaced || provider->self_hosted);

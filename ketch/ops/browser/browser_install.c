@@ -66,8 +66,8 @@ static bool read_index(struct client *client, struct tables_reply *index, struct
 {
 	AUTO(tables_request) struct tables_request request = { REPLY_JSON };
 	struct span base = span_of(config_string(client->config, "chrome_for_testing_url"));
-	AUTO_FREE char *address = xasprintf(
-		"%.*s" INDEX_PATH, SPAN_ARGS(span_first(base, base.len - span_ends(base, "/"))));
+	AUTO_FREE char *address =
+		xasprintf("%.*s" INDEX_PATH, SPAN_ARGS(span_without_suffix(base, "/")));
 	AUTO(url) struct url url = { 0 };
 
 	add_table(&request, "/channels/Stable", "/version");

@@ -77,7 +77,7 @@ static bool has_cookie(struct span cookies, struct span name)
 		struct span cookie = span_trim(span_cut(&cookies, ';'));
 		struct span its_name = span_cut(&cookie, '=');
 
-		if (its_name.len == name.len && memcmp(its_name.data, name.data, name.len) == 0)
+		if (span_same(its_name, name))
 			return true;
 	}
 	return false;

@@ -37,12 +37,8 @@ static bool check_keys(const struct client *client, const struct hop_request *re
 
 bool gate_allows_backend(const struct config *config, const char *id)
 {
-	json_object *allowed = config_value(config, "allow_backends");
-
-	for (size_t i = 0; i < json_length(allowed); i++)
-		if (strcasecmp(json_string_at(allowed, i), id) == 0)
-			return true;
-	return !allowed;
+	return !config_value(config, "allow_backends") ||
+	       config_lists(config, "allow_backends", id);
 }
 
 bool gate_check_backend(const struct config *config, const char *id, struct error *err)

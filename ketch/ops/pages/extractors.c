@@ -27,7 +27,7 @@ DEFINE_AUTO_RELEASE(chain)
 static bool has_remote_extractor(const struct config *config)
 {
 	return json_length(config_value(config, "extractors")) >
-	       third_party_is_listed(config, "extractors", OWN_EXTRACTOR);
+	       config_lists(config, "extractors", OWN_EXTRACTOR);
 }
 
 char *extractors_key_part(const struct config *config)

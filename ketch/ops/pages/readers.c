@@ -8,7 +8,7 @@ static bool is_in_use(const struct config *config, const struct provider *reader
 {
 	AUTO_FREE char *setting = provider_url_setting(reader);
 
-	return third_party_is_listed(config, "readers", reader->id) &&
+	return config_lists(config, "readers", reader->id) &&
 	       gate_allows_backend(config, reader->id) && config_string(config, setting);
 }
 

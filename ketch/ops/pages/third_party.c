@@ -7,16 +7,6 @@
 #include "ketch/ops/pages/refusal.h"
 #include "ketch/ops/pages/storing.h"
 
-bool third_party_is_listed(const struct config *config, const char *setting, const char *id)
-{
-	json_object *list = config_value(config, setting);
-
-	for (size_t i = 0; i < json_length(list); i++)
-		if (strcasecmp(json_string_at(list, i), id) == 0)
-			return true;
-	return false;
-}
-
 bool third_party_may_give(const struct client *client, const struct page_request *request)
 {
 	return !client->is_crawling && !page_has_selectors(request) && !request->want_source &&

@@ -4,9 +4,6 @@
 #include "ketch/ops/api/api.h"
 #include "ketch/ops/pages/page.h"
 
-/* Whether the config key `readers` or `extractors` lists this id. */
-bool third_party_is_listed(const struct config *config, const char *setting, const char *id);
-
 /* Whether a reader's or an extractor's text will do, in place of the site's own HTML. */
 bool third_party_may_give(const struct client *client, const struct page_request *request);
 

@@ -59,14 +59,7 @@ bool engine_check(struct client *client, const struct api_call *call, const char
 
 static struct span without_last_slash(const char *path)
 {
-	struct span text = span_of(path);
-
-	return span_first(text, text.len - span_ends(text, "/"));
-}
-
-static struct span without_www(const char *host)
-{
-	return span_after(span_of(host), span_starts(span_of(host), "www.") ? strlen("www.") : 0);
+	return span_without_suffix(span_of(path), "/");
 }
 
 /*
@@ -80,7 +73,7 @@ static bool shows_results(const struct engine_use *use, const struct url *url)
 	AUTO_FREE char *sent = url_form_field(wanted->text, "q"),
 		       *shown = url_form_field(url->text, "q");
 
-	if (!span_equals(without_www(url->host), without_www(wanted->host).data) ||
+	if (strcmp(host_without_www(url->host), host_without_www(wanted->host)) != 0 ||
 	    !span_equals(without_last_slash(url->path), path))
 		return false;
 	/* The form of a check may lead back by POST. */

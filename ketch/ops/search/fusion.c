@@ -71,8 +71,7 @@ static char *key_of(const char *text)
 
 	struct span path = span_of(url.path);
 
-	buf_add_string(&key,
-		       url.host + (span_starts(span_of(url.host), "www.") ? strlen("www.") : 0));
+	buf_add_string(&key, host_without_www(url.host));
 	if (url.port != 80 && url.port != 443)
 		buf_addf(&key, ":%d", url.port);
 	add_in_one_spelling(

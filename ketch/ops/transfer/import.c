@@ -60,7 +60,7 @@ static char *host_of(const char *text)
 
 	if (!text || !url_parse(&url, text, &ignored) || url.credentials)
 		return NULL;
-	return xstrdup(url.host + (span_starts(span_of(url.host), "www.") ? strlen("www.") : 0));
+	return xstrdup(host_without_www(url.host));
 }
 
 /* As ketch writes one, so that it holds nothing but what its parts show. */

@@ -33,7 +33,7 @@ struct strlist segments_of(const struct url *url)
 
 struct strlist segments_at(const struct url *url, const char *host)
 {
-	const char *bare = url->host + (span_starts(span_of(url->host), "www.") ? 4 : 0);
+	const char *bare = host_without_www(url->host);
 
 	return strcmp(bare, host) == 0 ? segments_of(url) : (struct strlist){ 0 };
 }
