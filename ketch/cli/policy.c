@@ -30,8 +30,8 @@ static bool check(struct invocation *invocation, struct error *err)
 		return false;
 	client_trust_host_of(&client, given);
 
-	bool is_allowed =
-		gate_judge(&client, &(struct hop_request){ .url = &url }, &rule, &refusal);
+	struct hop_request request = { .url = &url };
+	bool is_allowed = gate_judge(&client, &request, &rule, &refusal);
 	const char *proxy = proxy_for(&client.proxies, &client.reach, &url);
 	AUTO_FREE char *shown = guard_show_url(&url, NULL);
 	AUTO_FREE char *reason =
@@ -44,7 +44,9 @@ static bool check(struct invocation *invocation, struct error *err)
 	json_put_string(verdict, "rule", rule);
 	json_put_string(verdict, "reason", reason);
 	json_put_optional(verdict, "route", !is_allowed ? NULL : proxy ? "proxy" : "direct");
-	json_put_optional(verdict, "policy", locks_file_of(&invocation->config.locks, rule));
+	json_put_optional(verdict, "policy",
+			  is_allowed ? locks_file_of(&invocation->config.locks, rule)
+				     : gate_policy_behind(&client, &request, rule));
 	invocation->error_is_printed = true;
 	return output_facts(verdict, invocation->json, err) &&
 	       (is_allowed || fail_as(err, &refusal));

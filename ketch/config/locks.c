@@ -30,6 +30,23 @@ const char *locks_file_of(const struct locks *locks, const char *name)
 	return json_as_string(json_member(locks->files, name));
 }
 
+json_object *locks_value_of(const struct locks *locks, const char *name)
+{
+	return json_member(locks->values, name);
+}
+
+bool locks_list(const struct locks *locks, const char *name, const char *item)
+{
+	return is_covered(settings_find(name), locks_value_of(locks, name), item);
+}
+
+bool locks_keep_on(const struct locks *locks, const char *name)
+{
+	json_object *value = locks_value_of(locks, name);
+
+	return value && setting_number(settings_find(name), value);
+}
+
 bool locks_forbid(const struct locks *locks, const struct setting *setting, json_object *value)
 {
 	return locks_file_of(locks, setting->name) &&

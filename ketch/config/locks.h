@@ -19,6 +19,16 @@ void locks_release(struct locks *locks);
 /* NULL unless the key is locked. */
 const char *locks_file_of(const struct locks *locks, const char *name);
 
+/* The policies' own value, before any user made it stricter. Borrowed, and NULL if there is none.
+ */
+json_object *locks_value_of(const struct locks *locks, const char *name);
+
+/* Whether the policies' own list for that key covers the item. */
+bool locks_list(const struct locks *locks, const char *name, const char *item);
+
+/* Whether a policy, and not just the user, keeps that switch on. */
+bool locks_keep_on(const struct locks *locks, const char *name);
+
 /* Whether a value, which may be NULL, is looser than the lock on its key. */
 bool locks_forbid(const struct locks *locks, const struct setting *setting, json_object *value);
 

@@ -17,7 +17,7 @@ static bool covers(const struct setting *setting, const char *entry, const char 
 	return domain && host && host_is_within(host, domain);
 }
 
-static bool is_covered(const struct setting *setting, json_object *list, const char *item)
+bool is_covered(const struct setting *setting, json_object *list, const char *item)
 {
 	for (size_t i = 0; i < json_length(list); i++)
 		if (covers(setting, json_string_at(list, i), item))

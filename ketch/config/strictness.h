@@ -3,6 +3,9 @@
 
 #include "ketch/config/setting.h"
 
+/* Whether the list has the item or, in a list of domains, one that the item is within. */
+bool is_covered(const struct setting *setting, json_object *list, const char *item);
+
 /* Whether `value` asks for something that `lock` does not allow. */
 bool is_looser(const struct setting *setting, json_object *value, json_object *lock);
 

@@ -52,7 +52,7 @@ static void check_fetch_settings(struct check *check)
 			  "%s", err.message);
 	else if (proxies.is_shut)
 		check_set(
-			check, HEALTH_MISCONFIGURED, "ketch config set proxy URL",
+			check, HEALTH_MISCONFIGURED, proxies.fix_if_shut,
 			"config egress_lock is on and no proxy is set, so no outside page can be read");
 	else if (log_path && !can_append(log_path))
 		check_set(check, HEALTH_MISCONFIGURED, "ketch config set audit_log FILE",

@@ -67,6 +67,27 @@ static void configure_tor(struct proxies *proxies, const struct config *config)
 			"Tor cannot go through a proxy that is reached over TLS; set config proxy to an http or socks5 one");
 }
 
+/* The first way out that the policies leave to the user, or NULL. */
+static const char *command_to_open(const struct locks *locks)
+{
+	if (!locks_file_of(locks, "proxy"))
+		return "ketch config set proxy URL";
+	if (!locks_file_of(locks, "tor"))
+		return "ketch tor up";
+	return locks_keep_on(locks, "egress_lock") ? NULL : "ketch proxy unlock";
+}
+
+static void shut(struct proxies *proxies, const struct config *config)
+{
+	const char *command = command_to_open(&config->locks);
+
+	proxies->is_shut = true;
+	proxies->fix_if_shut = command ?: "ask the policy's owner to set config proxy";
+	error_set(&proxies->obstacle, ERROR_PRECONDITION,
+		  "config egress_lock is on, and no proxy is set; %s%s", command ? "run: " : "",
+		  proxies->fix_if_shut);
+}
+
 static bool load(struct proxies *proxies, const struct config *config, bool with_tor,
 		 struct error *err)
 {
@@ -78,11 +99,8 @@ static bool load(struct proxies *proxies, const struct config *config, bool with
 		configure(proxies, xstrdup(proxies->exit.url));
 	if (!exit_check_keys(&proxies->exit, &proxies->obstacle))
 		return true;
-	proxies->is_shut = !proxies->is_configured && config_number(config, "egress_lock");
-	if (proxies->is_shut)
-		error_set(
-			&proxies->obstacle, ERROR_PRECONDITION,
-			"config egress_lock is on, and no proxy is set; run: ketch config set proxy URL");
+	if (!proxies->is_configured && config_number(config, "egress_lock"))
+		shut(proxies, config);
 	if (proxies->is_configured || proxies->is_shut || config_string(config, "proxy"))
 		return true;
 	strlist_add_split(&proxies->exceptions, variable("NO_PROXY"), ',');

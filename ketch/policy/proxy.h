@@ -16,8 +16,9 @@ enum tor_use { TOR_OFF, TOR_OURS, TOR_THEIRS };
 struct proxies {
 	char *for_http, *for_https;
 	struct strlist exceptions;
-	bool is_configured;	/* and then both are that proxy, or Tor */
-	bool is_shut;		/* config egress_lock is on, and there is none */
+	bool is_configured; /* and then both are that proxy, or Tor */
+	bool is_shut;	    /* config egress_lock is on, and there is none */
+	const char *fix_if_shut;
 	struct proxy_exit exit; /* config proxy, which under Tor is Tor's way out */
 	enum tor_use tor;
 	int tor_port;

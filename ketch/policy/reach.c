@@ -2,6 +2,15 @@
 
 #include "base/alloc.h"
 
+static enum private_hosts locked_mode_of(const struct locks *locks)
+{
+	struct span word = span_of(json_as_string(locks_value_of(locks, "private_hosts")));
+
+	if (span_is_among(word, "allow"))
+		return PRIVATE_ALLOW;
+	return span_is_among(word, "deny") ? PRIVATE_DENY : PRIVATE_NAMED;
+}
+
 void reach_init(struct reach *reach, const struct config *config)
 {
 	AUTO(strlist) struct strlist entries = config_list(config, "private_allow");
@@ -10,6 +19,8 @@ void reach_init(struct reach *reach, const struct config *config)
 	*reach = (struct reach){ .mode = (enum private_hosts)config_choice(config,
 									   "private_hosts") };
 	reach->is_locked = locks_file_of(&config->locks, "private_hosts") != NULL;
+	if (reach->is_locked)
+		reach->locked_mode = locked_mode_of(&config->locks);
 	for (size_t i = 0; i < entries.count; i++) {
 		const char *entry = entries.items[i];
 
@@ -80,25 +91,45 @@ static const char *why_not_private(const struct reach *reach, const struct url *
 	return "you did not name that host and port (config private_hosts is named)";
 }
 
+static bool admits(const struct reach *reach, const struct url *url, const struct address *address)
+{
+	return address_is_admitted(address, reach_of(reach, url), &reach->allowed_ranges);
+}
+
+bool reach_policy_refuses(const struct reach *reach, const struct url *url, const char *address)
+{
+	struct reach loosest = *reach;
+	struct address parsed;
+
+	loosest.mode = reach->locked_mode;
+	return reach->is_locked && address_parse(&parsed, address ?: evident_address(url->host)) &&
+	       !admits(&loosest, url, &parsed);
+}
+
 bool reach_check(const struct reach *reach, const struct url *url, const char *address,
 		 struct error *err)
 {
 	const char *text = address ?: evident_address(url->host);
 	struct address parsed;
 
-	if (!address_parse(&parsed, text) ||
-	    address_is_admitted(&parsed, reach_of(reach, url), &reach->allowed_ranges))
+	if (!address_parse(&parsed, text) || admits(reach, url, &parsed))
 		return true;
 	if (address_classify(&parsed) == ADDRESS_RESTRICTED)
 		return fail(
 			err, ERROR_PRECONDITION,
 			"refused %s: %s is a link-local or cloud metadata address; only an entry in config private_allow permits it",
 			url->text, text);
-	if (reach->is_locked)
+	if (reach_policy_refuses(reach, url, address))
 		return fail(
 			err, ERROR_PRECONDITION,
 			"refused %s: %s is a private address, and %s; a policy locks that and config private_allow, so ask its owner to add the host",
 			url->text, text, why_not_private(reach, url));
+	if (reach->is_locked)
+		return fail(
+			err, ERROR_PRECONDITION,
+			"refused %s: %s is a private address, and %s; the policy lets you set that to %s",
+			url->text, text, why_not_private(reach, url),
+			reach->locked_mode == PRIVATE_ALLOW ? "allow" : "named");
 
 	AUTO_FREE char *flag = xasprintf("pass %s, or ", option_name("allow-private-hosts"));
 

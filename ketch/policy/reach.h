@@ -13,6 +13,7 @@ struct reach {
 	enum private_hosts mode;
 	struct strlist allowed_hosts, allowed_ranges; /* config private_allow */
 	bool is_locked;				      /* the mode is, by a policy */
+	enum private_hosts locked_mode;		      /* the loosest that the policy permits */
 	struct strset named;			      /* places that the caller asked for */
 	struct strset public_hosts;		      /* seen at a public address */
 };
@@ -35,6 +36,9 @@ enum address_class reach_of(const struct reach *reach, const struct url *url);
  */
 MUST_CHECK bool reach_check(const struct reach *reach, const struct url *url, const char *address,
 			    struct error *err);
+
+/* Whether a policy would refuse the address even if the user had chosen no stricter mode. */
+bool reach_policy_refuses(const struct reach *reach, const struct url *url, const char *address);
 
 /* True for localhost, for an address that is not public, and for an entry of config private_allow.
  */

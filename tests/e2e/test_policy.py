@@ -172,3 +172,39 @@ def test_a_refusal_advises_nothing_that_the_policy_forbids(ketch, job, site):
     job(private_hosts="deny")
     error = ketch("scrape", site.route("/", page()), code=5).error
     assert "a policy locks" in error and "--allow-private-hosts" not in error
+
+
+@pytest.mark.parametrize("key, locked, own, by_user, by_policy", [
+    ("allow_domains", ["a.test", "b.test"], ["a.test"], "http://www.b.test/", "http://c.test/"),
+    ("deny_domains", ["a.test"], ["b.test"], "http://b.test/", "http://www.a.test/"),
+    ("private_hosts", "named", "deny", "http://10.0.0.1/", "http://169.254.0.1/"),
+    ("private_hosts", "allow", "deny", "http://10.0.0.1/", None),
+    ("private_hosts", "deny", "deny", None, "http://10.0.0.1/"),
+    ("egress_lock", "off", "on", "http://a.test/", None),
+    ("egress_lock", "on", "on", None, "http://a.test/"),
+])
+def test_a_refusal_blames_the_policy_only_for_its_own_rule(
+        ketch, job, key, locked, own, by_user, by_policy):
+    path = job(**{key: locked})
+    ketch.configure(**{key: own})
+    if by_user:
+        verdict = ketch.json("policy", "check", by_user, code=5)
+        assert (verdict["rule"], verdict.get("policy")) == (key, None)
+        assert "locked by" not in verdict["reason"] and "owner" not in verdict["reason"]
+    if by_policy:
+        verdict = ketch.json("policy", "check", by_policy, code=5)
+        assert (verdict["rule"], verdict["policy"]) == (key, path)
+        assert verdict["reason"].endswith(f"(locked by the policy {path})")
+
+
+@pytest.mark.parametrize("policy, fix", [
+    ({"user_may_set": ["proxy"]}, "ketch config set proxy URL"),
+    ({"user_may_set": ["tor"]}, "ketch tor up"),
+    ({}, "ketch proxy unlock"),
+    ({"egress_lock": "on"}, "ask the policy's owner to set config proxy"),
+])
+def test_the_advice_for_a_lock_with_no_route_is_what_the_policy_permits(ketch, job, policy, fix):
+    job(**policy)
+    ketch("proxy", "lock")
+    assert fix in ketch.json("policy", "check", "http://a.test/", code=5)["reason"]
+    assert ketch.json("proxy", "status")["next_actions"] == [fix]

@@ -20,7 +20,7 @@ static bool has_two(const struct proxies *proxies)
 static const char *fix_for(const struct proxies *proxies)
 {
 	if (proxies->is_shut)
-		return "ketch config set proxy URL";
+		return proxies->fix_if_shut;
 	if (proxies->exit.missing_keys.count)
 		return "ketch proxy setup";
 	if (proxies->tor)

@@ -114,22 +114,66 @@ static bool check_onion(const struct client *client, const struct hop_request *r
 	return proxies_check_onion(&client->proxies, &client->reach, request->url, err);
 }
 
+static bool policy_omits(const struct client *client, const char *list, const char *item)
+{
+	const struct locks *locks = &client->config->locks;
+
+	return locks_value_of(locks, list) && !locks_list(locks, list, item);
+}
+
+static bool policy_omits_backend(const struct client *client, const struct hop_request *request)
+{
+	return policy_omits(client, "allow_backends", request->backend);
+}
+
+static bool policy_omits_domain(const struct client *client, const struct hop_request *request)
+{
+	return policy_omits(client, "allow_domains", request->url->host);
+}
+
+static bool policy_denies_domain(const struct client *client, const struct hop_request *request)
+{
+	return locks_list(&client->config->locks, "deny_domains", request->url->host);
+}
+
+static bool policy_refuses_address(const struct client *client, const struct hop_request *request)
+{
+	return reach_policy_refuses(&client->reach, request->url, NULL);
+}
+
+static bool policy_locks_egress(const struct client *client, const struct hop_request *request)
+{
+	return locks_keep_on(&client->config->locks, "egress_lock");
+}
+
 /* The guard comes first, since the others quote the URL. */
 static const struct rule {
 	const char *name;
 	bool (*admits)(const struct client *client, const struct hop_request *request,
 		       struct error *err);
+	/* Of a refused request: false if only the user's stricter value refuses it. */
+	bool (*policy_refuses)(const struct client *client, const struct hop_request *request);
 } rules[] = {
 	{ "secret_guard", check_keys },
-	{ "allow_backends", check_backend },
-	{ "deny_domains", check_denied },
-	{ "allow_domains", check_allowed },
-	{ "private_hosts", check_address },
-	{ "egress_lock", check_egress },
+	{ "allow_backends", check_backend, policy_omits_backend },
+	{ "deny_domains", check_denied, policy_denies_domain },
+	{ "allow_domains", check_allowed, policy_omits_domain },
+	{ "private_hosts", check_address, policy_refuses_address },
+	{ "egress_lock", check_egress, policy_locks_egress },
 	{ "onion", check_onion },
 	{ "route", check_route },
 	{ "searxng_local", check_instance },
 };
+
+const char *gate_policy_behind(const struct client *client, const struct hop_request *request,
+			       const char *rule)
+{
+	FOR_EACH(each, rules)
+		if (strcmp(each->name, rule) == 0 && each->policy_refuses &&
+		    each->policy_refuses(client, request))
+			return locks_file_of(&client->config->locks, rule);
+	return NULL;
+}
 
 bool gate_judge(const struct client *client, const struct hop_request *request, const char **rule,
 		struct error *err)
@@ -138,7 +182,7 @@ bool gate_judge(const struct client *client, const struct hop_request *request, 
 
 	FOR_EACH(each, rules)
 		if (!each->admits(client, request, err)) {
-			const char *policy = locks_file_of(&client->config->locks, each->name);
+			const char *policy = gate_policy_behind(client, request, each->name);
 
 			*rule = each->name;
 			if (policy)

@@ -8,6 +8,10 @@
 MUST_CHECK bool gate_judge(const struct client *client, const struct hop_request *request,
 			   const char **rule, struct error *err);
 
+/* The policy that makes `rule` refuse the request. NULL if the refusal is the user's own choice. */
+const char *gate_policy_behind(const struct client *client, const struct hop_request *request,
+			       const char *rule);
+
 /* The same, and a refusal goes into the audit log. */
 MUST_CHECK bool gate_check(const struct client *client, const struct hop_request *request,
 			   struct error *err);
