@@ -375,3 +375,10 @@ def test_init_starts_what_is_on_and_nothing_else(ketch, services, tor, providers
     providers.route("keenable", "/v1/search/public", hits("https://example.com/"))
     assert states() == ("degraded", "ok", "down")
     assert not (services.state / "searxng/installer").exists()
+
+
+def test_a_searxng_that_was_never_started_says_how_to_get_one(ketch, no_local_searxng):
+    fix = "run: ketch searxng up, or set config searxng_url"
+    assert fix in ketch("search", "-b", "searxng", "raft", code=4).error
+    ketch.configure(searxng_url=f"http://127.0.0.1:{free_port()}")
+    assert fix not in ketch("search", "-b", "searxng", "raft", code=4).error

@@ -234,6 +234,13 @@ static void remove_secret(struct buf *message, const char *secret)
 		secrets_remove(message, secret);
 }
 
+/* Nothing answered at SearXNG's default address. A probe's row has a fix of its own. */
+static bool lacks_instance(const struct asking *asking, const struct error *err)
+{
+	return strcmp(asking->provider->id, "searxng") == 0 && !asking->route.is_replaced &&
+	       !asking->is_probe && !asking->answer->verdict && err->kind == ERROR_UPSTREAM;
+}
+
 /* Adds the fix to the cause, and takes out what the server echoed. */
 static void explain(struct asking *asking, struct error *err)
 {
@@ -258,6 +265,8 @@ static void explain(struct asking *asking, struct error *err)
 	    (is_refusal(verdict) || verdict == 402 || (verdict == 429 && !asking->keys.count)))
 		buf_addf(&message, "; to use %s key, run: ketch config set %s KEY",
 			 asking->keys.count ? "another" : "a", setting);
+	if (lacks_instance(asking, err))
+		buf_add_string(&message, "; run: ketch searxng up, or set config searxng_url");
 	error_set(err, err->kind, "%s", buf_string(&message));
 	asking->answer->met_gateway = names.count && (is_refusal(verdict) || route->left_origin);
 	if (asking->answer->met_gateway) {

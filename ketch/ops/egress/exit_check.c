@@ -68,8 +68,8 @@ static bool ask(struct client *client, const struct inquiry *inquiry, struct exc
 	facts->proxy_answers = reply->status != 407 &&
 			       (reply->status != 401 || strcmp(inquiry->base, PROBE_URL) != 0);
 	return facts->proxy_answers ||
-	       fail(&facts->trouble, ERROR_UPSTREAM, "it does not accept the credentials (HTTP %d)",
-		    (int)reply->status);
+	       fail(&facts->trouble, ERROR_UPSTREAM,
+		    "the proxy does not accept the credentials (HTTP %d)", (int)reply->status);
 }
 
 void exit_probe(struct client *client, const char *proxy, struct exit_facts *facts)
