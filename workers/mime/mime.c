@@ -54,13 +54,25 @@ static GMimeStream *stream_of(struct span body, const char *content_type)
 	return stream;
 }
 
+/*
+ * GMime 3.2.14 gave this function a fourth parameter, and kept the library's name. On both of our
+ * architectures, an argument too many does no harm.
+ */
+static void ask_for_warnings(GMimeParserOptions *options, struct mime *mime)
+{
+	typedef void setter(GMimeParserOptions *, GMimeParserWarningFunc, gpointer, GDestroyNotify);
+	setter *set = (setter *)G_CALLBACK(g_mime_parser_options_set_warning_callback);
+
+	set(options, note_warning, mime, NULL);
+}
+
 bool mime_parse(struct mime *mime, struct span body, const char *content_type, struct error *err)
 {
 	AUTO(stream) GMimeStream *stream = stream_of(body, content_type);
 	AUTO(parser) GMimeParser *parser = g_mime_parser_new_with_stream(stream);
 	AUTO(parser_options) GMimeParserOptions *options = g_mime_parser_options_new();
 
-	g_mime_parser_options_set_warning_callback(options, note_warning, mime);
+	ask_for_warnings(options, mime);
 	mime->top = g_mime_parser_construct_part(parser, options);
 	list_parts(mime, mime->top);
 	return mime->count ||
