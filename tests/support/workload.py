@@ -35,6 +35,9 @@ def orphans_adopted():
         yield lambda: [pid for pid in set(descendants(os.getpid())) - earlier if is_alive(pid)]
     finally:
         prctl(PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
+        for pid in set(descendants(os.getpid())) - earlier:
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(pid, os.WNOHANG)
 
 
 def pdf(text):
