@@ -109,7 +109,7 @@ $(BUILD)/obj/ketch/cli/completion.o: $(wildcard packaging/completions/*)
 $(BUILD)/obj/ketch/cli/version.o: $(BUILD)/build_info.h
 $(BUILD)/build_info.h: FORCE
 	@mkdir -p $(@D)
-	@PKG_CONFIG='$(PKG_CONFIG)' make/build-info.sh $(ALL_PACKAGES) > $@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+	@info=$$(PKG_CONFIG='$(PKG_CONFIG)' make/build-info.sh $(ALL_PACKAGES)) && \
+		{ echo "$$info" | cmp -s - $@ || echo "$$info" > $@; }
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
