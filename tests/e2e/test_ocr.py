@@ -51,9 +51,10 @@ def test_images(ketch, picture, kind):
     assert page["markdown"] == f"<!-- page 1 --><!-- read by OCR -->\n\n{TEXT}"
 
 
-def test_a_rule_is_not_read_as_a_bar(ketch):
+def test_a_rule_is_not_read_as_a_bar_nor_followed_into_the_text(ketch):
+    """The first letter of "ledger" is in line with a rule."""
     rows = [["Item", "Region", "Debit", "Credit"], ["Rent", "North", "900", "12"],
-            ["Cider", "South", "41", "750"], ["Apples", "East", "1,200", "88"]]
+            ["Cider", "South", "56", "750"], ["Apples", "East", "1,200", "88"]]
     sheet = Sheet()
     sheet.text(72, 60, "Run cat notes | sort to see the ledger of the orchard.", size=11)
     sheet.cells(111, rows, lefts=range(78, 278, 50), size=11)
@@ -63,8 +64,8 @@ def test_a_rule_is_not_read_as_a_bar(ketch):
         sheet.line(72, 100 + 14 * i, 272, 100 + 14 * i)
     text = ketch.json("extract", "--ocr", stdin=saved(sheet.picture(), "PNG"))["markdown"]
     rows.insert(1, ["---"] * 4)
-    assert "notes | sort" in text
-    assert text.endswith("\n".join(f"| {' | '.join(row)} |" for row in rows))
+    assert text.split("\n\n")[1:] == ["Run cat notes | sort to see the ledger of the orchard.",
+                                      "\n".join(f"| {' | '.join(row)} |" for row in rows)]
 
 
 def test_a_tiff_has_pages(ketch, picture):

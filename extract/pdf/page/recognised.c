@@ -1,5 +1,7 @@
 #include "extract/pdf/page/recognised.h"
 
+#include <math.h>
+
 #include "base/utf8.h"
 #include "extract/common/text.h"
 #include "extract/pdf/page/rows.h"
@@ -12,6 +14,7 @@ enum level { LEVEL_PAGE = 1, LEVEL_BLOCK, LEVEL_PARAGRAPH, LEVEL_LINE, LEVEL_WOR
 #define USUAL_POINTS 10.0
 #define PIXELS_MAX 1000000
 #define RULE_SLACK_POINTS 1.0
+#define GRID_MIN_RULES 3
 
 /* In ems. */
 #define X_HEIGHT 0.5
@@ -211,6 +214,25 @@ static void drop_bars_on_rules(struct pdf_page *page)
 	pdf_words_sweep(&page->words);
 }
 
+/* tesseract may follow a rule out of its table, to an "l" in line with it. The others stay in. */
+static void trim_jutting_rules(struct pdf_rules *upright)
+{
+	FOR_EACH_ITEM(rule, upright) {
+		double top = HUGE_VAL, bottom = -HUGE_VAL;
+		size_t beside = 0;
+
+		FOR_EACH_ITEM(other, upright)
+			if (other != rule && other->from < rule->to && other->to > rule->from) {
+				top = MIN(top, other->from);
+				bottom = MAX(bottom, other->to);
+				beside++;
+			}
+		if (beside >= GRID_MIN_RULES)
+			*rule = (struct pdf_rule){ rule->at, MAX(rule->from, top),
+						   MIN(rule->to, bottom) };
+	}
+}
+
 struct pdf_page pdf_recognised_take(struct span *rest, double *confidence)
 {
 	struct entry entry = { 0 };
@@ -236,6 +258,7 @@ struct pdf_page pdf_recognised_take(struct span *rest, double *confidence)
 	}
 	*confidence = page.words.count ? (double)sum / (double)page.words.count : 100;
 	scale_to_points(&page, dpi);
+	trim_jutting_rules(&page.upright);
 	drop_bars_on_rules(&page);
 	pdf_settle_rows(&page);
 	return page;
