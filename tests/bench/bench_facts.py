@@ -1,4 +1,4 @@
-"""Title, author and date, against the labels of trafilatura's evaluation set in the folder FACTS."""
+"""Title, author and date, against the labels of trafilatura's set in the folder FACTS."""
 
 import json
 import os
