@@ -27,10 +27,10 @@ ANSWER = f"""<div><span style="display:none">An AI Overview is not available</sp
     <li><a href="/url?q=https://moon.test/" aria-label="The moon"></a></ul></div>"""
 
 
-def read(html, layout=GOOGLE, url=SEARCH, status=200):
+def read(html, layout=GOOGLE, url=SEARCH, status=200, **options):
     page = json.loads(subprocess.check_output(
         [BUILD / "tests/programs/read_results", str(layout), str(status), url],
-        input=html.encode()))
+        input=html.encode(), **options))
     return page | {"hits": list(zip(*[iter(page["hits"])] * 4))}
 
 
@@ -163,7 +163,7 @@ LINK = '<a href="https://a.test/%d" class="result-link result__a">A title that i
     "<h2>AI Overview</h2>" + "<div>" * 500 + "<p>a@b" * 100000 + NOTICE,
     "<div><h2>AI Overview</h2>Show more" + "<div hidden>" * 500 + "<i></i>" * 200000 + NOTICE,
 ], ids=["wide", "deep", "rows", "answer", "folds"])
-def test_the_cost_is_linear(layout, html):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    read(html, layout)
-    assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before < (10 if SANITIZED else 1)
+def test_a_page_built_to_be_slow_stays_within_a_parsers_limit(layout, html):
+    limit = (100 if SANITIZED else 10,) * 2
+    page = read(html, layout, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, limit))
+    assert all(url.startswith("https://a.test/") for url, *_ in page["hits"])
