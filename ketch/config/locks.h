@@ -19,8 +19,7 @@ void locks_release(struct locks *locks);
 /* NULL unless the key is locked. */
 const char *locks_file_of(const struct locks *locks, const char *name);
 
-/* The policies' own value, before any user made it stricter. Borrowed, and NULL if there is none.
- */
+/* The policies' own value, before any user made it stricter. Borrowed; NULL if there is none. */
 json_object *locks_value_of(const struct locks *locks, const char *name);
 
 /* Whether the policies' own list for that key covers the item. */

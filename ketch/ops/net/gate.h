@@ -8,13 +8,13 @@
 MUST_CHECK bool gate_judge(const struct client *client, const struct hop_request *request,
 			   const char **rule, struct error *err);
 
-/* The policy that makes `rule` refuse the request. NULL if the refusal is the user's own choice. */
-const char *gate_policy_behind(const struct client *client, const struct hop_request *request,
-			       const char *rule);
-
 /* The same, and a refusal goes into the audit log. */
 MUST_CHECK bool gate_check(const struct client *client, const struct hop_request *request,
 			   struct error *err);
+
+/* The policy that makes `rule` refuse the request. NULL if the refusal is the user's own choice. */
+const char *gate_policy_behind(const struct client *client, const struct hop_request *request,
+			       const char *rule);
 
 /* The address rule alone, for the address that the host turned out to have. */
 MUST_CHECK bool gate_judge_address(const struct client *client, const struct hop_request *request,
