@@ -40,6 +40,7 @@ def test_a_fresh_install_passes_when_keyless_search_works(ketch, healthy):
     assert text.body.startswith("search   auto (default)         ok                  0ms  ")
 
 
+@needs_sandbox
 def test_a_provider_that_nothing_uses_is_no_problem(ketch, providers):
     ketch.configure(context7_api_key="key")
     counts = ketch("doctor", "--quick").frontmatter
