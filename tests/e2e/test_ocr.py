@@ -12,6 +12,9 @@ from support.server import Reply
 
 LEDGER = "| Item | Debit | Credit |\n| --- | --- | --- |\n| Rent | 900 | |\n| Cider | | 750 |"
 TEXT = f"{Sheet.PROSE}\n\n{LEDGER}"
+ROWS = [["Item", "Region", "Debit", "Credit"], ["Rent", "North", "900", "12"],
+        ["Cider", "South", "56", "750"], ["Apples", "East", "1,200", "88"]]
+RULED = "\n".join(f"| {' | '.join(row)} |" for row in [ROWS[0], ["---"] * 4, *ROWS[1:]])
 
 
 @pytest.fixture(scope="module")
@@ -51,21 +54,47 @@ def test_images(ketch, picture, kind):
     assert page["markdown"] == f"<!-- page 1 --><!-- read by OCR -->\n\n{TEXT}"
 
 
+def ruled_ledger(sentence, width, height, thickness, dpi=200):
+    sheet = Sheet()
+    sheet.text(72, 60, sentence, size=11)
+    sheet.cells(97 + height, ROWS, lefts=range(78, 78 + 4 * width, width), size=11, step=height)
+    sheet.canvas.setLineWidth(thickness)
+    for i in range(5):
+        sheet.line(72 + width * i, 100, 72 + width * i, 100 + 4 * height)
+        sheet.line(72, 100 + height * i, 72 + 4 * width, 100 + height * i)
+    return sheet.picture(dpi)
+
+
 def test_a_rule_is_not_read_as_a_bar_nor_followed_into_the_text(ketch):
     """The first letter of "ledger" is in line with a rule."""
-    rows = [["Item", "Region", "Debit", "Credit"], ["Rent", "North", "900", "12"],
-            ["Cider", "South", "56", "750"], ["Apples", "East", "1,200", "88"]]
-    sheet = Sheet()
-    sheet.text(72, 60, "Run cat notes | sort to see the ledger of the orchard.", size=11)
-    sheet.cells(111, rows, lefts=range(78, 278, 50), size=11)
-    sheet.canvas.setLineWidth(0.6)
-    for i in range(5):
-        sheet.line(72 + 50 * i, 100, 72 + 50 * i, 156)
-        sheet.line(72, 100 + 14 * i, 272, 100 + 14 * i)
-    text = ketch.json("extract", "--ocr", stdin=saved(sheet.picture(), "PNG"))["markdown"]
-    rows.insert(1, ["---"] * 4)
-    assert text.split("\n\n")[1:] == ["Run cat notes | sort to see the ledger of the orchard.",
-                                      "\n".join(f"| {' | '.join(row)} |" for row in rows)]
+    sentence = "Run cat notes | sort to see the ledger of the orchard."
+    page = ketch.json("extract", "--ocr", stdin=saved(ruled_ledger(sentence, 50, 14, 0.6), "PNG"))
+    assert page["markdown"].split("\n\n")[1:] == [sentence, RULED]
+
+
+@pytest.mark.parametrize("kind, stated, degrees",
+                         [("PNG", {}, 0), ("PNG", {}, -1), ("JPEG", {"dpi": (72, 72)}, 0.5)])
+def test_a_ruled_table_is_read_whatever_resolution_an_image_states(ketch, kind, stated, degrees):
+    scan = ruled_ledger(Sheet.PROSE, 110, 22, 1).rotate(degrees, Image.BICUBIC, fillcolor=255)
+    page = ketch.json("extract", "--ocr", stdin=saved(scan, kind, **stated))
+    assert (page["markdown"].split("\n\n")[-1], page.get("warnings")) == (RULED, None)
+
+
+@pytest.mark.parametrize("sentence", ["The ledger of the orchard.", ""])
+def test_a_fine_scan_keeps_its_table(ketch, sentence):
+    scan = ruled_ledger(sentence, 110, 22, 1, dpi=600)
+    page = ketch.json("extract", "--ocr", stdin=saved(scan, "PNG"))
+    assert (page["markdown"].split("\n\n")[-1], page.get("warnings")) == (RULED, None)
+
+
+def test_a_warning_names_a_page_with_a_part_that_was_not_read(ketch, picture):
+    illustrated = picture.copy()
+    illustrated.paste(Image.effect_mandelbrot((400, 250), (-2, -1, 1, 1), 30).point(
+        lambda shade: shade // 2), (1100, 400))
+    tiff = saved(picture, "TIFF", save_all=True, append_images=[illustrated])
+    assert ketch.json("extract", "--ocr", stdin=tiff)["warnings"] == [
+        "page 2: OCR took a part for a picture, and may have left out its text; "
+        "compare with the scan"]
 
 
 def test_a_tiff_has_pages(ketch, picture):

@@ -51,9 +51,9 @@ class Sheet:
         self.canvas.save()
         return self.out.getvalue()
 
-    def picture(self):
-        shown = subprocess.run("pdftoppm -r 200 -gray -H 700 -".split(), input=self.pdf(),
-                               capture_output=True, check=True)
+    def picture(self, dpi=200):
+        shown = subprocess.run(f"pdftoppm -r {dpi} -gray -H {dpi * 7 // 2} -".split(),
+                               input=self.pdf(), capture_output=True, check=True)
         return Image.open(io.BytesIO(shown.stdout))
 
 

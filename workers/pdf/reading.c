@@ -8,6 +8,8 @@
 #define STAMP_MAX_BYTES 60
 #define SCAN_SHARE 0.8
 #define CONFIDENCE_MIN 60
+/* Of a page: more than most logos take, and less than a small table. */
+#define PICTURE_SHARE 0.02
 #define NAMED_PAGES_MAX 20
 
 #define OCR_ADVICE "install tesseract, and set config ocr to auto or pass --ocr"
@@ -15,7 +17,7 @@
 void reading_release(struct reading *reading)
 {
 	struct page_list *lists[] = { &reading->damaged, &reading->unread, &reading->by_ocr,
-				      &reading->doubtful };
+				      &reading->doubtful, &reading->pictured };
 
 	FOR_EACH(list, lists)
 		buf_release(&(*list)->text);
@@ -73,6 +75,8 @@ void reading_add_recognised(struct reading *reading, bool is_wanted)
 		list_page(&reading->by_ocr, page.number);
 		if (confidence < CONFIDENCE_MIN || !page.words.count)
 			list_page(&reading->doubtful, page.number);
+		else if (page.pictured > PICTURE_SHARE)
+			list_page(&reading->pictured, page.number);
 		reading->with_text += page.words.count > 0;
 	}
 	pdf_book_add(&reading->book, &page, is_wanted);
@@ -111,6 +115,8 @@ static void add_warnings(const struct reading *reading, struct document *doc)
 			: "no text to read, as in a scan; " OCR_ADVICE);
 	warn_of(doc, &reading->doubtful,
 		"OCR found little that it was sure of; check config ocr_languages, and that the scan is upright");
+	warn_of(doc, &reading->pictured,
+		"OCR took a part for a picture, and may have left out its text; compare with the scan");
 	if (reading->unknown_glyphs)
 		document_warn(
 			doc,

@@ -15,7 +15,7 @@ struct reading {
 	struct pdf_canvas canvas;
 	struct pdf_book book;
 	struct span recognised; /* what is left of it */
-	struct page_list damaged, unread, by_ocr, doubtful;
+	struct page_list damaged, unread, by_ocr, doubtful, pictured;
 	size_t with_text, unknown_glyphs, hidden_chars;
 };
 

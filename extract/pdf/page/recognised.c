@@ -133,7 +133,12 @@ static void level_line(struct pdf_word *words, size_t count)
 	}
 }
 
-/* tesseract gives a rule as a word with no text. */
+static double area_of(const struct pdf_box *box)
+{
+	return MAX(pdf_width(box), 1) * pdf_height(box);
+}
+
+/* tesseract gives a rule or a picture as a word with no text. */
 static void add_entry(struct pdf_page *page, const struct entry *entry)
 {
 	AUTO(buf) struct buf safe = { 0 }, text = { 0 };
@@ -153,6 +158,8 @@ static void add_entry(struct pdf_page *page, const struct entry *entry)
 	else if (pdf_height(&entry->box) > 10 * pdf_width(&entry->box))
 		pdf_rules_add(&page->upright,
 			      (struct pdf_rule){ middle.x, entry->box.top, entry->box.bottom });
+	else
+		page->pictured += area_of(&entry->box) / area_of(&page->box);
 }
 
 static struct pdf_box scaled(struct pdf_box box, double scale)

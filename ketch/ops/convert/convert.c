@@ -99,6 +99,43 @@ static bool parse(const struct config *config, const struct document_format *for
 			   doc, err);
 }
 
+static bool parse_image_at(const struct config *config, const struct document_format *format,
+			   const struct conversion *conversion, const struct buf *body, int64_t dpi,
+			   struct document *doc, struct error *err)
+{
+	AUTO(buf) struct buf recognised = { 0 };
+	struct conversion with_words = *conversion;
+
+	with_words.recognised = &recognised;
+	return ocr_read_image(config, body, dpi, &recognised, err) &&
+	       parse(config, format, &with_words, &(struct buf){ 0 }, doc, err);
+}
+
+/*
+ * Many images state no resolution, or a camera's 72 dpi. Told too few, tesseract takes a ruled
+ * table for a picture; told too many, it takes small type for dirt. So the finer one is a second
+ * try.
+ */
+static bool parse_image(const struct config *config, const struct document_format *format,
+			const struct conversion *conversion, const struct buf *body,
+			struct document *doc, struct error *err)
+{
+	const int64_t usual_dpi = 150, fine_dpi = 300;
+	AUTO(document) struct document finer = { 0 };
+	AUTO(error) struct error ignored = { 0 };
+	bool is_read = parse_image_at(config, format, conversion, body, usual_dpi, doc, err);
+	bool lacks_text = is_read ? doc->warnings.count > 0 : err->kind == ERROR_PRECONDITION;
+
+	if (!lacks_text ||
+	    !parse_image_at(config, format, conversion, body, fine_dpi, &finer, &ignored) ||
+	    finer.markdown.len <= doc->markdown.len)
+		return is_read;
+	error_release(err);
+	document_release(doc);
+	*doc = TAKE(finer);
+	return true;
+}
+
 /* A PDF is parsed once to learn which pages need OCR, and again with what that found. */
 static bool parse_with_ocr(const struct config *config, const struct document_format *format,
 			   const struct conversion *conversion, const struct buf *body,
@@ -109,8 +146,7 @@ static bool parse_with_ocr(const struct config *config, const struct document_fo
 
 	again.recognised = &recognised;
 	if (format->is_picture)
-		return ocr_read_image(config, body, &recognised, err) &&
-		       parse(config, format, &again, &(struct buf){ 0 }, doc, err);
+		return parse_image(config, format, conversion, body, doc, err);
 	if (!parse(config, format, conversion, body, doc, err))
 		return false;
 	if (!doc->ocr_pages || !format->takes_converter || !ocr_is_on(config))

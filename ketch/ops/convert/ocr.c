@@ -27,9 +27,8 @@ bool ocr_is_on(const struct config *config)
 	return strcmp(config_string(config, "ocr"), "auto") == 0;
 }
 
-/* Adds tesseract's table of words. A resolution of 0 is the image's own. */
-static bool recognise(const struct config *config, const struct buf *image, int64_t dpi,
-		      struct buf *words, struct error *err)
+bool ocr_read_image(const struct config *config, const struct buf *image, int64_t dpi,
+		    struct buf *recognised, struct error *err)
 {
 	static const char *const variables[] = { "LANG", "LC_ALL", "TESSDATA_PREFIX", NULL };
 	AUTO(converter_request)
@@ -48,16 +47,14 @@ static bool recognise(const struct config *config, const struct buf *image, int6
 			       " stdout -c tessedit_create_tsv=1 -c tessedit_create_txt=0 -l"),
 			  ' ');
 	strlist_add(&job.argv, config_string(config, "ocr_languages"));
-	if (dpi) {
-		strlist_add(&job.argv, "-c");
-		strlist_addf(&job.argv, "user_defined_dpi=%" PRId64, dpi);
-	}
+	strlist_add(&job.argv, "-c");
+	strlist_addf(&job.argv, "user_defined_dpi=%" PRId64, dpi);
 	/* Its threads mostly wait for one another, and several pages are read at once. */
 	strlist_add(&job.environment, "OMP_THREAD_LIMIT=1");
 	if (!converter_run_job(config, &job, image, &output, err))
 		return false;
-	buf_add_span(words, buf_span(&output));
-	buf_add_char(words, '\n');
+	buf_add_span(recognised, buf_span(&output));
+	buf_add_char(recognised, '\n');
 	return true;
 }
 
@@ -78,7 +75,7 @@ static bool recognise_page(const struct scan *scan, struct scanned_page *page)
 	buf_add_span(&image, buf_span(&picture.pixels));
 	buf_release(&picture.pixels);
 	buf_addf(&page->words, "page\t%" PRId64 "\t%" PRId64 "\n", page->number, picture.dpi);
-	return recognise(scan->config, &image, picture.dpi, &page->words, &page->error);
+	return ocr_read_image(scan->config, &image, picture.dpi, &page->words, &page->error);
 }
 
 static size_t run_page(void *arg, size_t index)
@@ -121,10 +118,4 @@ bool ocr_read_pages(const struct config *config, struct parser *parser, const st
 		error_release(&scan->pages[i].error);
 	}
 	return done;
-}
-
-bool ocr_read_image(const struct config *config, const struct buf *image, struct buf *recognised,
-		    struct error *err)
-{
-	return recognise(config, image, 0, recognised, err);
 }

@@ -15,5 +15,5 @@ bool ocr_is_on(const struct config *config);
 MUST_CHECK bool ocr_read_pages(const struct config *config, struct parser *parser,
 			       const struct buf *pdf, const char *pages, struct buf *recognised,
 			       struct error *err);
-MUST_CHECK bool ocr_read_image(const struct config *config, const struct buf *image,
+MUST_CHECK bool ocr_read_image(const struct config *config, const struct buf *image, int64_t dpi,
 			       struct buf *recognised, struct error *err);
