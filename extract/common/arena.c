@@ -41,3 +41,11 @@ struct span arena_copy(struct arena *arena, struct span text)
 		return SPAN("");
 	return (struct span){ memcpy(arena_take(arena, text.len), text.data, text.len), text.len };
 }
+
+const char *arena_string(struct arena *arena, struct span text)
+{
+	char *string = arena_take(arena, text.len + 1);
+
+	string[text.len] = '\0';
+	return memcpy(string, text.data, text.len);
+}

@@ -31,3 +31,6 @@ static inline void *arena_take(struct arena *arena, size_t size)
 }
 
 struct span arena_copy(struct arena *arena, struct span text);
+
+/* The same with a NUL after it. */
+const char *arena_string(struct arena *arena, struct span text);

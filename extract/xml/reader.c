@@ -316,10 +316,10 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 
 	if (is_streamed)
 		reader->streamed = element;
-	/* node_name() reads up to the ">". */
+	/* node_name() reads up to the ">", and xml_is() needs a string. */
 	buf_add_char(&reader->scratch, '>');
 	spend(reader, reader->scratch.len);
-	element->data = arena_copy(&tree->arena, buf_span(&reader->scratch)).data;
+	element->data = arena_string(&tree->arena, buf_span(&reader->scratch));
 	for (int i = 0; i < attribute_count; i++, attributes += ATTRIBUTE_PARTS)
 		add_attribute(reader, element, attributes);
 	if (reader->current)

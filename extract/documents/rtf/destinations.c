@@ -130,7 +130,7 @@ static struct node *add_math_element(struct rtf *rtf, struct node *parent, struc
 	AUTO_FREE char *full = xasprintf("m:%.*s>", SPAN_ARGS(name));
 
 	transcript_spend(rtf->t, 1, 0);
-	element->data = arena_copy(&rtf->arena, span_of(full)).data;
+	element->data = arena_string(&rtf->arena, span_of(full));
 	if (parent)
 		node_insert(parent, element, NULL);
 	return element;
