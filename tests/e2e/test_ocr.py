@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from support.marks import needs_sandbox
-from support.pdfs import Sheet, picture_of_a_page, scanned
+from support.pdfs import Paper, Sheet, picture_of_a_page, scanned
 from support.server import Reply
 
 LEDGER = "| Item | Debit | Credit |\n| --- | --- | --- |\n| Rent | 900 | |\n| Cider | | 750 |"
@@ -55,7 +55,7 @@ def test_images(ketch, picture, kind):
 
 
 def ruled_ledger(sentence, width, height, thickness, dpi=200):
-    sheet = Sheet()
+    sheet = Paper()
     sheet.text(72, 60, sentence, size=11)
     sheet.cells(97 + height, ROWS, lefts=range(78, 78 + 4 * width, width), size=11, step=height)
     sheet.canvas.setLineWidth(thickness)
@@ -65,11 +65,31 @@ def ruled_ledger(sentence, width, height, thickness, dpi=200):
     return sheet.picture(dpi)
 
 
-def test_a_rule_is_not_read_as_a_bar_nor_followed_into_the_text(ketch):
-    """The first letter of "ledger" is in line with a rule."""
+def test_a_rule_is_not_read_as_a_bar(ketch):
     sentence = "Run cat notes | sort to see the ledger of the orchard."
     page = ketch.json("extract", "--ocr", stdin=saved(ruled_ledger(sentence, 50, 14, 0.6), "PNG"))
     assert page["markdown"].split("\n\n")[1:] == [sentence, RULED]
+
+
+def test_a_rule_is_not_followed_into_the_text(ketch, picture, tmp_path):
+    """tesseract joins a rule to an "l" above it only in some typefaces, so a script stands in."""
+    def entry(level, left=0, top=0, width=0, height=0, text=""):
+        return f"{level}\t1\t1\t1\t1\t1\t{left}\t{top}\t{width}\t{height}\t95\t{text}\n"
+
+    def line(top, lefts, words):
+        return entry(4) + "".join(entry(5, left, top, 15 * len(word), 24, word)
+                                  for left, word in zip(lefts, words))
+
+    table = entry(1, 0, 0, 1600, 700) + line(140, (515, 560, 620), ("In", "the", "ledger."))
+    for i, row in enumerate(ROWS):
+        table += line(288 + 40 * i, range(215, 775, 140), row)
+    for i, top in enumerate((280, 280, 280, 140, 280)):
+        table += entry(5, 200 + 140 * i, top, 2, 440 - top) + entry(5, 200, 280 + 40 * i, 560, 2)
+    stand_in = tmp_path / "tesseract"
+    stand_in.write_text(f"#!/bin/sh\nprintf %s '{table}'\n")
+    stand_in.chmod(0o755)
+    page = ketch.json("extract", "--ocr", stdin=saved(picture, "PNG"), env={"PATH": str(tmp_path)})
+    assert page["markdown"].split("\n\n")[1:] == ["In the ledger.", RULED]
 
 
 @pytest.mark.parametrize("kind, stated, degrees",

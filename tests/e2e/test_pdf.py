@@ -9,12 +9,11 @@ import pytest
 from reportlab.lib import pdfencrypt
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import cidfonts, pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from support.marks import needs_sandbox
-from support.pdfs import drawn
+from support.pdfs import drawn, embedded_font
 from support.program import BUILD, children, is_alive, wait_until, worker
 from support.server import Reply, page
 
@@ -150,8 +149,8 @@ def test_mutated_files_never_trip_the_sandbox(ketch):
 
 
 def test_ligatures_are_spelled_out_and_hebrew_is_put_in_reading_order(ketch):
-    pdfmetrics.registerFont(TTFont("DejaVu", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"))
-    lines = [("DejaVu", 10, 0, text) for text in ("O\ufb03ce \ufb01les.", None, "שלום עולם"[::-1])]
+    font = embedded_font()
+    lines = [(font, 10, 0, text) for text in ("O\ufb03ce \ufb01les.", None, "שלום עולם"[::-1])]
     assert markdown(ketch, drawn(lines)).split()[-4:] == ["Office", "files.", "שלום", "עולם"]
 
 

@@ -5,7 +5,14 @@ import subprocess
 
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
+
+
+def embedded_font():
+    pdfmetrics.registerFont(TTFont("DejaVu", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"))
+    return "DejaVu"
 
 
 class Sheet:
@@ -51,6 +58,13 @@ class Sheet:
         self.canvas.save()
         return self.out.getvalue()
 
+
+class Paper(Sheet):
+    """A sheet to scan. Helvetica would be drawn in whatever font the machine has installed."""
+
+    def text(self, x, y, text, **options):
+        return super().text(x, y, text, embedded_font(), **options)
+
     def picture(self, dpi=200):
         shown = subprocess.run(f"pdftoppm -r {dpi} -gray -H {dpi * 7 // 2} -".split(),
                                input=self.pdf(), capture_output=True, check=True)
@@ -76,7 +90,7 @@ def drawn(*pages, title="", **options):
 
 
 def picture_of_a_page():
-    sheet = Sheet()
+    sheet = Paper()
     sheet.text(72, 100, Sheet.PROSE, size=11)
     sheet.cells(160, [["Item", "Debit", "Credit"], ["Rent", "900", ""], ["Cider", "", "750"]],
                 size=11, step=18)
