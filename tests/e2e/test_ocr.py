@@ -28,6 +28,14 @@ def saved(picture, kind, **options):
     return out.getvalue()
 
 
+def false_tesseract(folder, command):
+    """Returns the environment in which ketch finds it."""
+    script = folder / "tesseract"
+    script.write_text(f"#!/bin/sh\n{command}\n")
+    script.chmod(0o755)
+    return {"PATH": str(folder)}
+
+
 def test_without_ocr_a_warning_names_the_pages_and_the_remedy(ketch, picture):
     page = ketch.json("extract", stdin=scanned(picture, "One.", None, "", None))
     assert page["warnings"] == ["pages 2, 4: no text to read, as in a scan; install tesseract, "
@@ -85,10 +93,8 @@ def test_a_rule_is_not_followed_into_the_text(ketch, picture, tmp_path):
         table += line(288 + 40 * i, range(215, 775, 140), row)
     for i, top in enumerate((280, 280, 280, 140, 280)):
         table += entry(5, 200 + 140 * i, top, 2, 440 - top) + entry(5, 200, 280 + 40 * i, 560, 2)
-    stand_in = tmp_path / "tesseract"
-    stand_in.write_text(f"#!/bin/sh\nprintf %s '{table}'\n")
-    stand_in.chmod(0o755)
-    page = ketch.json("extract", "--ocr", stdin=saved(picture, "PNG"), env={"PATH": str(tmp_path)})
+    env = false_tesseract(tmp_path, f"printf %s '{table}'")
+    page = ketch.json("extract", "--ocr", stdin=saved(picture, "PNG"), env=env)
     assert page["markdown"].split("\n\n")[1:] == ["In the ledger.", RULED]
 
 
@@ -144,8 +150,6 @@ def test_a_list_of_files_never_reaches_tesseract(ketch, picture):
 @needs_sandbox
 def test_tesseract_is_confined(ketch, picture, tmp_path):
     ketch.configure(ocr="auto")
-    spy = tmp_path / "tesseract"
-    spy.write_text(f"#!/bin/sh\n{shutil.which('cat')} {ketch.config_path} >&2\n")
-    spy.chmod(0o755)
-    result = ketch("extract", stdin=saved(picture, "PNG"), env={"PATH": str(tmp_path)}, code=4)
+    env = false_tesseract(tmp_path, f"{shutil.which('cat')} {ketch.config_path} >&2")
+    result = ketch("extract", stdin=saved(picture, "PNG"), env=env, code=4)
     assert "Permission denied" in result.error

@@ -1,5 +1,6 @@
 """Small PDFs, drawn line by line."""
 
+import functools
 import io
 import subprocess
 
@@ -10,6 +11,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 
+@functools.cache
 def embedded_font():
     pdfmetrics.registerFont(TTFont("DejaVu", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"))
     return "DejaVu"
